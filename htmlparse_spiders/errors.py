@@ -1,0 +1,34 @@
+"""What can go wrong: with one input, or with a whole run."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    """The values of a record's `error.code`."""
+
+    INVALID_URL = "invalid_url"
+    BLOCKED_ADDRESS = "blocked_address"
+    ROBOTS_DISALLOWED = "robots_disallowed"
+    DNS = "dns"
+    CONNECTION = "connection"
+    TLS = "tls"
+    TIMEOUT = "timeout"
+    TOO_LARGE = "too_large"
+    TOO_MANY_REDIRECTS = "too_many_redirects"
+    NOT_HTML = "not_html"
+    HTTP_STATUS = "http_status"
+    RENDER_FAILED = "render_failed"
+    EXTRACTION_FAILED = "extraction_failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Why one input did not work. It becomes the record's `error`."""
+
+    code: Code
+    message: str
+
+
+class RunError(Exception):
+    """A whole run cannot start or go on. The message is one line, written for the user."""

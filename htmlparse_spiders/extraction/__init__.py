@@ -1,0 +1,1 @@
+"""A page in, values out: no I/O and no Scrapy."""

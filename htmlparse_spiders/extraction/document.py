@@ -1,0 +1,83 @@
+"""A parsed page with what is known about it: the one argument that every rule takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from htmlparse_spiders.extraction.tree import Tree, collapse
+from htmlparse_spiders.extraction.urls import resolve
+
+if TYPE_CHECKING:
+    from parsel import Selector
+
+    from htmlparse_spiders.extraction.linked_data import LinkedData
+
+
+@dataclass
+class Document:
+    """Rules share the tree, so none may change it."""
+
+    tree: Tree
+    url: str | None = None
+    """Where the page is, after redirects."""
+    given_base_url: str | None = None
+    title_hint: str | None = None
+    status: int | None = None
+    """The HTTP status; None, like `fetched_at`, when the page was not fetched."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """The response's headers, under lower-case names."""
+    fetched_at: datetime | None = None
+    rendered: bool = False
+
+    @cached_property
+    def base_url(self) -> str | None:
+        """What relative URLs resolve against: the given base, `<base href>`, the page's URL."""
+        if self.given_base_url:
+            return self.given_base_url
+        base = self.tree.select_one("base[href]")
+        declared = resolve(self.url, base.attr("href") or "") if base else ""
+        return declared if declared.lower().startswith(("http://", "https://")) else self.url
+
+    def absolute(self, reference: str) -> str:
+        return resolve(self.base_url, reference)
+
+    @cached_property
+    def lang(self) -> str:
+        """The `lang` attribute of `<html>`, as written."""
+        root = self.tree.root
+        return (root.attr("lang") or "").strip() if root else ""
+
+    @cached_property
+    def title(self) -> str:
+        """The text of `<title>`."""
+        for element in self.tree.iter_elements("title"):
+            if element.namespace.value == "html":
+                return collapse(element.text)
+        return ""
+
+    @cached_property
+    def meta(self) -> dict[str, list[str]]:
+        """Every non-empty `<meta content>`, by lower-case name, property, itemprop or header."""
+        found: dict[str, list[str]] = {}
+        for element in self.tree.iter_elements("meta"):
+            if content := (element.attr("content") or "").strip():
+                keys = (element.attr(key) for key in ("name", "property", "itemprop", "http-equiv"))
+                for key in {key.strip().lower() for key in keys if key}:
+                    found.setdefault(key, []).append(content)
+        return found
+
+    @cached_property
+    def linked_data(self) -> "LinkedData":
+        """The page's JSON-LD."""
+        from htmlparse_spiders.extraction.linked_data import LinkedData
+
+        return LinkedData(self.tree)
+
+    @cached_property
+    def selector(self) -> "Selector":
+        """The page for users' CSS and XPath. It costs a second parse, so our rules avoid it."""
+        from parsel import Selector
+
+        return Selector(text=self.tree.html, type="html", base_url=self.base_url)

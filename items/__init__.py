@@ -1,0 +1,7 @@
+"""The items that a page passes through the pipelines as."""
+
+from htmlparse_spiders.items.metadata import Metadata
+from htmlparse_spiders.items.page import Fetch, Page
+from htmlparse_spiders.items.primary_content import PrimaryContent
+
+__all__ = ["Fetch", "Metadata", "Page", "PrimaryContent"]

@@ -1,0 +1,52 @@
+"""One input on its way to becoming a record."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from htmlparse_spiders.errors import Problem
+from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
+from htmlparse_spiders.items.metadata import Metadata
+from htmlparse_spiders.items.primary_content import PrimaryContent
+
+
+@dataclass(slots=True)
+class Fetch:
+    """How a server answered."""
+
+    final_url: str
+    status: int
+    fetched_at: datetime
+    headers: dict[str, str] = field(default_factory=dict)
+    """Under lower-case names."""
+    rendered: bool = False
+
+
+@dataclass(slots=True)
+class Page:
+    """The item that spiders yield. The pipelines fill it in, then turn it into a record."""
+
+    url: str | None = None
+    """As it was listed."""
+    path: str | None = None
+    """The file that a saved page came from."""
+    job_id: str | None = None
+    title_hint: str | None = None
+    base_url: str | None = None
+    columns: dict[str, Any] = field(default_factory=dict)
+    """The other columns of the list's row."""
+    formats: tuple[str, ...] = DEFAULT_FORMATS
+    sections: tuple[str, ...] = SECTIONS
+    """The parts of html_parser to compute."""
+
+    html: str | bytes | None = field(default=None, repr=False)
+    """The markup. It is None again once the loaders have run."""
+    encoding: str | None = None
+    """The charset in the Content-Type header."""
+    fetch: Fetch | None = None
+    error: Problem | None = None
+
+    content: PrimaryContent | None = field(default=None, repr=False)
+    """Set for the parse, markdown and details formats."""
+    metadata: Metadata | None = field(default=None, repr=False)
+    """Set for the html_parser format."""

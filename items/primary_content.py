@@ -1,0 +1,54 @@
+"""What the parse format says of a page."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class PrimaryContent:
+    """The piece that a page exists to show. A field is None when the page does not give it."""
+
+    title: str | None = None
+    """The headline, without the site's name."""
+    description: str | None = None
+    author: str | None = None
+    """Names only, several joined by ", "."""
+    publisher: str | None = None
+    published_at: str | None = None
+    """UTC, shaped 2024-02-04T12:30:00.000Z, like every date here."""
+    updated_at: str | None = None
+    simplified_html: str | None = None
+    """The body, in allowlisted tags. None means that the page has no primary content."""
+    image_url: str | None = None
+    image_caption: str | None = None
+    image_credit: str | None = None
+    video_url: str | None = None
+    video_duration: str | None = None
+    """An ISO 8601 duration."""
+
+    is_consumable: bool = False
+    """Whether the piece can be read on its own."""
+    reason: str = ""
+    """Why it can or cannot, in a sentence."""
+    is_script_shell: bool = False
+    """Whether the page is empty until a browser runs its scripts."""
+    access_restrictions: list[str] = field(default_factory=list)
+    """What kept this response from being whole."""
+    is_sponsored: bool | None = None
+    is_digest: bool | None = None
+    syndicated: bool | None = None
+    """Whether this is another publisher's piece; the `original_` fields then say whose."""
+    original_domain: str | None = None
+    original_url: str | None = None
+    original_publisher: str | None = None
+    original_published_at: str | None = None
+
+    page_type: str | None = None
+    confidence: float | None = None
+    """From 0 to 1: how likely the body is to be right."""
+    sources: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each field that has a value: the `rule` that gave it, and the `raw` value it read."""
+
+    text: str | None = None
+    """The body as plain text. `TextPipeline` sets this and the next two for `details`."""
+    word_count: int = 0
+    reading_time_min: int = 0
