@@ -1,0 +1,1 @@
+"""The verdicts on a page: what it is, and whether it can be read."""
