@@ -1,0 +1,154 @@
+"""The markup inside one block: text, formatting, links, images, formulas and code."""
+
+import re
+
+from htmlparse_spiders.extraction.body.allowlist import (
+    MATH_TAGS,
+    copied_attributes,
+    safe_url,
+    start_tag,
+)
+from htmlparse_spiders.extraction.body.media import embed_link
+from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, Block, Outline
+from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.tree import Element, Node, Text, collapse, escape
+
+_FORMATS = {
+    **{tag: tag for tag in ("a", "strong", "em", "u", "s", "code", "sub", "sup", "mark")},
+    **{tag: tag for tag in ("abbr", "kbd", "q", "ruby", "rt")},
+    **{"b": "strong", "i": "em", "cite": "em", "var": "em", "dfn": "em", "ins": "u"},
+    **{"del": "s", "strike": "s", "tt": "code", "samp": "code"},
+}
+_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s?|sourceCode\s)([\w+#.-]+)"
+)
+_NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper", "container")
+
+Formats = tuple[tuple[str, str], ...]
+"""The open inline elements, outermost first: each one's tag and start tag."""
+
+
+def text_markup(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+class InlineWriter:
+    def __init__(self, document: Document, outline: Outline, images: dict[int, str]) -> None:
+        self._document = document
+        self._outline = outline
+        self._images = images
+        self._formats: dict[int, Formats] = {0: ()}
+
+    def write(self, block: Block) -> str:
+        outline = self._outline
+        out: list[str] = []
+        opened: Formats = ()
+        gap = ""
+        for position in range(block.start, block.stop):
+            text, node = outline.pieces[position], outline.owners[position]
+            tag = outline.tags[node]
+            if tag == "br":
+                gap = "<br>"
+                continue
+            if text.isspace():
+                gap = gap or " "
+                continue
+            formats = self._formats_at(node)
+            if tag in ("math", "script"):
+                markup, text = _formula(outline.elements[node]), ""
+            elif text:
+                markup = text_markup(collapse(text))
+            elif tag in EMBED_TAGS:
+                markup, text = embed_link(self._document, outline.elements[node]), " "
+                formats = ()
+            else:
+                markup = self._images.get(node, "")
+            if not markup:
+                gap = gap or (" " if text else "")
+                continue
+            if text[:1].isspace():
+                gap = gap or " "
+            shared = 0
+            if formats or opened:
+                while shared < min(len(formats), len(opened)) and formats[shared] == opened[shared]:
+                    shared += 1
+                out += [f"</{name}>" for name, _ in reversed(opened[shared:])]
+            if out:
+                out.append(gap)
+            out += [start for _, start in formats[shared:]]
+            out.append(markup)
+            opened, gap = formats, " " if text[-1:].isspace() else ""
+        out += [f"</{name}>" for name, _ in reversed(opened)]
+        return "".join(out)
+
+    def write_code(self, block: Block) -> str:
+        code = "".join(self._outline.pieces[block.start : block.stop])
+        code = code.replace("\xa0", " ").strip("\n").rstrip()
+        language = self._language(block)
+        start = start_tag("code", {"class": language and f"language-{language}"})
+        return f"{start}{text_markup(code)}</code>"
+
+    def _language(self, block: Block) -> str | None:
+        outline = self._outline
+        parent = outline.parents[block.box]
+        inside = range(block.box, min(outline.ends[block.box], block.box + 3))
+        nodes = [node for node in inside if outline.tags[node] == "code"]
+        for node in (*nodes, block.box, parent, outline.parents[parent]):
+            element = outline.elements[node]
+            named = _LANGUAGE.search(outline.classes[node])
+            language = element.attr("data-language") or element.attr("data-lang")
+            language = named[1] if named else language
+            if language and language.lower() not in _NO_LANGUAGE:
+                return language.lower()
+        return None
+
+    def _formats_at(self, node: int) -> Formats:
+        known, outline = self._formats, self._outline
+        unknown = []
+        while node not in known:
+            unknown.append(node)
+            node = outline.parents[node]
+        formats = known[node]
+        for node in reversed(unknown):
+            tag = _FORMATS.get(outline.tags[node])
+            if tag and all(tag != name for name, _ in formats):
+                formats += self._format(tag, outline.elements[node])
+            known[node] = formats
+        return formats
+
+    def _format(self, tag: str, element: Element) -> Formats:
+        if tag == "a":
+            url = safe_url(self._document, element.attr("href"))
+            return ((tag, f'<a href="{escape(url)}">'),) if url else ()
+        if tag == "abbr":
+            return ((tag, start_tag(tag, copied_attributes(tag, element))),)
+        return ((tag, f"<{tag}>"),)
+
+
+def _formula(formula: Element) -> str:
+    """MathML in allowlisted tags; TeX as text between its usual delimiters."""
+    if formula.tag == "script":
+        display = "display" in (formula.attr("type") or "")
+        tex = text_markup(collapse(formula.text))
+        return rf"\[{tex}\]" if display else rf"\({tex}\)"
+    source = formula.select_one("annotation[encoding*=tex]")
+    values = copied_attributes("math", formula)
+    if source is not None:
+        values["alttext"] = collapse(source.text)
+    out = [start_tag("math", values)]
+    pending: list[Node | str] = ["</math>", *reversed(formula.children)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            out.append(node)
+        elif isinstance(node, Text):
+            out.append(text_markup(collapse(node.data)))
+        elif isinstance(node, Element) and node.namespace == formula.namespace:
+            if node.tag.startswith("annotation") or node.tag in ("script", "style"):
+                continue
+            if node.tag != "semantics":
+                tag = node.tag if node.tag in MATH_TAGS and node.tag != "math" else "mrow"
+                out.append(f"<{tag}>")
+                pending.append(f"</{tag}>")
+            pending += reversed(node.children)
+    return "".join(out)

@@ -1,0 +1,89 @@
+"""From a body to its simplified HTML."""
+
+import re
+from operator import attrgetter
+
+from htmlparse_spiders.extraction.body.finder import Body, whole_body
+from htmlparse_spiders.extraction.body.media import image_tags, textless_in_body
+from htmlparse_spiders.extraction.body.outline import Block
+from htmlparse_spiders.extraction.body.writer import Writer
+from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.tree import parse_fragment
+
+_WORD = re.compile(r"\w+")
+_OPENING_BLOCKS = 6
+_WORDS_AROUND_A_NAME = 9
+_SURROGATE = re.compile("[\ud800-\udfff\x00]")
+
+
+def simplified_html(
+    document: Document,
+    body: Body,
+    *,
+    headline: str | None = None,
+    author: str | None = None,
+    lead_image_url: str | None = None,
+) -> str:
+    """The body without its headline, byline and lead image; "" if nothing is left."""
+    text = _without_heading(body.kept, headline, author)
+    return _write(document, body, text, lead_image_url) if text else ""
+
+
+def sanitized_html(document: Document, markup: str) -> str:
+    """Any markup, reduced to the allowlist."""
+    body = whole_body([parse_fragment(markup)])
+    return _write(document, body, body.kept, None)
+
+
+def _write(document: Document, body: Body, text: list[Block], lead_image_url: str | None) -> str:
+    outline, captions = body.outline, body.captions
+    textless = outline.textless if body.is_whole else textless_in_body(outline, captions)
+    blocks = sorted(text + textless, key=attrgetter("start"))
+    images = image_tags(document, outline, blocks, lead_image_url)
+    # A caption comes and goes with its picture.
+    shown = set()
+    for node in images:
+        while node and node not in shown:
+            shown.add(node)
+            node = outline.parents[node]
+    written = {block.start for block in blocks}
+    for number, figure in captions.figure_of.items():
+        caption = outline.blocks[number]
+        (written.add if figure in shown else written.discard)(caption.start)
+    blocks = [block for block in outline.blocks + textless if block.start in written]
+    blocks.sort(key=attrgetter("start"))
+    writer = Writer(document, outline, tables=body.tables, roles=captions.roles, images=images)
+    return _SURROGATE.sub("\ufffd", writer.write(blocks))
+
+
+def _without_heading(kept: list[Block], headline: str | None, author: str | None) -> list[Block]:
+    title = _words(headline or "")
+    names = [words for name in (author or "").split(", ") if (words := _words(name))]
+    opening = [
+        block
+        for block in kept[:_OPENING_BLOCKS]
+        if len(block.text) > 400
+        or not (_is_headline(block, title) or _is_byline(block.text, names))
+    ]
+    return opening + kept[_OPENING_BLOCKS:]
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+def _is_headline(block: Block, title: str) -> bool:
+    words = _words(block.text)
+    if not title or not words:
+        return False
+    return words == title or (block.element.tag == "h1" and (words in title or title in words))
+
+
+def _is_byline(text: str, names: list[str]) -> bool:
+    words = rest = f" {_words(text)} "
+    for name in names:
+        rest = rest.replace(f" {name} ", " ")
+    others = len(rest.split())
+    is_sentence = text.endswith((".", "!", "?", "。", "”", '"', ":")) and others > 1
+    is_dated = any(map(str.isdigit, rest))
+    return rest != words and others <= (_WORDS_AROUND_A_NAME if is_dated else 3) and not is_sentence

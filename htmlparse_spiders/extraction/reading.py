@@ -1,0 +1,55 @@
+"""The body as plain text, and its length in words."""
+
+import re
+
+from htmlparse_spiders.extraction.tree import unescape
+
+_TAG = re.compile(r"<(/?)([a-z0-9]+)[^<>]*+>")
+_PARAGRAPHS = {"p", "pre", "blockquote", "figure", "table", "dl", "h2", "h3", "h4", "h5", "h6"}
+_LINES = {"br", "li", "ul", "ol", "tr", "dt", "dd", "caption", "figcaption"}
+
+# Scripts that put no space between words, and how many characters make a word in each.
+_UNSPACED = (
+    ("\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff", 1.6),  # Han
+    ("\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f", 2.2),  # kana
+    ("\u0e00-\u0eff", 4.2),  # Thai, Lao
+    ("\u0f00-\u0fff\u1000-\u109f\u1780-\u17ff", 5.0),  # Tibetan, Burmese, Khmer
+)
+_RUNS = [(re.compile(f"[{letters}]+"), length) for letters, length in _UNSPACED]
+_WORD = re.compile(r"\w\S*")
+
+
+def plain_text(simplified_html: str) -> str:
+    """A blank line between paragraphs, a line for each item or row, and a tab between cells."""
+    parts = _TAG.split(simplified_html)
+    out = [unescape(parts[0])]
+    breaks, tabs, cells_open, cells_seen = 0, 0, 0, 0
+    for closing, tag, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        if tag in ("td", "th"):
+            cells_open += -1 if closing else 1
+            tabs += bool(cells_seen and not closing)
+            cells_seen += 1
+        elif cells_open and (tag in _PARAGRAPHS or tag in _LINES):
+            text = " " + text if text and not (tabs or breaks) else text
+        elif tag in _PARAGRAPHS or tag in _LINES:
+            breaks = max(breaks, 2 if tag in _PARAGRAPHS else 1)
+            tabs = cells_seen = 0
+        if text:
+            out += "\n" * breaks, "\t" * tabs, unescape(text)
+            breaks = tabs = 0
+    return "".join(out).strip("\n")
+
+
+def count_words(text: str) -> int:
+    """Words between spaces, plus an estimate for the scripts that have no spaces.
+
+    >>> count_words("High water — at six."), count_words("明天六点涨潮。")
+    (4, 4)
+    """
+    estimate = 0.0
+    if not text.isascii():
+        for run, word_length in _RUNS:
+            rest, runs = run.subn(" ", text)
+            estimate += max(runs / 2, (len(text) - len(rest) + runs) / word_length)
+            text = rest
+    return len(_WORD.findall(text)) + (max(1, round(estimate)) if estimate else 0)
