@@ -59,7 +59,7 @@ def is_placeholder(reference: str) -> bool:
 def picture_key(url: str) -> str:
     """What the sizes, crops and formats of one picture have in common.
 
-    >>> picture_key("https://example.org/a/harbour-300x200.jpg?w=2") == picture_key("/a/harbour.webp")
+    >>> picture_key("/a/harbour-300x200.jpg?w=2") == picture_key("/a/harbour.webp")
     True
     """
     url = unquote(unquote(url[:_LONGEST_URL])).lower()

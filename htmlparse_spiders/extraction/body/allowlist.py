@@ -58,7 +58,7 @@ def copied_attributes(tag: str, element: Element) -> dict[str, str | None]:
 
 
 def safe_url(document: Document, reference: str | None) -> str | None:
-    """`reference` made absolute, or None if its scheme is unsafe. With no base it stays relative."""
+    """`reference` made absolute where there is a base, or None if its scheme is unsafe."""
     if not reference:
         return None
     url = _IGNORED_IN_URLS.sub("", reference).strip()

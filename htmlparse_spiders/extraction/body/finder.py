@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from htmlparse_spiders.extraction.body.media import Captions, find_captions
+from htmlparse_spiders.extraction.body.captions import Captions, find_captions
 from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
 from htmlparse_spiders.extraction.body.tables import data_tables
 from htmlparse_spiders.extraction.document import Document

@@ -16,8 +16,16 @@ from htmlparse_spiders.extraction.tree import Element, Node, Text, collapse, esc
 _FORMATS = {
     **{tag: tag for tag in ("a", "strong", "em", "u", "s", "code", "sub", "sup", "mark")},
     **{tag: tag for tag in ("abbr", "kbd", "q", "ruby", "rt")},
-    **{"b": "strong", "i": "em", "cite": "em", "var": "em", "dfn": "em", "ins": "u"},
-    **{"del": "s", "strike": "s", "tt": "code", "samp": "code"},
+    "b": "strong",
+    "i": "em",
+    "cite": "em",
+    "var": "em",
+    "dfn": "em",
+    "ins": "u",
+    "del": "s",
+    "strike": "s",
+    "tt": "code",
+    "samp": "code",
 }
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s?|sourceCode\s)([\w+#.-]+)"
@@ -91,7 +99,7 @@ class InlineWriter:
     def _language(self, block: Block) -> str | None:
         outline = self._outline
         parent = outline.parents[block.box]
-        inside = range(block.box, min(outline.ends[block.box], block.box + 3))
+        inside = outline.inside(block.box)[:4]
         nodes = [node for node in inside if outline.tags[node] == "code"]
         for node in (*nodes, block.box, parent, outline.parents[parent]):
             element = outline.elements[node]

@@ -1,21 +1,16 @@
-"""Which images and embeds belong to the body, and the captions that go with them."""
+"""Which images and embeds belong to the body."""
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, field
 from itertools import accumulate
 
 from htmlparse_spiders.extraction.body.allowlist import safe_url, start_tag
+from htmlparse_spiders.extraction.body.captions import Captions
 from htmlparse_spiders.extraction.body.outline import IMAGE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.document import Document
 from htmlparse_spiders.extraction.images import image_url, picture_key
 from htmlparse_spiders.extraction.tree import Element, collapse, escape
 
-_CAPTION = re.compile(
-    r"caption|credit|bildunter|legende|(?:image|img|photo|media|figure|bild)[-_]{0,2}"
-    r"(?:desc|source|copyright|info|text$|meta)",
-    re.I,
-)
 _DECORATION = re.compile(
     r"(?<![a-z])(?:ads?|advert\w{0,8}|avatar|gravatar|icons?|logo|share|sharing|social|promo"
     r"|related|sponsor|spinner|author|newsletter|teaser|tracking)(?![a-z])",
@@ -32,82 +27,26 @@ _PLAYERS = (
     ),
     (re.compile(r"player\.vimeo\.com/video/(\d+)(?!\d|\?h=)"), "https://vimeo.com/{}"),
 )
-_LONGEST_CAPTION = 600
 _SMALLEST_SIDE = 50
-_CAPTION_DEPTH = 5
 
 
-@dataclass(slots=True)
-class Captions:
-    """The page's figures, whether or not they are marked up as such."""
-
-    roles: dict[int, str] = field(default_factory=dict)
-    """The nodes that act as a `figure` or a `figcaption`."""
-    figure_of: dict[int, int] = field(default_factory=dict)
-    """For each block that is a caption, by its number: the figure's node."""
-
-
-def find_captions(outline: Outline) -> Captions:
-    captions = Captions()
-    tags, parents, ends, blocks = outline.tags, outline.parents, outline.ends, outline.blocks
-    images = [node for node, tag in enumerate(tags) if tag in IMAGE_TAGS]
-    if not images:
-        return captions
-    named = {names for names in set(outline.classes) if _CAPTION.search(names)}
-    firsts = [outline.owners[block.start] for block in blocks]
-    ordered = sorted(range(len(blocks)), key=firsts.__getitem__)
-    firsts.sort()
-
-    def has_image(node: int) -> bool:
-        return bisect_left(images, node) < bisect_left(images, ends[node])
-
-    def blocks_in(node: int, limit: int) -> list[int]:
-        first = bisect_left(firsts, node)
-        return ordered[first : min(first + limit + 1, bisect_left(firsts, ends[node]))]
-
-    done = 0
-    for node, names in enumerate(outline.classes):
-        if node < done or not (names in named or tags[node] == "figcaption"):
-            continue
-        if has_image(node) and tags[node] != "figcaption":
-            continue
-        figure = parents[node]
-        for _ in range(_CAPTION_DEPTH):
-            if has_image(figure) or tags[figure] == "figure":
-                break
-            figure = parents[figure]
-        own = blocks_in(node, 4)
-        if not has_image(figure) or not own or len(own) > 4:
-            continue
-        if tags[node] != "figcaption":
-            around = blocks_in(figure, 5)
-            if len(around) > 5 or sum(len(blocks[n].text) for n in around) > _LONGEST_CAPTION:
-                continue
-            if any(outline.owners[blocks[n].stop - 1] >= ends[node] for n in own):
-                continue
-        done = ends[node]
-        captions.roles[figure], captions.roles[node] = "figure", "figcaption"
-        captions.figure_of.update(dict.fromkeys(own, figure))
-    return captions
-
-
-def textless_in_body(outline: Outline, captions: Captions) -> list[Block]:
+def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) -> list[Block]:
     """The images, embeds, rules and empty cells whose nearest text is mostly kept."""
-    kept_at, all_at = [0] * len(outline.tags), [0] * len(outline.tags)
-    for number, block in enumerate(outline.blocks):
-        if number not in captions.figure_of:
-            all_at[block.box] += len(block.text)
-            kept_at[block.box] += len(block.text) * block.kept
-    kept_before, all_before = [0, *accumulate(kept_at)], [0, *accumulate(all_at)]
+    text = [block for block in outline.blocks if block.start not in captions.figure_of]
+    positions = [block.start for block in text]
+    all_before = [0, *accumulate([len(block.text) for block in text])]
+    kept_before = [0, *accumulate([len(block.text) * block.kept for block in text])]
     verdicts = {0: False}
 
     def belongs(node: int) -> bool:
         path = []
         while node not in verdicts:
             path.append(node)
-            end = outline.ends[node]
-            if total := all_before[end] - all_before[node]:
-                verdicts[node] = 2 * (kept_before[end] - kept_before[node]) > total
+            first = bisect_left(positions, outline.starts[node])
+            last = bisect_left(positions, outline.stops[node], first)
+            if first < last:
+                kept_chars = kept_before[last] - kept_before[first]
+                verdicts[node] = 2 * kept_chars > all_before[last] - all_before[first]
             elif outline.tags[node] in ("nav", "aside", "footer") or (
                 outline.tags[node] not in ("td", "th") and _DECORATION.search(outline.classes[node])
             ):
@@ -117,7 +56,16 @@ def textless_in_body(outline: Outline, captions: Captions) -> list[Block]:
         verdicts.update(dict.fromkeys(path, verdicts[node]))
         return verdicts[node]
 
-    return [block for block in outline.textless if belongs(outline.owners[block.start])]
+    # Nothing beyond the text on either side of the body can be part of it.
+    before = bisect_left(positions, kept[0].start) - 1
+    after = bisect_left(positions, kept[-1].stop)
+    low = positions[before] if before >= 0 else -1
+    high = positions[after] if after < len(positions) else len(outline.pieces)
+    return [
+        block
+        for block in outline.textless
+        if low < block.start < high and belongs(outline.owners[block.start])
+    ]
 
 
 def image_tags(

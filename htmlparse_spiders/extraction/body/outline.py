@@ -1,7 +1,9 @@
 """One walk of the tree, which cuts it into text blocks and leaves flat lists for later steps."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.visibility import (
     HIDDEN,
@@ -17,7 +19,8 @@ CODE_TAGS = frozenset({"pre", "xmp", "listing", "plaintext"})
 _SKIPPED_TAGS = """head title style template svg canvas select datalist textarea input meta link
     source track map noframes noembed rp wbr col colgroup""".split()  # noqa: SIM905
 
-_INLINE, _BOX, _LINK, _BUTTON, _CODE, _SKIP, _BREAK, _MEDIA, _MATH, _SCRIPT, _NOSCRIPT = range(11)
+# The walk compares these by order: containers, then leaves, then what it skips.
+_INLINE, _BOX, _LINK, _BUTTON, _CODE, _NOSCRIPT, _BREAK, _MEDIA, _MATH, _SKIP, _SCRIPT = range(11)
 _KINDS = {
     **dict.fromkeys(BLOCK_TAGS, _BOX),
     **dict.fromkeys(CODE_TAGS, _CODE),
@@ -30,6 +33,7 @@ _KINDS = {
     "script": _SCRIPT,
     "noscript": _NOSCRIPT,
 }
+_INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff "
 _MARKED_WHEN_EMPTY = frozenset({"td", "th", "hr"})
 
 
@@ -52,52 +56,57 @@ class Block:
     """Whether it is part of the body."""
 
 
-@dataclass(slots=True)
-class Outline:
+class Outline(NamedTuple):
     """Nodes are the visible elements, numbered in document order; node 0 is above them all."""
 
-    elements: list[Element] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    classes: list[str] = field(default_factory=list)
-    parents: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
-    """For each node, the first node that is not inside it."""
-    pieces: list[str] = field(default_factory=list)
+    elements: list[Element]
+    tags: list[str]
+    classes: list[str]
+    parents: list[int]
+    starts: list[int]
+    stops: list[int]
+    """Each node's range in `pieces`."""
+    pieces: list[str]
     """The text nodes, with a stand-in for each line break, image, embed and formula."""
-    owners: list[int] = field(default_factory=list)
-    """For each piece, its node."""
-    blocks: list[Block] = field(default_factory=list)
-    textless: list[Block] = field(default_factory=list)
+    owners: list[int]
+    """Each piece's node."""
+    images: list[int]
+    """The pieces that are images."""
+    blocks: list[Block]
+    textless: list[Block]
     """Images, embeds, rules and empty cells that stand between the blocks."""
+
+    def inside(self, node: int) -> range:
+        """The node and those after it that start within its pieces."""
+        return range(node, bisect_left(self.starts, self.stops[node], node + 1))
 
 
 def outline_of(roots: Sequence[Element], *, reveal: bool = False) -> Outline:
     """Walk `roots` in order. `reveal` also reads what is hidden or in `<noscript>`."""
-    outline = Outline([Element("body")], ["body"], [""], [0], [1])
-    elements, tags, classes, parents = (
-        outline.elements,
-        outline.tags,
-        outline.classes,
-        outline.parents,
-    )
-    ends, pieces, owners = outline.ends, outline.pieces, outline.owners
+    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], [], [], [], [], [])
+    elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks, _ = outline
     hidden = set() if reveal else set().union(*map(hidden_elements, roots))
     unseen = NEVER_TEXT if reveal else HIDDEN
     visibilities = {"": 0}
     node = box = start = link_chars = 0
+    count = 0  # len(pieces)
     in_link = in_code = after_break = False
 
-    def cut() -> None:
-        nonlocal start, link_chars
-        text = " ".join("".join(pieces[start:]).split())
-        if len(text) < 4 and not text.strip("\u200b\u200c\u200d\ufeff\u2060 "):
-            text = ""
-        block = Block(elements[box], text, min(link_chars, len(text)), box, start, len(pieces))
-        (outline.blocks if text else outline.textless).append(block)
-        start, link_chars = len(pieces), 0
+    def cut(box: int, start: int, stop: int, link_chars: int) -> int:
+        text = " ".join((pieces[start] if stop - start == 1 else "".join(pieces[start:])).split())
+        last = stop
+        while last - start > 1 and pieces[last - 1].isspace():
+            last -= 1
+        size = len(text)
+        if size > 3 or text.strip(_INVISIBLE):
+            link_chars = link_chars if link_chars < size else size
+            blocks.append(Block(elements[box], text, link_chars, box, start, last))
+        else:
+            outline.textless.append(Block(elements[box], "", 0, box, start, last))
+        return stop
 
-    # The loop is the hottest code in the project, so it calls as little as it can.
-    stack: list[tuple[Iterator[Node], int, int, bool, bool, int]] = []
+    # This is the hottest loop in the project, so it calls as little as it can.
+    stack: list[tuple[Iterator[Node], int, bool, bool]] = []
     children: Iterator[Node] = iter(roots)
     while True:
         for child in children:
@@ -107,84 +116,95 @@ def outline_of(roots: Sequence[Element], *, reveal: bool = False) -> Outline:
                     after_break = False
                     if in_link:
                         link_chars += len(text.strip())
-                elif start == len(pieces) and not in_code:
+                elif start == count and not in_code:
                     continue
                 pieces.append(text)
                 owners.append(node)
+                count += 1
                 continue
             if type(child) is not Element:
                 continue
             tag = child.tag
             kind = _KINDS.get(tag, _INLINE)
-            if kind == _SKIP or (kind == _SCRIPT and not _is_tex(child)):
+            if kind >= _SKIP and (kind == _SKIP or not _is_tex(child)):
                 continue
             names = child.attr("class") or ""
             visibility = visibilities.get(names)
             if visibility is None:
                 visibility = visibilities[names] = class_visibility(names)
-            if node and (visibility >= unseen or child in hidden):
-                if kind == _BOX and start < len(pieces):
+            if ((visibility >= unseen or child in hidden) and node) or (
+                in_code and kind == _BUTTON
+            ):
+                if kind == _BOX and start < count and not in_code:
                     pieces.append(" ")
                     owners.append(node)
+                    count += 1
                 continue
-            if kind == _BUTTON and in_code:
-                continue
-            if kind == _NOSCRIPT and not reveal:
-                picture = child.find("img")
-                if picture is None:
+            if kind == _NOSCRIPT:
+                picture = None if reveal else child.find("img")
+                if picture is not None:
+                    child, tag, kind = picture, "img", _MEDIA
+                elif not reveal:
                     continue
-                child, tag, kind = picture, "img", _MEDIA
             index = len(tags)
             elements.append(child)
             tags.append(tag)
             classes.append(names)
             parents.append(node)
-            ends.append(index + 1)
-            if kind > _SKIP and kind != _NOSCRIPT:
+            starts.append(count)
+            stops.append(count)
+            if kind >= _BREAK:
                 if kind != _BREAK:
+                    if tag in IMAGE_TAGS:
+                        images.append(count)
                     pieces.append("" if kind == _MEDIA else _formula_text(child))
                     after_break = False
-                elif in_code or (start < len(pieces) and not after_break):
+                elif in_code or (start < count and not after_break):
                     pieces.append("\n")
                     after_break = True
                 else:
-                    if start < len(pieces):
-                        cut()
+                    if start < count:
+                        start, link_chars = cut(box, start, count, link_chars), 0
                     continue
                 owners.append(index)
+                stops[index] = count = count + 1
                 continue
-            stack.append((children, node, box, in_link, in_code, len(pieces)))
-            if kind == _LINK:
+            stack.append((children, box, in_link, in_code))
+            if kind == _LINK and node:
                 in_link = in_link or child.attr("href") is not None
-            elif kind == _BUTTON:
+            elif kind == _BUTTON and node:
                 in_link = True
-                if start < len(pieces):
+                if start < count:
                     pieces.append(" ")
                     owners.append(node)
+                    count += 1
             elif kind or not node:
                 if not in_code:
-                    if start < len(pieces):
-                        cut()
+                    if start < count:
+                        start, link_chars = cut(box, start, count, link_chars), 0
                     box, in_code = index, kind == _CODE
-                elif start < len(pieces) and tag not in ("td", "th") and pieces[-1][-1:] != "\n":
+                elif start < count and pieces[-1][-1:] != "\n":
                     pieces.append("\n")
                     owners.append(node)
+                    count += 1
             node, children = index, iter(child.children)
             break
         else:
-            ends[node] = len(tags)
-            if not stack:
+            if not node:
                 break
-            children, parent, outer_box, in_link, in_code, first_piece = stack.pop()
+            children, outer_box, in_link, in_code = stack.pop()
             if box == node:
-                if first_piece == len(pieces) and tags[node] in _MARKED_WHEN_EMPTY:
+                if starts[node] == count and tags[node] in _MARKED_WHEN_EMPTY:
                     pieces.append("")
                     owners.append(node)
-                if start < len(pieces):
-                    cut()
-            node, box = parent, outer_box
-    if start < len(pieces):
-        cut()
+                    count += 1
+                if start < count:
+                    start, link_chars = cut(box, start, count, link_chars), 0
+            stops[node] = count
+            node, box = parents[node], outer_box
+    if start < count:
+        cut(box, start, count, link_chars)
+    stops[0] = count
     return outline
 
 

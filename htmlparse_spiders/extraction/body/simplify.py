@@ -37,7 +37,7 @@ def sanitized_html(document: Document, markup: str) -> str:
 
 def _write(document: Document, body: Body, text: list[Block], lead_image_url: str | None) -> str:
     outline, captions = body.outline, body.captions
-    textless = outline.textless if body.is_whole else textless_in_body(outline, captions)
+    textless = outline.textless if body.is_whole else textless_in_body(outline, captions, text)
     blocks = sorted(text + textless, key=attrgetter("start"))
     images = image_tags(document, outline, blocks, lead_image_url)
     # A caption comes and goes with its picture.
@@ -47,9 +47,8 @@ def _write(document: Document, body: Body, text: list[Block], lead_image_url: st
             shown.add(node)
             node = outline.parents[node]
     written = {block.start for block in blocks}
-    for number, figure in captions.figure_of.items():
-        caption = outline.blocks[number]
-        (written.add if figure in shown else written.discard)(caption.start)
+    for caption, figure in captions.figure_of.items():
+        (written.add if figure in shown else written.discard)(caption)
     blocks = [block for block in outline.blocks + textless if block.start in written]
     blocks.sort(key=attrgetter("start"))
     writer = Writer(document, outline, tables=body.tables, roles=captions.roles, images=images)

@@ -1,5 +1,7 @@
 """Telling tables of data from tables that only lay a page out."""
 
+from bisect import bisect_left
+
 from htmlparse_spiders.extraction.body.outline import Outline
 
 _LONGEST_CELL = 1200
@@ -9,30 +11,30 @@ _LAYOUT_SIGNS = frozenset({"h1", "h2", "form", "article", "nav", "pre"})
 
 def data_tables(outline: Outline) -> dict[int, int]:
     """For each node inside a table of data, that table's node."""
-    tags, ends = outline.tags, outline.ends
-    tables = [node for node, tag in enumerate(tags) if tag == "table"]
-    if not tables:
+    tags = outline.tags
+    if "table" not in tags:
         return {}
-    chars, blocks = [0] * len(tags), [0] * len(tags)
-    for block in outline.blocks:
-        chars[block.box] += len(block.text)
-        blocks[block.box] += 1
+    tables = [node for node, tag in enumerate(tags) if tag == "table"]
+    positions = [block.start for block in outline.blocks]
+
+    def is_small(cell: int) -> bool:
+        first = bisect_left(positions, outline.starts[cell])
+        blocks = outline.blocks[first : bisect_left(positions, outline.stops[cell], first)]
+        chars = sum(len(block.text) for block in blocks)
+        return len(blocks) <= _MOST_BLOCKS_A_CELL and chars <= _LONGEST_CELL
+
     found: dict[int, int] = {}
     for table, following in zip(tables, [*tables[1:], len(tags)], strict=True):
-        nodes = range(table, ends[table])
+        nodes = outline.inside(table)
         if following in nodes or outline.elements[table].attr("role") in ("presentation", "none"):
             continue
-        inside = tags[table : ends[table]]
+        inside = tags[nodes.start : nodes.stop]
         cells = [node for node in nodes if tags[node] in ("td", "th")]
         if "th" in inside or "caption" in inside:
             is_data = len(cells) > 1
         else:
-            is_data = (
-                1 < inside.count("tr") < len(cells)
-                and _LAYOUT_SIGNS.isdisjoint(inside)
-                and all(sum(chars[cell : ends[cell]]) <= _LONGEST_CELL for cell in cells)
-                and all(sum(blocks[cell : ends[cell]]) <= _MOST_BLOCKS_A_CELL for cell in cells)
-            )
+            is_grid = 1 < inside.count("tr") < len(cells)
+            is_data = is_grid and _LAYOUT_SIGNS.isdisjoint(inside) and all(map(is_small, cells))
         if is_data:
             found.update(dict.fromkeys(nodes, table))
     return found

@@ -11,7 +11,8 @@ from htmlparse_spiders.extraction.document import Document
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
 _CONTAINERS = {
     **{tag: tag for tag in ("blockquote", "figure", "ul", "ol", "dl", "table")},
-    **{"menu": "ul", "dir": "ul"},
+    "menu": "ul",
+    "dir": "ul",
 }
 # The tags that are kept only inside one of these.
 _PARTS = {

@@ -1,0 +1,70 @@
+"""Finding the page's figures and captions, whether or not they are marked up as such."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+
+from htmlparse_spiders.extraction.body.outline import Outline
+
+_CAPTION = re.compile(
+    "caption|credit|bildunter|legende|didascalia|bijschrift"
+    "|(?:image|img|photo|media|figure|bild)[-_]{0,2}(?:desc|source|copyright|info|meta)"
+)
+_LONGEST_FIGURE = 600
+_MOST_BLOCKS = 5
+_DEEPEST = 5
+
+
+@dataclass(slots=True)
+class Captions:
+    roles: dict[int, str] = field(default_factory=dict)
+    """The nodes that act as a `figure` or a `figcaption`."""
+    figure_of: dict[int, int] = field(default_factory=dict)
+    """For each block that is a caption, by its `start`: the figure's node."""
+
+
+def find_captions(outline: Outline) -> Captions:
+    captions = Captions()
+    tags, starts, stops, images = outline.tags, outline.starts, outline.stops, outline.images
+    if not images:
+        return captions
+    named = {names for names in set(outline.classes) if _CAPTION.search(names.lower())}
+    candidates = [
+        node
+        for node, names in enumerate(outline.classes)
+        if names in named or tags[node] == "figcaption"
+    ]
+    positions = [block.start for block in outline.blocks] if candidates else []
+
+    def has_image(node: int) -> bool:
+        return bisect_left(images, starts[node]) < bisect_left(images, stops[node])
+
+    def block_numbers(node: int) -> range:
+        return range(bisect_left(positions, starts[node]), bisect_left(positions, stops[node]))
+
+    done = 0
+    for node in candidates:
+        is_declared = tags[node] == "figcaption"
+        own = block_numbers(node)
+        if starts[node] < done or not 0 < len(own) <= _MOST_BLOCKS:
+            continue
+        figure = outline.parents[node]
+        for _ in range(_DEEPEST):
+            if has_image(figure) or tags[figure] == "figure":
+                break
+            figure = outline.parents[figure]
+        if not has_image(figure):
+            continue
+        if not is_declared:
+            around = block_numbers(figure)
+            if (
+                has_image(node)
+                or outline.blocks[own[-1]].stop > stops[node]
+                or len(around) > _MOST_BLOCKS
+                or sum(len(outline.blocks[number].text) for number in around) > _LONGEST_FIGURE
+            ):
+                continue
+        done = stops[node]
+        captions.roles[figure], captions.roles[node] = "figure", "figcaption"
+        captions.figure_of.update({positions[number]: figure for number in own})
+    return captions
