@@ -1,34 +1,91 @@
 """The item loader that fills `PrimaryContent`."""
 
-from htmlparse_spiders.extraction.body import find_body, simplified_html
-from htmlparse_spiders.extraction.fields import FIELDS
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from htmlparse_spiders.extraction.body import find_body
+from htmlparse_spiders.extraction.findings import CLEANERS, find_all
 from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.rules import Found
+from htmlparse_spiders.extraction.text import shortened, tidy
 from htmlparse_spiders.items.base_loader import DocumentLoader
 from htmlparse_spiders.items.primary_content import PrimaryContent
 
+_LONGEST_RAW = 200
+# A subclass has the last word on these, so only their white space is tidied.
+_FREE_TEXT = ("title", "description", "publisher", "image_caption", "original_publisher")
+
+
+def distinct(values: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))
+
 
 class PrimaryContentLoader(DocumentLoader):
+    """Fills every field of the parse format. The first valid value of a field wins.
+
+    >>> class BylineLoader(PrimaryContentLoader):
+    ...     def populate(self):
+    ...         self.add_css("author", ".by::text")
+    ...         super().populate()
+
+    The context may hold `body_elements`, the elements that are the body, and `overrides`,
+    a raw string for each field that the user's selectors found.
+    """
+
     default_item_class = PrimaryContent
+    access_restrictions_out = staticmethod(distinct)
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._findings: dict[str, Found] = {}
+
+    @cached_property
+    def piece(self) -> Piece:
+        body = find_body(self.document, only=self.context.get("body_elements", ()))
+        return Piece(self.document, body, self.context.get("overrides", {}))
 
     def populate(self) -> None:
-        document = self.document
-        body = find_body(document, only=self.context.get("body_elements", ()))
-        piece = Piece(document, body, self.context.get("overrides", {}))
-        values = {field.name: found.value for field in FIELDS if (found := field.find(piece))}
-        self.add_value(None, values)
-        if document.status is not None and not 200 <= document.status < 300:
-            self.add_value("reason", f"The server answered with HTTP {document.status}.")
-        elif not body.text:
-            self.add_value("reason", "The page has no text of its own.")
-        else:
-            markup = simplified_html(
-                document,
-                body,
-                headline=values.get("title"),
-                author=values.get("author"),
-                lead_image_url=values.get("image_url"),
-            )
-            self.add_value("simplified_html", markup)
-            self.add_value("is_consumable", True)
-            self.add_value("reason", f"The page has a body of {len(body.text)} characters.")
-        self.add_value(None, {"page_type": body.page_type, "confidence": body.confidence})
+        self._findings = find_all(self.piece)
+        body = self.piece.body
+        values = {name: found.value for name, found in self._findings.items()}
+        self.add_value(None, values | {"page_type": body.page_type, "confidence": body.confidence})
+
+    def load_item(self) -> PrimaryContent:
+        item: PrimaryContent = self.item
+        for name in tuple(self._values):
+            value = self.get_output_value(name)
+            found = self._findings.get(name)
+            if found is None or found.value != value:
+                found = self._added(name, value)
+            if found is not None:
+                setattr(item, name, found.value)
+                if found.rule:
+                    raw = shortened(found.raw, _LONGEST_RAW)
+                    item.sources[name] = {"rule": found.rule, "raw": raw}
+        return item
+
+    def _added(self, name: str, value: Any) -> Found | None:
+        """A subclass's value, made well-formed; if it cannot be, the next one collected."""
+        if name not in CLEANERS:
+            return None if value is None else Found(value, "")
+        ours = self._findings.get(name)
+        for candidate in (value, *self.get_collected_values(name)):
+            if ours and candidate == ours.value:
+                return ours
+            raw = candidate.isoformat() if isinstance(candidate, date) else str(candidate)
+            if candidate is not None and (cleaned := self._clean(name, raw)) is not None:
+                return Found(cleaned, "loader", raw)
+        return None
+
+    def _clean(self, name: str, raw: str) -> Any:
+        if name in _FREE_TEXT:
+            return tidy(raw) or None
+        value = CLEANERS[name](self.piece, raw)
+        return (value or tidy(raw) or None) if name == "author" else value
+
+    # `PrimaryContent` declares no processors, and looking for them there is most of a loader's cost.
+    def _get_item_field_attr(self, field_name: str, key: Any, default: Any = None) -> Any:
+        if self.default_item_class is PrimaryContent:
+            return default
+        return super()._get_item_field_attr(field_name, key, default)

@@ -25,16 +25,40 @@ class Field:
     clean: Callable[[Piece, str], Any]
     """Turns a raw string into the field's value, or into None when it is no such value."""
     rules: Sequence[Rule] = ()
+    needs: str | None = None
+    """An earlier field, without which this one has no value."""
 
     def find(self, piece: Piece) -> Found | None:
-        for rule, raw in self._candidates(piece):
+        for rule, raw in self.candidates(piece):
             if (value := self.clean(piece, raw)) is not None:
                 return Found(value, rule, raw)
         return None
 
-    def _candidates(self, piece: Piece) -> Iterator[tuple[str, str]]:
+    def candidates(self, piece: Piece) -> Iterator[tuple[str, str]]:
+        if self.needs and not piece.values.get(self.needs):
+            return
         if self.name in piece.overrides:
             yield "override", piece.overrides[self.name]
         for rule in self.rules:
             for raw in rule(piece):
                 yield rule.__name__, raw
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A yes-or-no verdict. Its rules yield evidence, and any evidence makes it true."""
+
+    name: str
+    rules: Sequence[Rule]
+
+    def find(self, piece: Piece) -> Found:
+        if self.name in piece.overrides:
+            raw = piece.overrides[self.name]
+            return Found(clean_flag(piece, raw), "override", raw)
+        found = (Found(True, rule.__name__, raw) for rule in self.rules for raw in rule(piece))
+        return next(found, Found(False, ""))
+
+
+def clean_flag(piece: Piece, raw: str) -> bool:
+    """A user's selector that finds anything says yes, unless it finds a word for no."""
+    return raw.strip().lower() not in ("false", "no", "0")

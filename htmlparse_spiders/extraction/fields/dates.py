@@ -1,0 +1,183 @@
+"""When the piece was published, and last updated."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+
+from htmlparse_spiders.extraction.fields.date_text import INSTANT, clean_date, read_date
+from htmlparse_spiders.extraction.fields.datelines import datelines, is_of_the_piece, label_of
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.rules import Field, Found
+from htmlparse_spiders.extraction.tree import Element, collapse
+
+_PUBLISHED_TAGS = """article:published_time og:article:published_time og:published_time
+    article:published article.published published_time citation_publication_date citation_date
+    citation_online_date dc.date.issued dcterms.issued dc.date.created dcterms.created
+    parsely-pub-date sailthru.date cxenseparse:recs:publishtime pubdate publishdate publish-date
+    publish_date publication_date publication-date published_at published-date pub_date og:pubdate
+    og:release_date""".split()  # noqa: SIM905
+_VAGUE_TAGS = ("dc.date", "dcterms.date", "date", "created")
+_UPDATED_TAGS = """article:modified_time og:article:modified_time og:updated_time article.updated
+    dcterms.modified dc.date.modified dc.modified last-modified lastmod last_updated
+    revised""".split()  # noqa: SIM905
+_URL_DATE = re.compile(r"[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)")
+_STATE_DATE = re.compile(
+    r'"(?:datePublished|(?:first_?)?[pP]ublish(?:ed)?_?(?:[aA]t|[dD]ate))\\?": ?\\?"(\d{4}-[^"\\]{5,30})'
+)
+_MANY_ENTRIES = ("listing", "collection", "product")
+
+
+class DateField(Field):
+    def find(self, piece: Piece) -> Found | None:
+        """The first date, or a later rule's if that adds a time or a zone to the same day."""
+        first = best = None
+        for rule, raw in self.candidates(piece):
+            if first and rule not in ("json_ld", "meta_tag", "microdata", "time_element"):
+                break
+            if not (stamp := read_date(piece, raw)):
+                continue
+            if not first or (
+                stamp.precision > first.precision
+                and -timedelta(hours=14) <= stamp.moment - first.moment < timedelta(hours=24)
+            ):
+                first, best = stamp, Found(self.clean(piece, raw), rule, raw)
+            if first.precision == INSTANT or rule == "override":
+                break
+        return best
+
+
+class Published:
+    """The rules for `published_at`."""
+
+    @staticmethod
+    def json_ld(piece: Piece) -> Iterator[str]:
+        data = piece.document.linked_data
+        yield from data.about_piece("datePublished")
+        yield from data.about_piece("dateCreated")
+
+    @staticmethod
+    def meta_tag(piece: Piece) -> Iterator[str]:
+        yield from piece.meta(*_PUBLISHED_TAGS)
+
+    @staticmethod
+    def microdata(piece: Piece) -> Iterator[str]:
+        yield from _properties(piece, "datePublished", "dateCreated")
+
+    @staticmethod
+    def time_element(piece: Piece) -> Iterator[str]:
+        yield from (raw for raw, label in _times(piece) if label != "updated")
+
+    @staticmethod
+    def dateline(piece: Piece) -> Iterator[str]:
+        lines = list(datelines(piece, piece.opening))
+        yield from (raw for raw, label in lines if label == "published")
+        if piece.body.page_type not in _MANY_ENTRIES:
+            yield from (raw for raw, label in lines if not label)
+
+    @staticmethod
+    def date_tag(piece: Piece) -> Iterator[str]:
+        yield from piece.meta(*_VAGUE_TAGS)
+
+    @staticmethod
+    def url_path(piece: Piece) -> Iterator[str]:
+        if match := _URL_DATE.search(piece.site.url[:2000].partition("?")[0]):
+            yield f"{match[1]}-{match[3]}-{match[4]}"
+
+    @staticmethod
+    def closing_line(piece: Piece) -> Iterator[str]:
+        if piece.body.page_type not in _MANY_ENTRIES:
+            lines = datelines(piece, piece.closing)
+            yield from (raw for raw, label in lines if label != "updated")
+
+    @staticmethod
+    def video_upload(piece: Piece) -> Iterator[str]:
+        data = piece.document.linked_data
+        if not data.articles and next(piece.meta("og:type"), "").startswith("video"):
+            for video in data.of_type("videoobject")[:1]:
+                yield from data.texts(video, "uploadDate")
+
+    @staticmethod
+    def only_date_shown(piece: Piece) -> Iterator[str]:
+        yield from (raw for raw, _ in _times(piece))
+        yield from (raw for raw, label in datelines(piece, piece.opening) if label)
+
+
+class Updated:
+    """The rules for `updated_at`."""
+
+    @staticmethod
+    def json_ld(piece: Piece) -> Iterator[str]:
+        yield from piece.document.linked_data.about_piece("dateModified")
+
+    @staticmethod
+    def meta_tag(piece: Piece) -> Iterator[str]:
+        yield from piece.meta(*_UPDATED_TAGS)
+
+    @staticmethod
+    def microdata(piece: Piece) -> Iterator[str]:
+        yield from _properties(piece, "dateModified")
+
+    @staticmethod
+    def time_element(piece: Piece) -> Iterator[str]:
+        yield from (raw for raw, label in _times(piece) if label == "updated")
+
+    @staticmethod
+    def dateline(piece: Piece) -> Iterator[str]:
+        lines = datelines(piece, [*piece.opening, *piece.closing])
+        yield from (raw for raw, label in lines if label == "updated")
+
+
+def _properties(piece: Piece, *names: str) -> Iterator[str]:
+    selector = ", ".join(f"[itemprop~={name}]" for name in names)
+    for element in piece.document.tree.select(selector)[:5]:
+        if not piece.is_aside(element):
+            yield element.attr("content") or element.attr("datetime") or element.text
+
+
+def _times(piece: Piece) -> Iterator[tuple[str, str]]:
+    """The `<time>` elements of the opening, each with its label."""
+    order = {position: rank for rank, position in enumerate(piece.opening)}
+    placed = []
+    for element in piece.document.tree.select("time, relative-time, abbr.published")[:40]:
+        position = piece.position_of(element)
+        if position is not None and position in order:
+            placed.append((order[position], position, element))
+    for _, position, element in sorted(placed, key=lambda item: item[0])[:6]:
+        label = _time_label(piece, element, piece.body.blocks[position].text)
+        if label != "other_date" and is_of_the_piece(piece, element, position):
+            if label or piece.body.page_type not in _MANY_ENTRIES:
+                yield element.attr("datetime") or element.attr("title") or element.text, label
+
+
+def _time_label(piece: Piece, element: Element, line: str) -> str:
+    names = f"{element.attr('class')} {element.attr('itemprop')}".lower()
+    if "publish" in names:
+        return "published"
+    if "update" in names or "modif" in names:
+        return "updated"
+    shown = collapse(element.text[:400])
+    before = line[: max(line.find(shown), 0)][-24:]
+    return label_of(piece, f"{before} {shown[:20]}")
+
+
+PUBLISHED_AT = DateField(
+    "published_at",
+    clean_date,
+    (
+        Published.json_ld,
+        Published.meta_tag,
+        Published.microdata,
+        Published.time_element,
+        Published.dateline,
+        Published.date_tag,
+        Published.url_path,
+        Published.closing_line,
+        Published.video_upload,
+        Published.only_date_shown,
+    ),
+)
+UPDATED_AT = DateField(
+    "updated_at",
+    clean_date,
+    (Updated.json_ld, Updated.meta_tag, Updated.microdata, Updated.time_element, Updated.dateline),
+)

@@ -1,0 +1,47 @@
+"""The description: the page's own summary."""
+
+from collections.abc import Iterator
+
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.text import plain
+
+_STANDFIRST_NAMES = ("standfirst", "subhead", "subtitle", "dek", "chapo", "excerpt", "summary")
+
+
+def clean_description(piece: Piece, raw: str) -> str | None:
+    text = plain(raw)
+    is_unfilled = text.startswith(("{{", "${")) or text.lower() in ("null", "undefined", "none")
+    return text if any(map(str.isalpha, text)) and not is_unfilled else None
+
+
+def meta_tag(piece: Piece) -> Iterator[str]:
+    yield from piece.meta(
+        "og:description",
+        "description",
+        "twitter:description",
+        "dc.description",
+        "dcterms.description",
+        "dcterms.abstract",
+        "citation_abstract",
+    )
+
+
+def json_ld(piece: Piece) -> Iterator[str]:
+    yield from piece.document.linked_data.about_piece("description")
+    for product in piece.document.linked_data.of_type("product")[:1]:
+        yield from piece.document.linked_data.texts(product, "description")
+
+
+def standfirst(piece: Piece) -> Iterator[str]:
+    if piece.headline:
+        for block in piece.body.blocks[piece.top + 1 : piece.top + 4]:
+            names = (block.element.attr("class") or "").lower()
+            is_named = any(name in names for name in _STANDFIRST_NAMES)
+            if len(block.text) > 30 and (
+                is_named or block.element.attr("itemprop") == "description"
+            ):
+                yield block.text
+
+
+DESCRIPTION = Field("description", clean_description, (meta_tag, json_ld, standfirst))

@@ -1,0 +1,134 @@
+"""The piece's own video, and how long it runs."""
+
+import re
+from collections.abc import Iterator
+
+from htmlparse_spiders.extraction.fields.image import clean_url
+from htmlparse_spiders.extraction.linked_data import Json
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.tree import Element
+
+_PLAYER = re.compile(
+    r"youtube(?:-nocookie)?\.com/(?:embed|v)/|youtu\.be/|player\.vimeo\.com/|dailymotion\.com/(?:embed|player)"
+    r"|players\.brightcove\.net|wistia\.\w+/embed|jwp(?:layer|latform)\.com/players|player\.twitch\.tv"
+    r"|loom\.com/embed|rutube\.ru/play|player\.bilibili\.com|/videos?/embed|/embed/video|plugins/video"
+)
+_NUMBER = r"(\d{1,7}(?:\.\d{1,9})?)"
+_ISO_DURATION = re.compile(
+    rf"P?(?:0+Y)?(?:0+M(?=\d*D|T))?(?:{_NUMBER}D)?T?(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?"
+)
+_CLOCK = re.compile(rf"(?:(?:(\d{{1,3}}):)?(\d{{1,3}}):)?{_NUMBER}")
+
+
+def clean_duration(piece: Piece, raw: str) -> str | None:
+    """An ISO 8601 duration, from one, from seconds, or from "1:02:03"."""
+    text = raw.strip().upper()
+    if not (match := _CLOCK.fullmatch(text) or _ISO_DURATION.fullmatch(text)):
+        return None
+    sizes = zip(reversed(match.groups()), (1, 60, 3600, 86400), strict=False)
+    minutes, seconds = divmod(round(sum(float(number or 0) * size for number, size in sizes)), 60)
+    units = zip((*divmod(minutes, 60), seconds), "HMS", strict=True)
+    written = "".join(f"{number}{unit}" for number, unit in units if number)
+    return f"PT{written}" if written else None
+
+
+class Address:
+    @staticmethod
+    def json_ld(piece: Piece) -> Iterator[str]:
+        for video in _own_videos(piece):
+            yield from _urls(piece, video)
+
+    @staticmethod
+    def meta_tag(piece: Piece) -> Iterator[str]:
+        yield from _declared_urls(piece)
+
+    @staticmethod
+    def microdata(piece: Piece) -> Iterator[str]:
+        yield from _item_values(piece, "contentUrl", "embedUrl")
+
+    @staticmethod
+    def player(piece: Piece) -> Iterator[str]:
+        """A player between the headline and the body's end."""
+        selector = "video, iframe, lite-youtube, amp-youtube"
+        for element in piece.document.tree.select(selector)[:30]:
+            if (url := _played(element)) and _is_in_piece(piece, element):
+                yield url
+
+
+class Duration:
+    @staticmethod
+    def json_ld(piece: Piece) -> Iterator[str]:
+        data, url = piece.document.linked_data, piece.values.get("video_url")
+        for video in _own_videos(piece):
+            if url in (clean_url(piece, raw) for raw in _urls(piece, video)):
+                yield from data.texts(video, "duration")
+
+    @staticmethod
+    def meta_tag(piece: Piece) -> Iterator[str]:
+        yield from piece.meta("og:video:duration", "video:duration")
+
+    @staticmethod
+    def microdata(piece: Piece) -> Iterator[str]:
+        yield from _item_values(piece, "duration")
+
+
+def _own_videos(piece: Piece) -> list[Json]:
+    data = piece.document.linked_data
+    attached = [video for work in data.works for video in data.objects(work, "video", 2)]
+    entities = [node for work in data.works for node in data.objects(work, "mainEntity", 1)]
+    loose = data.of_type("videoobject") + [n for n in entities if n.get("@type") == "VideoObject"]
+    # Many videos that belong to nothing are a playlist.
+    return attached + (loose if len(loose) <= 2 else [])
+
+
+def _urls(piece: Piece, video: Json) -> Iterator[str]:
+    for key in ("contentUrl", "embedUrl", "url"):
+        yield from piece.document.linked_data.texts(video, key)
+
+
+def _declared_urls(piece: Piece) -> Iterator[str]:
+    yield from piece.meta("og:video:secure_url", "og:video:url", "og:video")
+    yield from filter(_PLAYER.search, piece.meta("twitter:player"))
+
+
+def _item_values(piece: Piece, *names: str) -> Iterator[str]:
+    for item in piece.document.tree.select("[itemtype$=VideoObject]")[:3]:
+        if not piece.is_aside(item):
+            for name in names:
+                if (element := item.select_one(f"[itemprop~={name} i]")) is not None:
+                    yield element.attr("content") or element.attr("href") or ""
+            return
+
+
+def _played(element: Element) -> str:
+    if key := element.attr("videoid") or element.attr("data-videoid"):
+        return f"https://www.youtube.com/embed/{key}" if "youtube" in element.tag else ""
+    sources = [element.attr(name) or "" for name in ("data-src", "data-lazy-src", "src")]
+    if element.tag == "iframe":
+        return next(filter(_PLAYER.search, sources), "")
+    # A silent loop with no controls is decoration.
+    if element.attr("controls") is None and element.attr("loop") is not None:
+        return ""
+    if (source := element.find("source")) is not None:
+        sources += [source.attr("src") or "", source.attr("data-src") or ""]
+    return next(filter(None, sources), "")
+
+
+def _is_in_piece(piece: Piece, element: Element) -> bool:
+    if piece.is_aside(element):
+        return False
+    position = piece.position_of(element)
+    position = len(piece.body.blocks) if position is None else position
+    return piece.top - 1 <= position <= max(piece.span.stop, piece.top + 1)
+
+
+VIDEO_URL = Field(
+    "video_url", clean_url, (Address.json_ld, Address.meta_tag, Address.microdata, Address.player)
+)
+VIDEO_DURATION = Field(
+    "video_duration",
+    clean_duration,
+    (Duration.json_ld, Duration.meta_tag, Duration.microdata),
+    needs="video_url",
+)

@@ -1,0 +1,127 @@
+"""Finding the visible headline, with the help of the titles that a page declares."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.phrases import Phrases
+from htmlparse_spiders.extraction.sites import Site
+from htmlparse_spiders.extraction.text import plain, words
+from htmlparse_spiders.extraction.tree import Element
+
+SEPARATOR = re.compile(
+    r"( (?:[-–—·•»«›>/~:*♥]|::|--|//|>>) | ?[|｜ㅣ] ?|(?<=[^\x00-\u2e7f])[-_] ?)"
+)
+LONGEST_TITLE = 300
+_HEADING_WEIGHTS = {"h1": 0.6, "h2": 0.25, "h3": 0.15, "h4": 0.1}
+_TITLE_TAGS = ("og:title", "twitter:title", "citation_title", "dc.title", "dcterms.title")
+
+
+class Headline(NamedTuple):
+    position: int
+    text: str
+    agreement: float
+    """From 0 to 1: how many words it shares with the closest declared title."""
+    is_h1: bool
+
+
+def declared_titles(document: Document, site: Site) -> dict[str, list[str]]:
+    raw = {
+        "json_ld": list(islice(document.linked_data.about_piece("headline"), 2)),
+        "meta": [document.meta[key][0] for key in _TITLE_TAGS if key in document.meta],
+        "title": [document.title],
+        "hint": [document.title_hint or ""],
+    }
+    bare = {title: without_site(plain(title, 1000), site) for title in set().union(*raw.values())}
+    return {source: [bare[title] for title in raw[source] if bare[title]] for source in raw}
+
+
+def without_site(title: str, site: Site) -> str:
+    """`title` without the site's name at either end, nor the slogan that follows the name."""
+    parts = SEPARATOR.split(title)
+    if len(parts) == 1:
+        name, colon, rest = title.partition(": ")
+        return rest if colon and "." in name and site.is_named(name) else title
+    for position in range(2, len(parts), 2):
+        if site.is_named(parts[position]) or site.is_named("".join(parts[position:])):
+            return "".join(parts[: position - 1])
+    if site.is_named(parts[0]):
+        return "".join(parts[2:])
+    if len(parts[-1].split()) <= 6 and site.resembles(parts[-1]):
+        return "".join(parts[:-2])
+    return title
+
+
+def likeness(one: set[str], other: set[str]) -> float:
+    """From 0 to 1: the share of words that two titles have in common."""
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
+
+
+def find_headline(
+    blocks: Sequence[Block], span: range, titles: dict[str, list[str]], site: Site, phrases: Phrases
+) -> Headline | None:
+    declared = {title for group in titles.values() for title in group}
+    # A title's longest part is what the page shows, when the rest is a section or a slogan.
+    declared |= {max(SEPARATOR.split(title), key=len) for title in declared}
+    bags = [set(words(title)) for title in declared]
+    lengths = {len(title) for title in declared}
+    prose = next((at for at in span if blocks[at].kept and len(blocks[at].text) > 140), span.start)
+    best, best_score = None, 0.45
+    for position in _candidates(blocks, span, lengths):
+        element = blocks[position].element
+        text = _whole_heading(blocks, position)
+        if len(text) > LONGEST_TITLE or not (bag := set(words(text))):
+            continue
+        agreement = max((likeness(bag, other) for other in bags), default=0.0)
+        weight = _HEADING_WEIGHTS.get(element.tag, 0.0)
+        if element.tag != "h1" and agreement < 0.7:
+            continue
+        score = agreement + weight
+        if position > prose:
+            score -= min(0.4, 0.1 + 0.02 * (position - prose))
+        else:
+            score -= min(0.14, 0.002 * (prose - position))
+        if score <= best_score:
+            continue
+        if site.is_named(text) or phrases.is_all("no_headline", text) or _is_logo(element):
+            score -= 1.0
+        elif blocks[position].link_chars:
+            score -= 0.05 if weight else 0.4
+        if score > best_score:
+            best, best_score = Headline(position, text, agreement, element.tag == "h1"), score
+    return best
+
+
+def _candidates(blocks: Sequence[Block], span: range, lengths: set[int]) -> list[int]:
+    """The first headings, and other blocks that are as long as a declared title."""
+    found, previous = [], None
+    near = range(span.start - 30, span.start + 15)
+    for position, block in enumerate(blocks):
+        element = block.element
+        tag = element.tag
+        if (tag == "h1" and element != previous) or (
+            position <= span.stop
+            and (len(block.text) in lengths or (tag in _HEADING_WEIGHTS and position in near))
+        ):
+            found.append(position)
+            if len(found) == 30:
+                break
+        previous = element
+    return found
+
+
+def _whole_heading(blocks: Sequence[Block], position: int) -> str:
+    element = blocks[position].element
+    if element.tag != "h1":
+        return blocks[position].text
+    return " ".join(b.text for b in blocks[position : position + 3] if b.element == element)
+
+
+def _is_logo(heading: Element) -> bool:
+    names = f"{heading.attr('class')} {heading.attr('id')}".lower()
+    if any(name in names for name in ("logo", "site-title", "site-name", "sitename")):
+        return True
+    return heading.select_one('a[href="/"], a[rel~=home]') is not None

@@ -1,0 +1,140 @@
+"""The words of many languages that the rules look for: one TOML file to a language.
+
+Each key of a file is a list of lower-case regular expressions; `en.toml` says what the keys mean.
+"""
+
+import re
+import tomllib
+from collections import Counter
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).parent
+_WORD = re.compile(r"\w+")
+_LONGEST_LABEL = 120
+_EDGES = " \t\n:：.!?-–—|•·*()[]【】「」<>»«›\"'"
+# Scripts that put no space between a word and the next, or its particle.
+_UNSPACED = frozenset({"ja", "zh", "ko"})
+_SCRIPTS = (
+    ("ja", re.compile("[\u3041-\u30fa]{2}")),
+    ("ko", re.compile("[\uac00-\ud7a3]{2}")),
+    ("zh", re.compile("[\u4e00-\u9fa5]{4}")),
+    ("ru", re.compile("[а-я]{4}")),
+)
+
+
+class Phrases:
+    """Matches text against the phrases of a few languages."""
+
+    def __init__(self, languages: tuple[str, ...]) -> None:
+        self.languages = languages
+        self._compiled: dict[str, list[re.Pattern[str]]] = {}
+
+    def search(self, key: str, text: str) -> re.Match[str] | None:
+        """The first phrase in `text`. Offsets in the match hold for `text` too."""
+        text, first = fold(text), None
+        for pattern in self._patterns(key):
+            match = pattern.search(text)
+            if match and (first is None or match.start() < first.start()):
+                first = match
+        return first
+
+    def starts(self, key: str, text: str) -> re.Match[str] | None:
+        """The longest phrase that opens `text`."""
+        text, longest = fold(text[:300]), None
+        for pattern in self._patterns(key):
+            match = pattern.match(text)
+            if match and (longest is None or match.end() > longest.end()):
+                longest = match
+        return longest
+
+    def is_all(self, key: str, text: str) -> bool:
+        """Whether `text` is one phrase and nothing else, but for punctuation at its ends."""
+        if len(text) > _LONGEST_LABEL:
+            return False
+        text = fold(text).strip(_EDGES)
+        for pattern in self._patterns(key):  # noqa: SIM110 (twice as fast as `any`)
+            if pattern.fullmatch(text):
+                return True
+        return False
+
+    def split(self, key: str, text: str) -> list[str]:
+        """The stretches of `text` between the phrases."""
+        parts = []
+        while (match := self.search(key, text)) and match.end():
+            parts.append(text[: match.start()])
+            text = text[match.end() :]
+        return [*parts, text]
+
+    def mentioning(self, key: str, texts: list[str]) -> list[int]:
+        """Which of `texts` hold one of the plain strings under `key`: a quick sieve."""
+        whole = "\n".join(texts)
+        stems = {stem for code in self.languages for stem in read_table(code).get(key, ())}
+        stems = {stem for stem in stems if stem in whole}
+        return [n for n, text in enumerate(texts) if any(s in text for s in stems)] if stems else []
+
+    def month(self, word: str) -> int | None:
+        word = fold(word)
+        return next((n for code in self.languages if (n := _months(code).get(word))), None)
+
+    def _patterns(self, key: str) -> list[re.Pattern[str]]:
+        if key not in self._compiled:
+            self._compiled[key] = [
+                _pattern(code, key) for code in self.languages if key in read_table(code)
+            ]
+        return self._compiled[key]
+
+
+def fold(text: str) -> str:
+    """`text` in lower case with plain apostrophes, and as long as it was."""
+    return text.replace("İ", "i").lower().replace("’", "'")
+
+
+@lru_cache(maxsize=256)
+def phrases_for(*codes: str) -> Phrases:
+    """The phrases of these languages, where we have them, and of English."""
+    return Phrases(tuple(code for code in dict.fromkeys((*codes, "en")) if code in languages()))
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _FOLDER.glob("??.toml")))
+
+
+def guess_language(text: str) -> str:
+    """The language of a sample of text, by its script or its commonest words; "" if unclear."""
+    text = text.lower()
+    if not text.isascii():
+        for code, script in _SCRIPTS:
+            if len(script.findall(text)) * 25 > len(text):
+                return code
+    owners = _common_words()
+    votes = Counter(code for word in _WORD.findall(text) for code in owners.get(word, ()))
+    return votes.most_common(1)[0][0] if votes else ""
+
+
+@cache
+def read_table(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _pattern(code: str, key: str) -> re.Pattern[str]:
+    choices = "|".join(read_table(code)[key])
+    return re.compile(choices if code in _UNSPACED else rf"(?<!\w)(?:{choices})(?!\w)")
+
+
+@cache
+def _months(code: str) -> dict[str, int]:
+    months = read_table(code).get("months", ())
+    return {name: number for number, names in enumerate(months, 1) for name in names.split()}
+
+
+@cache
+def _common_words() -> dict[str, list[str]]:
+    owners: dict[str, list[str]] = {}
+    for code, words in read_table("common_words").items():
+        for word in words.split():
+            owners.setdefault(word, []).append(code)
+    return owners

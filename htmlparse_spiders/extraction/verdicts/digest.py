@@ -1,0 +1,106 @@
+"""Whether the piece is an editor's round-up of several separate items."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.rules import Flag
+from htmlparse_spiders.extraction.text import words
+
+_HEADINGS = ("h2", "h3", "h4")
+_MOST_BLOCKS = 250
+
+
+@dataclass
+class Item:
+    text: str
+    link: str = ""
+    """The first page that it points to."""
+
+
+def announced_items(piece: Piece) -> Iterator[str]:
+    """A round-up by name, with the structure of one."""
+    if piece.body.page_type in ("product", "collection", "forum", "service"):
+        return
+    path = "/".join(piece.site.url[:300].split("/")[3:]).replace("-", " ")
+    name = f"{piece.values.get('title', '')}\n{piece.document.title[:200]}\n{path}"
+    if not (cue := piece.phrases.search("digest", name)):
+        return
+    if not _is_edition(piece) and piece.body.page_type == "listing":
+        return
+    items = _items(piece.body.kept[:_MOST_BLOCKS])
+    linked = {item.link for item in items} - {""}
+    if len(items) >= 3 and len(linked) >= 3 and (len(linked) >= 8 or _are_unrelated(items)):
+        yield f"{cue[0]}: {len(items)} items, {len(linked)} linked"
+
+
+def linked_items(piece: Piece) -> Iterator[str]:
+    """Most of the body is unrelated items that each open with a link to another site."""
+    if piece.body.page_type not in ("article", "listing") or not _is_edition(piece):
+        return
+    kept = piece.body.kept[:_MOST_BLOCKS]
+    if sum(block.link_chars > 20 for block in kept) < 4:
+        return
+    items = _items(kept, linked_only=True)
+    own = f"{piece.site.host}/"
+    outward = [item for item in items if item.link.startswith("http") and own not in item.link]
+    share = sum(min(len(item.text), 700) for item in outward) / len(piece.body.text)
+    if len({item.link for item in outward}) >= 4 and share > 0.6 and _are_unrelated(outward):
+        yield f"{len(outward)} linked items"
+
+
+def _is_edition(piece: Piece) -> bool:
+    """An index has no date or author of its own."""
+    return (
+        "published_at" in piece.values
+        or "author" in piece.values
+        or piece.body.page_type == "article"
+    )
+
+
+def _items(blocks: list[Block], *, linked_only: bool = False) -> list[Item]:
+    """The body, cut at each heading, bold opening and linked list entry."""
+    items: list[Item] = []
+    for block in blocks:
+        link, leads = _link(block)
+        tag = block.element.tag
+        if leads or (
+            not linked_only and (tag in _HEADINGS or (tag == "li" and link) or _opens_bold(block))
+        ):
+            items.append(Item(block.text, link))
+        elif items:
+            items[-1].text += " " + block.text[:700]
+            items[-1].link = items[-1].link or link
+    return items
+
+
+def _link(block: Block) -> tuple[str, bool]:
+    """The block's first link to a page, and whether the block opens with that as a headline."""
+    for anchor in islice(block.element.iter_elements("a"), 3 if block.link_chars else 0):
+        target = anchor.attr("href") or ""
+        if not target.startswith(("#", "mailto:")) and "/" in target.partition("//")[2].rstrip(
+            "/"
+        ) + "/" * target.startswith("/"):
+            label = " ".join(anchor.text[:300].split())
+            return target, len(label) > 15 and label[:15] in block.text[:22]
+    return "", False
+
+
+def _opens_bold(block: Block) -> bool:
+    bold = next(block.element.iter_elements(("b", "strong")), None)
+    return (
+        bold is not None and len(text := bold.text.strip()) > 3 and block.text.startswith(text[:10])
+    )
+
+
+def _are_unrelated(items: list[Item]) -> bool:
+    """Whether no subject runs through most of the items, as it does through an article's parts."""
+    bags = [{word for word in words(item.text[:600]) if len(word) > 5} for item in items[:30]]
+    counts = Counter(word for bag in bags for word in bag)
+    return sum(count > max(2, len(bags) * 0.5) for count in counts.values()) == 0
+
+
+IS_DIGEST = Flag("is_digest", (announced_items, linked_items))

@@ -1,0 +1,102 @@
+"""Whether the piece itself was paid for."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from htmlparse_spiders.extraction.headline import SEPARATOR
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.rules import Flag
+from htmlparse_spiders.extraction.tree import Element
+
+_AD_SLOT = re.compile(
+    r"(?<![a-z])(?:ads?|adv|advert(?!orial)\w*|ad(?:slot|unit|label|box)|banner|dfp|gpt|billboard"
+    r"|leaderboard|werbung|anzeige|newsletter|widget|teaser|card)(?![a-z])",
+    re.I,
+)
+_TITLE_LABEL = re.compile(
+    r"^[\[(【]([^\])】]{2,30})[\])】]|[\[(【]([^\[(【]{2,30})[\])】]$|^([^:]{2,30}):"
+)
+
+
+def declared(piece: Piece) -> Iterator[str]:
+    data = piece.document.linked_data
+    if data.of_type("advertisercontentarticle"):
+        yield "AdvertiserContentArticle"
+    for article in data.articles:
+        yield from data.texts(article, "sponsor")
+    sections = [*piece.meta("article:section", "article:tag"), *data.about_piece("articleSection")]
+    # The section's own index page ends with its name.
+    folders = piece.site.url[:500].rstrip("/").split("/")[3:-1]
+    for name in (*sections[:20], *folders, piece.values.get("author", "")):
+        if piece.phrases.is_all("sponsor_label", name.replace("-", " ")):
+            yield name
+
+
+def title_label(piece: Piece) -> Iterator[str]:
+    title = piece.headline.text if piece.headline else piece.values.get("title", "")
+    parts = SEPARATOR.split(title)[::2]
+    labels = parts if len(parts) > 1 else []
+    if match := _TITLE_LABEL.search(title):
+        labels.append(match[1] or match[2] or match[3])
+    for label in labels:
+        if piece.phrases.is_all("sponsor_label", label) or piece.phrases.is_all("ad_label", label):
+            yield title
+
+
+def headline_label(piece: Piece) -> Iterator[str]:
+    """A label by the headline, not a menu's entry or an ad slot's."""
+    if not piece.headline or piece.body.page_type in ("listing", "collection", "product"):
+        return
+    blocks, top, phrases = piece.body.blocks, piece.top, piece.phrases
+    for position in range(max(top - 3, 0), min(top + 7, len(blocks))):
+        block = blocks[position]
+        if (
+            position > top + 2
+            and blocks[position - 1].kept
+            and len(blocks[position - 1].text) > 250
+        ):
+            break
+        if len(block.text) > 100 or position == top:
+            continue
+        parts = [block.text, *islice(block.element.stripped_strings, 4 * (block.link_chars < 30))]
+        is_label = any(
+            phrases.is_all("sponsor_label", part) for part in parts if part in block.text
+        )
+        is_vague = abs(position - top) == 1 and phrases.is_all("ad_label", block.text)
+        if is_label or is_vague or phrases.starts("sponsor_line", block.text):
+            if _is_by_headline(piece, block.element, 2 if is_vague else 5):
+                yield block.text
+
+
+def disclosure(piece: Piece) -> Iterator[str]:
+    """A sentence about this piece, often outside its body."""
+    blocks = piece.body.blocks[max(piece.top - 3, 0) : piece.span.stop + 40]
+    phrases = piece.phrases
+    for block in (blocks[n] for n in phrases.mentioning("sponsor_stems", [b.text for b in blocks])):
+        text = block.text[:2000]
+        if (match := phrases.search("sponsored", text)) and not piece.is_aside(block.element):
+            start = text.rfind(". ", 0, match.start()) + 1
+            if not phrases.search("negation", text[start : match.end()]):
+                yield text[start:]
+
+
+def _is_by_headline(piece: Piece, element: Element, reach: int) -> bool:
+    if piece.is_aside(element):
+        return False
+    heading = piece.body.blocks[piece.top].element
+    around = set(islice(heading.ancestors, reach))
+    for node in (element, *islice(element.ancestors, reach + 1)):
+        if node in around:
+            return True
+        if not isinstance(node, Element) or _AD_SLOT.search(
+            f"{node.attr('class')} {node.attr('id')}"
+        ):
+            return False
+        # A slot has its advert, or its link to one, beside the label.
+        if node.select_one("iframe, ins, script, h2 a, h3 a, li + li + li + li") is not None:
+            return False
+    return False
+
+
+IS_SPONSORED = Flag("is_sponsored", (declared, title_label, headline_label, disclosure))

@@ -1,0 +1,206 @@
+"""Whether the piece is another publisher's, and whose."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.fields.date_text import clean_date, dates_in
+from htmlparse_spiders.extraction.phrases import read_table
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.sites import brand_of, host_of, name_key, web_url
+from htmlparse_spiders.extraction.text import tidy
+
+_DATELINE = re.compile(
+    r"[^.!?(（/]{0,60}(?:\w\.[^!?(（/]{0,30})?[(（/]([^()（）]{2,30}?)(?:[)）/]) ?(?:[-–—―:.]|--)|[^.!?]{0,40}?[(（【]([^()（）【】]{2,12})[)）】]"
+)
+_CJK_DATELINE = re.compile(r"[（(【]?(\w{3}?)\w{0,8}?\d+月\d+日[电電]")
+_SIGN_OFF = re.compile(r"[(（\[]([^()（）\[\]]{2,40})[)）\]]\.?$")
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[ ©\d]*+([^.,\d]{2,40})", re.I)
+_NAME_END = re.compile(r"[,;(]|\.(?: |$)| [-–—|] |:(?!//)")
+_PARTS = re.compile(r"[,/|;]| [-–—] ")
+# Hosts that show a site's own pages under their name.
+_MIRRORS = frozenset({"archive", "ampproject", "google", "googleusercontent", "translate", ""})
+
+
+class Origin(NamedTuple):
+    evidence: str
+    publisher: str | None = None
+    url: str | None = None
+    domain: str | None = None
+    published_at: str | None = None
+
+
+def credit_line(piece: Piece) -> Iterator[Origin]:
+    """A note such as "This story first appeared in …"."""
+    for block in piece.once(_edges):
+        text = block.text[:400]
+        if not (match := piece.phrases.search("first_published", text)):
+            continue
+        if "source" in match.re.groupindex and match["source"]:
+            rest = text[match.start("source") : match.end("source")]
+        else:
+            rest = _after_link_word(piece, text[match.end() :])
+        dates = (text[date.start : date.end] for date in dates_in(piece, text))
+        if origin := _named(piece, block, rest):
+            yield origin._replace(published_at=clean_date(piece, next(dates, "")))
+
+
+def agency_byline(piece: Piece) -> Iterator[Origin]:
+    author = piece.values.get("author", "")
+    names = [name for name in author.split(", ") if not piece.site.resembles(name)]
+    # Staff who sign together with an agency have made the piece their own.
+    if names and all(_agency(piece, name) for name in names) and len(names) > author.count(", "):
+        yield from _agency(piece, names[0], author)
+    for block in piece.short_blocks(piece.opening[:10], 100):
+        first = names[0] if names else ""
+        if first and first in block.text and not piece.phrases.search("credit", block.text):
+            rest = block.text.rpartition(names[-1] if names[-1] in block.text else first)[2]
+            employer = next(filter(str.strip, _PARTS.split(rest)), "")
+            yield from _agency(piece, employer.strip(" ()"), block.text)
+
+
+def agency_dateline(piece: Piece) -> Iterator[Origin]:
+    for block in islice((block for block in piece.body.kept if len(block.text) > 60), 3):
+        start = block.text[:110]
+        if match := _DATELINE.match(start) or _CJK_DATELINE.match(start):
+            name = match[match.lastindex or 1]
+            is_dateline = match.lastindex == 1 or not start.isascii()
+            if is_dateline and block.element.closest("figure") is None:
+                yield from _agency(piece, re.split("[/＝=]", name)[0], match[0])
+
+
+def agency_sign_off(piece: Piece) -> Iterator[Origin]:
+    """An agency's name or copyright at the body's end."""
+    end = piece.span.stop
+    for block in piece.body.blocks[max(end - 2, 0) : end + 3]:
+        text = block.text
+        if label := piece.phrases.starts("source_label", text):
+            text = text[label.end() :].strip(" :：")
+        elif match := _SIGN_OFF.search(text[-50:]) or _COPYRIGHT.match(text):
+            text = match[1]
+        found = _agency(piece, _PARTS.split(text)[0], block.text[-100:]) if len(text) < 40 else []
+        if found and not _is_legend(piece, block):
+            yield from found
+
+
+def source_tag(piece: Piece) -> Iterator[Origin]:
+    for url in piece.meta("syndication-source", "original-source"):
+        if _is_foreign(piece, url):
+            yield Origin(url, url=url)
+
+
+def foreign_canonical(piece: Piece) -> Iterator[Origin]:
+    url, here = piece.site.canonical, piece.document.url or ""
+    host = host_of(here)
+    if not host or brand_of(host) in _MIRRORS or host[-1].isdigit() or not _is_foreign(piece, url):
+        return
+    # A site that has moved, or has two names, keeps its paths.
+    paths = [address.partition("?")[0].rstrip("/").split("/")[3:] for address in (url, here)]
+    if paths[0] and paths[0] != paths[1]:
+        yield Origin(url, url=url)
+
+
+def completed(piece: Piece, origin: Origin) -> Origin:
+    """`origin` with its URL made safe, and with what follows from that URL."""
+    canonical = piece.site.canonical
+    if not origin.url and _is_foreign(piece, canonical):
+        origin = origin._replace(url=canonical)
+    url = web_url(piece.document, origin.url or "")
+    domain = host_of(url) or origin.domain
+    agencies = (name for name, site in _agencies().values() if site == domain)
+    is_page = bool(url) and bool("".join((url or "").split("/")[3:]))
+    return origin._replace(
+        url=url if is_page else None,
+        domain=domain,
+        publisher=origin.publisher or next(agencies, None),
+    )
+
+
+def _edges(piece: Piece) -> list[Block]:
+    blocks, span = piece.body.blocks, piece.span
+    positions = {*piece.opening[:8], *span[:3], *piece.closing}
+    return [blocks[at] for at in sorted(positions) if 8 < len(blocks[at].text) < 600]
+
+
+def _after_link_word(piece: Piece, rest: str) -> str:
+    """What follows "on", "in" or "by", past a date if one comes first."""
+    for _ in range(2):
+        link = piece.phrases.search("source_link", rest[:45])
+        if not link or ". " in rest[: link.start()].lstrip("0123456789. "):
+            return rest[1:] if rest.startswith(":") else ""
+        rest = rest[link.end() :].strip()
+        date = next(dates_in(piece, rest), None)
+        if not date or date.start > 4:
+            break
+        rest = rest[date.end :]
+    return rest
+
+
+def _named(piece: Piece, block: Block, rest: str) -> Origin | None:
+    """The publisher that `rest` opens with, unless that is this site."""
+    name = _NAME_END.split(rest.strip(), maxsplit=1)[0].strip(" \"'“”„«»")
+    links = [
+        (tidy(a.text, 200), a.attr("href") or "")
+        for a in islice(block.element.iter_elements("a"), 8)
+    ]
+    label, url = next(((text, href) for text, href in links if text and text in name), ("", ""))
+    if url and not _is_foreign(piece, url):
+        return None
+    if label and name.removeprefix("the ").startswith(label):
+        name = label
+    elif cut := piece.phrases.search("after_source", name):
+        name = name[: cut.start()].strip()
+    name = name.removeprefix("the ")
+    if not 1 < len(name) < 60 or name[0].isdigit() or piece.phrases.search("own_edition", name):
+        return None
+    if (name[0].islower() and "." not in name and not url) or piece.phrases.month(name.split()[0]):
+        return None
+    if piece.site.resembles(name) or piece.is_aside(block.element):
+        return None
+    # The link to the piece itself is often beside the link to its publisher's home page.
+    urls = [href for _, href in links if _is_foreign(piece, href) and "creativecommons" not in href]
+    brand = brand_of(host_of(url or "".join(urls[:1])))
+    url = max((href for href in urls if brand_of(host_of(href)) == brand), key=len, default="")
+    known = _agencies().get(name_key(name))
+    return Origin(block.text, host_of(name) or name, url or None, known and known[1])
+
+
+def _is_foreign(piece: Piece, url: str) -> bool:
+    brand = brand_of(host_of(url[:2000]))
+    return brand not in _MIRRORS and not brand.isdigit() and not piece.site.resembles(brand)
+
+
+def _is_legend(piece: Piece, block: Block) -> bool:
+    legend = "figure, [class*=caption i], [class*=credit i], [class*=image i], [class*=photo i]"
+    around = block.element.closest(legend)
+    return (around is not None and len(around.text) < 1000) or piece.is_aside(block.element)
+
+
+def _agency(piece: Piece, name: str, evidence: str = "") -> list[Origin]:
+    """The agency of that name, if there is one and this site is not its own."""
+    known = _agencies().get(name_key(name))
+    if not known or piece.site.resembles(known[0]) or piece.site.resembles(brand_of(known[1])):
+        return []
+    return [Origin(evidence, known[0], domain=known[1])]
+
+
+@cache
+def _agencies() -> dict[str, tuple[str, str]]:
+    return {
+        name_key(alias): (name, domain)
+        for name, (domain, *aliases) in read_table("agencies").items()
+        for alias in (name, *aliases)
+    }
+
+
+RULES = (
+    credit_line,
+    agency_byline,
+    agency_dateline,
+    agency_sign_off,
+    source_tag,
+    foreign_canonical,
+)

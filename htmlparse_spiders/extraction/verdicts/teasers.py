@@ -1,0 +1,155 @@
+"""Pieces that are cut short: a few paragraphs, if any, and then a prompt."""
+
+from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.verdicts.verdict import Restriction, Verdict, notice_with
+
+_LONGEST_PROMPT = 400
+_SHORT_BODY = 1500
+_PROMPT_KEYS = ("gate", "offer", "adblock")
+_SENTENCE_ENDS = tuple(".!?。！？\"'”“’»«)）」")
+_PAYWALL = "[class*=paywall i], [id*=paywall i], [class*=regwall i], [data-paywall]"
+
+
+def adblock_prompt(piece: Piece) -> Verdict | None:
+    if len(piece.body.text) > _SHORT_BODY:
+        return None
+    lines = [block.text for block in piece.once(_prompt_zone)]
+    if not (line := notice_with(piece, "adblock", [*lines, piece.document.title[:200]])):
+        return None
+    teaser = _teaser(piece, line)
+    # A plea beside a short piece that is all there blocks nothing.
+    if teaser and not _ends_abruptly(teaser) and not _says_it_gates(piece, lines):
+        return None
+    finding = "The page withholds its content from ad blockers"
+    return Verdict(finding, line, (Restriction.ADBLOCK,), has_content=bool(teaser))
+
+
+def _says_it_gates(piece: Piece, lines: list[str]) -> bool:
+    return any(notice_with(piece, key, lines) for key in ("gate", "to_go_on"))
+
+
+def prompt_after_cut(piece: Piece) -> Verdict | None:
+    zone = piece.once(_prompt_zone)
+    if not notice_with(piece, "gate", [block.text for block in zone]):
+        return None
+    for number, block in enumerate(zone):
+        if not piece.phrases.search("gate", block.text) or piece.is_aside(block.element):
+            continue
+        if piece.phrases.search("not_the_piece", block.text) or _goes_on(piece, zone[number + 1 :]):
+            continue
+        around = [
+            other.text for other in zone[max(number - 1, 0) : number + 6] if not _is_prose(other)
+        ]
+        if kind := _kind(piece, block.text, around):
+            return _cut(piece, block.text, kind)
+    return None
+
+
+def locked_markup(piece: Piece) -> Verdict | None:
+    """The markup says "not free", which whole articles say too, and the body shows a cut."""
+    if len(piece.body.text) > 2 * _SHORT_BODY or not (claim := _lock(piece)):
+        return None
+    teaser = _teaser(piece, "")
+    chars = sum(len(block.text) for block in teaser)
+    offer = notice_with(piece, "offer", [block.text for block in piece.once(_prompt_zone)])
+    is_cut = _ends_abruptly(teaser) or _declared_chars(piece) > 2 * chars + 500
+    if (is_cut and chars < _SHORT_BODY) or (offer and (is_cut or chars < 1000)):
+        return _cut(piece, offer or claim, Restriction.SUBSCRIPTION)
+    return None
+
+
+def offer_after_cut(piece: Piece) -> Verdict | None:
+    """Text that trails off into an offer, or into a paywall's box."""
+    if len(piece.body.text) > 2 * _SHORT_BODY:
+        return None
+    lines = [block.text for block in piece.once(_prompt_zone)]
+    if not (offer := notice_with(piece, "offer", lines)):
+        return None
+    teaser = _teaser(piece, offer)
+    trails_off = bool(teaser) and teaser[-1].text.endswith(("…", "...", "…]", "...]"))
+    is_boxed = any(offer in box.text for box in piece.document.tree.select(_PAYWALL)[-4:])
+    if (trails_off and piece.body.page_type == "article") or (is_boxed and len(teaser) <= 3):
+        return _cut(piece, offer, _kind(piece, offer, lines[-8:]) or Restriction.SUBSCRIPTION)
+    return None
+
+
+def payment_status(piece: Piece) -> Verdict | None:
+    if piece.document.status == 402:
+        return Verdict("The server asks for payment (HTTP 402)", "", (Restriction.SUBSCRIPTION,))
+    return None
+
+
+def _prompt_zone(piece: Piece) -> list[Block]:
+    """The short blocks around the body's end; all of a short body's."""
+    blocks, span = piece.body.blocks, piece.span
+    start, chars = span.stop, 0
+    while start > min(piece.top, span.start) and chars < _SHORT_BODY and span.stop - start < 40:
+        start -= 1
+        chars += len(blocks[start].text) * blocks[start].kept
+    return list(piece.short_blocks(range(start, min(span.stop + 14, len(blocks))), _LONGEST_PROMPT))
+
+
+def _is_prose(block: Block) -> bool:
+    return block.kept and len(block.text) > 250
+
+
+def _goes_on(piece: Piece, later: list[Block]) -> bool:
+    texts = (block.text for block in later if block.kept and len(block.text) > 120)
+    return sum(len(text) for text in texts if not piece.phrases.search("paid", text)) > 700
+
+
+def _kind(piece: Piece, prompt: str, around: list[str]) -> Restriction | None:
+    """What the prompt asks for; None where it is a mere "read more"."""
+    for lines in ([prompt], around):
+        if notice_with(piece, "free_account", lines):
+            return Restriction.LOGIN
+        if notice_with(piece, "paid", lines):
+            return Restriction.SUBSCRIPTION
+    if notice_with(piece, "account", [prompt]):
+        return Restriction.LOGIN
+    return Restriction.SUBSCRIPTION if _lock(piece) else None
+
+
+def _cut(piece: Piece, prompt: str, kind: Restriction) -> Verdict:
+    wall = "log-in" if kind is Restriction.LOGIN else "paywall"
+    if teaser := _teaser(piece, prompt):
+        chars = sum(len(block.text) for block in teaser)
+        finding = f"The text stops after {chars:,} characters, at a {wall}"
+        return Verdict(finding, prompt, (kind,), has_content=True)
+    return Verdict(f"A {wall} stands in place of the text", prompt, (kind,))
+
+
+def _teaser(piece: Piece, prompt: str) -> list[Block]:
+    """The body's paragraphs before the prompt."""
+    teaser: list[Block] = []
+    for block in piece.body.kept:
+        if len(block.text) < 30 or block.element.tag in ("h1", "h2", "h3", "figcaption"):
+            continue
+        is_short = len(block.text) <= _LONGEST_PROMPT
+        if is_short and prompt and prompt in block.text and teaser:
+            break
+        if not is_short or not any(piece.phrases.search(key, block.text) for key in _PROMPT_KEYS):
+            teaser.append(block)
+    return teaser
+
+
+def _ends_abruptly(teaser: list[Block]) -> bool:
+    paragraphs = [block.text for block in teaser if len(block.text) > 100]
+    last = paragraphs[-1] if paragraphs else teaser[-1].text if teaser else ""
+    return last.endswith("...") or not last.endswith(_SENTENCE_ENDS)
+
+
+def _lock(piece: Piece) -> str:
+    for work in piece.document.linked_data.works:
+        if str(work.get("isAccessibleForFree"))[:5].lower() == "false":
+            return "isAccessibleForFree: false"
+    return "content_tier: locked" if "locked" in piece.meta("article:content_tier") else ""
+
+
+def _declared_chars(piece: Piece) -> int:
+    data = piece.document.linked_data
+    count = next(data.about_piece("wordCount"), "")
+    return max(
+        len(data.article_body), 5 * int(count) if count.isdecimal() and len(count) < 7 else 0
+    )

@@ -1,0 +1,142 @@
+"""Pages that stand in place of the one asked for: challenges, blocks and log-in forms."""
+
+import re
+
+from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.verdicts.verdict import (
+    SMALL_PAGE,
+    Restriction,
+    Verdict,
+    is_refused,
+    is_signed,
+    is_thin,
+    names,
+    noscript_lines,
+    notice_with,
+)
+
+# Only what a vendor serves on its challenge: their passive scripts are on whole articles too.
+_CHALLENGE_MARKS = (
+    "_cf_chl_opt",
+    "cf-browser-verification",
+    "captcha-delivery.com",
+    "px-captcha",
+    "sucuri_cloudproxy_js",
+    "gokuProps",
+    "AwsWafIntegration.checkForceRefresh",
+    "Incapsula incident",
+    "_Incapsula_Resource?CWUDNSAI",
+    "_Incapsula_Resource?SWUDNSAI",
+    "distil_r_",
+    "bm-verify",
+    "sec-if-cpt",
+    "errors.edgesuite.net",
+    "/.well-known/ddos-guard/",
+    "/.well-known/sgcaptcha",
+    "anubis_challenge",
+    "validate.perfdrive.com",
+    "slowAES.decrypt",
+)
+# These are a challenge on a page that has nothing else, not even a title.
+_BARE_MARKS = ("_Incapsula_Resource", "KPSDK", "/TSPD/", "awswaf.com", "__qrator")
+_CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha")
+_CAPTCHA_WIDGET = (
+    ".g-recaptcha, .h-captcha, .cf-turnstile, #px-captcha, .geetest_holder, img[src*=captcha i],"
+    " input[name*=captcha i]:not([type=hidden]), form[action*=captcha i], iframe[src*=captcha i],"
+    " script[src*='captcha.awswaf'], script[src*='captcha-delivery.com/c.js'],"
+    " script[src*='recaptcha/api.js']:not([src*='render='])"
+)
+_OTHER_FORM = "textarea:not([name*=captcha i]), input[type=password], input[type=email]"
+_CREDENTIALS = (
+    "input[type=password], input[type=email], input[autocomplete~=username],"
+    " input[name*=user i], input[name*=login i], input[name*=email i]"
+)
+_LOGIN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|authwall|sso|wp-login)(?:[/.?]|$)", re.I)
+
+
+def challenge(piece: Piece) -> Verdict | None:
+    document = piece.document
+    header = next((name for name in _CHALLENGE_HEADERS if name in document.headers), "")
+    if not is_thin(piece) or (piece.visible_chars >= SMALL_PAGE and not is_refused(piece)):
+        return None
+    if is_signed(piece):
+        return None
+    is_form = document.tree.select_one(_OTHER_FORM) is not None
+    asked = "" if is_form and not is_refused(piece) else notice_with(piece, "captcha")
+    has_widget = not is_form and document.tree.select_one(_CAPTCHA_WIDGET) is not None
+    evidence = (
+        asked
+        or ("" if is_form and not is_refused(piece) else notice_with(piece, "bot"))
+        or (piece.visible_chars < 300 and notice_with(piece, "bot", noscript_lines(piece)))
+        or next((name for name in names(piece) if piece.phrases.is_all("bot_title", name)), "")
+        or (header and f"{header}: {document.headers[header]}")
+        or _vendor_mark(piece)
+    )
+    if not evidence and not (has_widget and _is_only_a_widget(piece)):
+        return None
+    if asked or has_widget or document.headers.get("x-amzn-waf-action") == "captcha":
+        kinds = (Restriction.BOT, Restriction.CAPTCHA)
+        return Verdict("A CAPTCHA stands in place of the page", evidence, kinds)
+    return Verdict("A bot check stands in place of the page", evidence, (Restriction.BOT,))
+
+
+def _vendor_mark(piece: Piece) -> str:
+    if piece.visible_chars > 600 and not is_refused(piece):
+        return ""
+    markup = piece.document.tree.html
+    is_bare = not piece.visible_chars and not piece.document.title
+    marks = _CHALLENGE_MARKS + _BARE_MARKS if is_bare else _CHALLENGE_MARKS
+    return next((mark for mark in marks if mark in markup), "")
+
+
+def _is_only_a_widget(piece: Piece) -> bool:
+    widget = ".g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], img[src*=captcha i]"
+    is_shown = piece.document.tree.select_one(widget) is not None
+    return is_shown and (is_refused(piece) or piece.visible_chars < 300)
+
+
+def legal_block(piece: Piece) -> Verdict | None:
+    if piece.document.status != 451:
+        return None
+    finding = "The server withholds the page for legal reasons (HTTP 451)"
+    if not notice_with(piece, "geo") and (order := notice_with(piece, "takedown")):
+        return Verdict(finding, order, (Restriction.OTHER,))
+    return Verdict(finding, notice_with(piece, "geo"), (Restriction.GEO,))
+
+
+def region_block(piece: Piece) -> Verdict | None:
+    lines = None
+    if not is_thin(piece):
+        # A player's message stands among the page's other text.
+        if "video_url" not in piece.values:
+            return None
+        lines = [block.text for block in piece.short_blocks(piece.opening)]
+    elif is_signed(piece) and "video_url" not in piece.values and len(piece.body.text) > 300:
+        return None
+    if evidence := notice_with(piece, "geo", lines):
+        return Verdict("The page is not served to this region", evidence, (Restriction.GEO,))
+    return None
+
+
+def age_or_password_gate(piece: Piece) -> Verdict | None:
+    if is_thin(piece) and len(piece.body.text) < 700 and (line := notice_with(piece, "age_gate")):
+        return Verdict("The page is private or behind a gate", line, (Restriction.OTHER,))
+    return None
+
+
+def login_form(piece: Piece) -> Verdict | None:
+    document, phrases = piece.document, piece.phrases
+    kinds = (Restriction.LOGIN,)
+    if document.status == 401:
+        return Verdict("The server asks for credentials (HTTP 401)", "", kinds)
+    if not is_thin(piece) or is_signed(piece) or document.status in (404, 410):
+        return None
+    evidence = notice_with(piece, "login")
+    if evidence and phrases.search("not_the_piece", evidence):
+        evidence = ""
+    if not evidence and document.tree.select_one(_CREDENTIALS) is not None:
+        titles = (name for name in names(piece) if len(name) < 60)
+        evidence = next((name for name in titles if phrases.search("login_title", name)), "")
+        if not evidence and (path := _LOGIN_PATH.search(document.url or "")):
+            evidence = path[0]
+    return Verdict("A log-in stands in place of the page", evidence, kinds) if evidence else None
