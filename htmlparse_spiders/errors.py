@@ -32,3 +32,15 @@ class Problem:
 
 class RunError(Exception):
     """A whole run cannot start or go on. The message is one line, written for the user."""
+
+
+class UsageError(RunError):
+    """The command line is wrong."""
+
+
+class PageError(Exception):
+    """Raised where one input's problem is found; caught where its record is made."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.problem = Problem(code, message)

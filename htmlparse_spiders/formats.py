@@ -1,5 +1,6 @@
-"""The names of the output formats."""
+"""The output formats: their names, their parts, and the reading speed that they share."""
 
+import math
 from collections.abc import Iterable
 
 FORMATS = ("parse", "html_parser", "markdown", "details")
@@ -35,3 +36,8 @@ def read_formats(formats: str | Iterable[str]) -> tuple[str, ...]:
     if not wanted:
         raise ValueError(f"no format was named; {choices}")
     return tuple(name for name in FORMATS if name in wanted)
+
+
+def reading_time(words: int) -> int:
+    """In whole minutes, at 200 words a minute."""
+    return max(1, math.ceil(words / 200))

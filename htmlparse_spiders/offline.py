@@ -23,8 +23,10 @@ def extract(
     >>> extract("<title>Tides</title><p>High water at six.")["html_parser"]["word_count"]
     4
     """
+    if not isinstance(html, str | bytes):
+        raise TypeError(f"html must be str or bytes, not {type(html).__name__}")
     page = Page(
         url=url, base_url=base_url, title_hint=title, formats=read_formats(formats), html=html
     )
-    page.content, page.metadata = Loaders().load(page)
+    Loaders().load(page).fill(page)
     return dict(DocumentsPipeline().process_item(TextPipeline().process_item(page)))

@@ -8,6 +8,7 @@ from htmlparse_spiders.errors import Problem
 from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
+from htmlparse_spiders.items.record import input_key
 
 
 @dataclass(slots=True)
@@ -50,3 +51,8 @@ class Page:
     """Set for the parse, markdown and details formats."""
     metadata: Metadata | None = field(default=None, repr=False)
     """Set for the html_parser format."""
+
+    @property
+    def key(self) -> bytes:
+        """What makes this input distinct; its record has the same key."""
+        return input_key(self.url, self.path, self.job_id)

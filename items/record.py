@@ -1,12 +1,29 @@
 """The item that reaches the feed."""
 
+from hashlib import blake2b
 from typing import Any
+
+
+def input_key(url: str | None, path: str | None, job_id: str | None) -> bytes:
+    """What makes an input distinct. Stores hold these keys, so the recipe must not change."""
+    identity = f"{url or ''}\0{path or ''}\0{job_id or ''}"
+    # "replace", as in the output, so that a stored record has the key that its input had.
+    return blake2b(identity.encode(errors="replace"), digest_size=16).digest()
 
 
 class Record(dict[str, Any]):
     """One input's result: a dict that our exporters can tell from other people's items."""
 
     @property
+    def key(self) -> bytes:
+        return input_key(self["url"], self.get("path"), self.get("id"))
+
+    @property
     def outcome(self) -> str:
         """The error's code, or "ok"."""
         return str(self["error"]["code"]) if self.get("error") else "ok"
+
+    @property
+    def parse_data(self) -> dict[str, Any]:
+        """`parse.data`, or {} where there is none."""
+        return (self.get("parse") or {}).get("data") or {}

@@ -1,0 +1,5 @@
+import sys
+
+from htmlparse_spiders.cli import main
+
+sys.exit(main())

@@ -1,0 +1,153 @@
+"""Options that several commands share, and the Scrapy settings that they stand for."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.formats import DEFAULT_FORMATS, FORMATS, read_formats
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
+
+    Commands = argparse._SubParsersAction["Parser"]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+    def parse_options(self, arguments: Sequence[str]) -> argparse.Namespace:
+        """Like `parse_args`, but inputs may come after options as well as before them."""
+        options, rest = self.parse_known_args(arguments)
+        takes_inputs = hasattr(options, "urls")
+        if unknown := [word for word in rest if not takes_inputs or re.match("-.", word)]:
+            self.error(f"unknown option {unknown[0]}")
+        if rest:
+            options.urls += rest
+        return options
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("inputs")
+    add = group.add_argument
+    add(
+        "urls",
+        nargs="*",
+        metavar="INPUT",
+        help="a URL; a list (text, CSV, TSV, JSON Lines, .xlsx, gzip); - for a list on standard "
+        "input; a saved page; or a folder of saved pages",
+    )
+    add("--sitemap", action="append", default=[], metavar="URL", help="a sitemap or sitemap index")
+    add("--feed", action="append", default=[], metavar="URL", help="an RSS or Atom feed")
+    add("--since", metavar="WHEN", help="skip their entries from before a date, or an age like 7d")
+    add("--url-column", metavar="NAME", help="the list's column that holds the URLs")
+
+
+def input_arguments(options: argparse.Namespace) -> dict[str, Any]:
+    if not (options.urls or options.sitemap or options.feed):
+        raise UsageError("name an input: a URL, a list file, a saved page or a folder")
+    names = ("urls", "sitemap", "feed", "since", "url_column")
+    return {name: getattr(options, name) for name in names}
+
+
+def add_formats_option(group: "argparse._ActionsContainer") -> None:
+    group.add_argument(
+        "--formats",
+        type=_formats,
+        default=DEFAULT_FORMATS,
+        metavar="LIST",
+        help=f"any of {','.join(FORMATS)} (default: {','.join(DEFAULT_FORMATS)})",
+    )
+
+
+def add_setting_options(parser: argparse.ArgumentParser) -> None:
+    """Each is stored under the name of its setting."""
+    add = parser.add_argument_group("fetching and extraction").add_argument
+    add(
+        "--timeout",
+        dest="DOWNLOAD_TIMEOUT",
+        type=_seconds,
+        metavar="SECONDS",
+        help="for one attempt, with its redirects (default: 8)",
+    )
+    add(
+        "--max-size",
+        dest="DOWNLOAD_MAXSIZE",
+        type=_size,
+        metavar="SIZE",
+        help="of a page, in bytes or like 10MB (default: 3MiB)",
+    )
+    add(
+        "--allow-network",
+        dest="HTMLPARSE_ALLOW_NETWORKS",
+        action="append",
+        metavar="CIDR",
+        help="a private network that may be fetched from, such as 10.0.0.0/8",
+    )
+    add("--proxy", dest="HTMLPARSE_PROXY", metavar="URL", help="an HTTP proxy for every request")
+    add("--rules", dest="HTMLPARSE_RULES", metavar="FILE", help="per-host CSS or XPath, in TOML")
+    add(
+        "-s",
+        "--set",
+        action="append",
+        default=[],
+        type=_setting,
+        metavar="NAME=VALUE",
+        help="any Scrapy setting",
+    )
+    add("-v", "--verbose", action="store_true", help="show Scrapy's log")
+
+
+def scrapy_settings(options: argparse.Namespace, **own: Any) -> "Settings":
+    """The project's settings, then the command's `own`, then the user's."""
+    from scrapy.settings import Settings
+
+    settings = Settings()
+    settings.setmodule("htmlparse_spiders.settings.project")
+    settings.set("LOG_LEVEL", "INFO" if options.verbose else "ERROR")
+    settings.setdict(own)
+    given = {name: v for name, v in vars(options).items() if name.isupper() and v is not None}
+    for name, value in (given | dict(options.set)).items():
+        try:
+            settings.set(name, value, priority="cmdline")
+        except ValueError as error:
+            raise UsageError(f"{name} takes a JSON object: {error}") from None
+    return settings
+
+
+def require_extra(extra: str, module: str) -> None:
+    if find_spec(module) is None:
+        raise RunError(
+            f"this needs the {extra} extra; in the project's folder: pip install '.[{extra}]'"
+        )
+
+
+def _formats(text: str) -> tuple[str, ...]:
+    try:
+        return read_formats(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"\d*\.?\d+s?", text) or not float(text.rstrip("s")):
+        raise argparse.ArgumentTypeError(f"expected a positive number of seconds, not {text!r}")
+    return float(text.rstrip("s"))
+
+
+def _size(text: str) -> int:
+    found = re.fullmatch(r"(\d*\.?\d+)\s*(?:([kmg])i?)?b?", text.strip().lower())
+    size = int(float(found[1]) * 1024 ** " kmg".index(found[2] or " ")) if found else 0
+    if not size:
+        raise argparse.ArgumentTypeError(f"expected a size such as 500KB or 10MB, not {text!r}")
+    return size
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
+    return name, value

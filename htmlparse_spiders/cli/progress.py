@@ -1,0 +1,38 @@
+"""The progress bar."""
+
+import asyncio
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from tqdm import tqdm
+
+from htmlparse_spiders.output.run import OUTCOME, SKIPPED, counts
+
+_SECONDS_BETWEEN_UPDATES = 0.2
+
+
+def show_progress(crawler: Crawler) -> None:
+    tasks: list[asyncio.Task[None]] = []
+
+    def start(spider: Spider) -> None:
+        inputs = getattr(spider, "inputs", None)
+        tasks.append(asyncio.create_task(_draw(crawler, inputs and inputs.estimate())))
+
+    async def stop() -> None:
+        for task in tasks:
+            task.cancel()
+            await asyncio.wait([task])
+
+    crawler.signals.connect(start, signals.spider_opened, weak=False)
+    crawler.signals.connect(stop, signals.spider_closed, weak=False)
+
+
+async def _draw(crawler: Crawler, total: int | None) -> None:
+    with tqdm(total=total, unit=" pages", leave=False, dynamic_ncols=True, miniters=0) as bar:
+        while True:
+            stats = crawler.stats.get_stats()
+            outcomes = counts(stats, OUTCOME)
+            records = sum(outcomes.values())
+            bar.set_postfix_str(f"{records - outcomes.get('ok', 0)} failed", refresh=False)
+            bar.update(records + sum(counts(stats, SKIPPED).values()) - bar.n)
+            await asyncio.sleep(_SECONDS_BETWEEN_UPDATES)

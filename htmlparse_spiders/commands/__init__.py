@@ -1,0 +1,1 @@
+"""Scrapy commands that this project replaces."""

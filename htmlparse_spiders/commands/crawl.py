@@ -1,0 +1,36 @@
+"""`scrapy crawl`, with .gz outputs, one-line errors, and an exit status that tells the truth."""
+
+import argparse
+from typing import Any
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import UsageError
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.output.feed_options import feed
+from htmlparse_spiders.running import run_crawl
+
+
+class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        added, replaced = opts.output or [], opts.overwrite_output or []
+        opts.output = opts.overwrite_output = None
+        super().process_options(args, opts)
+        assert self.settings is not None
+        formats = {"ndjson", *self.settings.getwithbase("FEED_EXPORTERS")}
+        feeds: dict[str, Any] = {}
+        try:
+            for output in (*added, *replaced):
+                feeds |= feed(output, formats, overwrite=output in replaced)
+        except RunError as error:
+            raise UsageError(str(error), print_help=False) from None
+        if feeds:
+            self.settings.set("FEEDS", feeds | self.settings.getdict("FEEDS"), priority="cmdline")
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if len(args) != 1 or not isinstance(self.crawler_process, AsyncCrawlerProcess):
+            super().run(args, opts)
+        else:
+            crawler = self._create_crawler(args[0])
+            self.exitcode = run_crawl(self.crawler_process, crawler, opts.spargs)

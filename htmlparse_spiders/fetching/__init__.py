@@ -1,0 +1,1 @@
+"""Fetching pages under time, size and address limits."""

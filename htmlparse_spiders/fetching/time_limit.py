@@ -1,0 +1,49 @@
+"""The timeout middleware: one allowance for an attempt, shared by all of its redirects."""
+
+from asyncio import timeout
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadTimeoutError
+from scrapy.http import Response
+
+_SPENT = "htmlparse_seconds_spent"
+
+
+class TimeLimitMiddleware:
+    """It sits after the redirect middleware, so it sees only an attempt's last response."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
+
+    def process_request(self, request: Request) -> None:
+        request.meta.setdefault("download_timeout", self._seconds)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        request.meta.pop(_SPENT, None)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        request.meta.pop(_SPENT, None)
+
+
+@asynccontextmanager
+async def time_limit(request: Request) -> AsyncIterator[None]:
+    """Charge the enclosed work to the attempt. The handler does so, which leaves queues free."""
+    allowance = request.meta["download_timeout"]
+    spent = request.meta.get(_SPENT, 0.0)
+    started = monotonic()
+    try:
+        async with timeout(allowance - spent):
+            yield
+    except TimeoutError:
+        raise DownloadTimeoutError(f"No whole answer came within {allowance:g} s.") from None
+    request.meta[_SPENT] = spent + monotonic() - started

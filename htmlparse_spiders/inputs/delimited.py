@@ -1,0 +1,88 @@
+"""Lines of text as rows of cells: a plain list, CSV or TSV."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from htmlparse_spiders.fetching.urls import looks_like_url
+from htmlparse_spiders.inputs.tables import SAMPLE_ROWS, Row, is_header_name
+
+Line = tuple[int, str]
+
+_DELIMITERS = "\t,;|"
+_TRAILING_COMMENT = re.compile(r"\s#(?:\s.*)?$")
+_QUOTES = ('""', "''", "<>", "“”", "‘’")
+
+
+def text_rows(lines: Iterable[Line], is_table: bool, url_column: str | None) -> Iterator[Row]:
+    """`is_table` says that the file's name is a table's; a plain list's URLs may hold commas."""
+    lines = iter(lines)
+    sample = list(islice(lines, SAMPLE_ROWS))
+    if sample and re.fullmatch(r"sep=.\s*", sample[0][1], re.IGNORECASE):  # Excel's hint
+        delimiter: str | None = sample.pop(0)[1][4]
+    else:
+        delimiter = _delimiter(sample, is_table, url_column)
+    if delimiter:
+        return _split(chain(sample, lines), delimiter)
+    return ((n, [_lone_url(line)]) for n, line in chain(sample, lines) if not is_comment(line))
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _lone_url(line: str) -> str:
+    text = _TRAILING_COMMENT.sub("", line.strip()).strip().rstrip(",;")
+    return text[1:-1].strip() if text[:1] + text[-1:] in _QUOTES else text
+
+
+def _delimiter(sample: list[Line], is_table: bool, url_column: str | None) -> str | None:
+    """The one that gives a header, or else an even table; None for a URL on each line."""
+    scores = {}
+    for delimiter in _DELIMITERS:
+        rows = [cells for _, cells in _split(sample, delimiter) if any(cells)]
+        data = [cells for cells in rows if any(map(looks_like_url, cells))]
+        above = rows[: rows.index(data[0])] if data else rows
+        headers = [row for row in above if any(is_header_name(cell, url_column) for cell in row)]
+        width = max(map(len, headers), default=0)
+        split = [cells for cells in data if len(cells) > 1]
+        cuts_urls = all(looks_like_url(cells[0]) for cells in split)
+        if width > 1:
+            scores[delimiter] = 2, width
+        elif (
+            not headers
+            and 2 * len(split) > len(data)
+            and (not cuts_urls or delimiter == "\t" or (is_table and len(split) == len(data)))
+        ):
+            scores[delimiter] = 1, len(split)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _split(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
+    """Like `csv.reader`, but a stray quote spoils one row instead of swallowing the rest."""
+    source = iter(lines)
+    again: deque[Line] = deque()
+    taken: list[Line] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(source, None):
+            # "#" also names a column of row numbers.
+            if taken or not is_comment(line[1]) or line[1].startswith(f"#{delimiter}"):
+                taken.append(line)
+                yield line[1]
+
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, skipinitialspace=True, strict=True
+            ):
+                yield taken[0][0], [cell.strip() for cell in cells]
+                taken.clear()
+            return
+        except csv.Error:
+            number, text = taken[0]
+            yield number, [cell.strip().strip('"') for cell in text.split(delimiter)]
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()

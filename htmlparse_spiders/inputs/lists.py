@@ -1,0 +1,113 @@
+"""Opening a list file, whatever its kind."""
+
+import gzip
+import io
+import json
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, cast
+
+from w3lib.encoding import read_bom
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.inputs.delimited import Line, is_comment, text_rows
+from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
+from htmlparse_spiders.inputs.tables import table_pages
+from htmlparse_spiders.inputs.workbooks import workbook_pages
+from htmlparse_spiders.items import Page
+
+_MAX_LINE_LENGTH = 4 * 1024 * 1024
+_ZIP = b"PK\x03\x04"
+
+
+class ListFile:
+    """A list that can be read more than once. Its content tells its kind."""
+
+    def __init__(self, name: str, url_column: str | None) -> None:
+        self._name = name
+        self._url_column = url_column
+        self.source = "standard input" if name == "-" else name
+        self._copy: IO[bytes] | None = None
+        with self._reading():
+            if name == "-" or not Path(name).is_file():
+                self._copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the run
+                with sys.stdin.buffer if name == "-" else Path(name).open("rb") as pipe:
+                    shutil.copyfileobj(pipe, self._copy)
+                self._copy.flush()
+
+    def head(self, size: int) -> bytes:
+        with self._open() as file:
+            return file.read(size)
+
+    def count_lines(self) -> int | None:
+        """Near the number of entries, for a progress bar."""
+        if self.head(4) == _ZIP:
+            return None
+        with self._open() as file:
+            return sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
+
+    def __iter__(self) -> Iterator[Page]:
+        head = self.head(4)
+        label = Path(self.source).name
+        with self._open() as file:
+            if head == _ZIP:
+                yield from workbook_pages(file, label, self._url_column)
+                return
+            encoding, bom = read_bom(head)
+            file.seek(len(bom or b""))
+            # A byte that does not decode spoils its own row only.
+            with io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape") as text:
+                yield from self._text_pages(self._lines(text), label)
+
+    def _text_pages(self, lines: Iterator[Line], label: str) -> Iterator[Page]:
+        top: list[Line] = []
+        for line in lines:
+            top.append(line)
+            if line[1].strip() and not is_comment(line[1]):
+                break
+        first = top[-1][1].lstrip() if top else ""
+        if "\0" in first or first.startswith("%PDF"):
+            raise RunError(f"{self.source} is not a list of URLs; save it as .xlsx or UTF-8 text")
+        lines = chain(top, lines)
+        name = self._name.lower().removesuffix(".gz")
+        if first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", '"', "]"):
+            values = json.loads("".join(line for _, line in lines), parse_constant=lambda _: None)
+            return json_pages(enumerate(values, 1), label, self._url_column)
+        if first.startswith("{"):
+            return json_line_pages(lines, label, self._url_column)
+        rows = text_rows(lines, name.endswith((".csv", ".tsv")), self._url_column)
+        return table_pages(rows, label, self._url_column)
+
+    def _lines(self, text: IO[str]) -> Iterator[Line]:
+        for number, line in enumerate(iter(partial(text.readline, _MAX_LINE_LENGTH), ""), 1):
+            if len(line) == _MAX_LINE_LENGTH:
+                raise RunError(f"line {number} of {self.source} is over 4 MiB long")
+            yield number, line.removeprefix("\ufeff")  # files joined end to end
+
+    @contextmanager
+    def _open(self) -> Iterator[IO[bytes]]:
+        with (
+            self._reading(),
+            open(
+                self._copy.fileno() if self._copy else self._name, "rb", closefd=not self._copy
+            ) as file,
+        ):
+            file.seek(0)
+            is_gzip = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            yield cast("IO[bytes]", gzip.GzipFile(fileobj=file)) if is_gzip else file
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError, zlib.error, ValueError, SyntaxError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise RunError(f"cannot read {self.source}: {cause}") from None

@@ -1,0 +1,49 @@
+"""Pages saved on disk."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from htmlparse_spiders.errors import Code, Problem, RunError
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.loading import MAX_PAGE_BYTES, TOO_LARGE
+
+
+def is_saved_page(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith((".html", ".htm", ".xhtml"))
+
+
+def saved_pages(name: str) -> Iterator[Page]:
+    """The file, or the pages in the folder and its subfolders."""
+    if not Path(name).is_dir():
+        yield Page(path=name)
+        return
+    for folder, subfolders, files in os.walk(name, onerror=_unreadable):
+        subfolders.sort()
+        for file in sorted(files):
+            # "._page.html" holds macOS's attributes for a page, not a page.
+            if is_saved_page(file) and not file.startswith("._"):
+                yield Page(path=str(Path(folder, file)))
+
+
+def read_saved(page: Page) -> None:
+    """Set the page's markup, or its error."""
+    assert page.path
+    path = Path(page.path)
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            html = file.read(MAX_PAGE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        page.error = Problem(Code.EXTRACTION_FAILED, f"The file could not be read: {cause}.")
+        return
+    if len(html) > MAX_PAGE_BYTES:
+        page.error = TOO_LARGE
+    else:
+        page.html = html
+
+
+def _unreadable(error: OSError) -> None:
+    raise RunError(f"cannot read {error.filename}: {error.strerror}")

@@ -1,0 +1,88 @@
+"""What each INPUT on a command line is."""
+
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator
+from pathlib import Path
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
+from htmlparse_spiders.inputs.expanding import Expander, Index
+from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES, starts_as_index
+from htmlparse_spiders.inputs.lists import ListFile
+from htmlparse_spiders.inputs.saved import is_saved_page, saved_pages
+from htmlparse_spiders.items import Page
+
+_FILE_NAME = re.compile(
+    r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|x?html?|xml|gz|list|lst|urls|dat|md)",
+    re.IGNORECASE,
+)
+_INDEX_URL = re.compile(r"(\.(xml|rss|atom)(\.gz)?|/(feed|rss|atom)/?)(\?|$)", re.IGNORECASE)
+
+Source = ListFile | Index | Page | Path
+
+
+class Inputs:
+    """Building this checks every input, so that a mistake shows before any output is touched."""
+
+    def __init__(
+        self, names: Iterable[str], indexes: Iterable[str], url_column: str | None
+    ) -> None:
+        self._sources = [_source(name, url_column) for name in names]
+        self._sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
+        if not self._sources:
+            raise RunError("no input: name a list of URLs, as in -a urls=urls.txt")
+        self.files = [Path(s.source) for s in self._sources if isinstance(s, ListFile)]
+
+    def estimate(self) -> int | None:
+        """About how many pages there are, where that can be known without fetching."""
+        total = 0
+        for source in self._sources:
+            if isinstance(source, Index):
+                return None
+            count = source.count_lines() if isinstance(source, ListFile) else None
+            total += count or sum(1 for _ in _local_pages(source))
+        return total
+
+    async def pages(self, expander: Expander) -> AsyncIterator[Page]:
+        for source in self._sources:
+            if isinstance(source, Index):
+                async for page in expander.pages(source):
+                    yield page
+            else:
+                for page in _local_pages(source):
+                    yield page
+
+
+def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:
+    if isinstance(source, Path):
+        return saved_pages(str(source))
+    return iter([source] if isinstance(source, Page) else source)
+
+
+def _source(name: str, url_column: str | None) -> Source:
+    path = Path(name)
+    is_url = "://" in name and has_scheme(name)
+    if is_url or not (name == "-" or (name and path.exists())):
+        if not is_url and (not looks_like_url(name) or _FILE_NAME.fullmatch(name)):
+            raise RunError(f"{name!r} is not a file, a folder or a URL")
+        return Index(name, is_guess=True) if _INDEX_URL.search(name) else Page(url=name)
+    if path.is_dir() or is_saved_page(name):
+        if not any(saved_pages(name)):
+            raise RunError(f"{name} holds no .html, .htm or .html.gz file")
+        return path
+    listing = ListFile(name, url_column)
+    head = listing.head(256)
+    if starts_as_index(head):
+        return _local_index(name, listing)
+    if re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype|html|head|body)\b", head, re.IGNORECASE):
+        raise RunError(f"{listing.source} is a page, not a list; a saved page's name ends in .html")
+    if not any(listing):
+        raise RunError(f"{listing.source} holds no URLs")
+    return listing
+
+
+def _local_index(name: str, file: ListFile | None = None) -> Index:
+    body = (file or ListFile(name, None)).head(MAX_INDEX_BYTES + 1)
+    if not body or len(body) > MAX_INDEX_BYTES:
+        raise RunError(f"{name} is {'over the limit of 50 MiB' if body else 'empty'}")
+    return Index(name, body)

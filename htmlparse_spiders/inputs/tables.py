@@ -1,0 +1,121 @@
+"""Finding the header and the URL column among rows of cells."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
+from htmlparse_spiders.inputs.rows import page_from_row, plain_name
+from htmlparse_spiders.items import Page
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+SAMPLE_ROWS = 200
+_URL_NAMES = frozenset(
+    """url urls link links uri href address loc page pages website websites site permalink
+    pageurl pagelink webaddress webpage weburl articleurl articlelink toppages landingpage
+    adresse lien enlace""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    url_index: int
+    first_row: int
+    """How many rows of title and header come before the data."""
+
+
+def is_header_name(cell: str, url_column: str | None) -> bool:
+    name = plain_name(cell)
+    return name == plain_name(url_column) if url_column else name in _URL_NAMES
+
+
+def holds_urls(rows: Iterable[Row]) -> bool:
+    return any(looks_like_url(cell) for _, cells in rows for cell in cells)
+
+
+def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Iterator[Page]:
+    rows = (row for row in rows if any(row[1]))
+    sample = list(islice(rows, SAMPLE_ROWS))
+    if not sample:
+        return
+    layout = _layout([cells for _, cells in sample], source, url_column)
+    header = sample[layout.first_row - 1][1] if layout.first_row else None
+    for number, cells in chain(sample[layout.first_row :], rows):
+        if cells == header:  # files joined end to end
+            continue
+        url = cells[layout.url_index] if layout.url_index < len(cells) else ""
+        others = {
+            name or f"column_{index + 1}": cell
+            for index, (name, cell) in enumerate(zip_longest(layout.names, cells, fillvalue=""))
+            if index != layout.url_index and (name or cell)
+        }
+        yield page_from_row(url, others, f"row {number} of {source}")
+
+
+def choose_url_column(
+    names: Sequence[str], rows: Sequence[Sequence[str]], source: str, url_column: str | None
+) -> int:
+    """By the option, else by name, else by content. Two that fit equally are an error."""
+    width = max(len(names), *map(len, rows), 0)
+    labels = [name or f"column_{n + 1}" for n, name in zip_longest(range(width), names)]
+    named = [n for n, label in enumerate(labels) if is_header_name(label, url_column)]
+    if url_column and not named:
+        raise RunError(f"{source} has no column {url_column!r}; it has {', '.join(labels)}")
+    columns = [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
+    filled = [
+        n
+        for n, cells in enumerate(columns)
+        if 2 * sum(map(looks_like_url, cells)) >= max(len(cells), 1)
+        and plain_name(labels[n]) not in ("baseurl", "id", "jobid", "title")
+    ]
+    # Beside whole URLs, a column of bare names such as example.com is a label.
+    whole = [n for n in filled if any(has_scheme(cell) or "/" in cell for cell in columns[n])]
+    filled = whole or filled
+    fitting = named if url_column else [n for n in named if n in filled] or filled or named
+    if len(fitting) == 1 or width == 1:
+        return fitting[0] if fitting else 0
+    option = "choose with --url-column NAME (-a url_column=NAME)"
+    if fitting:
+        both = " and ".join(repr(labels[n]) for n in fitting)
+        raise RunError(f"{source} has more than one possible URL column, {both}; {option}")
+    raise RunError(f"{source} has no URL column among {', '.join(labels)}; {option}")
+
+
+def _layout(rows: list[list[str]], source: str, url_column: str | None) -> Layout:
+    header = _header_index(rows, url_column)
+    names = [] if header is None else _distinct(rows[header])
+    first_row = 0 if header is None else header + 1
+    return Layout(names, choose_url_column(names, rows[first_row:], source, url_column), first_row)
+
+
+def _header_index(rows: list[list[str]], url_column: str | None) -> int | None:
+    is_data = [any(map(_is_whole_url, row)) for row in rows]
+    if not any(is_data):
+        is_data = [any(map(looks_like_url, row)) for row in rows]
+    above = rows[: is_data.index(True)] if any(is_data) else rows
+    named = [n for n, row in enumerate(above) if any(is_header_name(c, url_column) for c in row)]
+    if named:
+        return max(named, key=lambda n: (_width(rows[n]), n))
+    # An unusual name: the first full row, in a table of several columns.
+    wide = [
+        n for n, row in enumerate(above) if _width(row) > 1 and not any(map(looks_like_url, row))
+    ]
+    return max(wide, key=lambda n: (_width(rows[n]), -n), default=None)
+
+
+def _is_whole_url(cell: str) -> bool:
+    return looks_like_url(cell) and "/" in cell
+
+
+def _width(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    return [
+        f"{name}_{n + 1}" if name and name in names[:n] else name for n, name in enumerate(names)
+    ]

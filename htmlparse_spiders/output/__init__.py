@@ -1,0 +1,1 @@
+"""Getting records safely to where the user wants them."""

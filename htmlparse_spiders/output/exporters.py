@@ -1,0 +1,61 @@
+"""Feed exporters for records. Other people's items get Scrapy's own behaviour."""
+
+import re
+from typing import Any
+
+from scrapy import exporters
+
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.output.spreadsheet import Spreadsheet
+
+_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_FREE_KEYS = ("meta", "opengraph", "twitter", "input")
+
+
+def _chosen(exporter: exporters.BaseItemExporter, record: Record) -> dict[str, Any]:
+    return dict(exporter.get_serialized_fields(record)) if exporter.fields_to_export else record
+
+
+class JsonLinesExporter(exporters.JsonLinesItemExporter):
+    def export_item(self, item: Any) -> None:
+        if isinstance(item, Record):
+            self.file.write(json_bytes(_chosen(self, item)) + b"\n")
+        else:
+            super().export_item(item)
+
+
+class JsonExporter(exporters.JsonItemExporter):
+    def export_item(self, item: Any) -> None:
+        if isinstance(item, Record):
+            self._add_comma_after_first()
+            self.file.write(json_bytes(_chosen(self, item), self.indent or None))
+        else:
+            super().export_item(item)
+
+
+class CsvExporter(exporters.CsvItemExporter):
+    _sheet: Spreadsheet | None = None
+
+    def export_item(self, item: Any) -> None:
+        if isinstance(item, Record):
+            self._sheet = self._sheet or Spreadsheet(self.stream.buffer, self.fields_to_export)
+            self._sheet.add(item)
+        else:
+            super().export_item(item)
+
+
+class XmlExporter(exporters.XmlItemExporter):
+    def export_item(self, item: Any) -> None:
+        super().export_item(_for_xml(item) if isinstance(item, Record) else item)
+
+
+def _for_xml(value: Any, free_keys: bool = False) -> Any:
+    """Scrapy writes keys as tag names, so the keys that pages and lists chose become values."""
+    if isinstance(value, dict) and free_keys:
+        return [{"name": _for_xml(k), "content": _for_xml(v, True)} for k, v in value.items()]
+    if isinstance(value, dict):
+        return {key: _for_xml(inner, key in _FREE_KEYS) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_for_xml(inner, free_keys) for inner in value]
+    return "" if value is None else _NOT_IN_XML.sub("\ufffd", str(value))

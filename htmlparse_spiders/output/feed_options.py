@@ -1,0 +1,28 @@
+"""From an output's name to its Scrapy feed options."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from htmlparse_spiders.errors import RunError
+
+JSON_LINES = ("jsonl", "jsonlines", "jl", "ndjson")
+
+
+def feed(output: str, formats: Collection[str], **options: Any) -> dict[str, dict[str, Any]]:
+    """A `FEEDS` entry for `out.jsonl`, `out.csv.gz`, `-`, or a name with `:FORMAT` after it."""
+    uri, _, name = output.rpartition(":")
+    if not uri or name not in formats:
+        uri = output
+        name = Path(output.lower().removesuffix(".gz")).suffix[1:]
+    if uri == "-":
+        return {"stdout:": {"format": name or "jsonl"}}
+    if name not in formats:
+        raise RunError(
+            f"cannot tell the format of {output}: end its name in .jsonl, .json, .csv or .xml, "
+            "with or without .gz"
+        )
+    if uri.lower().endswith(".gz"):
+        options["postprocessing"] = ["scrapy.extensions.postprocessing.GzipPlugin"]
+        options["gzip_compresslevel"] = 4
+    return {uri: {"format": name, **options}}

@@ -1,0 +1,1 @@
+"""The spiders: inputs in, pages out."""

@@ -1,0 +1,1 @@
+"""Extraction in worker processes, so that no page can stall or end a crawl."""

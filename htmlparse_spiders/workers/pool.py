@@ -1,0 +1,105 @@
+"""The parent's side of the workers."""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+from asyncio.subprocess import PIPE, Process
+from contextlib import suppress
+from weakref import WeakKeyDictionary
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.loading import Loaded, extraction_failed
+from htmlparse_spiders.workers.choosing import LoaderChoice
+from htmlparse_spiders.workers.frames import HEADER, frame
+
+_ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class WorkerPool:
+    """Workers start when first needed, and one that dies is replaced."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        self.size = settings.getint("HTMLPARSE_WORKERS") or _cores()
+        self._seconds = settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT")
+        self._memory = settings.getint("HTMLPARSE_WORKER_MEMORY")
+        self._loaders = LoaderChoice(settings)
+        self._turns = asyncio.Semaphore(self.size)
+        self._idle: list[Process] = []
+        self._started: set[Process] = set()
+
+    async def load(self, page: Page) -> None:
+        """Replace the page's markup with its loaded items, or with an error."""
+        if page.html is None:
+            return
+        async with self._turns:
+            (await self._ask(page)).fill(page)
+
+    async def close(self) -> None:
+        await asyncio.gather(*map(self._end, list(self._started)))
+
+    async def _ask(self, page: Page) -> Loaded:
+        request = frame((self._loaders.for_page(page), page))
+        worker = await self._worker()
+        assert worker.stdin and worker.stdout
+        try:
+            worker.stdin.write(request)
+            (size,) = HEADER.unpack(await worker.stdout.readexactly(HEADER.size))
+            loaded: Loaded = pickle.loads(await worker.stdout.readexactly(size))
+        except asyncio.IncompleteReadError:
+            status = await worker.wait()
+            self._started.discard(worker)
+            if status == -signal.SIGALRM:
+                return extraction_failed(f"it took over {self._seconds:g} s.")
+            return extraction_failed(f"its worker process ended with status {status}.")
+        except BaseException:  # a reply may still come, and would be taken for the next page's
+            await self._end(worker)
+            raise
+        self._idle.append(worker)
+        return loaded
+
+    async def _worker(self) -> Process:
+        while self._idle:
+            if (worker := self._idle.pop()).returncode is None:
+                return worker
+            self._started.discard(worker)
+        # The same import path, so that a project's own loaders are found.
+        path = os.pathsep.join(entry or "." for entry in sys.path)
+        worker = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __package__, str(self._seconds), str(self._memory)),
+            stdin=PIPE,
+            stdout=PIPE,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": path},
+            limit=1024 * 1024,
+            process_group=0,  # out of reach of the terminal's Ctrl-C
+        )
+        self._started.add(worker)
+        return worker
+
+    async def _end(self, worker: Process) -> None:
+        self._started.discard(worker)
+        with suppress(ProcessLookupError):
+            worker.kill()
+        await worker.wait()
+
+
+_POOLS: WeakKeyDictionary[Crawler, WorkerPool] = WeakKeyDictionary()
+
+
+def pool_of(crawler: Crawler) -> WorkerPool:
+    """The one pool that a crawler's spider and pipelines share."""
+    if crawler not in _POOLS:
+        _POOLS[crawler] = WorkerPool(crawler.settings)
+        crawler.signals.connect(_POOLS[crawler].close, signals.engine_stopped)
+    return _POOLS[crawler]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

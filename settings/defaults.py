@@ -1,0 +1,71 @@
+"""What the add-on and our spiders set, wherever a project has not set the same thing."""
+
+from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
+
+Components = dict[str, dict[str, object]]
+
+LIMITS = {
+    "DOWNLOAD_TIMEOUT": 8,
+    "DOWNLOAD_MAXSIZE": 3 * 1024 * 1024,
+    "DOWNLOAD_VERIFY_CERTIFICATES": True,
+    # Proxy variables in the environment would take every request past the address guard.
+    "HTTPPROXY_ENABLED": False,
+}
+
+OWN_SETTINGS = {
+    "HTMLPARSE_ALLOW_NETWORKS": (),
+    "HTMLPARSE_PROXY": None,
+    "HTMLPARSE_MAX_RETRY_AFTER": 120,
+    "HTMLPARSE_OUTPUT_DIR": None,
+    "HTMLPARSE_SUMMARY": None,
+    "HTMLPARSE_RULES": None,
+    "HTMLPARSE_CONTENT_LOADER": None,
+    "HTMLPARSE_METADATA_LOADER": None,
+    "HTMLPARSE_WORKERS": 0,
+    "HTMLPARSE_EXTRACTION_TIMEOUT": 30,
+    "HTMLPARSE_WORKER_MEMORY": 4 * 1024**3,
+}
+
+COMPONENTS: Components = {
+    "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), GUARDED_HANDLER),
+    "DOWNLOADER_MIDDLEWARES": {
+        "htmlparse_spiders.fetching.guard.AddressGuardMiddleware": 40,
+        "htmlparse_spiders.fetching.time_limit.TimeLimitMiddleware": 560,
+        "htmlparse_spiders.fetching.size_limit.SizeLimitMiddleware": 590,
+        "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
+    },
+    "ITEM_PIPELINES": {
+        "htmlparse_spiders.pipelines.extraction.ExtractionPipeline": 100,
+        "htmlparse_spiders.pipelines.text.TextPipeline": 500,
+        "htmlparse_spiders.pipelines.documents.DocumentsPipeline": 700,
+        "htmlparse_spiders.pipelines.files.OutputDirPipeline": 900,
+    },
+    "FEED_EXPORTERS": {
+        **dict.fromkeys(
+            ("jsonl", "jsonlines", "jl", "ndjson"),
+            "htmlparse_spiders.output.exporters.JsonLinesExporter",
+        ),
+        "json": "htmlparse_spiders.output.exporters.JsonExporter",
+        "csv": "htmlparse_spiders.output.exporters.CsvExporter",
+        "xml": "htmlparse_spiders.output.exporters.XmlExporter",
+    },
+}
+
+# Our spiders' own. They would disturb another project's spiders, so the add-on leaves them out.
+SPIDER_COMPONENTS: Components = {
+    "ADDONS": {"htmlparse_spiders.Addon": 0},
+    "DOWNLOADER_MIDDLEWARES": {
+        "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+        "htmlparse_spiders.fetching.robots.RobotsMiddleware": 100,
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+        "htmlparse_spiders.fetching.redirects.RefreshMiddleware": 580,
+        "htmlparse_spiders.fetching.redirects.RedirectCookiesMiddleware": 700,
+    },
+    "EXTENSIONS": {
+        "scrapy.extensions.feedexport.FeedExporter": None,
+        "htmlparse_spiders.output.feeds.StrictFeedExporter": 0,
+    },
+    "FEED_STORAGES": dict.fromkeys(
+        ("", "file"), "htmlparse_spiders.output.feeds.LockedFileStorage"
+    ),
+}

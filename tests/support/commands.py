@@ -1,0 +1,96 @@
+"""Running the real commands, and reading what they write."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
+
+ROOT = Path(__file__).parents[2]
+HTMLPARSE = (sys.executable, "-m", "htmlparse_spiders")
+SCRAPY = (sys.executable, "-m", "scrapy")
+ALLOW = ("--allow-network", "127.0.0.1/32")
+
+SCHEMAS = {
+    file.name: json.loads(file.read_text())
+    for file in (files("htmlparse_spiders") / "schemas").iterdir()
+}
+RECORD = Draft202012Validator(
+    SCHEMAS["record.json"],
+    registry=Registry().with_resources((n, Resource.from_contents(s)) for n, s in SCHEMAS.items()),
+)
+
+
+def environment(**extra):
+    paths = [str(Path(__file__).parent / "fake_dns"), str(ROOT), extra.pop("PYTHONPATH", "")]
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))} | extra
+
+
+def start(*command, env=None, **options):
+    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen(
+        list(map(str, command)), env=environment(**env or {}), encoding="utf-8", **pipes | options
+    )
+
+
+def run(*command, env=None, **options):
+    return subprocess.run(
+        list(map(str, command)),
+        env=environment(**env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+        **options,
+    )
+
+
+def htmlparse(*arguments, **options):
+    return run(*HTMLPARSE, *arguments, **options)
+
+
+def scrapy_crawl(*arguments, **options):
+    allow = ("-s", "HTMLPARSE_ALLOW_NETWORKS=127.0.0.1/32")
+    return run(*SCRAPY, "crawl", "pages", *allow, *arguments, cwd=ROOT, **options)
+
+
+def read_records(text):
+    """Every record that any test reads is held to the schema."""
+    records = [json.loads(line) for line in text.splitlines()]
+    for record in records:
+        RECORD.validate(record)
+    return records
+
+
+def crawl(urls, *arguments, **options):
+    """The records of `htmlparse crawl`, by URL, having checked that each URL has just one."""
+    result = htmlparse("crawl", "-", *ALLOW, *arguments, input="\n".join(urls), **options)
+    records = read_records(result.stdout)
+    assert sorted(record["url"] for record in records) == sorted(set(urls)), result.stderr
+    return {record["url"]: record for record in records}
+
+
+def outcome(record):
+    return record["error"]["code"] if record["error"] else "ok"
+
+
+def content(record):
+    return record["parse"]["data"]["primaryContent"]
+
+
+def assert_fails(result, cause):
+    assert result.returncode != 0
+    assert "Traceback" not in result.stderr
+    assert cause in result.stderr.splitlines()[-1]
+
+
+def program(name):
+    """A missing program skips the test on a user's machine, and fails it in CI."""
+    if path := shutil.which(name):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
