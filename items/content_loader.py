@@ -84,7 +84,7 @@ class PrimaryContentLoader(DocumentLoader):
         value = CLEANERS[name](self.piece, raw)
         return (value or tidy(raw) or None) if name == "author" else value
 
-    # `PrimaryContent` declares no processors, and looking for them there is most of a loader's cost.
+    # `PrimaryContent` declares no processors, and looking for them is most of a loader's cost.
     def _get_item_field_attr(self, field_name: str, key: Any, default: Any = None) -> Any:
         if self.default_item_class is PrimaryContent:
             return default

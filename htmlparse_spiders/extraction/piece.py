@@ -1,7 +1,7 @@
 """A page together with its body: the one argument of every field and verdict rule."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -24,6 +24,7 @@ _ASIDE_NAMES = re.compile(
     r"|trending|(?<![a-z])(?:widget_|replies|reply|menu|navbar|testimonial|reviews|recirc|promo"
     r"|outbrain|taboola|most-?read|read-?(?:more|next|also)|(?:site|page|global)[-_]?footer)"
 )
+_NEVER_OWN = "nav, aside, [class*=comment i], [id*=comment i], [class*=related i]"
 _LOOK_BACK, _LOOK_AHEAD, _DEEPEST = 5, 24, 40
 
 
@@ -70,8 +71,11 @@ class Piece:
 
     @cached_property
     def phrases(self) -> Phrases:
-        """The phrases of the page's declared language, of the one it seems to be in, and English."""
-        if not self.guessed_language and self.visible_chars < 200:
+        """The phrases of the page's declared language, of its apparent one, and of English."""
+        # A line or two is too little to guess from.
+        if self.visible_chars < 200 and not (
+            self.declared_language[:2] == self.guessed_language != ""
+        ):
             return phrases_for(*languages())
         declared = self.declared_language.partition("-")[0]
         return phrases_for("no" if declared in ("nb", "nn") else declared, self.guessed_language)
@@ -126,7 +130,7 @@ class Piece:
             max(end - 4, self.span.start), min(end + 8, len(self.body.blocks)) if end else 0
         )
 
-    def short_blocks(self, positions: list[int] | range, limit: int = PARAGRAPH) -> Iterator[Block]:
+    def short_blocks(self, positions: Sequence[int], limit: int = PARAGRAPH) -> Iterator[Block]:
         blocks = self.body.blocks
         return (blocks[position] for position in positions if len(blocks[position].text) <= limit)
 
@@ -158,6 +162,23 @@ class Piece:
                 return True
             node = node.parent
         return False
+
+    def is_aside_at(self, position: int) -> bool:
+        """`is_aside` for a block. Layouts put a byline in a "sidebar" right below the headline."""
+        element = self.body.blocks[position].element
+        if self.headline and 0 < position - self.top <= 3 and position < self.span.stop - 3:
+            other = element.closest(_NEVER_OWN)
+            return other is not None and other not in self._spine and self.is_aside(element)
+        return self.is_aside(element)
+
+    def placed(
+        self, elements: list[Element], positions: Sequence[int]
+    ) -> list[tuple[int, Element]]:
+        """The elements that stand at `positions`, in that order, each with its position."""
+        order = {position: rank for rank, position in enumerate(positions)}
+        pairs = ((self.position_of(element), element) for element in elements)
+        found = [(at, element) for at, element in pairs if at is not None and at in order]
+        return sorted(found, key=lambda pair: order[pair[0]])
 
     def _stands_apart(self, landmark: Element) -> bool:
         if landmark.tag == "article":

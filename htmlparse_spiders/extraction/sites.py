@@ -1,9 +1,11 @@
 """Who a page's site is, and whether a name or URL means that site."""
 
 import re
+from functools import cache
 from urllib.parse import urlsplit
 
 from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.phrases import read_table
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SCHEME = re.compile(r"[^/?#:]*+:")
@@ -49,6 +51,20 @@ def brand_of(host: str) -> str:
     if len(labels) > 1 and labels[-1] in _SECOND_LEVELS:
         labels.pop()
     return name_key(labels[-1]) if labels else ""
+
+
+def agency_named(name: str) -> tuple[str, str] | None:
+    """The full name and domain of the news agency that `name` means."""
+    return agencies().get(name_key(name))
+
+
+@cache
+def agencies() -> dict[str, tuple[str, str]]:
+    return {
+        name_key(alias): (name, domain)
+        for name, (domain, *aliases) in read_table("agencies").items()
+        for alias in (name, *aliases)
+    }
 
 
 class Site:

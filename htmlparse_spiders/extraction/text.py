@@ -5,7 +5,8 @@ import re
 from htmlparse_spiders.extraction.tree import collapse, unescape
 
 _TAG = re.compile(
-    r"</?(?:(p|br|div|li|h\d)|a|b|i|em|strong|span|sup|sub|nobr|img|small)(?:\s[^<>]{0,500}=[^<>]{0,500}| ?/)?>"
+    r"</?(?:(p|br|div|li|h\d)|a|b|i|em|strong|span|sup|sub|nobr|img|small)"
+    r"(?:\s[^<>]{0,500}=[^<>]{0,500}| ?/)?>"
 )
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 # Where no spaces set words apart, each character counts as one.

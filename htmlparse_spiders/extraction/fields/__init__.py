@@ -13,10 +13,10 @@ from htmlparse_spiders.extraction.fields.video import VIDEO_DURATION, VIDEO_URL
 FIELDS = (
     TITLE,
     DESCRIPTION,
-    AUTHOR,
     PUBLISHER,
     PUBLISHED_AT,
     UPDATED_AT,
+    AUTHOR,
     IMAGE_URL,
     IMAGE_CAPTION,
     IMAGE_CREDIT,

@@ -1,29 +1,34 @@
 """The dates that a page shows beside its headline or at its body's end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.date_text import dates_in
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.tree import Element
 
-_MASTHEAD = "header, [role=banner], #header, [class*=masthead i], [id*=masthead i], [class*=topbar i], [class*=top-bar i], [class*=today i], [class*=current-date i]"
+_MASTHEAD = """header, [role=banner], #header, [class*=masthead i], [id*=masthead i],
+    [class*=topbar i], [class*=top-bar i], [class*=today i], [class*=current-date i]"""
 _LABEL_REACH = 32
 
 
 class Dateline(NamedTuple):
     raw: str
+    position: int
     label: str
     """"published", "updated", or "" where the page does not say."""
 
 
-def datelines(piece: Piece, positions: list[int] | range) -> Iterator[Dateline]:
+def datelines(piece: Piece, positions: Sequence[int]) -> Iterator[Dateline]:
     blocks = piece.body.blocks
     for position in positions:
         block = blocks[position]
-        text = block.text
-        if len(text) > 200 or (piece.headline and position == piece.top):
+        # Prose may open with its date, as a press release does.
+        is_prose = len(block.text) > 200 or bool(piece.headline and position == piece.top)
+        if is_prose and not 0 <= position - piece.top <= 3:
             continue
+        text = block.text[:70] if is_prose else block.text
         done = 0
         for stamp in dates_in(piece, text):
             before = text[max(done, stamp.start - _LABEL_REACH) : stamp.start]
@@ -34,9 +39,22 @@ def datelines(piece: Piece, positions: list[int] | range) -> Iterator[Dateline]:
             label = label_of(piece, before)
             if label == "other_date" or not is_of_the_piece(piece, block.element, position):
                 continue
-            if label == "" and _is_sentence(text, stamp.end - stamp.start):
+            if is_prose and not _opens(piece, text, stamp.start, stamp.end):
                 continue
-            yield Dateline(text[stamp.start : stamp.end], label)
+            if not is_prose and label == "" and _is_sentence(text, stamp.end - stamp.start):
+                continue
+            yield Dateline(text[stamp.start : stamp.end], position, label)
+
+
+def _opens(piece: Piece, text: str, start: int, end: int) -> bool:
+    """Whether the date is set off from the prose: "Berlin, 3 May 2024 – The minister …"."""
+    before, after = text[:start].rstrip(), text[end:].lstrip()
+    is_first = not before or before.endswith((",", "(")) or label_of(piece, before) == "published"
+    return is_first and start < 35 and after.startswith(tuple(".:|-–—)/("))
+
+
+def opening_datelines(piece: Piece) -> list[Dateline]:
+    return list(islice(datelines(piece, piece.opening), 8))
 
 
 def label_of(piece: Piece, before: str) -> str:
@@ -49,11 +67,13 @@ def label_of(piece: Piece, before: str) -> str:
 
 def is_of_the_piece(piece: Piece, element: Element, position: int) -> bool:
     """Whether a date is neither a comment's, a teaser's nor today's in a masthead."""
-    if piece.is_aside(element):
+    if piece.is_aside_at(position):
         return False
     if position >= piece.top:
         return True
     top = piece.body.blocks[piece.top].element
+    if element.closest("article, main") is None and top.closest("article, main") is not None:
+        return False
     masthead = element.closest(_MASTHEAD)
     if masthead is None or masthead.closest("article, main") is not None:
         return True

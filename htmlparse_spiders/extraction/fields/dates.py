@@ -3,9 +3,15 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import chain
 
 from htmlparse_spiders.extraction.fields.date_text import INSTANT, clean_date, read_date
-from htmlparse_spiders.extraction.fields.datelines import datelines, is_of_the_piece, label_of
+from htmlparse_spiders.extraction.fields.datelines import (
+    datelines,
+    is_of_the_piece,
+    label_of,
+    opening_datelines,
+)
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field, Found
 from htmlparse_spiders.extraction.tree import Element, collapse
@@ -16,14 +22,14 @@ _PUBLISHED_TAGS = """article:published_time og:article:published_time og:publish
     parsely-pub-date sailthru.date cxenseparse:recs:publishtime pubdate publishdate publish-date
     publish_date publication_date publication-date published_at published-date pub_date og:pubdate
     og:release_date""".split()  # noqa: SIM905
-_VAGUE_TAGS = ("dc.date", "dcterms.date", "date", "created")
+_DATE_TAG = re.compile(
+    r"(?:^|[.:])(?:date|created)$|(?:publish(?:ed)?|creation)[-_.]?(?:date|time)$"
+)
 _UPDATED_TAGS = """article:modified_time og:article:modified_time og:updated_time article.updated
     dcterms.modified dc.date.modified dc.modified last-modified lastmod last_updated
     revised""".split()  # noqa: SIM905
 _URL_DATE = re.compile(r"[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)")
-_STATE_DATE = re.compile(
-    r'"(?:datePublished|(?:first_?)?[pP]ublish(?:ed)?_?(?:[aA]t|[dD]ate))\\?": ?\\?"(\d{4}-[^"\\]{5,30})'
-)
+_STATE_DATE = re.compile(r'ublish(?:ed)?_?(?:[aA]t|[dD]ate)?\\?": ?\\?"(\d{4}-[\dTZ:.+ -]{5,30})')
 _MANY_ENTRIES = ("listing", "collection", "product")
 
 
@@ -50,6 +56,34 @@ class Published:
     """The rules for `published_at`."""
 
     @staticmethod
+    def earlier_dateline(piece: Piece) -> Iterator[str]:
+        """A site that is rebuilt declares that day, and still shows the true one."""
+        stamps = (
+            read_date(piece, raw)
+            for raw in chain(Published.json_ld(piece), Published.meta_tag(piece))
+        )
+        if not piece.headline or not (declared := next(filter(None, stamps), None)):
+            return
+        near = range(piece.top + 1, min(piece.top + 6, len(piece.body.blocks)))
+        lines = [
+            line
+            for line in datelines(piece, near)
+            if len(piece.body.blocks[line.position].text) < 60
+        ]
+        for raw, position, label in lines[:1]:
+            shown = read_date(piece, raw)
+            # Only a month's name rules out that day and month are swapped.
+            is_clear = raw[:1].isalpha() or raw[2:5].strip(" .").isalpha()
+            if (
+                shown
+                and is_clear
+                and label != "updated"
+                and shown.moment < declared.moment - timedelta(days=3)
+            ):
+                if piece.body.blocks[position].element.closest("figure, figcaption") is None:
+                    yield raw
+
+    @staticmethod
     def json_ld(piece: Piece) -> Iterator[str]:
         data = piece.document.linked_data
         yield from data.about_piece("datePublished")
@@ -65,18 +99,26 @@ class Published:
 
     @staticmethod
     def time_element(piece: Piece) -> Iterator[str]:
-        yield from (raw for raw, label in _times(piece) if label != "updated")
+        yield from (raw for raw, label in piece.once(_times) if label != "updated")
 
     @staticmethod
     def dateline(piece: Piece) -> Iterator[str]:
-        lines = list(datelines(piece, piece.opening))
-        yield from (raw for raw, label in lines if label == "published")
-        if piece.body.page_type not in _MANY_ENTRIES:
-            yield from (raw for raw, label in lines if not label)
+        for raw, _, label in piece.once(opening_datelines):
+            if label == "published" or (not label and piece.body.page_type not in _MANY_ENTRIES):
+                yield raw
+
+    @staticmethod
+    def script_state(piece: Piece) -> Iterator[str]:
+        """The data that a page's scripts start from, if it has one date of publication."""
+        if piece.body.page_type == "article":
+            scripts = piece.document.tree.select("script:not([src])")[:40]
+            texts = (text for script in scripts if "ublish" in (text := script.text[:200_000]))
+            found = {date[:10]: date for text in texts for date in _STATE_DATE.findall(text)}
+            yield from found.values() if len(found) == 1 else ()
 
     @staticmethod
     def date_tag(piece: Piece) -> Iterator[str]:
-        yield from piece.meta(*_VAGUE_TAGS)
+        yield from piece.meta(*filter(_DATE_TAG.search, piece.document.meta))
 
     @staticmethod
     def url_path(piece: Piece) -> Iterator[str]:
@@ -86,8 +128,12 @@ class Published:
     @staticmethod
     def closing_line(piece: Piece) -> Iterator[str]:
         if piece.body.page_type not in _MANY_ENTRIES:
-            lines = datelines(piece, piece.closing)
-            yield from (raw for raw, label in lines if label != "updated")
+            end = piece.span.stop
+            for raw, position, label in datelines(
+                piece, range(max(end - 12, piece.top), min(end + 14, len(piece.body.blocks)))
+            ):
+                if label == "published" or (not label and end - 1 <= position <= end + 1):
+                    yield raw
 
     @staticmethod
     def video_upload(piece: Piece) -> Iterator[str]:
@@ -98,8 +144,8 @@ class Published:
 
     @staticmethod
     def only_date_shown(piece: Piece) -> Iterator[str]:
-        yield from (raw for raw, _ in _times(piece))
-        yield from (raw for raw, label in datelines(piece, piece.opening) if label)
+        yield from (raw for raw, _ in piece.once(_times))
+        yield from (raw for raw, _, label in piece.once(opening_datelines) if label)
 
 
 class Updated:
@@ -119,12 +165,12 @@ class Updated:
 
     @staticmethod
     def time_element(piece: Piece) -> Iterator[str]:
-        yield from (raw for raw, label in _times(piece) if label == "updated")
+        yield from (raw for raw, label in piece.once(_times) if label == "updated")
 
     @staticmethod
     def dateline(piece: Piece) -> Iterator[str]:
-        lines = datelines(piece, [*piece.opening, *piece.closing])
-        yield from (raw for raw, label in lines if label == "updated")
+        lines = chain(piece.once(opening_datelines), datelines(piece, piece.closing))
+        yield from (raw for raw, _, label in lines if label == "updated")
 
 
 def _properties(piece: Piece, *names: str) -> Iterator[str]:
@@ -134,19 +180,16 @@ def _properties(piece: Piece, *names: str) -> Iterator[str]:
             yield element.attr("content") or element.attr("datetime") or element.text
 
 
-def _times(piece: Piece) -> Iterator[tuple[str, str]]:
+def _times(piece: Piece) -> list[tuple[str, str]]:
     """The `<time>` elements of the opening, each with its label."""
-    order = {position: rank for rank, position in enumerate(piece.opening)}
-    placed = []
-    for element in piece.document.tree.select("time, relative-time, abbr.published")[:40]:
-        position = piece.position_of(element)
-        if position is not None and position in order:
-            placed.append((order[position], position, element))
-    for _, position, element in sorted(placed, key=lambda item: item[0])[:6]:
+    found = []
+    elements = piece.document.tree.select("time, relative-time, abbr.published")[:20]
+    for position, element in piece.placed(elements, piece.opening)[:6]:
         label = _time_label(piece, element, piece.body.blocks[position].text)
-        if label != "other_date" and is_of_the_piece(piece, element, position):
-            if label or piece.body.page_type not in _MANY_ENTRIES:
-                yield element.attr("datetime") or element.attr("title") or element.text, label
+        is_entry = not label and piece.body.page_type in _MANY_ENTRIES
+        if label != "other_date" and not is_entry and is_of_the_piece(piece, element, position):
+            found.append((element.attr("datetime") or element.attr("title") or element.text, label))
+    return found
 
 
 def _time_label(piece: Piece, element: Element, line: str) -> str:
@@ -164,6 +207,7 @@ PUBLISHED_AT = DateField(
     "published_at",
     clean_date,
     (
+        Published.earlier_dateline,
         Published.json_ld,
         Published.meta_tag,
         Published.microdata,
@@ -173,6 +217,7 @@ PUBLISHED_AT = DateField(
         Published.url_path,
         Published.closing_line,
         Published.video_upload,
+        Published.script_state,
         Published.only_date_shown,
     ),
 )

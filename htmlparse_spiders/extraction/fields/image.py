@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
-from htmlparse_spiders.extraction.images import image_url, is_placeholder
+from htmlparse_spiders.extraction.images import image_url, is_placeholder, picture_key
 from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
 from htmlparse_spiders.extraction.rules import Field
 from htmlparse_spiders.extraction.sites import web_url
@@ -16,11 +17,34 @@ _NOT_A_PICTURE = re.compile(
     re.I,
 )
 _PORTRAIT = re.compile(r"author|byline|profile|sponsor|advert", re.I)
+_ID = re.compile(r"[0-9a-f]{12,}|\d{6,}")
 _SMALLEST_SIDE = 200
 
 
 def clean_url(piece: Piece, raw: str) -> str | None:
     return web_url(piece.document, raw)
+
+
+def lead_figure(piece: Piece) -> Iterator[str]:
+    """The picture that opens the piece. The declared one is often a crop or a card made from it."""
+    declared = next(chain(meta_tag(piece), json_ld(piece)), "")
+    if not declared or not piece.headline or piece.body.page_type != "article":
+        return
+    for img, url in piece.once(lead_pictures):
+        is_responsive = bool(
+            img.attr("srcset") or img.attr("data-srcset") or img.closest("picture")
+        )
+        if (
+            (is_responsive and img.closest("figure") is not None)
+            or (picture_key(url) != picture_key(declared) and _ids(url) & _ids(declared))
+            or (is_responsive and _ids(url) & _ids(declared))
+        ):
+            yield url
+
+
+def _ids(url: str) -> set[str]:
+    """The long numbers and hashes in a URL's path."""
+    return set(_ID.findall(url[:1000].partition("//")[2].partition("/")[2]))
 
 
 def meta_tag(piece: Piece) -> Iterator[str]:
@@ -37,7 +61,9 @@ def json_ld(piece: Piece) -> Iterator[str]:
 
 
 def microdata(piece: Piece) -> Iterator[str]:
-    selector = "link[rel~=image_src], :is(meta, link)[itemprop~=image], [itemprop~=image] meta[itemprop~=url]"
+    selector = (
+        "link[rel~=image_src], meta[itemprop~=image], [itemprop~=image] > meta[itemprop~=url]"
+    )
     for element in piece.document.tree.select(selector)[:3]:
         url = element.attr("content") or element.attr("href") or ""
         if _is_picture(piece, url) and not piece.is_aside(element):
@@ -46,15 +72,19 @@ def microdata(piece: Piece) -> Iterator[str]:
 
 def lead_picture(piece: Piece) -> Iterator[str]:
     """The first large picture between the headline and the body's first paragraphs."""
-    yield from (url for _, url in opening_pictures(piece))
+    yield from (url for _, url in opening_pictures(piece, 3))
 
 
-def opening_pictures(piece: Piece) -> Iterator[tuple[Element, str]]:
+def lead_pictures(piece: Piece) -> list[tuple[Element, str]]:
+    return list(islice(opening_pictures(piece, 2), 1))
+
+
+def opening_pictures(piece: Piece, paragraphs: int) -> Iterator[tuple[Element, str]]:
     if not piece.span:
         return
     blocks = piece.body.blocks
     prose = (at for at in piece.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
-    last = [next(prose, piece.span.stop) for _ in range(3)][-1]
+    last = [next(prose, piece.span.stop) for _ in range(paragraphs)][-1]
     for img in piece.document.tree.select("img, amp-img")[:80]:
         if _is_small(img):
             continue
@@ -63,9 +93,14 @@ def opening_pictures(piece: Piece) -> Iterator[tuple[Element, str]]:
             break
         if (len(blocks) if position is None else position) < piece.top - 2 or piece.is_aside(img):
             continue
-        parent = img.parent.attr("class") if isinstance(img.parent, Element) else ""
-        names = f"{img.attr('class')} {parent}"
-        if _PORTRAIT.search(names) or _NOT_A_PICTURE.search(f"{names} {img.attr('alt')}"[:400]):
+        around = (node for node in islice(img.ancestors, 2) if isinstance(node, Element))
+        names = " ".join(
+            node.attr("class") or "" for node in (img, *around) if node.find("p") is None
+        )
+        alt = (img.attr("alt") or "")[:200]
+        if (author := piece.values.get("author")) and len(alt) < len(author) + 20 and author in alt:
+            continue
+        if _PORTRAIT.search(names) or _NOT_A_PICTURE.search(f"{names[:300]} {alt[:40]}"):
             continue
         url = image_url(piece.document, img)
         if url and _is_picture(piece, url) and img.closest('a[href="/"]') is None:
@@ -91,4 +126,4 @@ def _is_picture(piece: Piece, url: str) -> bool:
     return not match or match[0].lower().rstrip(".") in piece.document.title.lower()
 
 
-IMAGE_URL = Field("image_url", clean_url, (meta_tag, json_ld, microdata, lead_picture))
+IMAGE_URL = Field("image_url", clean_url, (lead_figure, meta_tag, json_ld, microdata, lead_picture))

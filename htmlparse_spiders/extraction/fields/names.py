@@ -1,15 +1,18 @@
 """From a byline to the names in it."""
 
 import re
+from functools import cache
 
 from htmlparse_spiders.extraction.fields.date_text import dates_in
-from htmlparse_spiders.extraction.phrases import Phrases
+from htmlparse_spiders.extraction.phrases import Phrases, read_table
 from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.sites import agency_named
 from htmlparse_spiders.extraction.text import plain
+from htmlparse_spiders.extraction.tree import collapse
 
 _ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S*")
 _BRACKETS = re.compile(r"[(\[（【<][^()\[\]（）【】<>]{0,80}[)\]）】>]")
-_END = re.compile(r" ?[|•·｜—»] ?| [-–/] | \d|(?<=[a-z]{3})\. |: ")
+_END = re.compile(r" ?[|•·｜—»] ?| [-–/] | \d|(?<=[a-z]{3})(?<!Prof)\. |: ")
 _BETWEEN = re.compile(r" ?[,;、，] ?| [&+] |(?<=\w{3})/(?=\w{2})")
 _NOT_IN_NAMES = re.compile(r"[{}<>=?!%$©#*\"]|\d{5}|^\W*\d+\W|^[\d\W]+$|^/")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
@@ -23,11 +26,40 @@ def clean_author(piece: Piece, raw: str) -> str | None:
 
 def names_in(piece: Piece, raw: str) -> list[str]:
     """The names in `raw`, which has a line to each byline."""
-    found: dict[str, str] = {}
-    for line in raw.split("\n", _MOST_NAMES)[:_MOST_NAMES]:
-        for name in _names_in_line(piece, plain(line, 400)):
-            found.setdefault(name.casefold(), name)
-    return list(found.values())
+    known = piece.once(_known_bylines)
+    if raw not in known:
+        found: dict[str, str] = {}
+        for line in raw.split("\n", _MOST_NAMES)[:_MOST_NAMES]:
+            for name in _names_in_line(piece, plain(line, 400)):
+                found.setdefault(name.casefold(), name)
+        people = [name for name in found.values() if not is_the_site(piece, name)]
+        known[raw] = people or list(found.values())[:1]
+    return known[raw]
+
+
+def _known_bylines(piece: Piece) -> dict[str, list[str]]:
+    return {}
+
+
+def is_the_site(piece: Piece, name: str) -> bool:
+    """Whether `name` is the site's, and not that of a person whom the site is named after."""
+    return piece.site.is_named(name) and not is_person(piece.phrases, name)
+
+
+def is_person(phrases: Phrases, name: str) -> bool:
+    """Whether `name` is surely a person's: a full name with a known given name, or a doctor's."""
+    first = name.partition(" ")[0]
+    is_known = first.partition("-")[0].lower() in _given_names()
+    return (
+        " " in name
+        and (is_known or phrases.is_all("honorific", first))
+        and is_personal(phrases, name)
+    )
+
+
+@cache
+def _given_names() -> frozenset[str]:
+    return frozenset(read_table("given_names")["names"].split())
 
 
 def is_personal(phrases: Phrases, name: str) -> bool:
@@ -46,50 +78,63 @@ def is_capitalised(phrases: Phrases, name: str) -> bool:
 
 def _names_in_line(piece: Piece, line: str) -> list[str]:
     phrases = piece.phrases
-    line = _BRACKETS.sub("", _ADDRESS.sub("", line)).strip(_EDGES)
-    if (role := phrases.starts("other_role", line)) and (
-        line[role.end() :].lstrip().startswith((":", "："))
-        or phrases.search("by", line[role.end() : role.end() + 16])
-    ):
+    if not (line := _without_labels(piece, line)):
         return []
-    for _ in range(2):
-        if by := phrases.starts("by", line):
-            line = line[by.end() :].lstrip(_EDGES)
-    if date := next(dates_in(piece, line), None):
-        line = line[: date.start]
-    line = _END.split(line, maxsplit=1)[0]
-    is_organisation = piece.site.is_named(line)
-    if not is_organisation:
-        line = _before_other_words(phrases, line)
-    parts = [line] if is_organisation else _BETWEEN.split(line)
+    if piece.site.is_named(line):
+        return [line]
     names: list[str] = []
-    for part in parts[:_MOST_NAMES]:
-        if names and _SUFFIX.fullmatch(part):
-            names[-1] += f" {part}"
+    after_job = False
+    for text in _parts(phrases, _before_other_words(phrases, line)):
+        if names and _SUFFIX.fullmatch(text):
+            names[-1] += f" {text}"
             continue
-        has_job = False
-        for text in [part] if is_organisation else phrases.split("and", part):
-            name = _without_job(phrases, text.strip(_EDGES))
-            has_job = has_job or (bool(text.strip(_EDGES)) and not name)
-            if (
-                name
-                and not has_job
-                and _is_name(phrases, name)
-                and not (names and _is_degree(phrases, name))
-            ):
-                names.append(name)
-        # What follows a job title is the employer.
-        if has_job and names and len(parts) < 4:
-            break
+        name = _without_job(phrases, text)
+        if not name:
+            after_job = True
+        elif not _is_name(phrases, name) or (names and _is_affiliation(phrases, name)):
+            continue
+        # What follows a job title is an employer, unless it is surely the next author.
+        elif not after_job or is_person(phrases, name):
+            names.append(name)
     return names
 
 
+def _without_labels(piece: Piece, line: str) -> str:
+    """What stands between "By" and the date or other matter; "" for a photographer's line."""
+    phrases = piece.phrases
+    line = collapse(_BRACKETS.sub("", _ADDRESS.sub("", line))).strip(_EDGES)
+    if role := phrases.starts("other_role", line):
+        rest = line[role.end() :].lstrip()
+        if rest.startswith((":", "：")) or phrases.search("by", rest[:16]):
+            return ""
+    for _ in range(2):
+        if not (by := phrases.starts("by", line)):
+            break
+        line = line[by.end() :].lstrip(_EDGES)
+    if date := next(dates_in(piece, line), None):
+        line = line[: date.start]
+    return _END.split(line, maxsplit=1)[0].strip(_EDGES)
+
+
+def _parts(phrases: Phrases, line: str) -> list[str]:
+    parts = [
+        text
+        for part in _BETWEEN.split(line)[:_MOST_NAMES]
+        for loose in phrases.split("and", part)
+        if (text := loose.strip(_EDGES))
+    ]
+    # "Centre for Food and Health" is one name.
+    is_one = len(parts) == 2 and "," not in line and " " in parts[0] and " " not in parts[1]
+    return [line] if is_one and not is_personal(phrases, parts[0]) else parts
+
+
 def _before_other_words(phrases: Phrases, line: str) -> str:
-    first, space, rest = line.partition(" ")
-    if line[:1] > "\u2e7f":
-        first, space, rest = line[:2], "", line[2:]
-    cut = phrases.search("after_name", rest)
-    return first + space + rest[: cut.start()] if cut else line
+    start = 2 if line[:1] > "\u2e7f" else line.find(" ")
+    if start < 0 or not (cut := phrases.search("after_name", line[start:])):
+        return line
+    name, rest = line[: start + cut.start()].strip(), line[start + cut.end() :].strip()
+    is_institute = cut[0] in ("for", "für") and " " not in name and rest[:1].isupper()
+    return line if is_institute else name
 
 
 def _without_job(phrases: Phrases, text: str) -> str:
@@ -105,9 +150,10 @@ def _without_job(phrases: Phrases, text: str) -> str:
     return after if is_name and not phrases.search("job", after) else ""
 
 
-def _is_degree(phrases: Phrases, text: str) -> bool:
+def _is_affiliation(phrases: Phrases, text: str) -> bool:
+    """Whether what follows a name is a degree or a news agency."""
     is_abbreviation = " " not in text and len(text) < 8 and sum(map(str.isupper, text)) > 3
-    return is_abbreviation or phrases.is_all("degree", text.rstrip("®"))
+    return is_abbreviation or bool(agency_named(text)) or phrases.is_all("degree", text.rstrip("®"))
 
 
 def _is_name(phrases: Phrases, name: str) -> bool:
@@ -115,5 +161,5 @@ def _is_name(phrases: Phrases, name: str) -> bool:
         1 < len(name) <= 60
         and name.count(" ") < 6
         and not _NOT_IN_NAMES.search(name)
-        and not phrases.is_all("no_name", name)
+        and not any(phrases.is_all(key, name) for key in ("no_name", "published", "updated"))
     )

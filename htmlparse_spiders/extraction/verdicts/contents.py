@@ -102,7 +102,8 @@ def script_shell(piece: Piece) -> Verdict | None:
             own += len(text)
             if own > 200:
                 return None
-    if tree.select_one(_SCRIPTS) is None:
+    is_tiny_piece = piece.headline and own > len(piece.headline.text) + 10
+    if is_tiny_piece or tree.select_one(_SCRIPTS) is None:
         return None
     mount = _mount(piece)
     is_empty = not own and not piece.body.text and tree.select_one("img, video, embed") is None

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.fields.date_text import clean_date, dates_in
-from htmlparse_spiders.extraction.phrases import read_table
 from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.sites import brand_of, host_of, name_key, web_url
+from htmlparse_spiders.extraction.sites import (
+    agencies,
+    agency_named,
+    brand_of,
+    host_of,
+    web_url,
+)
 from htmlparse_spiders.extraction.text import tidy
 
 _DATELINE = re.compile(
@@ -110,12 +114,12 @@ def completed(piece: Piece, origin: Origin) -> Origin:
         origin = origin._replace(url=canonical)
     url = web_url(piece.document, origin.url or "")
     domain = host_of(url) or origin.domain
-    agencies = (name for name, site in _agencies().values() if site == domain)
+    owners = (name for name, site in agencies().values() if site == domain)
     is_page = bool(url) and bool("".join((url or "").split("/")[3:]))
     return origin._replace(
         url=url if is_page else None,
         domain=domain,
-        publisher=origin.publisher or next(agencies, None),
+        publisher=origin.publisher or next(owners, None),
     )
 
 
@@ -164,7 +168,7 @@ def _named(piece: Piece, block: Block, rest: str) -> Origin | None:
     urls = [href for _, href in links if _is_foreign(piece, href) and "creativecommons" not in href]
     brand = brand_of(host_of(url or "".join(urls[:1])))
     url = max((href for href in urls if brand_of(host_of(href)) == brand), key=len, default="")
-    known = _agencies().get(name_key(name))
+    known = agency_named(name)
     return Origin(block.text, host_of(name) or name, url or None, known and known[1])
 
 
@@ -181,19 +185,10 @@ def _is_legend(piece: Piece, block: Block) -> bool:
 
 def _agency(piece: Piece, name: str, evidence: str = "") -> list[Origin]:
     """The agency of that name, if there is one and this site is not its own."""
-    known = _agencies().get(name_key(name))
+    known = agency_named(name)
     if not known or piece.site.resembles(known[0]) or piece.site.resembles(brand_of(known[1])):
         return []
     return [Origin(evidence, known[0], domain=known[1])]
-
-
-@cache
-def _agencies() -> dict[str, tuple[str, str]]:
-    return {
-        name_key(alias): (name, domain)
-        for name, (domain, *aliases) in read_table("agencies").items()
-        for alias in (name, *aliases)
-    }
 
 
 RULES = (

@@ -1,0 +1,168 @@
+"""The bylines that a page shows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+
+from htmlparse_spiders.extraction.fields.date_text import dates_in
+from htmlparse_spiders.extraction.fields.names import (
+    is_capitalised,
+    is_person,
+    is_personal,
+    names_in,
+)
+from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
+from htmlparse_spiders.extraction.tree import Element, collapse
+
+_NOT_THE_NAME = re.compile(
+    r"bio|desc|avatar|image|img|photo|foto|role|job|position|social|label|count|authori[tz]", re.I
+)
+_SEGMENT = re.compile(r" ?[|•·] ?| [-–—/] ")
+
+
+def texts_of(element: Element, limit: int = 12) -> list[str]:
+    return [collapse(text[:300]) for text in islice(element.stripped_strings, limit)]
+
+
+def by_lines(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
+    """What follows "By" or "Author:" in the short blocks at `positions`."""
+    phrases, blocks = piece.phrases, piece.body.blocks
+    for position in positions:
+        text, element = blocks[position].text, blocks[position].element
+        if len(text) > 160 or (piece.headline and position == piece.top):
+            continue
+        if not (by := phrases.search("signed", text) or phrases.search("by", text)):
+            continue
+        before = text[: by.start()].rstrip()
+        is_sentence = bool(phrases.starts("signed", text[by.start() :]))
+        if before and not is_sentence and not _may_precede_byline(piece, before):
+            continue
+        rest = text[by.end() :].strip(" :：")
+        if not rest and position + 1 < len(blocks):
+            rest, element = blocks[position + 1].text[:160], blocks[position + 1].element
+        rest = _up_to_next_part(piece, element, rest)
+        if not (names := names_in(piece, rest)) or piece.is_aside_at(position):
+            continue
+        is_plain = " " not in by[0] and text[by.end() :].lstrip()[:1] not in ":："
+        is_linked = any(a.text.strip() == names[0] for a in islice(element.iter_elements("a"), 9))
+        if is_linked or is_person(phrases, names[0]):
+            yield rest
+        # "By Monday the harbour was empty." is no byline, nor is the heading "By Region".
+        elif is_plain and (_is_sentence(text) or element.tag in ("h2", "h3", "li")):
+            continue
+        elif rest == names[0] and " " not in rest:
+            if not is_plain or before or abs(position - piece.top) <= 3:
+                yield rest
+        elif all(is_capitalised(phrases, name.removeprefix("the ")) for name in names):
+            if is_personal(phrases, names[0].removeprefix("the ")) or before or not is_plain:
+                yield rest
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith((".", "?", "!")) and not text.rpartition(" ")[2][0].isupper()
+
+
+def _may_precede_byline(piece: Piece, before: str) -> bool:
+    if piece.phrases.search("other_role", before[-22:]) and not any(map(str.isdigit, before[-8:])):
+        return False
+    return before[-1] in "|•·-–—/,)" or before[-1].isdigit() or any(dates_in(piece, before))
+
+
+def _up_to_next_part(piece: Piece, element: Element, rest: str) -> str:
+    """`rest`, cut where markup starts something new straight after a name, or with the next."""
+    texts = texts_of(element, 20)
+    for number, text in enumerate(texts):
+        if len(text) > 2 and rest.startswith(text) and rest[len(text) :].lstrip()[:1].isupper():
+            if piece.phrases.starts("and", rest[len(text) :].lstrip()):
+                break
+            others = takewhile(lambda name: is_person(piece.phrases, name), texts[number + 1 :])
+            return "\n".join((text, *others))
+    return rest
+
+
+def marked_names(piece: Piece, elements: list[Element], positions: Sequence[int]) -> Iterator[str]:
+    """The names in the innermost of `elements`, which the markup calls an author's."""
+    found: list[tuple[int, Element, str]] = []
+    for position, element in piece.placed(elements, positions)[:16]:
+        if found and abs(position - found[0][0]) > 3:
+            break
+        names = (element.attr("class") or "").lower()
+        if element.tag in ("body", "article") or (
+            _NOT_THE_NAME.search(names) and "name" not in names
+        ):
+            continue
+        if element.closest("figure, blockquote") is not None or piece.is_aside_at(position):
+            continue
+        if (raw := _name_in(piece, element)) and not _has_other_role(piece, element, position):
+            outer = set(islice(element.ancestors, 8))
+            found = [item for item in found if item[1] not in outer]
+            found.append((position, element, raw))
+    if found:
+        kind = (found[0][1].tag, found[0][1].attr("class"))
+        alike = [raw for _, element, raw in found if (element.tag, element.attr("class")) == kind]
+        yield "\n".join(alike[:1] if piece.body.page_type == "forum" else alike)
+
+
+def _has_other_role(piece: Piece, element: Element, position: int) -> bool:
+    blocks = piece.body.blocks
+    line, name = blocks[position].text[:300], next(element.stripped_strings, "")[:100]
+    before = line[: max(line.find(name), 0)] or (blocks[position - 1].text if position else "")
+    return len(before) < 200 and bool(
+        piece.phrases.search("other_role", before[-24:]) and piece.phrases.search("by", before[-8:])
+    )
+
+
+def _name_in(piece: Piece, element: Element) -> str:
+    parts = texts_of(element, 8)
+    if not parts or len(parts[0]) > 100:
+        return ""
+    # A wrapper holds the date and the section too, so its text has to look like a person's name.
+    is_exact = len(parts) == 1 and "byline" not in (element.attr("class") or "").lower()
+    for raw in [_up_to_next_part(piece, element, " ".join(parts)), *parts[:3]]:
+        names = names_in(piece, raw)
+        if names and is_exact and (" " not in raw or is_capitalised(piece.phrases, names[0])):
+            return raw
+        if names and all(is_personal(piece.phrases, name) for name in names):
+            return raw
+    return ""
+
+
+def bare_names(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
+    """Lines that are a person's name, alone or beside a date."""
+    blocks, phrases = piece.body.blocks, piece.phrases
+    title = piece.values.get("title", "")
+    for position in positions:
+        text, element = blocks[position].text, blocks[position].element
+        if len(text) > PARAGRAPH or element.tag in ("h1", "h2", "figcaption"):
+            continue
+        if date := next(dates_in(piece, text), None):
+            text = f"{text[: date.start]} | {text[date.end :]}"
+        for segment in _SEGMENT.split(text)[:4]:
+            segment = segment.strip(" ,-–")
+            if not segment[:1].isupper() or " " not in segment or segment.endswith((".", ":", "?")):
+                continue
+            raw = _up_to_next_part(piece, element, segment)
+            names = names_in(piece, raw)
+            if not names or names[0] in title or not all(name.count(" ") < 4 for name in names):
+                continue
+            is_named = is_person(phrases, names[0]) or _has_portrait(element, names[0])
+            if (
+                not is_named
+                or not raw.startswith(names[0])
+                or element.closest("figure, blockquote")
+            ):
+                continue
+            if not piece.is_aside_at(position) and not _has_other_role(piece, element, position):
+                yield raw
+
+
+def _has_portrait(element: Element, name: str) -> bool:
+    """Whether a small picture nearby is described as this name's avatar."""
+    for holder in islice(element.ancestors, 3):
+        for img in islice(holder.iter_elements("img"), 2):
+            names = f"{img.attr('alt')} {img.attr('class')}".lower()
+            if name.lower() in names and any(
+                word in names for word in ("avatar", "author", "rounded-full")
+            ):
+                return True
+    return False

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.fields.pages import article, content, json_ld, meta
+
+
+@pytest.mark.parametrize(
+    ("byline", "lang", "author"),
+    [
+        ("By Ada Reed", "en", "Ada Reed"),
+        ("By Ada Reed and Tom Vale", "en", "Ada Reed, Tom Vale"),
+        ("By Ada Reed, Senior Transport Correspondent", "en", "Ada Reed"),
+        ("By Ada Reed, Director of Policy, Coastal Trust", "en", "Ada Reed"),
+        ("By <a href='/a'>Ada Reed</a> <span>Staff Writer</span>", "en", "Ada Reed"),
+        ("By Ada Reed (ada@harbourpost.example) | 3 March 2024", "en", "Ada Reed"),
+        ("Posted on March 3, 2024 by Ada Reed in Transport", "en", "Ada Reed"),
+        ("By Ada Reed, PhD, and Tom Vale, Jr.", "en", "Ada Reed, Tom Vale Jr"),
+        ("Words by Ada Reed. Photographs by Tom Vale", "en", "Ada Reed"),
+        ("By Ada Reed, Associated Press", "en", "Ada Reed"),
+        ("Laura Quill · 3 March 2024", "en", "Laura Quill"),
+        ("Von Jutta von Kiel und Uwe Damm", "de", "Jutta von Kiel, Uwe Damm"),
+        ("Par Élise Marée, le 3 mars 2024", "fr", "Élise Marée"),
+        ("Por Inés del Puerto y Raúl Faro", "es", "Inés del Puerto, Raúl Faro"),
+        ("Por Rui Cais", "pt", "Rui Cais"),
+        ("di Lia Molo", "it", "Lia Molo"),
+        ("Door Anke van der Kade", "nl", "Anke van der Kade"),
+        ("Автор: Анна Морская", "ru", "Анна Морская"),
+        ("文：港太郎", "ja", "港太郎"),
+        ("作者：王海港 来源：本站", "zh", "王海港"),
+    ],
+)
+def test_visible_byline_gives_names_only(byline, lang, author):
+    assert content(article(top=f"<div>{byline}</div>", lang=lang))["author"] == author
+
+
+@pytest.mark.parametrize(
+    ("head", "author"),
+    [
+        (json_ld(author={"name": "By Ada Reed"}), "Ada Reed"),
+        (json_ld(author=[{"name": "Ada Reed"}, {"name": "Harbour Post"}]), "Ada Reed"),
+        (json_ld(author={"@type": "Organization", "name": "Harbour Post"}), "Harbour Post"),
+        (
+            meta("citation_author", "Reed, Ada") + meta("citation_author", "Vale, Tom"),
+            "Ada Reed, Tom Vale",
+        ),
+        (
+            meta("article:author", "https://social.example/ada") + meta("author", "Ada Reed"),
+            "Ada Reed",
+        ),
+        (meta("author", "ada@harbourpost.example"), None),
+        (meta("author", "admin"), None),
+        (meta("author", "Pixelworks GmbH"), None),
+    ],
+)
+def test_declared_author(head, author):
+    assert content(article(head=head))["author"] == author
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"top": "<p>Photo by Tom Vale</p>"},
+        {"top": '<p>Reviewed by <a class="author" href="/t">Tom Vale</a></p>'},
+        {"top": "<p>By Monday Harbour Street was empty.</p>"},
+        {"top": "<div>Coastal Transport</div>"},
+        {
+            "top": '<figure><img src="a.jpg"><figcaption class="author">Tom Vale</figcaption></figure>'
+        },
+        {"after": '<div id="comments"><p class="author" itemprop="author">Tom Vale</p></div>'},
+        {"after": '<aside><h3><a href="/b">Bridge plan</a></h3><p>By Tom Vale</p></aside>'},
+    ],
+)
+def test_other_people_are_not_the_author(parts):
+    assert content(article(**parts))["author"] is None
+
+
+def test_byline_beats_the_account_that_posted():
+    page = article(head=json_ld(author="webdesk7"), top="<p>By Laura Quill</p>")
+    assert content(page)["author"] == "Laura Quill"
+
+
+def test_microdata():
+    top = '<p itemprop="author" itemscope><span itemprop="name">Ada Reed</span>, Orkney</p>'
+    assert content(article(top=top))["author"] == "Ada Reed"

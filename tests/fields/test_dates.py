@@ -1,0 +1,107 @@
+import random
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+
+from tests.fields.pages import article, content, fetched, json_ld, meta
+
+
+def published(url="https://harbourpost.example/a", **parts):
+    return content(article(**parts), url)["publishedAt"]
+
+
+@pytest.mark.parametrize(
+    ("raw", "moment"),
+    [
+        ("2024-02-04T13:30:00+01:00", "2024-02-04T12:30:00.000Z"),
+        ("2024-02-04T12:30:00.123456Z", "2024-02-04T12:30:00.123Z"),
+        ("2024-02-04 12:30", "2024-02-04T12:30:00.000Z"),
+        ("2024-02-04", "2024-02-04T00:00:00.000Z"),
+        ("2024-02-04 13:30:00 +0100", "2024-02-04T12:30:00.000Z"),
+        ("Sun, 04 Feb 2024 07:30:00 -0500", "2024-02-04T12:30:00.000Z"),
+        ("Sun Feb 04 07:30:00 EST 2024", "2024-02-04T12:30:00.000Z"),
+        ("1707049800", "2024-02-04T12:30:00.000Z"),
+        ("2024/02/04", "2024-02-04T00:00:00.000Z"),
+        ("0001-01-01T00:00:00Z", None),
+        ("1970-01-01T00:00:00Z", None),
+        ("2024-13-45", None),
+        ("February 4", None),
+        ("2024", None),
+    ],
+)
+def test_declared_date(raw, moment):
+    assert published(head=json_ld(datePublished=raw)) == moment
+
+
+@pytest.mark.parametrize(
+    ("line", "lang", "moment"),
+    [
+        ("March 4, 2024 at 3:05 p.m. ET", "en", "2024-03-04T20:05"),
+        ("July 4, 2024 3:05 PM ET", "en", "2024-07-04T19:05"),
+        ("10:15 GMT, 4th March 2024", "en", "2024-03-04T10:15"),
+        ("03/04/2024", "en-US", "2024-03-04T00:00"),
+        ("03/04/2024", "en-GB", "2024-04-03T00:00"),
+        ("03/04/2024", "fr", "2024-04-03T00:00"),
+        ("03.04.2024, 14.30 Uhr", "de", "2024-04-03T14:30"),
+        ("Publié le 1er août 2024 à 9h05", "fr", "2024-08-01T09:05"),
+        ("4 de marzo de 2024", "es", "2024-03-04T00:00"),
+        ("4 de março de 2024 às 10h30", "pt", "2024-03-04T10:30"),
+        ("4 maggio 2024", "it", "2024-05-04T00:00"),
+        ("4 maart 2024", "nl", "2024-03-04T00:00"),
+        ("4 марта 2024, 10:30 MSK", "ru", "2024-03-04T07:30"),
+        ("2024年3月4日 10時30分", "ja", "2024-03-04T10:30"),
+        ("2024年03月04日 下午3:20", "zh", "2024-03-04T15:20"),
+        ("<time>4. maaliskuuta 2024</time>", "fi", "2024-03-04T00:00"),
+    ],
+)
+def test_dateline(line, lang, moment):
+    assert published(top=f"<div>{line}</div>", lang=lang) == f"{moment}:00.000Z"
+
+
+def test_any_instant_is_kept():
+    chance = random.Random(4)
+    for _ in range(40):
+        moment = datetime(2001, 1, 1, tzinfo=UTC) + timedelta(seconds=chance.randrange(10**9))
+        local = moment.astimezone(timezone(timedelta(minutes=15 * chance.randint(-48, 56))))
+        shape = chance.choice(["%Y-%m-%dT%H:%M:%S%z", "%a, %d %b %Y %H:%M:%S %z"])
+        found = published(head=meta("article:published_time", local.strftime(shape)))
+        assert found == f"{moment:%Y-%m-%dT%H:%M:%S}.000Z"
+
+
+def test_a_later_rule_may_add_the_time():
+    top = '<time datetime="2024-03-04T09:00+01:00">Monday</time>'
+    assert (
+        published(head=json_ld(datePublished="2024-03-04"), top=top) == "2024-03-04T08:00:00.000Z"
+    )
+
+
+def test_published_and_updated_are_told_apart():
+    found = content(article(top="<p>Updated 6 March 2024 | Published 4 March 2024</p>"))
+    assert (found["publishedAt"][:10], found["updatedAt"][:10]) == ("2024-03-04", "2024-03-06")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"before": "<header><p>Tuesday, 10 June 2025</p></header>"},
+        {"before": '<div class="date"><time datetime="2025-06-10">10 June 2025</time></div>'},
+        {"after": '<div class="comments"><time datetime="2024-03-09">9 March 2024</time></div>'},
+        {"after": '<aside><a href="/b">Bridge plan</a> <time>2024-03-09</time></aside>'},
+        {
+            "top": "<p>The old pier was closed for repairs on 3 May 2019, and never opened again.</p>"
+        },
+        {"top": "<p>3 hours ago</p>"},
+    ],
+)
+def test_other_dates_are_not_taken(parts):
+    assert published(**parts) is None
+
+
+@pytest.mark.parametrize(("line", "lang"), [("3 hours ago", "en"), ("vor 3 Stunden", "de")])
+def test_relative_date_counts_from_the_fetch(line, lang):
+    found = fetched(article(top=f"<p>{line}</p>", lang=lang))["primaryContent"]
+    assert found["publishedAt"] == "2025-06-10T09:00:00.000Z"
+
+
+def test_date_in_the_url():
+    assert published("https://harbourpost.example/2024/03/04/ferry") == "2024-03-04T00:00:00.000Z"

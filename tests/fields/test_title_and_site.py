@@ -1,0 +1,104 @@
+import pytest
+
+from tests.fields.pages import HEADLINE, PROSE, article, content, json_ld, meta
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "{} | Harbour Post",
+        "{} - The Harbour Post",
+        "{} – harbourpost.example",
+        "Harbour Post » {}",
+        "{} | Transport | Harbour Post",
+        "{} — Harbour Post — News from the coast",
+    ],
+)
+def test_title_loses_the_sites_name(title):
+    page = article(head=f"<title>{title.format(HEADLINE)}</title>", h1="")
+    assert content(page)["title"] == HEADLINE
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Ferries - and why they are late",
+        "Review: the new ferry",
+        "Ferry | Bridge: the choice ahead",
+    ],
+)
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_headline_with_its_own_separator_stays_whole(headline, is_shown):
+    head = f"<title>{headline} | Harbour Post</title>" + meta("og:title", headline)
+    assert content(article(head=head, h1=headline if is_shown else ""))["title"] == headline
+
+
+def test_logo_heading_is_not_the_title():
+    page = (
+        f'<title>{HEADLINE} - Tidings</title><h1 class="logo"><a href="/">Tidings</a></h1>'
+        f"<article><h2>{HEADLINE}</h2>{PROSE}</article>"
+    )
+    assert content(page)["title"] == HEADLINE
+
+
+def test_section_label_in_the_heading_is_left_out():
+    page = article(h1=f'<span class="kicker">Transport</span><span>{HEADLINE}</span>')
+    assert content(page)["title"] == HEADLINE
+
+
+def test_hint_chooses_among_candidates_and_is_the_fallback():
+    page = article(head=meta("og:title", "Four boats a day from November"))
+    assert content(page)["title"] == HEADLINE
+    assert content(page, title="four boats a day")["title"] == "Four boats a day from November"
+    assert content(page, title="Something else entirely")["title"] == HEADLINE
+    assert content(PROSE, title="From the list")["title"] == "From the list"
+
+
+def test_json_ld_as_sites_write_it():
+    graph = [
+        {"@type": "Organization", "@id": "/#org", "name": "Tide &amp; Times"},
+        {"@type": "Person", "@id": "/#ada", "name": "Ada Reed"},
+        {
+            "@type": ["NewsArticle"],
+            "headline": "Boats &#8216;on time&#8217;",
+            "author": [{"@id": "/#ada"}, "Tom Vale"],
+            "publisher": {"@id": "/#org"},
+        },
+    ]
+    broken = '<script type="application/ld+json">{"@type": "Article", "headline": </script>'
+    found = content(article(head=broken + json_ld({"@graph": graph})))
+    assert found["title"] == "Boats ‘on time’"
+    assert (found["author"], found["publisher"]) == ("Ada Reed, Tom Vale", "Tide & Times")
+
+
+def test_json_ld_with_wrappers_and_trailing_commas():
+    block = '//<![CDATA[\n{"@type": "Article", "description": "Two\nlines",}\n//]]>'
+    page = article(head=f'<script type="application/ld+json">{block}</script>')
+    assert content(page)["description"] == "Two lines"
+
+
+@pytest.mark.parametrize(
+    ("parts", "description"),
+    [
+        ({"head": meta("og:description", "Boats &amp;amp; tides")}, "Boats & tides"),
+        ({"head": meta("description", "On the &lt;span&gt; element")}, "On the <span> element"),
+        ({"head": json_ld(description="<p>Four <b>boats</b></p>")}, "Four boats"),
+        ({"top": f'<p class="standfirst">{"Four boats. " * 3}</p>'}, ("Four boats. " * 3).strip()),
+        ({"head": meta("description", "{{ page.summary }}")}, None),
+    ],
+)
+def test_description(parts, description):
+    assert content(article(**parts))["description"] == description
+
+
+@pytest.mark.parametrize(
+    ("head", "url", "publisher"),
+    [
+        (meta("og:site_name", "Tidings | News from all along the coast"), None, "Tidings"),
+        (f"<title>{HEADLINE} | Tidings</title>", None, "Tidings"),
+        ("", "https://harbourpost.example/a", "Harbour Post"),
+        ("", "https://elsewhere.example/a", None),
+    ],
+)
+def test_publisher(head, url, publisher):
+    assert content(article(head=head), url)["publisher"] == publisher

@@ -1,0 +1,93 @@
+import pytest
+
+from htmlparse_spiders import extract
+from tests.fields.pages import FOOTER, MENU, PROSE, article, data, fetched, notice
+
+BUNDLE = '<script src="/static/main.js"></script>'
+CONSENT = (
+    "<div><p>We use cookies and data to show you personalised ads, with 214 partners.</p>"
+    "<button>Accept all</button><button>Reject all</button></div>"
+)
+
+
+def rule(page):
+    return extract(page, formats=["details"])["details"]["sources"]["is_consumable"]["rule"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        '<div id="root"></div><noscript>You need to enable JavaScript to run this app.</noscript>',
+        "<app-root>Loading...</app-root>",
+        f'{MENU}<div id="app"></div>{FOOTER}',
+        f'<div id="__next">{MENU}<main><div class="spinner"></div></main>{FOOTER}</div>',
+        f"{MENU}<div>Loading…</div>{FOOTER}",
+        '<h1>Harbour Post</h1><div id="app">Loading the story, please wait</div>',
+        f'<div id="root"></div>{CONSENT}',
+        "<p>Please enable JavaScript to view this site.</p>",
+    ],
+)
+def test_script_shell_names_the_option(body):
+    page = notice(body + BUNDLE, title="Harbour Post")
+    found = data(page)
+    assert found["primaryContent"] is None
+    assert "--render auto" in found["consumability"]["reason"]
+    assert "--render" not in fetched(page, rendered=True)["consumability"]["reason"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<article><h1>Breaking News</h1><p>Article content here...</p></article>",
+        f'<div id="root"><h1>Tides</h1><p>High water is at six.</p></div>{BUNDLE}',
+        f'<article><h1>Tides</h1><p>High water is at six.</p></article><div id="app"></div>{BUNDLE}',
+        article(after=CONSENT),
+        article(h1="Why 404 errors matter"),
+        article(h1="Missing sailor not found after a week"),
+        article(h1="Cookie policy", body=f"<p>We use cookies to count visits.</p>{PROSE}"),
+    ],
+)
+def test_page_has_content(page):
+    found = data(page)
+    assert found["hasPrimaryContent"] and found["consumability"]["isConsumable"]
+
+
+@pytest.mark.parametrize(
+    ("page", "name"),
+    [
+        ("", "no_text"),
+        (notice(MENU), "no_text"),
+        (
+            article(h1="Page not found", body="<p>Try the search box, or go back home.</p>"),
+            "soft_error",
+        ),
+        (notice("<p>Die Seite wurde leider nicht gefunden.</p>", lang="de"), "soft_error"),
+        (notice("<h1>502 Bad Gateway</h1><p>Try again.</p>"), "soft_error"),
+        (notice(CONSENT, title="Before you continue"), "consent_page"),
+        (notice("<p>You are now leaving Harbour Post.</p><a href='/x'>Go on</a>"), "interstitial"),
+    ],
+)
+def test_page_has_none(page, name):
+    found = data(page)
+    assert found["primaryContent"] is None and not found["consumability"]["isConsumable"]
+    assert rule(page) == name
+
+
+@pytest.mark.parametrize(
+    "name", ["Search results for “ferry”", "Category: Transport", "Latest news"]
+)
+def test_index_has_content_and_is_not_consumable(name):
+    entries = "".join(
+        f'<article><h2><a href="/news/{n}">Harbour story number {n} of the week</a></h2>'
+        f"<p>A line or two on what story {n} is about, to make you open it…</p></article>"
+        for n in range(12)
+    )
+    found = data(notice(f"{MENU}<main><h1>{name}</h1>{entries}</main>{FOOTER}", title=name))
+    assert found["hasPrimaryContent"] and not found["consumability"]["isConsumable"]
+    assert found["primaryContent"]["isDigest"] is False
+
+
+def test_reason_is_particular_to_the_page():
+    reason = data(article(top="<p>By Ada Reed</p>"))["consumability"]["reason"]
+    assert "Ada Reed" in reason and "Ferry timetable" in reason

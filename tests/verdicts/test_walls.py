@@ -1,0 +1,178 @@
+import pytest
+
+from tests.fields.pages import (
+    FOOTER,
+    MENU,
+    PARAGRAPHS,
+    PROSE,
+    article,
+    data,
+    fetched,
+    json_ld,
+    meta,
+    notice,
+)
+
+TEASER = f"<p>{PARAGRAPHS[0]}</p>"
+NOT_FREE = json_ld(isAccessibleForFree=False)
+WIDGET = '<div class="g-recaptcha" data-sitekey="k"></div>'
+LOGIN_FORM = '<form><input name="user"><input type="password"><button>Go</button></form>'
+
+
+def restrictions(found):
+    return (found["primaryContent"] or {}).get("accessRestrictionType")
+
+
+def assert_wall(found, kinds):
+    assert restrictions(found) == kinds
+    assert not found["hasPrimaryContent"] and found["primaryContent"]["text"] is None
+    assert not found["consumability"]["isConsumable"]
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "kind"),
+    [
+        ("We are checking your browser before you go on.", "en", "bot-detected"),
+        ("Bitte bestätigen Sie, dass Sie ein Mensch sind.", "de", "bot-detected"),
+        ("Nous vérifions que vous n'êtes pas un robot.", "fr", "bot-detected"),
+        ("Hemos detectado tráfico inusual en tu red.", "es", "bot-detected"),
+        ("Confirme que você é humano.", "pt", "bot-detected"),
+        ("Conferma di non essere un robot.", "it", "bot-detected"),
+        ("Bevestig dat je geen robot bent.", "nl", "bot-detected"),
+        ("Подтвердите, что вы не робот.", "ru", "bot-detected"),
+        ("あなたが人間であることを確認しています。", "ja", "bot-detected"),
+        ("请完成安全验证后继续访问。", "zh", "bot-detected"),
+        ("Sorry, this site is not available in your country.", "en", "geo"),
+        ("Our website is currently unavailable in most European countries.", "en", "geo"),
+        ("Dieses Angebot ist in Ihrem Land leider nicht verfügbar.", "de", "geo"),
+        ("Ce contenu n'est pas disponible dans votre pays.", "fr", "geo"),
+        ("Este contenido no está disponible en tu país.", "es", "geo"),
+        ("Этот сайт недоступен в вашем регионе.", "ru", "geo"),
+        ("お住まいの地域ではご利用いただけません。", "ja", "geo"),
+        ("Please turn off your ad blocker to continue.", "en", "adblock-detected"),
+        ("Bitte deaktivieren Sie Ihren Adblocker.", "de", "adblock-detected"),
+        ("Disattiva il tuo adblock per continuare.", "it", "adblock-detected"),
+        ("请关闭广告拦截插件后刷新。", "zh", "adblock-detected"),
+        ("You must be logged in to view this page.", "en", "login-required"),
+        ("Vous devez vous connecter pour voir cette page.", "fr", "login-required"),
+        ("You must be over 18 to enter this site.", "en", "other"),
+    ],
+)
+@pytest.mark.parametrize("declares_language", [True, False])
+def test_notice_in_place_of_the_page(text, lang, kind, declares_language):
+    found = data(notice(f"<p>{text}</p>", lang=lang if declares_language else ""))
+    assert_wall(found, [kind])
+    assert text in found["consumability"]["reason"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        notice("", title="Just a moment..."),
+        notice("<script>window._cf_chl_opt = {}</script>"),
+        notice(
+            "<noscript>We need to verify that you're not a robot.</noscript><script>go()</script>"
+        ),
+        notice('<iframe src="/_Incapsula_Resource?CWUDNSAI=1"></iframe>'),
+    ],
+)
+def test_challenge_with_no_text(page):
+    found = data(page)
+    assert_wall(found, ["bot-detected"])
+    assert "--render" not in found["consumability"]["reason"]
+
+
+def test_captcha():
+    assert_wall(data(notice(f"<h1>Are you a robot?</h1>{WIDGET}")), ["bot-detected", "captcha"])
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "text", "kinds"),
+    [
+        (403, {"cf-mitigated": "challenge"}, "", ["bot-detected"]),
+        (401, {}, "No.", ["login-required"]),
+        (402, {}, "No.", ["subscription-required"]),
+        (451, {}, "Unavailable for legal reasons", ["geo"]),
+        (451, {}, "Removed after a court order.", ["other"]),
+        (403, {"server": "cloudflare"}, "Forbidden", None),
+        (404, {}, LOGIN_FORM, None),
+        (500, {}, PROSE, None),
+    ],
+)
+def test_status_and_headers(status, headers, text, kinds):
+    found = fetched(notice(f"<div>{text}</div>"), status, headers)
+    assert restrictions(found) == kinds
+    assert not found["hasPrimaryContent"]
+
+
+def test_login_page():
+    page = notice(f"{MENU}<h1>Sign in</h1>{LOGIN_FORM}{FOOTER}", title="Sign in | Harbour Post")
+    assert_wall(data(page), ["login-required"])
+
+
+@pytest.mark.parametrize(
+    ("prompt", "lang", "kind"),
+    [
+        ("Subscribe to continue reading.", "en", "subscription-required"),
+        ("This article is for paid subscribers only.", "en", "subscription-required"),
+        (
+            "You have reached your limit of free articles. Subscribe today.",
+            "en",
+            "subscription-required",
+        ),
+        ("Create a free account to keep reading.", "en", "login-required"),
+        ("Log in to read the full story.", "en", "login-required"),
+        ("Jetzt weiterlesen mit dem Digital-Abo.", "de", "subscription-required"),
+        ("La suite est réservée aux abonnés.", "fr", "subscription-required"),
+        ("Suscríbete para seguir leyendo.", "es", "subscription-required"),
+        ("Regístrate gratis para seguir leyendo.", "es", "login-required"),
+        ("Conteúdo exclusivo para assinantes.", "pt", "subscription-required"),
+        ("Abbonati per continuare a leggere.", "it", "subscription-required"),
+        ("Dit artikel is exclusief voor abonnees.", "nl", "subscription-required"),
+        ("Материал доступен только подписчикам.", "ru", "subscription-required"),
+        ("この記事は有料会員限定です。", "ja", "subscription-required"),
+        ("订阅后继续阅读全文", "zh", "subscription-required"),
+        ("Disable your ad blocker to keep reading.", "en", "adblock-detected"),
+    ],
+)
+def test_teaser_has_content_and_names_its_restriction(prompt, lang, kind):
+    found = data(article(body=TEASER, end=f"<div><p>{prompt}</p></div>", lang=lang))
+    assert restrictions(found) == [kind]
+    assert found["hasPrimaryContent"] and not found["consumability"]["isConsumable"]
+
+
+def test_markup_counts_only_with_a_cut():
+    cut = article(head=NOT_FREE, body=f"<p>{PARAGRAPHS[0][:-20]}…</p>")
+    assert restrictions(data(cut)) == ["subscription-required"]
+    assert restrictions(data(article(head=NOT_FREE))) is None
+
+
+def test_paywall_with_no_teaser():
+    page = article(body="<p>This article is for subscribers only. Subscribe to read it.</p>")
+    assert_wall(data(page), ["subscription-required"])
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"end": "<p>Subscribe to read the comments.</p>"},
+        {"end": "<p>You must be logged in to post a comment.</p>"},
+        {"end": "<p>Subscribe to our newsletter. Already a subscriber? Log in.</p>"},
+        {"end": '<p><a href="/next">Click to continue reading</a></p>'},
+        {"end": "<p>Please consider turning off your ad blocker to support us.</p>"},
+        {"top": "<p>This article is for subscribers only.</p>", "body": PROSE * 2},
+        {"after": f"<form><textarea></textarea>{WIDGET}</form>"},
+        {"after": LOGIN_FORM},
+        {"head": '<script src="/_Incapsula_Resource?SWJIYLWA=1"></script>'},
+        {
+            "head": meta("date", "2024-03-04"),
+            "body": "<p>More sites now ask you to verify that you are human.</p>",
+        },
+        {"h1": "Sign in sheets return to the harbour", "after": LOGIN_FORM},
+        {"end": "<p>The booking app is not available in your country if you live abroad.</p>"},
+    ],
+)
+def test_whole_article_is_not_restricted(parts):
+    found = data(article(**parts))
+    assert restrictions(found) is None
+    assert found["consumability"]["isConsumable"]
