@@ -1,14 +1,22 @@
 """Finding a page's body."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from htmlparse_spiders.extraction.body.captions import Captions, find_captions
+from htmlparse_spiders.extraction.body.features import features_of
+from htmlparse_spiders.extraction.body.model import shipped_model
 from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
+from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
 from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Element
+from htmlparse_spiders.extraction.tree import Element, escape, parse_fragment, unescape
+
+_MARKUP = re.compile(r"</(?:p|div|a|strong|em|span|h\d|li)>|<br\s?/?>", re.I)
+_LEAST_BODY = 120
+_DECLARED_CONFIDENCE = 0.8
 
 
 @dataclass
@@ -23,6 +31,7 @@ class Body:
     tables: dict[int, int]
     page_type: str = "article"
     confidence: float = 1.0
+    """The word F1 to expect of the body, from 0 to 1."""
     is_whole: bool = False
     """Whether everything in the outline is body, with nothing to choose."""
 
@@ -30,6 +39,16 @@ class Body:
     def text(self) -> str:
         """The kept text, a line to a block; "" if there is no body."""
         return "\n".join(block.text for block in self.kept)
+
+
+def find_body(document: Document, *, only: Sequence[Element] = ()) -> Body:
+    """The page's body. With `only`, it is exactly what is inside those elements."""
+    body = _learned_body(document)
+    if only:
+        return _chosen_body(body, only)
+    if sum(len(block.text) for block in body.kept if block.element.tag != "h1") < _LEAST_BODY:
+        return _declared_body(document, body) or body
+    return body
 
 
 def whole_body(roots: Sequence[Element]) -> Body:
@@ -41,21 +60,53 @@ def whole_body(roots: Sequence[Element]) -> Body:
     return Body(outline.blocks, outline.blocks, outline, captions, tables, is_whole=True)
 
 
-def find_body(document: Document, *, only: Sequence[Element] = ()) -> Body:
+def page_outline(document: Document) -> Outline:
     root = document.tree.select_one("body")
-    outline = outline_of([] if root is None else [root])
-    if only:
-        body = whole_body(only)
-        body.blocks = outline.blocks
-        return body
-    small = sum(len(block.text) for block in outline.blocks) < 500
-    for block in outline.blocks:
-        block.kept = (
-            (small or len(block.text) > 60)
-            and block.link_chars < 0.4 * len(block.text)
-            and not block.element.closest("nav, footer, aside")
-        )
-    kept = [block for block in outline.blocks if block.kept]
+    return outline_of([] if root is None else [root], read_veiled=True)
+
+
+def _learned_body(document: Document) -> Body:
+    outline = page_outline(document)
+    captions, tables = find_captions(outline), data_tables(outline)
+    if not outline.blocks:
+        return Body([], [], outline, captions, tables, confidence=0.0)
+    features = features_of(document, outline, captions)
+    chances, page_type = shipped_model().judge(features)
+    is_kept, confidence = select(outline, features, tables, chances)
+    kept = [outline.blocks[number] for number in is_kept.nonzero()[0].tolist()]
+    for block in kept:
+        block.kept = True
+    blocks = outline.blocks
+    if outline.veiled:
+        is_shown = (is_kept | (features.is_veiled == 0)).tolist()
+        blocks = [block for block, shown in zip(blocks, is_shown, strict=True) if shown]
     return Body(
-        outline.blocks, kept, outline, find_captions(outline), data_tables(outline), confidence=0.5
+        blocks, kept, outline, captions, tables, page_type, round(confidence, 3) if kept else 0.0
     )
+
+
+def _chosen_body(page: Body, elements: Sequence[Element]) -> Body:
+    chosen = set(elements)
+    roots = [element for element in dict.fromkeys(elements) if chosen.isdisjoint(element.ancestors)]
+    inside = [False] * len(page.outline.elements)
+    for node, element in enumerate(page.outline.elements):
+        inside[node] = element in chosen or inside[page.outline.parents[node]]
+    for block in page.blocks:
+        block.kept = inside[page.outline.owners[block.start]]
+    return replace(whole_body(roots), blocks=page.blocks, page_type=page.page_type)
+
+
+def _declared_body(document: Document, page: Body) -> Body | None:
+    """The body in the page's JSON-LD, if it has much more than the page shows."""
+    declared = document.linked_data.article_body
+    if "&lt;/" in declared:
+        declared = unescape(declared)
+    if not _MARKUP.search(declared):
+        declared = "".join(f"<p>{escape(unescape(line))}</p>" for line in declared.splitlines())
+    body = whole_body([parse_fragment(declared)])
+    shown = sum(len(block.text) for block in page.kept if block.element.tag != "h1")
+    if len(body.text) <= 2 * shown:
+        return None
+    for block in page.kept:
+        block.kept = False
+    return replace(body, blocks=page.blocks, confidence=_DECLARED_CONFIDENCE)

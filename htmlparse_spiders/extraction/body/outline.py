@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.visibility import (
-    HIDDEN,
     NEVER_TEXT,
     class_visibility,
     hidden_elements,
+    holds_prose,
 )
 from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Node, Text
 
@@ -33,6 +33,7 @@ _KINDS = {
     "script": _SCRIPT,
     "noscript": _NOSCRIPT,
 }
+_DEEPEST_VEIL = 3
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff "
 _MARKED_WHEN_EMPTY = frozenset({"td", "th", "hr"})
 
@@ -75,19 +76,21 @@ class Outline(NamedTuple):
     blocks: list[Block]
     textless: list[Block]
     """Images, embeds, rules and empty cells that stand between the blocks."""
+    veiled: list[int]
+    """The nodes that are hidden, but hold so much prose that a script may show them."""
 
     def inside(self, node: int) -> range:
         """The node and those after it that start within its pieces."""
         return range(node, bisect_left(self.starts, self.stops[node], node + 1))
 
 
-def outline_of(roots: Sequence[Element], *, reveal: bool = False) -> Outline:
-    """Walk `roots` in order. `reveal` also reads what is hidden or in `<noscript>`."""
-    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], [], [], [], [], [])
-    elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks, _ = outline
-    hidden = set() if reveal else set().union(*map(hidden_elements, roots))
-    unseen = NEVER_TEXT if reveal else HIDDEN
+def outline_of(roots: Sequence[Element], *, read_veiled: bool = False) -> Outline:
+    """Walk `roots` in order. Hidden elements are left out, but for veiled ones if asked."""
+    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], [], [], [], [], [], [])
+    elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
+    hidden = {element for root in roots for element in hidden_elements(root)}
     visibilities = {"": 0}
+    open_veils: set[int] = set()
     node = box = start = link_chars = 0
     count = 0  # len(pieces)
     in_link = in_code = after_break = False
@@ -104,6 +107,12 @@ def outline_of(roots: Sequence[Element], *, reveal: bool = False) -> Outline:
         else:
             outline.textless.append(Block(elements[box], "", 0, box, start, last))
         return stop
+
+    def may_unveil(element: Element) -> bool:
+        # Each answer reads the element's whole text, so veils do not nest far.
+        open_veils.update(outline.veiled[-1:])
+        open_veils.difference_update([veil for veil in open_veils if stops[veil] >= 0])
+        return len(open_veils) < _DEEPEST_VEIL and holds_prose(element)
 
     # This is the hottest loop in the project, so it calls as little as it can.
     stack: list[tuple[Iterator[Node], int, bool, bool]] = []
@@ -132,27 +141,27 @@ def outline_of(roots: Sequence[Element], *, reveal: bool = False) -> Outline:
             visibility = visibilities.get(names)
             if visibility is None:
                 visibility = visibilities[names] = class_visibility(names)
-            if ((visibility >= unseen or child in hidden) and node) or (
-                in_code and kind == _BUTTON
-            ):
-                if kind == _BOX and start < count and not in_code:
-                    pieces.append(" ")
-                    owners.append(node)
-                    count += 1
-                continue
-            if kind == _NOSCRIPT:
-                picture = None if reveal else child.find("img")
-                if picture is not None:
-                    child, tag, kind = picture, "img", _MEDIA
-                elif not reveal:
-                    continue
             index = len(tags)
+            if (visibility or kind == _NOSCRIPT or child in hidden) and node:
+                if read_veiled and visibility != NEVER_TEXT and may_unveil(child):
+                    outline.veiled.append(index)
+                    kind = _BOX if kind == _NOSCRIPT else kind
+                elif kind == _NOSCRIPT and (picture := child.find("img")) is not None:
+                    child, tag, kind = picture, "img", _MEDIA
+                else:
+                    if kind == _BOX and start < count and not in_code:
+                        pieces.append(" ")
+                        owners.append(node)
+                        count += 1
+                    continue
+            if in_code and kind == _BUTTON:
+                continue
             elements.append(child)
             tags.append(tag)
             classes.append(names)
             parents.append(node)
             starts.append(count)
-            stops.append(count)
+            stops.append(-1)
             if kind >= _BREAK:
                 if kind != _BREAK:
                     if tag in IMAGE_TAGS:
@@ -165,6 +174,7 @@ def outline_of(roots: Sequence[Element], *, reveal: bool = False) -> Outline:
                 else:
                     if start < count:
                         start, link_chars = cut(box, start, count, link_chars), 0
+                    stops[index] = count
                     continue
                 owners.append(index)
                 stops[index] = count = count + 1

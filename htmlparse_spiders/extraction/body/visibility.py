@@ -2,7 +2,7 @@
 
 import re
 
-from htmlparse_spiders.extraction.tree import Element
+from htmlparse_spiders.extraction.tree import Element, collapse
 
 # Never text of the page: labels for screen readers, line numbers, and the controls of code
 # blocks and headings.
@@ -17,7 +17,10 @@ _NEVER_TEXT = frozenset(
 _HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden"})
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]!?(?:block|flex|inline|grid|table|contents)")
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
-_PANEL = re.compile(r"accordion|collaps|faq|answer|tab-?(?:pane|content)|spoiler|mathml", re.I)
+_PANEL = re.compile(r"accordion|faq|answer|tab-?(?:pane|content)|spoiler|mathml", re.I)
+
+_LEAST_PROSE = 300
+_CHARS_A_LINK = 30
 
 SHOWN, HIDDEN, NEVER_TEXT = range(3)
 
@@ -38,6 +41,15 @@ def hidden_elements(root: Element) -> set[Element]:
         for element in root.select("[hidden], [style*=none i], [style*=hidden i], dialog")
         if _is_hidden(element) and not _is_panel(element)
     }
+
+
+def holds_prose(element: Element) -> bool:
+    """Whether the element has a few sentences besides its links."""
+    text = element.text
+    if len(text) < _LEAST_PROSE:
+        return False
+    links = len(list(element.iter_elements(("a", "option"))))
+    return len(collapse(text)) - _CHARS_A_LINK * links >= _LEAST_PROSE
 
 
 def _is_hidden(element: Element) -> bool:

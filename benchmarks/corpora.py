@@ -1,0 +1,25 @@
+"""The labelled pages, and the scorer that comes with them."""
+
+import runpy
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+DEFAULT_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+
+Page = dict[str, Any]
+
+
+@cache
+def scorer(folder: Path = DEFAULT_FOLDER) -> SimpleNamespace:
+    """The names in `score.py`, which stands beside the corpus folder and defines each figure."""
+    return SimpleNamespace(**runpy.run_path(str(folder.resolve().parent / "score.py")))
+
+
+def load_corpora(folder: Path = DEFAULT_FOLDER) -> dict[str, list[Page]]:
+    """Each corpus in `folder`, by name."""
+    paths = sorted(folder.glob("*.jsonl*"))
+    if not paths:
+        raise SystemExit(f"no corpus (*.jsonl or *.jsonl.xz) in {folder}")
+    return {path.name.split(".")[0]: scorer(folder).load(path) for path in paths}

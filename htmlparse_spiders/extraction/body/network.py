@@ -1,0 +1,193 @@
+"""The body model: a small network that passes messages between blocks and their groups.
+
+Training runs this same code on torch tensors, through its own `Layers`.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from htmlparse_spiders.extraction.body.features import Features, Rows
+from htmlparse_spiders.extraction.body.words import Array
+
+WIDTH = 48
+MESSAGE = 16
+ROUNDS = 2
+
+Tensor = Any
+"""A numpy array, or in training a torch tensor."""
+
+
+class Inputs(NamedTuple):
+    """One page, or in training several laid end to end. See `Features` and `Groups`."""
+
+    block_values: Tensor
+    outer_tags: Tensor
+    inner_tags: Tensor
+    group_values: Tensor
+    group_tags: Tensor
+    word_rows: Tensor
+    word_edges: Tensor
+    name_rows: Tensor
+    name_edges: Tensor
+    unit_names: Tensor
+    unit_edges: Tensor
+    weight: Tensor
+    """Each block's part in an average; a page's weights add up to 1."""
+    path: Tensor
+    first: Tensor
+    stop: Tensor
+    parent: Tensor
+    of_block: Tensor
+    tour: Tensor
+    block_step: Tensor
+    previous: Tensor
+    following: Tensor
+    root: Tensor
+    """For each group, the group that is its whole page."""
+    page_type: Tensor
+    """For each group, the chance of each page type."""
+
+
+def inputs_of(features: Features, rows: Rows, page_type: Array) -> Inputs:
+    groups, count = features.groups, len(features.size)
+    weight = features.size**0.75
+    order = np.arange(count)
+    return Inputs(
+        features.block_values,
+        features.unit_tags[:count],
+        features.unit_tags[count : 2 * count],
+        features.group_values,
+        features.unit_tags[2 * count :],
+        rows.words,
+        features.word_edges,
+        rows.names,
+        features.name_edges,
+        features.unit_names,
+        features.unit_edges,
+        (weight / weight.sum())[:, None],
+        features.path,
+        groups.first,
+        groups.stop,
+        groups.parent,
+        groups.of_block,
+        groups.tour,
+        groups.block_step,
+        np.maximum(order - 1, 0),
+        np.minimum(order + 1, count - 1),
+        np.zeros(len(groups.first), np.intp),
+        np.tile(page_type.astype(np.float32), (len(groups.first), 1)),
+    )
+
+
+class Layers:
+    """The network's operations, on trained weights and in numpy."""
+
+    tanh: Any = np.tanh
+
+    def __init__(self, weights: dict[str, Array]) -> None:
+        self.weights = weights
+
+    def join(self, parts: list[Tensor], axis: int = 1) -> Tensor:
+        return np.concatenate(parts, axis)
+
+    def take(self, values: Tensor, rows: Tensor) -> Tensor:
+        return values.take(rows, 0)
+
+    def linear(self, name: str, width: int, parts: list[Tensor]) -> Tensor:
+        result = self.join(parts) @ self.weights[name]
+        result += self.weights[f"{name}_bias"]
+        return result
+
+    def hidden(self, name: str, width: int, parts: list[Tensor]) -> Tensor:
+        result = self.linear(name, width, parts)
+        return np.maximum(result, 0, out=result)
+
+    def embed(self, name: str, rows: Tensor, edges: Tensor) -> Tensor:
+        return self.bags(self.weights[name], rows, edges)
+
+    def bags(self, values: Tensor, rows: Tensor, edges: Tensor) -> Tensor:
+        """The sum of `values[rows]` between each edge and the next."""
+        totals = self.running(values.take(rows, 0)).take(edges, 0)
+        return totals[1:] - totals[:-1]
+
+    def running(self, values: Tensor) -> Tensor:
+        """Row n is the sum of the rows before n."""
+        totals = np.zeros((len(values) + 1, values.shape[1]), np.float32)
+        values.cumsum(0, out=totals[1:])
+        return totals
+
+    def pooled(self, values: Tensor, keys: Tensor) -> Tensor:
+        """For each row of one column, the sum over the rows with its key."""
+        return np.bincount(keys, values[:, 0]).astype(np.float32)[keys, None]
+
+
+def run(layers: Layers, page: Inputs) -> list[Tensor]:
+    """Each round's logit for each block."""
+    take, count, weight = layers.take, len(page.weight), page.weight
+    names = layers.tanh(layers.embed("names", page.name_rows, page.name_edges))
+    names = layers.tanh(layers.bags(names, page.unit_names, page.unit_edges))
+    words = layers.tanh(layers.embed("words", page.word_rows, page.word_edges))
+    own = [
+        page.block_values,
+        page.outer_tags,
+        page.inner_tags,
+        words,
+        take(page.page_type, page.of_block),
+    ]
+    blocks = layers.hidden("block", WIDTH, [*own, names[:count], names[count : 2 * count]])
+    groups = layers.hidden(
+        "group", WIDTH, [page.group_values, page.group_tags, page.page_type, names[2 * count :]]
+    )
+
+    def group_sums(totals: Tensor) -> Tensor:
+        return take(totals, page.stop) - take(totals, page.first)
+
+    group_weight = abs(group_sums(layers.running(weight))) + 1e-5
+    path_weight = layers.pooled(weight, page.path)
+    logits = [layers.linear("score", 1, [blocks])]
+    for number in range(ROUNDS):
+        belief = 0.5 + 0.5 * layers.tanh(0.5 * logits[-1])
+        mass = belief * weight
+        sent = layers.hidden(f"up{number}", MESSAGE, [blocks])
+        totals = layers.running(layers.join([mass, sent * weight]))
+        held = group_sums(totals)
+        means = held / group_weight
+        page_mass = take(held[:, :1], page.root) + 1e-3
+        before = take(totals[:, :1], page.first)
+        before = (before - take(before, page.root)) / page_mass
+        share = held[:, :1] / page_mass
+        heard = [
+            means,
+            share,
+            before,
+            take(share, page.parent),
+            take(layers.join([means, groups[:, :MESSAGE]]), page.root),
+            take(sent, page.first),
+            take(sent, take(page.previous, page.first)),
+            take(groups[:, :MESSAGE], page.parent),
+        ]
+        groups = groups + layers.hidden(f"group{number}", WIDTH, [groups, *heard])
+
+        told = layers.linear(f"down{number}", MESSAGE, [groups]) * 0.3
+        inherited = take(
+            layers.running(take(layers.join([told, -told], 0), page.tour)), page.block_step + 1
+        )
+        root = take(page.root, page.of_block)
+        block_mass = take(page_mass, root)
+        path_mass = layers.pooled(mass, page.path)
+        heard = [
+            belief,
+            (totals[:-1, :1] - take(totals[:, :1], take(page.first, root))) / block_mass,
+            path_mass / path_weight,
+            path_mass / block_mass,
+            take(belief, page.previous),
+            take(belief, page.following),
+            take(sent, page.previous),
+            take(sent, page.following),
+            inherited,
+            take(groups[:, MESSAGE:], page.of_block),
+        ]
+        blocks = blocks + layers.hidden(f"block{number}", WIDTH, [blocks, *heard])
+        logits.append(layers.linear(f"score{number}", 1, [blocks, inherited]))
+    return logits

@@ -1,0 +1,127 @@
+"""What a block's own text says about it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from htmlparse_spiders.extraction.body import words as w
+from htmlparse_spiders.extraction.body.outline import Block
+from htmlparse_spiders.extraction.body.words import Array
+from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.tree import collapse
+
+OPENING_WORDS = 6
+# The first columns compare a block with what the page declares. Training blanks them at times.
+DECLARED_BODY_COLUMNS = slice(0, 2)
+DESCRIPTION_COLUMNS = slice(2, 4)
+LINK_SHARE_COLUMN = 9
+
+_ENDINGS = np.array([w.STOP, w.COLON, w.QUOTE, w.DIGIT, w.DIVIDER, w.BRACKET])[:, None]
+_OPENINGS = np.array([w.LOWER, w.DIGIT, w.QUOTE, w.SIGN])[:, None]
+_COUNTED = [w.STOP, w.COMMA, w.COLON, w.QUOTE, w.DIVIDER, w.BRACKET, w.MONEY, w.SIGN, w.DIGIT]
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_LONGEST_DECLARED = 60_000
+
+
+class TextFeatures(NamedTuple):
+    rows: list[Array]
+    """Each has one value for each block, or is a stack of such rows."""
+    size: Array
+    """Length, in letters of an alphabet: a Chinese character counts for nearly three."""
+    prose: Array
+    """How much of that length reads as sentences."""
+    link_share: Array
+    title_match: Array
+    opening_keys: Array
+    opening_edges: Array
+    """The first words of each block."""
+
+
+def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
+    texts = [block.text for block in blocks]
+    meta = document.meta
+    title = " ".join([*meta.get("og:title", [])[:1]]) or document.title
+    description = (meta.get("og:description") or meta.get("description") or [""])[0]
+    declared = document.linked_data.article_body[:_LONGEST_DECLARED]
+    words = w.words_of(
+        [*texts, collapse(title), collapse(description), declared.replace("\n", " ")]
+    )
+    count, edges = len(blocks), words.edges
+    kinds = words.kind_counts[:count].T.astype(np.float32)
+    chars = kinds.sum(0) - kinds[w.TRAIL]
+    size = chars + 1.8 * kinds[w.UNSPACED]
+    link_share = np.minimum(
+        np.array([block.link_chars for block in blocks]) / np.maximum(chars - 1, 1), 1
+    )
+    prose = size * (1 - link_share) * np.clip((size - 30) / 90, 0, 1)
+
+    lengths = edges[1 : count + 1] - edges[:count]
+    keys = words.keys[: edges[count]]
+    block_of_word = np.repeat(np.arange(count), lengths)
+    per_word = 1 / np.maximum(lengths, 1)
+
+    def total(values: Array) -> Array:
+        return np.bincount(block_of_word, values, count)
+
+    # Words are told apart by a short hash: a rare clash costs less than sorting them would.
+    slots = (words.keys * _MIX >> np.uint64(49)).astype(np.intp)
+    own = slots[: len(keys)]
+
+    def shared_with(line: int, of: Array, table_size: int) -> Array:
+        table = np.zeros(table_size, bool)
+        table[of[edges[count + line] : edges[count + line + 1]]] = True
+        return total(table[of[: len(keys)]])
+
+    title_words, description_words, declared_words = np.diff(edges[count:])
+    in_title, in_description = shared_with(0, slots, 1 << 15), shared_with(1, slots, 1 << 15)
+    in_declared = np.zeros(count)
+    if declared_words > 30:
+        pairs = slots * 8191
+        pairs[:-1] += slots[1:]
+        in_declared = shared_with(2, pairs & 0x3FFFF, 1 << 18) / np.maximum(lengths - 1, 1)
+    title_match = 2 * np.minimum(in_title, title_words) / (lengths + title_words + 1)
+    # How often the page's other prose uses the block's words: its topic, and its small words.
+    word_weight = (prose / size)[block_of_word]
+    usage = np.bincount(own, word_weight, 1 << 15)[own] - word_weight
+    is_long = keys > np.uint64(1 << 40)
+
+    places = dict(zip(texts, range(count), strict=True))
+    last_copy = np.array([places[text] for text in texts])
+    copies = np.bincount(last_copy)[last_copy]
+    first_copy = np.empty(count, np.intp)
+    first_copy[last_copy[::-1]] = np.arange(count)[::-1]
+
+    is_opening = np.arange(len(keys)) - edges[block_of_word] < OPENING_WORDS
+    concept_keys, concepts, concept_count = w.word_concepts()
+    is_cue = is_opening | (lengths < 30)[block_of_word]
+    found = w.rows_of(keys[is_cue], concept_keys)
+    has_concept = np.zeros((concept_count, count), np.float32)
+    has_concept[concepts[found[found > 0] - 1], block_of_word[is_cue][found > 0]] = 1
+
+    rows = [
+        np.minimum(in_declared, 1),
+        np.full(count, declared_words > 30),
+        in_description * per_word,
+        np.minimum(in_description / (description_words + 1), 1) * in_description * per_word,
+        in_title * per_word,
+        title_match,
+        np.log(size) / 2 - 1.5,
+        np.minimum(size, 200) / 100,
+        np.log1p(prose) / 4,
+        link_share,
+        link_share > 0.9,
+        link_share > 0,
+        np.log1p(kinds[_COUNTED]) / 2,
+        np.sqrt(kinds[[w.UPPER, w.DIGIT, w.STOP, w.SIGN]] / chars) * 2,
+        np.minimum(kinds[w.UPPER] * per_word, 1.5),
+        words.last_kinds[:count] == _ENDINGS,
+        words.first_kinds[:count] == _OPENINGS,
+        np.array([text.endswith(("…", "...", "…]", "...]")) for text in texts]),
+        total(np.log1p(np.abs(usage))) * per_word / 2,
+        total(is_long & (usage > 0.9)) / (total(is_long) + 1),
+        np.log(copies) / 2,
+        first_copy[last_copy] < np.arange(count),
+        has_concept,
+    ]
+    opening_edges = np.concatenate([[0], np.minimum(lengths, OPENING_WORDS).cumsum()])
+    return TextFeatures(rows, size, prose, link_share, title_match, keys[is_opening], opening_edges)

@@ -1,0 +1,1 @@
+"""Rebuilding the body model from labelled pages."""

@@ -1,0 +1,67 @@
+"""Labelled pages as training examples."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from htmlparse_spiders.extraction.body.captions import find_captions
+from htmlparse_spiders.extraction.body.features import Features, features_of
+from htmlparse_spiders.extraction.body.finder import page_outline
+from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.tree import parse_page
+from training.labels import Labels, label
+from training.variants import variants
+
+
+@dataclass
+class Example:
+    features: Features
+    labels: Labels
+    host: str
+    page_type: str | None
+    """None for a page whose corpus has no types."""
+    source: dict[str, Any]
+    """The corpus's page."""
+    is_variant: bool
+
+
+def examples_of(pages: list[dict[str, Any]], seed: int) -> list[Example]:
+    """The pages that can teach something, and their variants."""
+    return list(filter(None, map(example_of, chain(pages, variants(pages, seed)))))
+
+
+def example_of(page: dict[str, Any]) -> Example | None:
+    """None for a page with no body label, or whose body is not in its markup."""
+    if "body" not in page and "with" not in page:
+        return None
+    document = Document(parse_page(page["html"]), url=page["url"])
+    outline = page_outline(document)
+    if not outline.blocks:
+        return None
+    labels = label(page, outline)
+    if not labels.targets.any() or labels.targets @ labels.words < 0.3 * labels.true_words:
+        return None
+    captions = find_captions(outline)
+    # A caption goes with its picture, whatever the model says of it.
+    is_text = np.array([block.start not in captions.figure_of for block in outline.blocks])
+    labels.weights *= is_text
+    labels.words *= is_text
+    features = features_of(document, outline, captions)
+    source = page.get("source_page", page)
+    host = (urlsplit(source["url"] or "").hostname or source["id"]).removeprefix("www.")
+    return Example(features, labels, host, page.get("type"), source, is_variant=source is not page)
+
+
+def vocabulary(keys_by_host: Iterable[tuple[str, np.ndarray]], least_hosts: int) -> np.ndarray:
+    """The sorted keys that many hosts use, so that none can stand for one site."""
+    used = defaultdict(set)
+    for host, keys in keys_by_host:
+        used[host].update(keys.tolist())
+    hosts = Counter(key for keys in used.values() for key in keys)
+    common = [key for key, count in hosts.items() if count >= least_hosts]
+    return np.array(sorted(common) or [0], np.uint64)

@@ -1,0 +1,60 @@
+"""Fitting the linear model of a page's type."""
+
+import zlib
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+from htmlparse_spiders.extraction.body.features import Rows
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of
+from training.examples import Example
+
+_VALUE_SCALE = 0.08
+_BAG_SCALE = 3.0
+_INNER_FOLDS = 5
+# Pages whose corpus has no types are nearly all articles.
+_UNTYPED_WEIGHT = 0.3
+
+
+def fit_page_types(
+    examples: list[Example], rows: list[Rows], sizes: dict[str, int]
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """The model's weights, and each example's chances from a model that did not see its host.
+
+    The networks train on those chances, so they learn how far to trust them on a new host.
+    """
+    overviews = [overview_of(e.features, its) for e, its in zip(examples, rows, strict=True)]
+    values = np.array([overview.values for overview in overviews])
+    mean, scale = values.mean(0), _VALUE_SCALE / (values.std(0) + 0.03)
+    parts = [(values - mean) * scale]
+    for number, name in enumerate(Rows._fields):
+        parts.append(np.zeros((len(examples), sizes[name] + 1), np.float32))
+        for row, overview in zip(parts[-1], overviews, strict=True):
+            row[overview.bags[number]] = _BAG_SCALE / np.sqrt(len(overview.bags[number]) + 1)
+    table = sparse.csr_matrix(np.hstack(parts))
+    # A variant is a short or bare article, whatever it was cut from.
+    kinds = np.array(
+        [0 if e.is_variant else PAGE_TYPES.index(e.page_type or "article") for e in examples]
+    )
+    weights = np.array(
+        [1.0 if e.page_type and not e.is_variant else _UNTYPED_WEIGHT for e in examples]
+    )
+    if len(set(kinds)) < len(PAGE_TYPES):
+        raise SystemExit(f"the corpora need pages of each type: {', '.join(PAGE_TYPES)}")
+
+    def fitted(chosen: np.ndarray) -> LogisticRegression:
+        model = LogisticRegression(C=3, max_iter=300, tol=1e-3)
+        return model.fit(table[chosen], kinds[chosen], weights[chosen])
+
+    folds = np.array([zlib.adler32(example.host.encode()) % _INNER_FOLDS for example in examples])
+    chances = np.zeros((len(examples), len(PAGE_TYPES)))
+    for fold in set(folds):
+        model = fitted(folds != fold)
+        chances[np.ix_(folds == fold, model.classes_)] = model.predict_proba(table[folds == fold])
+
+    model = fitted(folds >= 0)
+    dense, *bags = np.split(model.coef_.T, np.cumsum([part.shape[1] for part in parts[:-1]]))
+    dense = dense * scale[:, None]
+    arrays = {f"bag{number}": bag * _BAG_SCALE for number, bag in enumerate(bags)}
+    return {**arrays, "values": dense, "bias": model.intercept_ - mean @ dense}, chances
