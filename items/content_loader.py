@@ -39,6 +39,8 @@ class PrimaryContentLoader(DocumentLoader):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._findings: dict[str, Found] = {}
+        # Only a subclass has processors, and looking them up is a tenth of the time for fields.
+        self._is_plain = type(self) is PrimaryContentLoader
 
     @cached_property
     def piece(self) -> Piece:
@@ -49,12 +51,18 @@ class PrimaryContentLoader(DocumentLoader):
         self._findings = find_all(self.piece)
         body = self.piece.body
         values = {name: found.value for name, found in self._findings.items()}
-        self.add_value(None, values | {"page_type": body.page_type, "confidence": body.confidence})
+        values.update(page_type=self.piece.page_type, confidence=body.confidence)
+        for name, value in values.items():
+            if self._is_plain and not isinstance(value, list):
+                self._values.setdefault(name, []).append(value)
+            else:
+                self.add_value(name, value)
 
     def load_item(self) -> PrimaryContent:
         item: PrimaryContent = self.item
-        for name in tuple(self._values):
-            value = self.get_output_value(name)
+        for name, values in self._values.items():
+            is_single = self._is_plain and len(values) == 1 and name != "access_restrictions"
+            value = values[0] if is_single else self.get_output_value(name)
             found = self._findings.get(name)
             if found is None or found.value != value:
                 found = self._added(name, value)
@@ -83,9 +91,3 @@ class PrimaryContentLoader(DocumentLoader):
             return tidy(raw) or None
         value = CLEANERS[name](self.piece, raw)
         return (value or tidy(raw) or None) if name == "author" else value
-
-    # `PrimaryContent` declares no processors, and looking for them is most of a loader's cost.
-    def _get_item_field_attr(self, field_name: str, key: Any, default: Any = None) -> Any:
-        if self.default_item_class is PrimaryContent:
-            return default
-        return super()._get_item_field_attr(field_name, key, default)

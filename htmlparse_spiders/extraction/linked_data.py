@@ -43,17 +43,19 @@ class LinkedData:
     @cached_property
     def works(self) -> list[Json]:
         """The objects that describe this page's piece: articles, other works, then the page."""
-        entities = [entity for node in self.nodes for entity in self.objects(node, "mainEntity", 1)]
+        holders = (node for node in self.nodes if "mainEntity" in node)
+        entities = [entity for node in holders for entity in self.objects(node, "mainEntity", 1)]
         ranked = [(_rank(node), node) for node in self.nodes + entities]
-        return [node for rank in (1, 2, 3) for its, node in ranked if its == rank][:6]
+        works = {id(node): node for rank in (1, 2, 3) for its, node in ranked if its == rank}
+        return list(works.values())[:6]
 
-    @property
+    @cached_property
     def articles(self) -> list[Json]:
         return [node for node in self.works if _rank(node) == 1]
 
     def of_type(self, *names: str) -> list[Json]:
         """The objects with one of these lower-case types."""
-        return [node for node in self.nodes if not types(node).isdisjoint(names)]
+        return [node for name in names for node in self._by_type.get(name, ())]
 
     def objects(self, node: Json, key: str, limit: int = 50) -> list[Json]:
         """The objects under `key`, with `@id` references followed."""
@@ -71,7 +73,8 @@ class LinkedData:
     def about_piece(self, key: str, inner: str = "name") -> Iterator[str]:
         """The strings that `works` give for `key`."""
         for node in self.works:
-            yield from self.texts(node, key, inner)
+            if key in node:
+                yield from self.texts(node, key, inner)
 
     def _values(self, node: Json, key: str, limit: int) -> Iterator[Any]:
         found = node.get(key)
@@ -84,6 +87,14 @@ class LinkedData:
                 yield value if "name" in value else self._by_id.get(value["@id"], value)
             else:
                 yield value
+
+    @cached_property
+    def _by_type(self) -> dict[str, list[Json]]:
+        found: dict[str, list[Json]] = {}
+        for node in self.nodes:
+            for name in types(node):
+                found.setdefault(name, []).append(node)
+        return found
 
     @cached_property
     def _by_id(self) -> dict[str, Json]:
@@ -100,6 +111,8 @@ def types(node: Json) -> set[str]:
 
 def _rank(node: Json) -> int:
     names = types(node)
+    if "question" in names and "author" not in node:  # An entry of an FAQ.
+        return 0
     if any(name.endswith(_ARTICLE_ENDINGS) for name in names):
         return 1
     if names & _OTHER_WORKS and "reviewRating" not in node:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from htmlparse_spiders.extraction.body import Block, Body
 from htmlparse_spiders.extraction.document import Document
 from htmlparse_spiders.extraction.headline import Headline, declared_titles, find_headline
+from htmlparse_spiders.extraction.index_pages import is_index
 from htmlparse_spiders.extraction.phrases import Phrases, guess_language, languages, phrases_for
 from htmlparse_spiders.extraction.sites import Site
 from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Node
@@ -83,6 +84,11 @@ class Piece:
     @cached_property
     def visible_chars(self) -> int:
         return sum(len(block.text) for block in self.body.blocks)
+
+    @cached_property
+    def page_type(self) -> str:
+        """The body model's, unless the page is plainly an index."""
+        return "listing" if is_index(self) else self.body.page_type
 
     @cached_property
     def titles(self) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Who a page's site is, and whether a name or URL means that site."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
 from htmlparse_spiders.extraction.document import Document
@@ -18,7 +18,12 @@ _LONGEST_URL = 4096
 
 def name_key(name: str) -> str:
     """What the spellings of one name share: "The Harbour Post" and "harbourpost.example"."""
-    name = name[:200].casefold().strip()
+    return _name_key(name[:200])
+
+
+@lru_cache(maxsize=256)
+def _name_key(name: str) -> str:
+    name = name.casefold().strip()
     if domain := _DOMAIN_NAME.fullmatch(name):
         name = domain[1]
     key = _NOT_LETTERS.sub("", name).removeprefix("the")
@@ -38,7 +43,7 @@ def web_url(document: Document, reference: str) -> str | None:
 def host_of(url: str | None) -> str:
     """The host of an http(s) URL, without "www."; "" for anything else."""
     try:
-        parts = urlsplit(url or "")
+        parts = urlsplit((url or "")[:_LONGEST_URL])
     except ValueError:
         return ""
     is_web = parts.scheme in ("http", "https", "")

@@ -1,8 +1,9 @@
 """Small steps on the strings that a page gives."""
 
 import re
+from itertools import islice
 
-from htmlparse_spiders.extraction.tree import collapse, unescape
+from htmlparse_spiders.extraction.tree import Element, collapse, unescape
 
 _TAG = re.compile(
     r"</?(?:(p|br|div|li|h\d)|a|b|i|em|strong|span|sup|sub|nobr|img|small)"
@@ -15,7 +16,8 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 def tidy(text: str, limit: int = 2000) -> str:
     """Visible text on one line, without control characters."""
-    return collapse(_UNSEEN.sub("", text[: limit * 4]))[:limit]
+    text = collapse(text[: limit * 4])
+    return (text if text.isprintable() else collapse(_UNSEEN.sub("", text)))[:limit]
 
 
 def plain(text: str, limit: int = 2000) -> str:
@@ -36,3 +38,8 @@ def words(text: str) -> list[str]:
 def shortened(text: str, limit: int) -> str:
     text = tidy(text, limit + 1)
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def texts_of(element: Element, limit: int = 12) -> list[str]:
+    """The element's first text nodes."""
+    return [collapse(text[:300]) for text in islice(element.stripped_strings, limit)]

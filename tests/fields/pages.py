@@ -12,7 +12,7 @@ URL = "https://www.harbourpost.example/news/ferry-timetable"
 HEADLINE = "Ferry timetable changes for the winter"
 PARAGRAPHS = [
     "The island ferry will run four times a day from November, the harbour board said on Tuesday,"
-    " after a summer in which passenger numbers rose by a fifth and the second boat broke down twice.",
+    " after a summer in which passenger numbers rose by a fifth and one boat broke down twice.",
     "Commuters had asked for an earlier first crossing, and the board agreed to move it to half"
     " past six. The last boat of the evening will leave the mainland at nine instead of at ten.",
     "Fares stay as they are until the spring, when the council is due to review its subsidy. Season"

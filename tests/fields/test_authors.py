@@ -62,9 +62,7 @@ def test_declared_author(head, author):
         {"top": '<p>Reviewed by <a class="author" href="/t">Tom Vale</a></p>'},
         {"top": "<p>By Monday Harbour Street was empty.</p>"},
         {"top": "<div>Coastal Transport</div>"},
-        {
-            "top": '<figure><img src="a.jpg"><figcaption class="author">Tom Vale</figcaption></figure>'
-        },
+        {"top": "<figure><img src=a.jpg><figcaption class=author>Al Roe</figcaption></figure>"},
         {"after": '<div id="comments"><p class="author" itemprop="author">Tom Vale</p></div>'},
         {"after": '<aside><h3><a href="/b">Bridge plan</a></h3><p>By Tom Vale</p></aside>'},
     ],

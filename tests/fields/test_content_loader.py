@@ -130,7 +130,7 @@ def test_odd_values_give_well_formed_fields():
             head=json_ld(node)
             + meta(chance.choice(TAGS), a)
             + f'<link rel="canonical" href="{b}">',
-            top=f'<p class="author">By {c}</p><time>{d}</time><figure><img src="{a}x.jpg">{b}</figure>',
+            top=f'<p class=author>By {c}<time>{d}</time><figure><img src="{a}x.jpg">{b}</figure>',
             end=f'<p>This story first appeared in <a href="{d}">{c}</a></p>',
             lang=chance.choice(["en", "de", "zh", "", "x-1"]),
         )

@@ -87,9 +87,7 @@ def test_published_and_updated_are_told_apart():
         {"before": '<div class="date"><time datetime="2025-06-10">10 June 2025</time></div>'},
         {"after": '<div class="comments"><time datetime="2024-03-09">9 March 2024</time></div>'},
         {"after": '<aside><a href="/b">Bridge plan</a> <time>2024-03-09</time></aside>'},
-        {
-            "top": "<p>The old pier was closed for repairs on 3 May 2019, and never opened again.</p>"
-        },
+        {"top": "<p>The old pier was closed on 3 May 2019, and never opened again.</p>"},
         {"top": "<p>3 hours ago</p>"},
     ],
 )

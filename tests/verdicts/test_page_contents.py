@@ -41,7 +41,7 @@ def test_script_shell_names_the_option(body):
     [
         "<article><h1>Breaking News</h1><p>Article content here...</p></article>",
         f'<div id="root"><h1>Tides</h1><p>High water is at six.</p></div>{BUNDLE}',
-        f'<article><h1>Tides</h1><p>High water is at six.</p></article><div id="app"></div>{BUNDLE}',
+        f'<article><h1>Tides</h1><p>High water at six.</p></article><div id="app"></div>{BUNDLE}',
         article(after=CONSENT),
         article(h1="Why 404 errors matter"),
         article(h1="Missing sailor not found after a week"),

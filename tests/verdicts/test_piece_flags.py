@@ -29,9 +29,7 @@ ITEMS = "".join(
         {"top": "<p>На правах рекламы</p>", "lang": "ru"},
         {"h1": f"【PR】{HEADLINE}", "lang": "ja"},
         {"end": "<p>This post is sponsored by Coastal Bank. All opinions are mine.</p>"},
-        {
-            "after": "<div><p>Disclosure: this post is a paid partnership with Coastal Bank.</p></div>"
-        },
+        {"after": "<div><p>Note: this post is a paid partnership with Coastal Bank.</p></div>"},
         {"head": json_ld({"@type": "AdvertiserContentArticle"})},
     ],
 )
@@ -118,9 +116,7 @@ def test_syndicated(parts, publisher, domain):
     "parts",
     [
         {"end": "<p>This article first appeared in the Harbour Post.</p>"},
-        {
-            "end": "<p>This article was originally published on 4 March 2019 and has been updated.</p>"
-        },
+        {"end": "<p>This article was originally published on 4 March 2019 and since updated.</p>"},
         {"end": "<p>This article was first published in March 2019.</p>"},
         {"end": "<p>You may republish this article under our licence.</p>"},
         {"end": '<figure><img src="a.jpg"><figcaption>The ferry. (Reuters)</figcaption></figure>'},

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from htmlparse_spiders.extraction.fields.bylines import bare_names, by_lines, marked_names, texts_of
+from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.fields.bylines import bare_names, by_lines, marked_names
 from htmlparse_spiders.extraction.fields.names import (
     clean_author,
     is_person,
@@ -12,6 +13,7 @@ from htmlparse_spiders.extraction.fields.names import (
 )
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.text import texts_of
 from htmlparse_spiders.extraction.tree import Element, collapse
 
 _MARKED = """[class*=author i], [class*=byline i], [class*=autor i], [class*=auteur i],
@@ -33,7 +35,7 @@ _UNSIGNED = ("listing", "collection", "product", "service")
 def fuller_byline(piece: Piece) -> Iterator[str]:
     """JSON-LD often has only the first author, or the account that posted the piece."""
     declared = next((names for raw in json_ld(piece) if (names := names_in(piece, raw))), [])
-    if not declared or piece.body.page_type == "forum":
+    if not declared or piece.page_type == "forum":
         return
     for raw in by_lines(piece, range(piece.top + 1, min(piece.top + 5, len(piece.body.blocks)))):
         shown = names_in(piece, raw)
@@ -52,7 +54,7 @@ def citation_tag(piece: Piece) -> Iterator[str]:
 
 
 def microdata(piece: Piece) -> Iterator[str]:
-    if piece.body.page_type in _UNSIGNED:
+    if piece.page_type in _UNSIGNED:
         return
     elements = piece.document.tree.select("[itemprop~=author]")[:12]
     first = next((element for element in elements if not _is_of_another(piece, element)), None)
@@ -63,19 +65,19 @@ def microdata(piece: Piece) -> Iterator[str]:
 
 
 def first_poster(piece: Piece) -> Iterator[str]:
-    if piece.body.page_type == "forum":
+    if piece.page_type == "forum":
         elements = piece.document.tree.select(f"{_POSTER}, {_MARKED}")[:60]
         yield from marked_names(piece, elements, piece.opening)
 
 
 def byline_text(piece: Piece) -> Iterator[str]:
     """A line such as "By Ada Reed" near the headline."""
-    if piece.body.page_type not in ("listing", "collection", "product"):
+    if piece.page_type not in ("listing", "collection", "product"):
         yield from _others_than_the_site(piece, by_lines(piece, piece.opening))
 
 
 def byline_element(piece: Piece) -> Iterator[str]:
-    if piece.body.page_type not in _UNSIGNED:
+    if piece.page_type not in _UNSIGNED:
         yield from _others_than_the_site(
             piece, marked_names(piece, piece.once(_marked), piece.opening)
         )
@@ -85,19 +87,19 @@ def meta_tag(piece: Piece) -> Iterator[str]:
     lines = ["\n".join(piece.meta(key)) for key in _TAGS if key in piece.document.meta]
     if any(piece.phrases.is_all("by", label) for label in piece.meta("twitter:label1")):
         lines += piece.meta("twitter:data1")
-    if piece.body.page_type in _UNSIGNED:
+    if piece.page_type in _UNSIGNED:
         lines = [line for line in lines if is_person(piece.phrases, line)]
     yield from _people(piece, lines)
 
 
 def name_by_headline(piece: Piece) -> Iterator[str]:
-    if piece.headline and piece.body.page_type not in _UNSIGNED:
+    if piece.headline and piece.page_type not in _UNSIGNED:
         near = [at for at in piece.opening[1:] if -1 <= at - piece.top <= 4]
         yield from bare_names(piece, near)
 
 
 def closing_byline(piece: Piece) -> Iterator[str]:
-    if piece.body.page_type == "article":
+    if piece.page_type == "article":
         end = piece.span.stop
         positions = range(max(end - 12, piece.top), min(end + 12, len(piece.body.blocks)))
         for found in (
@@ -111,9 +113,21 @@ def closing_byline(piece: Piece) -> Iterator[str]:
                     yield raw
 
 
+def signature(piece: Piece) -> Iterator[str]:
+    """A person's name alone below a dated article."""
+    if piece.page_type == "article" and "published_at" in piece.values and len(piece.span) > 2:
+        end = piece.span.stop
+        lines = (at for at in (end - 1, end) if at < len(piece.body.blocks))
+        yield from bare_names(piece, [at for at in lines if _is_signature(piece.body.blocks[at])])
+
+
+def _is_signature(block: Block) -> bool:
+    return block.element.tag == "p" and len(block.text) < 30 and not block.link_chars
+
+
 def organisation(piece: Piece) -> Iterator[str]:
     """The site itself, where it signs an article."""
-    if piece.body.page_type not in _UNSIGNED:
+    if piece.page_type not in _UNSIGNED:
         yield from by_lines(piece, piece.opening[:8])
         yield from _json_ld_authors(piece)
         yield from marked_names(piece, piece.once(_marked), piece.opening[:8])
@@ -179,6 +193,7 @@ AUTHOR = Field(
         meta_tag,
         name_by_headline,
         closing_byline,
+        signature,
         organisation,
     ),
 )

@@ -12,16 +12,13 @@ from htmlparse_spiders.extraction.fields.names import (
     names_in,
 )
 from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
-from htmlparse_spiders.extraction.tree import Element, collapse
+from htmlparse_spiders.extraction.text import texts_of
+from htmlparse_spiders.extraction.tree import Element
 
 _NOT_THE_NAME = re.compile(
     r"bio|desc|avatar|image|img|photo|foto|role|job|position|social|label|count|authori[tz]", re.I
 )
 _SEGMENT = re.compile(r" ?[|•·] ?| [-–—/] ")
-
-
-def texts_of(element: Element, limit: int = 12) -> list[str]:
-    return [collapse(text[:300]) for text in islice(element.stripped_strings, limit)]
 
 
 def by_lines(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
@@ -53,8 +50,10 @@ def by_lines(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
         elif rest == names[0] and " " not in rest:
             if not is_plain or before or abs(position - piece.top) <= 3:
                 yield rest
-        elif all(is_capitalised(phrases, name.removeprefix("the ")) for name in names):
-            if is_personal(phrases, names[0].removeprefix("the ")) or before or not is_plain:
+        else:
+            names = [name.removeprefix("the ") for name in names]
+            is_clear = before or not is_plain or is_personal(phrases, names[0])
+            if is_clear and all(is_capitalised(phrases, name) for name in names):
                 yield rest
 
 
@@ -100,7 +99,7 @@ def marked_names(piece: Piece, elements: list[Element], positions: Sequence[int]
     if found:
         kind = (found[0][1].tag, found[0][1].attr("class"))
         alike = [raw for _, element, raw in found if (element.tag, element.attr("class")) == kind]
-        yield "\n".join(alike[:1] if piece.body.page_type == "forum" else alike)
+        yield "\n".join(alike[:1] if piece.page_type == "forum" else alike)
 
 
 def _has_other_role(piece: Piece, element: Element, position: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from htmlparse_spiders.extraction.fields.image import lead_pictures
 from htmlparse_spiders.extraction.fields.legends import EDGES, Legend, legend_of, split_credit
@@ -34,8 +34,11 @@ def clean_credit(piece: Piece, raw: str) -> str | None:
             credit = credit[label.end() :]
     if rights := piece.phrases.search("rights", credit[3:]):
         credit = credit[: rights.start() + 3].rstrip(". ")
-    credit = credit.strip(EDGES + "©")
-    return credit if any(map(str.isalpha, credit)) else None
+    credit = credit.strip(EDGES + "©(")
+    is_label = piece.phrases.starts("credit", f"{credit}:")
+    return (
+        credit if any(map(str.isalpha, credit)) and not (is_label and " " not in credit) else None
+    )
 
 
 def _legend(piece: Piece) -> Legend:
@@ -63,7 +66,7 @@ def _image_objects(piece: Piece, *keys: str) -> Iterator[str]:
     url, data = piece.values["image_url"], piece.document.linked_data
     nodes = [node for work in data.works for node in data.objects(work, "image", 4)]
     for node in nodes + data.of_type("imageobject")[:4]:
-        if any(key in node for key in keys):
+        if any(key in node for key in keys) and "#primaryimage" not in str(node.get("@id")):
             urls = (*data.texts(node, "url"), *data.texts(node, "contentUrl"))
             if picture_key(url) in map(picture_key, urls[:2]):
                 yield from (plain(text) for key in keys for text in data.texts(node, key))
@@ -76,8 +79,11 @@ class Caption:
 
     @staticmethod
     def json_ld(piece: Piece) -> Iterator[str]:
-        title = words(piece.values.get("title") or "")
-        yield from (text for text in _image_objects(piece, "caption") if words(text) != title)
+        for text in _image_objects(piece, "caption"):
+            # Search plug-ins fill this in from the title or from the alternative text.
+            alts = (img.attr("alt") or "" for img in _showing(piece, piece.values["image_url"]))
+            if words(text) not in map(words, chain([piece.values.get("title", "")], alts)):
+                yield text
 
 
 class Credit:

@@ -31,7 +31,7 @@ _TIME_AFTER = re.compile(rf"\D{{0,10}}?{_CLOCK}", re.I)
 _TIME_BEFORE = re.compile(rf"{_CLOCK}\D{{0,14}}$", re.I)
 _CTIME = re.compile(r"(\w{3} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?:T|$)")
-_HAS_NUMBERS = re.compile(r"\d\d")
+_HAS_YEAR = re.compile(r"\d\d(?:\d\d|(?<=[./|'’-]\d\d))")
 _ZONE_HOURS = {
     "Z": 0,
     "UT": 0,
@@ -104,9 +104,13 @@ def read_date(piece: Piece, raw: str) -> Stamp | None:
     return None if fetched_at and stamp.moment > fetched_at + timedelta(days=31) else stamp
 
 
+def may_hold_date(piece: Piece, text: str) -> bool:
+    return bool(_HAS_YEAR.search(text) or (piece.document.fetched_at and len(text) < 80))
+
+
 def dates_in(piece: Piece, text: str) -> Iterator[Stamp]:
     """The whole dates in a line of text, each with its time where one stands beside it."""
-    if _HAS_NUMBERS.search(text):
+    if _HAS_YEAR.search(text):
         position = 0
         while match := _DATE.search(text, position):
             stamp = _stamp(piece, match)

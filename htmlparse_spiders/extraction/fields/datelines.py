@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.fields.date_text import dates_in
+from htmlparse_spiders.extraction.fields.date_text import dates_in, may_hold_date
 from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.text import texts_of
 from htmlparse_spiders.extraction.tree import Element
 
 _MASTHEAD = """header, [role=banner], #header, [class*=masthead i], [id*=masthead i],
@@ -29,8 +30,16 @@ def datelines(piece: Piece, positions: Sequence[int]) -> Iterator[Dateline]:
         if is_prose and not 0 <= position - piece.top <= 3:
             continue
         text = block.text[:70] if is_prose else block.text
+        if not may_hold_date(piece, text):
+            continue
+        stamps = list(dates_in(piece, text))
+        # Style sheets set apart what the markup runs together: "TravelMarch 4, 20245 min".
+        spaced = " ".join(texts_of(block.element))
+        if spaced != text and spaced.replace(" ", "") == text.replace(" ", ""):
+            apart = list(dates_in(piece, spaced))
+            text, stamps = (spaced, apart) if len(apart) > len(stamps) else (text, stamps)
         done = 0
-        for stamp in dates_in(piece, text):
+        for stamp in stamps:
             before = text[max(done, stamp.start - _LABEL_REACH) : stamp.start]
             if not stamp.start and position and len(blocks[position - 1].text) < 25:
                 before = blocks[position - 1].text

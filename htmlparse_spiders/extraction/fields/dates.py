@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import chain
+from itertools import chain, islice
 
 from htmlparse_spiders.extraction.fields.date_text import INSTANT, clean_date, read_date
 from htmlparse_spiders.extraction.fields.datelines import (
@@ -58,30 +58,21 @@ class Published:
     @staticmethod
     def earlier_dateline(piece: Piece) -> Iterator[str]:
         """A site that is rebuilt declares that day, and still shows the true one."""
-        stamps = (
-            read_date(piece, raw)
-            for raw in chain(Published.json_ld(piece), Published.meta_tag(piece))
-        )
-        if not piece.headline or not (declared := next(filter(None, stamps), None)):
+        if not piece.headline:
             return
-        near = range(piece.top + 1, min(piece.top + 6, len(piece.body.blocks)))
-        lines = [
-            line
-            for line in datelines(piece, near)
-            if len(piece.body.blocks[line.position].text) < 60
-        ]
-        for raw, position, label in lines[:1]:
-            shown = read_date(piece, raw)
+        blocks = piece.body.blocks
+        near = range(piece.top + 1, min(piece.top + 6, len(blocks)))
+        lines = datelines(piece, [at for at in near if len(blocks[at].text) < 60])
+        for raw, position, label in islice(lines, 1):
             # Only a month's name rules out that day and month are swapped.
             is_clear = raw[:1].isalpha() or raw[2:5].strip(" .").isalpha()
-            if (
-                shown
-                and is_clear
-                and label != "updated"
-                and shown.moment < declared.moment - timedelta(days=3)
-            ):
-                if piece.body.blocks[position].element.closest("figure, figcaption") is None:
-                    yield raw
+            if not is_clear or label == "updated" or blocks[position].element.closest("figure"):
+                return
+            values = chain(Published.json_ld(piece), Published.meta_tag(piece))
+            declared = next(filter(None, (read_date(piece, value) for value in values)), None)
+            shown = declared and read_date(piece, raw)
+            if declared and shown and shown.moment < declared.moment - timedelta(days=3):
+                yield raw
 
     @staticmethod
     def json_ld(piece: Piece) -> Iterator[str]:
@@ -103,14 +94,18 @@ class Published:
 
     @staticmethod
     def dateline(piece: Piece) -> Iterator[str]:
-        for raw, _, label in piece.once(opening_datelines):
-            if label == "published" or (not label and piece.body.page_type not in _MANY_ENTRIES):
+        lines = piece.once(opening_datelines)
+        if piece.page_type == "forum":
+            # A thread starts with its earliest post, whatever is shown first.
+            lines = sorted(lines, key=lambda line: clean_date(piece, line.raw) or "9")
+        for raw, _, label in lines:
+            if label == "published" or (not label and piece.page_type not in _MANY_ENTRIES):
                 yield raw
 
     @staticmethod
     def script_state(piece: Piece) -> Iterator[str]:
         """The data that a page's scripts start from, if it has one date of publication."""
-        if piece.body.page_type == "article":
+        if piece.page_type == "article":
             scripts = piece.document.tree.select("script:not([src])")[:40]
             texts = (text for script in scripts if "ublish" in (text := script.text[:200_000]))
             found = {date[:10]: date for text in texts for date in _STATE_DATE.findall(text)}
@@ -118,7 +113,7 @@ class Published:
 
     @staticmethod
     def date_tag(piece: Piece) -> Iterator[str]:
-        yield from piece.meta(*filter(_DATE_TAG.search, piece.document.meta))
+        yield from piece.meta(*islice(filter(_DATE_TAG.search, piece.document.meta), 8))
 
     @staticmethod
     def url_path(piece: Piece) -> Iterator[str]:
@@ -127,12 +122,12 @@ class Published:
 
     @staticmethod
     def closing_line(piece: Piece) -> Iterator[str]:
-        if piece.body.page_type not in _MANY_ENTRIES:
+        if piece.page_type not in _MANY_ENTRIES:
             end = piece.span.stop
             for raw, position, label in datelines(
                 piece, range(max(end - 12, piece.top), min(end + 14, len(piece.body.blocks)))
             ):
-                if label == "published" or (not label and end - 1 <= position <= end + 1):
+                if label == "published" or (not label and end - 1 <= position <= end + 3):
                     yield raw
 
     @staticmethod
@@ -186,7 +181,7 @@ def _times(piece: Piece) -> list[tuple[str, str]]:
     elements = piece.document.tree.select("time, relative-time, abbr.published")[:20]
     for position, element in piece.placed(elements, piece.opening)[:6]:
         label = _time_label(piece, element, piece.body.blocks[position].text)
-        is_entry = not label and piece.body.page_type in _MANY_ENTRIES
+        is_entry = not label and piece.page_type in _MANY_ENTRIES
         if label != "other_date" and not is_entry and is_of_the_piece(piece, element, position):
             found.append((element.attr("datetime") or element.attr("title") or element.text, label))
     return found

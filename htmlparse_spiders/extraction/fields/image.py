@@ -28,7 +28,7 @@ def clean_url(piece: Piece, raw: str) -> str | None:
 def lead_figure(piece: Piece) -> Iterator[str]:
     """The picture that opens the piece. The declared one is often a crop or a card made from it."""
     declared = next(chain(meta_tag(piece), json_ld(piece)), "")
-    if not declared or not piece.headline or piece.body.page_type != "article":
+    if not declared or not piece.headline or piece.page_type != "article":
         return
     for img, url in piece.once(lead_pictures):
         is_responsive = bool(
@@ -80,7 +80,7 @@ def lead_pictures(piece: Piece) -> list[tuple[Element, str]]:
 
 
 def opening_pictures(piece: Piece, paragraphs: int) -> Iterator[tuple[Element, str]]:
-    if not piece.span:
+    if not piece.span or piece.page_type in ("forum", "listing", "collection"):
         return
     blocks = piece.body.blocks
     prose = (at for at in piece.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)

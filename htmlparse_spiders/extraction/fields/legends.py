@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from htmlparse_spiders.extraction.fields.date_text import dates_in
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.sites import agency_named
 from htmlparse_spiders.extraction.text import tidy
@@ -21,6 +22,7 @@ _LAST_PART = re.compile(
     r"(?:[.!?。»”\"] | [|–—/] )(?=(?P<part>(?:[^.|!?]|\.(?! )|(?<= \w)\.){2,90}\.?$))"
 )
 _WORD_PAIR = re.compile(r" [a-z]+/[a-z]+ ")
+_BYLINE = "[class*=author i], [class*=byline i]"
 _NO_TEXT = frozenset({"script", "style", "button", "svg", "noscript", "template", "nav", "video"})
 _APART = BLOCK_TAGS | {"span", "br", "cite", "small"}
 _OTHER, _CAPTION, _CREDIT = range(3)
@@ -107,15 +109,23 @@ def _holds_more(holder: Element) -> bool:
 
 
 def _read(piece: Piece, holder: Element) -> Legend:
+    if not holder.text.strip():
+        return Legend()
     parts = _parts(piece, holder)
     credits = [part.text for part in parts if part.role == _CREDIT and len(part.text) < 160]
     lines = [part.text for part in parts if part.role and part.text not in credits]
     others = [part.text for part in parts if not part.role]
+    if credits and not lines:
+        # Some sites call the whole legend a credit, and a byline is called one too.
+        if len((whole := split_credit(piece, " ".join(credits))).caption) > 15 and whole.credit:
+            return whole
+        if not _is_figure(holder) and holder.select_one(_BYLINE) is not None:
+            return Legend()
     if not credits:
         credits = [text for text in lines + others if not split_credit(piece, text).caption]
         lines = [text for text in lines if text not in credits]
     others = [text for text in others if text not in credits]
-    is_figure = holder.tag == "figure" or _PICTURE_NAMES.search(_names(holder))
+    is_figure = _is_figure(holder) and not any(dates_in(piece, " ".join(others)[:60]))
     if not lines and 0 < len(others) < 3 and sum(map(len, others)) < 400:
         # Unmarked text is a caption only where something else shows that this is a figure.
         is_credited = credits or split_credit(piece, others[-1]).credit
@@ -129,6 +139,10 @@ def _read(piece: Piece, holder: Element) -> Legend:
         text for text in credits if not any(text != other and text in other for other in credits)
     ]
     return Legend(legend.caption, " ".join(credits) or legend.credit)
+
+
+def _is_figure(holder: Element) -> bool:
+    return holder.tag == "figure" or bool(_PICTURE_NAMES.search(_names(holder)))
 
 
 def _is_bare_name(text: str) -> bool:

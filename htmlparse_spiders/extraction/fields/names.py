@@ -93,10 +93,21 @@ def _names_in_line(piece: Piece, line: str) -> list[str]:
             after_job = True
         elif not _is_name(phrases, name) or (names and _is_affiliation(phrases, name)):
             continue
+        elif names and is_personal(phrases, names[0]) and not _is_like_a_person(phrases, name):
+            after_job = after_job or not name.isupper()
         # What follows a job title is an employer, unless it is surely the next author.
         elif not after_job or is_person(phrases, name):
             names.append(name)
     return names
+
+
+def _is_like_a_person(phrases: Phrases, name: str) -> bool:
+    """Whether `name` may be a further author, and is no place, degree or trade."""
+    return (
+        name.lower() in _given_names()
+        or (" " in name and not name[0].islower())
+        or name[0] > "\u2e7f"
+    )
 
 
 def _without_labels(piece: Piece, line: str) -> str:

@@ -84,7 +84,7 @@ def heading(piece: Piece) -> Iterator[str]:
     if not headline or not (headline.is_h1 or headline.agreement > 0.85):
         return
     # A landing page's heading is a slogan, and its declared title says what the page is.
-    is_slogan = headline.agreement < 0.3 and piece.body.page_type in ("service", "listing")
+    is_slogan = headline.agreement < 0.3 and piece.page_type in ("service", "listing")
     if not is_slogan or not any(_of_the_piece(piece, "meta")):
         yield headline.text
 

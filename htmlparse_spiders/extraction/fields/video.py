@@ -7,6 +7,7 @@ from htmlparse_spiders.extraction.fields.image import clean_url
 from htmlparse_spiders.extraction.linked_data import Json
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.sites import host_of
 from htmlparse_spiders.extraction.tree import Element
 
 _PLAYER = re.compile(
@@ -83,8 +84,13 @@ def _own_videos(piece: Piece) -> list[Json]:
 
 
 def _urls(piece: Piece, video: Json) -> Iterator[str]:
-    for key in ("contentUrl", "embedUrl", "url"):
-        yield from piece.document.linked_data.texts(video, key)
+    data = piece.document.linked_data
+    yield from data.texts(video, "contentUrl")
+    yield from data.texts(video, "embedUrl")
+    # On the site's own host, `url` is often just the page or its section.
+    for url in data.texts(video, "url"):
+        if host_of(url) != piece.site.host or "video" in url or url.endswith((".mp4", ".webm")):
+            yield url
 
 
 def _declared_urls(piece: Piece) -> Iterator[str]:

@@ -18,7 +18,8 @@ _MOUNT_POINTS = (
     " router-view, router-outlet"
 )
 _SCRIPTS = "script[src], script:not([type*=json]):not(:empty)"
-_CHROME = "nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo], [role=dialog], [class*=cookie i], [id*=cookie i]"
+_CHROME = """nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo],
+    [role=dialog], [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i]"""
 _INDEXES = {"listing": "an index of other pages", "collection": "a category of products"}
 _KINDS = {
     "article": "an article",
@@ -48,9 +49,9 @@ def soft_error(piece: Piece) -> Verdict | None:
             return Verdict("The page says that what was asked for does not exist", name)
         if phrases.is_all("error_title", name) and len(piece.body.text) < 1000:
             return Verdict("The page is an error message", name)
-    if len(piece.body.text) < 400 and not is_signed(piece):
-        if line := notice_with(piece, "not_found"):
-            return Verdict("The page says that what was asked for does not exist", line)
+    is_bare = len(piece.body.text) < 400 and not is_signed(piece)
+    if is_bare and (line := notice_with(piece, "not_found")):
+        return Verdict("The page says that what was asked for does not exist", line)
     return None
 
 
@@ -135,26 +136,18 @@ def no_text(piece: Piece) -> Verdict | None:
 
 
 def index_page(piece: Piece) -> Verdict | None:
-    body, data = piece.body, piece.document.linked_data
-    if piece.values.get("is_digest"):
+    if piece.page_type not in _INDEXES or piece.values.get("is_digest"):
         return None
-    results = next(
-        (name for name in names(piece) if piece.phrases.starts("results_title", name)), ""
-    )
-    if results or data.of_type("searchresultspage"):
-        return Verdict("The page lists other pages", results, has_content=True)
-    if body.page_type not in _INDEXES:
+    # A declared article with much prose of its own is one, whatever it looks like.
+    prose = sum(len(block.text) for block in piece.body.kept if len(block.text) > 200)
+    if piece.document.linked_data.articles and prose > 1000:
         return None
-    # A signed list with much prose of its own is an article, whatever it looks like.
-    prose = sum(len(block.text) for block in body.kept if len(block.text) > 200)
-    if data.articles and prose > 2000:
-        return None
-    return Verdict(f"The page is {_INDEXES[body.page_type]}", _title(piece), has_content=True)
+    return Verdict(f"The page is {_INDEXES[piece.page_type]}", _title(piece), has_content=True)
 
 
 def whole_piece(piece: Piece) -> Verdict:
     body, values = piece.body, piece.values
-    kind = "a digest" if values.get("is_digest") else _KINDS.get(body.page_type, "an article")
+    kind = "a digest" if values.get("is_digest") else _KINDS.get(piece.page_type, "an article")
     finding = f"The page holds {kind} of {len(body.text):,} characters"
     if author := values.get("author"):
         finding += f" by {shortened(author, 60)}"

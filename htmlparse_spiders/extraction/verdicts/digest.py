@@ -1,5 +1,6 @@
 """Whether the piece is an editor's round-up of several separate items."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +9,11 @@ from itertools import islice
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Flag
+from htmlparse_spiders.extraction.sites import host_of
 from htmlparse_spiders.extraction.text import words
 
 _HEADINGS = ("h2", "h3", "h4")
+_TO_A_PAGE = re.compile(r"(?:(?:https?:)?//[^/]++)?+/[^/]")
 _MOST_BLOCKS = 250
 
 
@@ -23,41 +26,43 @@ class Item:
 
 def announced_items(piece: Piece) -> Iterator[str]:
     """A round-up by name, with the structure of one."""
-    if piece.body.page_type in ("product", "collection", "forum", "service"):
+    if piece.page_type in ("product", "collection", "forum", "service"):
         return
     path = "/".join(piece.site.url[:300].split("/")[3:]).replace("-", " ")
     name = f"{piece.values.get('title', '')}\n{piece.document.title[:200]}\n{path}"
     if not (cue := piece.phrases.search("digest", name)):
         return
-    if not _is_edition(piece) and piece.body.page_type == "listing":
+    if not _is_edition(piece) and piece.page_type == "listing":
         return
     items = _items(piece.body.kept[:_MOST_BLOCKS])
     linked = {item.link for item in items} - {""}
-    if len(items) >= 3 and len(linked) >= 3 and (len(linked) >= 8 or _are_unrelated(items)):
+    is_list = len(linked) >= max(3, 0.3 * len(items))
+    if is_list and (len(linked) >= 8 or _are_unrelated(items)):
         yield f"{cue[0]}: {len(items)} items, {len(linked)} linked"
 
 
 def linked_items(piece: Piece) -> Iterator[str]:
     """Most of the body is unrelated items that each open with a link to another site."""
-    if piece.body.page_type not in ("article", "listing") or not _is_edition(piece):
+    if piece.page_type not in ("article", "listing") or "published_at" not in piece.values:
         return
     kept = piece.body.kept[:_MOST_BLOCKS]
     if sum(block.link_chars > 20 for block in kept) < 4:
         return
     items = _items(kept, linked_only=True)
-    own = f"{piece.site.host}/"
-    outward = [item for item in items if item.link.startswith("http") and own not in item.link]
+    # An editor says something about each item; a bare list of links is a bibliography.
+    outward = [
+        i for i in items if len(i.text) > 100 and host_of(i.link) not in ("", piece.site.host)
+    ]
     share = sum(min(len(item.text), 700) for item in outward) / len(piece.body.text)
-    if len({item.link for item in outward}) >= 4 and share > 0.6 and _are_unrelated(outward):
+    hosts = {host_of(item.link) for item in outward}
+    if len(hosts) >= max(3, len(outward) / 2) and share > 0.6 and _are_unrelated(outward):
         yield f"{len(outward)} linked items"
 
 
 def _is_edition(piece: Piece) -> bool:
     """An index has no date or author of its own."""
     return (
-        "published_at" in piece.values
-        or "author" in piece.values
-        or piece.body.page_type == "article"
+        "published_at" in piece.values or "author" in piece.values or piece.page_type == "article"
     )
 
 
@@ -80,10 +85,7 @@ def _items(blocks: list[Block], *, linked_only: bool = False) -> list[Item]:
 def _link(block: Block) -> tuple[str, bool]:
     """The block's first link to a page, and whether the block opens with that as a headline."""
     for anchor in islice(block.element.iter_elements("a"), 3 if block.link_chars else 0):
-        target = anchor.attr("href") or ""
-        if not target.startswith(("#", "mailto:")) and "/" in target.partition("//")[2].rstrip(
-            "/"
-        ) + "/" * target.startswith("/"):
+        if _TO_A_PAGE.match(target := anchor.attr("href") or ""):
             label = " ".join(anchor.text[:300].split())
             return target, len(label) > 15 and label[:15] in block.text[:22]
     return "", False

@@ -46,7 +46,7 @@ def title_label(piece: Piece) -> Iterator[str]:
 
 def headline_label(piece: Piece) -> Iterator[str]:
     """A label by the headline, not a menu's entry or an ad slot's."""
-    if not piece.headline or piece.body.page_type in ("listing", "collection", "product"):
+    if not piece.headline or piece.page_type in ("listing", "collection", "product", "service"):
         return
     blocks, top, phrases = piece.body.blocks, piece.top, piece.phrases
     for position in range(max(top - 3, 0), min(top + 7, len(blocks))):
@@ -64,16 +64,17 @@ def headline_label(piece: Piece) -> Iterator[str]:
             phrases.is_all("sponsor_label", part) for part in parts if part in block.text
         )
         is_vague = abs(position - top) == 1 and phrases.is_all("ad_label", block.text)
-        if is_label or is_vague or phrases.starts("sponsor_line", block.text):
-            if _is_by_headline(piece, block.element, 2 if is_vague else 5):
-                yield block.text
+        is_label = is_label or is_vague or bool(phrases.starts("sponsor_line", block.text))
+        if is_label and _is_by_headline(piece, block.element, 2 if is_vague else 5):
+            yield block.text
 
 
 def disclosure(piece: Piece) -> Iterator[str]:
     """A sentence about this piece, often outside its body."""
     blocks = piece.body.blocks[max(piece.top - 3, 0) : piece.span.stop + 40]
     phrases = piece.phrases
-    for block in (blocks[n] for n in phrases.mentioning("sponsor_stems", [b.text for b in blocks])):
+    for number in phrases.mentioning("sponsor_stems", [block.text for block in blocks])[:30]:
+        block = blocks[number]
         text = block.text[:2000]
         if (match := phrases.search("sponsored", text)) and not piece.is_aside(block.element):
             start = text.rfind(". ", 0, match.start()) + 1

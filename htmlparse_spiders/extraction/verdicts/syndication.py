@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.fields.date_text import clean_date, dates_in
-from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
 from htmlparse_spiders.extraction.sites import (
     agencies,
     agency_named,
@@ -17,10 +17,9 @@ from htmlparse_spiders.extraction.sites import (
 )
 from htmlparse_spiders.extraction.text import tidy
 
-_DATELINE = re.compile(
-    r"[^.!?(（/]{0,60}(?:\w\.[^!?(（/]{0,30})?[(（/]([^()（）]{2,30}?)(?:[)）/]) ?(?:[-–—―:.]|--)|[^.!?]{0,40}?[(（【]([^()（）【】]{2,12})[)）】]"
-)
-_CJK_DATELINE = re.compile(r"[（(【]?(\w{3}?)\w{0,8}?\d+月\d+日[电電]")
+# "OSLO (Reuters) -"; "【ロンドン共同】" and "新华社北京3月4日电".
+_DATELINE = re.compile(r"[^!?(（]{0,60}?[(（/]([^()（）]{2,30}?)[)）/] ?[-–—―:.]")
+_UNSPACED_DATELINE = re.compile(r"[（【［(][^）】］)]{2,30}[）】］)]|\w{3,12}月\d+日[电電]")
 _SIGN_OFF = re.compile(r"[(（\[]([^()（）\[\]]{2,40})[)）\]]\.?$")
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[ ©\d]*+([^.,\d]{2,40})", re.I)
 _NAME_END = re.compile(r"[,;(]|\.(?: |$)| [-–—|] |:(?!//)")
@@ -69,17 +68,21 @@ def agency_byline(piece: Piece) -> Iterator[Origin]:
 def agency_dateline(piece: Piece) -> Iterator[Origin]:
     for block in islice((block for block in piece.body.kept if len(block.text) > 60), 3):
         start = block.text[:110]
-        if match := _DATELINE.match(start) or _CJK_DATELINE.match(start):
-            name = match[match.lastindex or 1]
-            is_dateline = match.lastindex == 1 or not start.isascii()
-            if is_dateline and block.element.closest("figure") is None:
-                yield from _agency(piece, re.split("[/＝=]", name)[0], match[0])
+        if block.element.closest("figure") is not None:
+            continue
+        if (match := _DATELINE.match(start)) and match[0].count(" ") < 10:
+            yield from _agency(piece, match[1].partition("/")[0], match[0])
+        elif match := _UNSPACED_DATELINE.match(start):
+            for name in agencies():
+                if not name.isascii() and name in match[0]:
+                    yield from _agency(piece, name, match[0])
 
 
 def agency_sign_off(piece: Piece) -> Iterator[Origin]:
     """An agency's name or copyright at the body's end."""
     end = piece.span.stop
-    for block in piece.body.blocks[max(end - 2, 0) : end + 3]:
+    paragraphs = [block for block in piece.body.kept[-4:] if len(block.text) > PARAGRAPH]
+    for block in paragraphs[-1:] + piece.body.blocks[max(end - 2, 0) : end + 3]:
         text = block.text
         if label := piece.phrases.starts("source_label", text):
             text = text[label.end() :].strip(" :：")
@@ -103,7 +106,8 @@ def foreign_canonical(piece: Piece) -> Iterator[Origin]:
         return
     # A site that has moved, or has two names, keeps its paths.
     paths = [address.partition("?")[0].rstrip("/").split("/")[3:] for address in (url, here)]
-    if paths[0] and paths[0] != paths[1]:
+    is_piece = piece.page_type == "article"
+    if is_piece and paths[0] and paths[0] != paths[1]:
         yield Origin(url, url=url)
 
 

@@ -1,5 +1,7 @@
 """Pieces that are cut short: a few paragraphs, if any, and then a prompt."""
 
+from itertools import chain
+
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.verdicts.verdict import Restriction, Verdict, notice_with
@@ -69,7 +71,7 @@ def offer_after_cut(piece: Piece) -> Verdict | None:
     teaser = _teaser(piece, offer)
     trails_off = bool(teaser) and teaser[-1].text.endswith(("…", "...", "…]", "...]"))
     is_boxed = any(offer in box.text for box in piece.document.tree.select(_PAYWALL)[-4:])
-    if (trails_off and piece.body.page_type == "article") or (is_boxed and len(teaser) <= 3):
+    if (trails_off and piece.page_type == "article") or (is_boxed and len(teaser) <= 3):
         return _cut(piece, offer, _kind(piece, offer, lines[-8:]) or Restriction.SUBSCRIPTION)
     return None
 
@@ -141,8 +143,9 @@ def _ends_abruptly(teaser: list[Block]) -> bool:
 
 
 def _lock(piece: Piece) -> str:
-    for work in piece.document.linked_data.works:
-        if str(work.get("isAccessibleForFree"))[:5].lower() == "false":
+    data = piece.document.linked_data
+    for node in chain(data.works, *(data.objects(work, "hasPart", 4) for work in data.works)):
+        if node.get("isAccessibleForFree") in (False, "false", "False"):
             return "isAccessibleForFree: false"
     return "content_tier: locked" if "locked" in piece.meta("article:content_tier") else ""
 

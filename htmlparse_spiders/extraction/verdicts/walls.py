@@ -105,14 +105,13 @@ def legal_block(piece: Piece) -> Verdict | None:
 
 
 def region_block(piece: Piece) -> Verdict | None:
-    lines = None
-    if not is_thin(piece):
-        # A player's message stands among the page's other text.
-        if "video_url" not in piece.values:
-            return None
-        lines = [block.text for block in piece.short_blocks(piece.opening)]
-    elif is_signed(piece) and "video_url" not in piece.values and len(piece.body.text) > 300:
+    if len(piece.body.text) > SMALL_PAGE and not is_refused(piece):
         return None
+    lines = None
+    if not is_refused(piece) and (is_signed(piece) or piece.visible_chars >= SMALL_PAGE):
+        # A player's message stands above the page's other text.
+        near = range(max(piece.top - 25, 0), min(piece.top + 3, len(piece.body.blocks)))
+        lines = [block.text for block in piece.short_blocks(near) if not block.link_chars]
     if evidence := notice_with(piece, "geo", lines):
         return Verdict("The page is not served to this region", evidence, (Restriction.GEO,))
     return None

@@ -1,0 +1,37 @@
+"""Index pages that the body model takes for something else."""
+
+from typing import TYPE_CHECKING
+
+from htmlparse_spiders.extraction.sites import host_of
+
+if TYPE_CHECKING:
+    from htmlparse_spiders.extraction.piece import Piece
+
+
+def is_index(piece: "Piece") -> bool:
+    data = piece.document.linked_data
+    if data.articles or piece.body.page_type in ("listing", "collection"):
+        return False
+    name = piece.headline.text if piece.headline else piece.document.title
+    is_named = data.of_type("searchresultspage") or piece.phrases.starts("results_title", name)
+    if is_named and len(name) < 80:
+        return all(len(block.text) < 600 for block in piece.body.kept)
+    return piece.body.page_type == "article" and _is_only_teasers(piece)
+
+
+def _is_only_teasers(piece: "Piece") -> bool:
+    """Whether the body is headings that link to the site's other pages, with a line on each."""
+    body = piece.body
+    if any(len(block.text) > 300 for block in body.kept):
+        return False
+    if piece.headline and body.blocks[piece.top].element.closest("article") is not None:
+        return False
+    entries = [
+        block.element
+        for block in body.blocks[piece.top : piece.span.stop][:200]
+        if block.link_chars > 0.9 * len(block.text) and block.element.tag in ("h2", "h3")
+    ]
+    links = (entry.select_one("a") or entry.closest("a") for entry in entries)
+    targets = {link.attr("href") or "#" for link in links if link is not None}
+    own = [url for url in targets if url[0] != "#" and host_of(url) in ("", piece.site.host)]
+    return len(own) >= 5 and len(body.text) < 450 * len(own)
