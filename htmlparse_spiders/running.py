@@ -44,7 +44,9 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
 
 def _closing_lines(summary: Summary, crawler: Crawler) -> list[str]:
     lines = []
-    if summary.records or summary.skipped or summary.status == "finished":
+    if line := getattr(crawler.spider, "closing_line", ""):
+        lines.append(line)
+    elif summary.records or summary.skipped or summary.status == "finished":
         line = (
             f"{summary.records:,} record{'s' * (summary.records != 1)} in {summary.seconds:.1f} s"
         )

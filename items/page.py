@@ -21,6 +21,8 @@ class Fetch:
     headers: dict[str, str] = field(default_factory=dict)
     """Under lower-case names."""
     rendered: bool = False
+    render_error: str | None = None
+    """Why `render=auto` fell back on the plain answer."""
 
 
 @dataclass(slots=True)

@@ -42,7 +42,7 @@ def _fetch(fetch: Fetch) -> Json:
         "status": fetch.status,
         "fetched_at": fetch.fetched_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "rendered": fetch.rendered,
-    }
+    } | ({"render_error": fetch.render_error} if fetch.render_error else {})
 
 
 def _parse(page: Page) -> Json:

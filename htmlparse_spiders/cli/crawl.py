@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any
 from htmlparse_spiders.cli.options import (
     add_formats_option,
     add_input_options,
+    add_output_options,
+    add_parser,
+    add_render_options,
     add_setting_options,
     input_arguments,
     scrapy_settings,
@@ -21,55 +24,40 @@ if TYPE_CHECKING:
 
 
 def add_command(commands: "Commands") -> None:
-    summary = "turn URLs, lists and saved pages into records"
-    parser = commands.add_parser("crawl", help=summary, description=summary.capitalize() + ".")
-    parser.set_defaults(run=run)
-    add_options(parser)
+    add_options(add_parser(commands, "crawl", "turn URLs, lists and saved pages into records", run))
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
-    group = parser.add_argument_group("output")
-    add = group.add_argument
-    add(
-        "-o",
-        "--output",
-        default="-",
-        metavar="FILE",
-        help=".jsonl, .json, .csv or .xml, with or without .gz (default: standard output)",
-    )
+    group = add_output_options(parser)
     add_formats_option(group)
-    add(
-        "--output-dir",
-        dest="HTMLPARSE_OUTPUT_DIR",
-        metavar="FOLDER",
-        help="also write each page's documents as files here",
-    )
+    add = group.add_argument
     add(
         "--summary", dest="HTMLPARSE_SUMMARY", metavar="FILE", help="write the run's counts as JSON"
     )
-    add("--overwrite", action="store_true", help="replace the output if it exists")
     add("--resume", action="store_true", help="skip what the .jsonl output already holds")
     add("--retry-failed", action="store_true", help="resume, and fetch the failures again")
     add("--state", metavar="FILE", help="remember pages between runs; ask only for changed ones")
     add("--changed-only", action="store_true", help="with --state: only new or changed pages")
     add_setting_options(parser)
+    add_render_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    names = ("formats", "resume", "retry_failed", "state", "changed_only")
+    names = ("formats", "resume", "retry_failed", "state", "changed_only", "render", "wait_for")
     arguments = input_arguments(options) | {name: getattr(options, name) for name in names}
-    settings = scrapy_settings(options)
-    set_output(settings, options.output, overwrite=options.overwrite)
-    return run_spider("pages.PagesSpider", settings, arguments)
+    return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments)
 
 
-def set_output(settings: "Settings", output: str, *, overwrite: bool) -> None:
+def output_settings(options: argparse.Namespace) -> "Settings":
+    """The command's settings, with its output as a feed."""
+    settings, output = scrapy_settings(options), options.output
     formats = {"ndjson", *settings.getwithbase("FEED_EXPORTERS")}
-    feeds = feed(output, formats, overwrite=overwrite, keep=True)
-    if "://" in output and not output.startswith("file:") and not overwrite:
+    feeds = feed(output, formats, overwrite=options.overwrite, keep=True)
+    if "://" in output and not output.startswith("file:") and not options.overwrite:
         raise UsageError(f"{output} may already hold results; pass --overwrite to write there")
     settings["FEEDS"].update(feeds, priority="cmdline")
+    return settings
 
 
 def run_spider(spider: str, settings: "Settings", arguments: dict[str, Any]) -> int:
@@ -80,7 +68,7 @@ def run_spider(spider: str, settings: "Settings", arguments: dict[str, Any]) -> 
 
     settings.set("SPIDER_MODULES", [])  # the others' imports would only slow the start
     process = AsyncCrawlerProcess(settings)
-    crawler = process.create_crawler(load_object(f"htmlparse_spiders.spiders.{spider}"))
+    crawler = process.create_crawler(load_object(f"htmlparse_spiders.{spider}"))
     records_on_screen = "stdout:" in settings["FEEDS"] and sys.stdout.isatty()
     if sys.stderr.isatty() and not records_on_screen:
         from htmlparse_spiders.cli.progress import show_progress

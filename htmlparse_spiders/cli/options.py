@@ -3,10 +3,9 @@
 import argparse
 import re
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.errors import UsageError
 from htmlparse_spiders.formats import DEFAULT_FORMATS, FORMATS, read_formats
 
 if TYPE_CHECKING:
@@ -16,6 +15,11 @@ if TYPE_CHECKING:
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **arguments: Any) -> None:
+        # Abbreviations would break when options are added.
+        super().__init__(allow_abbrev=False, **arguments)
+        self.set_defaults(verbose=False, set=[])
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
 
@@ -28,6 +32,15 @@ class Parser(argparse.ArgumentParser):
         if rest:
             options.urls += rest
         return options
+
+
+def add_parser(commands: "Commands", name: str, summary: str, run: Any = None) -> Parser:
+    """`run` takes the parsed options, and gives the exit status or None."""
+    parser = commands.add_parser(
+        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+    )
+    parser.set_defaults(run=run)
+    return parser
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +64,25 @@ def input_arguments(options: argparse.Namespace) -> dict[str, Any]:
         raise UsageError("name an input: a URL, a list file, a saved page or a folder")
     names = ("urls", "sitemap", "feed", "since", "url_column")
     return {name: getattr(options, name) for name in names}
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="FILE",
+        help=".jsonl, .json, .csv or .xml, with or without .gz (default: standard output)",
+    )
+    group.add_argument(
+        "--output-dir",
+        dest="HTMLPARSE_OUTPUT_DIR",
+        metavar="FOLDER",
+        help="also write each page's documents as files here",
+    )
+    group.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
+    return group
 
 
 def add_formats_option(group: "argparse._ActionsContainer") -> None:
@@ -118,11 +150,15 @@ def scrapy_settings(options: argparse.Namespace, **own: Any) -> "Settings":
     return settings
 
 
-def require_extra(extra: str, module: str) -> None:
-    if find_spec(module) is None:
-        raise RunError(
-            f"this needs the {extra} extra; in the project's folder: pip install '.[{extra}]'"
-        )
+def add_render_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("rendering").add_argument
+    add(
+        "--render",
+        choices=("never", "auto", "always"),
+        default="never",
+        help="run pages' scripts in Chromium; auto does so for empty shells only (default: never)",
+    )
+    add("--wait-for", metavar="CSS", help="an element that a rendered page must come to have")
 
 
 def _formats(text: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
 from aiohttp.abc import AbstractResolver, ResolveResult
@@ -36,6 +37,11 @@ class GuardedResolver(AbstractResolver):
         if not allowed:
             raise refusal(host, answers[0][4][0])
         return allowed
+
+    async def check_for_proxy(self, host: str) -> None:
+        """Refuse what is private from here. A name that only the proxy knows is its to judge."""
+        with suppress(OSError):
+            await self.resolve(host)
 
     def open_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
         family, kind, protocol, _, address = address_info

@@ -1,7 +1,6 @@
 """The download handler: HTTP through aiohttp, whose sockets the address guard makes."""
 
 import ssl
-from contextlib import suppress
 from functools import cached_property
 from time import monotonic
 from typing import Any
@@ -104,9 +103,7 @@ class GuardedDownloadHandler(BaseDownloadHandler):
     async def _download(self, request: Request) -> Response:
         url = WireUrl(URL(request.url).href, encoded=True)
         if self._proxy:
-            # A name that only the proxy can resolve is the proxy's to judge.
-            with suppress(OSError):
-                await self._guard.resolve(url.raw_host or "")
+            await self._guard.check_for_proxy(url.raw_host or "")
         started = monotonic()
         async with self._session.request(
             request.method,

@@ -11,6 +11,7 @@ from htmlparse_spiders.inputs.tables import SAMPLE_ROWS, Row, is_header_name
 
 Line = tuple[int, str]
 
+MAX_LINE_LENGTH = 4 * 1024 * 1024
 _DELIMITERS = "\t,;|"
 _TRAILING_COMMENT = re.compile(r"\s#(?:\s.*)?$")
 _QUOTES = ('""', "''", "<>", "“”", "‘’")
@@ -30,7 +31,7 @@ def text_rows(lines: Iterable[Line], is_table: bool, url_column: str | None) -> 
 
 
 def is_comment(line: str) -> bool:
-    return line.lstrip().startswith("#")
+    return line.lstrip().startswith(("#", "// ", "```"))  # the fence of a list pasted from a chat
 
 
 def _lone_url(line: str) -> str:
@@ -45,6 +46,7 @@ def _delimiter(sample: list[Line], is_table: bool, url_column: str | None) -> st
         rows = [cells for _, cells in _split(sample, delimiter) if any(cells)]
         data = [cells for cells in rows if any(map(looks_like_url, cells))]
         above = rows[: rows.index(data[0])] if data else rows
+        data = data or (rows if is_table else [])
         headers = [row for row in above if any(is_header_name(cell, url_column) for cell in row)]
         width = max(map(len, headers), default=0)
         split = [cells for cells in data if len(cells) > 1]
@@ -62,6 +64,7 @@ def _delimiter(sample: list[Line], is_table: bool, url_column: str | None) -> st
 
 def _split(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
     """Like `csv.reader`, but a stray quote spoils one row instead of swallowing the rest."""
+    csv.field_size_limit(MAX_LINE_LENGTH)
     source = iter(lines)
     again: deque[Line] = deque()
     taken: list[Line] = []
@@ -83,6 +86,7 @@ def _split(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
             return
         except csv.Error:
             number, text = taken[0]
-            yield number, [cell.strip().strip('"') for cell in text.split(delimiter)]
+            alone = csv.reader([text.strip()], delimiter=delimiter, skipinitialspace=True)
+            yield number, [cell.strip() for cell in next(alone)]
             again.extendleft(reversed(taken[1:]))
             taken.clear()

@@ -17,13 +17,12 @@ from typing import IO, cast
 from w3lib.encoding import read_bom
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.inputs.delimited import Line, is_comment, text_rows
+from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
 from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
 from htmlparse_spiders.inputs.tables import table_pages
 from htmlparse_spiders.inputs.workbooks import workbook_pages
 from htmlparse_spiders.items import Page
 
-_MAX_LINE_LENGTH = 4 * 1024 * 1024
 _ZIP = b"PK\x03\x04"
 
 
@@ -86,8 +85,8 @@ class ListFile:
         return table_pages(rows, label, self._url_column)
 
     def _lines(self, text: IO[str]) -> Iterator[Line]:
-        for number, line in enumerate(iter(partial(text.readline, _MAX_LINE_LENGTH), ""), 1):
-            if len(line) == _MAX_LINE_LENGTH:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
+            if len(line) == MAX_LINE_LENGTH:
                 raise RunError(f"line {number} of {self.source} is over 4 MiB long")
             yield number, line.removeprefix("\ufeff")  # files joined end to end
 

@@ -18,6 +18,12 @@ EARLIER_OK = "htmlparse/earlier_ok"
 _stopping: set[asyncio.Future[None]] = set()
 
 
+def is_stopping(crawler: Crawler) -> bool:
+    """Whether the run has met a fault, or Scrapy is closing it for any other reason."""
+    slot = crawler.engine._slot
+    return slot is None or bool(slot.closing or crawler.stats.get_value(FAULT))
+
+
 def stop_run(crawler: Crawler, cause: str) -> None:
     """End the run, unsuccessfully. The first cause is the one that the user is told."""
     if crawler.stats.get_value(FAULT):

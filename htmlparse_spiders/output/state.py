@@ -56,7 +56,7 @@ class State:
     def remember(self, page: Page, digest: bytes, html: bytes | None) -> None:
         fetch = page.fetch
         # What a script shows can change while the markup that loads it does not.
-        headers = fetch.headers if fetch and not fetch.rendered else {}
+        headers = fetch.headers if fetch and not (fetch.rendered or fetch.render_error) else {}
         etag, modified = headers.get("etag"), headers.get("last-modified")
         kept = zlib.compress(html, 1) if html is not None and (etag or modified) else None
         self._database.execute(

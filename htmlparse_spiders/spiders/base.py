@@ -17,8 +17,9 @@ from htmlparse_spiders.inputs.saved import read_saved
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.output.run import FAULT, FIRST_ERROR, OUTCOME, stop_run
+from htmlparse_spiders.output.run import FAULT, FIRST_ERROR, OUTCOME, is_stopping, stop_run
 from htmlparse_spiders.pipelines.documents import DocumentsPipeline
+from htmlparse_spiders.rendering.renderer import Renderer
 from htmlparse_spiders.settings.addon import add_components
 from htmlparse_spiders.settings.defaults import SPIDER_COMPONENTS
 from htmlparse_spiders.spiders.lanes import Lanes
@@ -30,7 +31,19 @@ logger = logging.getLogger(__name__)
 class RecordSpider(Spider):
     """It awaits each download itself, so no filter or spider middleware can drop an input."""
 
-    def __init__(self, *, formats: str | Iterable[str] = DEFAULT_FORMATS, **others: Any) -> None:
+    how_to_go_on = ""
+    """What to tell a user who stopped the run."""
+    closing_line = ""
+    """What to say at the end, in place of the counts."""
+
+    def __init__(
+        self,
+        *,
+        formats: str | Iterable[str] = DEFAULT_FORMATS,
+        render: str = "never",
+        wait_for: str | None = None,
+        **others: Any,
+    ) -> None:
         # Scrapy's own arguments, and Scrapyd's, start with an underscore.
         if unknown := [name for name in others if not name.startswith("_")]:
             raise RunError(f"unknown argument {unknown[0]!r}; choose from {self._arguments()}")
@@ -39,6 +52,12 @@ class RecordSpider(Spider):
             self.formats = read_formats(formats)
         except ValueError as error:
             raise RunError(str(error)) from None
+        self.render, self.wait_for = render.strip().lower(), wait_for
+        if self.render not in ("never", "auto", "always"):
+            raise RunError(f"render must be never, auto or always, not {render!r}")
+        if wait_for and self.render == "never":
+            raise RunError("wait_for needs a browser: add --render auto, or --render always")
+        self._renderer: Renderer | None = None
         self._work: asyncio.Task[None] | None = None
 
     @classmethod
@@ -49,6 +68,9 @@ class RecordSpider(Spider):
             )
         add_components(crawler.settings, SPIDER_COMPONENTS)
         spider = super().from_crawler(crawler, *args, **kwargs)
+        if spider.render != "never":
+            always = spider.render == "always"
+            spider._renderer = Renderer(crawler, always=always, wait_for=spider.wait_for)
         crawler.signals.connect(spider._count, signals.item_scraped)
         crawler.signals.connect(spider._record_pipeline_error, signals.item_error)
         crawler.signals.connect(spider._stop_work, signals.spider_closed)
@@ -58,8 +80,12 @@ class RecordSpider(Spider):
         """The pages to handle."""
         raise NotImplementedError
 
+    async def work(self) -> None:
+        await self.lanes.run(self.until_stopping(self.pages()))
+
     async def handle(self, page: Page) -> None:
-        await self.fill(page)
+        await self.fetch(page)
+        await self.extract(page)
         await self.emit(page)
 
     async def start(self) -> AsyncIterator[Any]:
@@ -81,7 +107,6 @@ class RecordSpider(Spider):
 
     async def fetch(self, page: Page, headers: dict[str, str] | None = None) -> None:
         """Get the page's markup, from wherever it is."""
-        page.formats = self.formats
         if page.error:
             return
         if page.path:
@@ -90,39 +115,40 @@ class RecordSpider(Spider):
             await self.fetcher.fetch(page, headers)
 
     async def extract(self, page: Page) -> None:
+        if self._renderer and page.fetch:
+            await self._renderer.extract(page, self._load)
+        else:
+            await self._load(page)
+
+    async def _load(self, page: Page) -> None:
         if not self.is_stopping:
             await self.workers.load(page)
 
-    async def fill(self, page: Page) -> None:
-        await self.fetch(page)
-        await self.extract(page)
-
-    async def emit(self, page: Page) -> bool:
-        """Send the page through the pipelines to the feeds. False if the run is stopping."""
+    async def emit(self, item: Page | Record) -> bool:
+        """Send the item through the pipelines to the feeds. False if the run is stopping."""
         if self.is_stopping:
             return False
         scraper = self.crawler.engine.scraper
-        await scraper.start_itemproc_async(page, response=None)
+        await scraper.start_itemproc_async(item, response=None)
         # Scrapy makes this check only for a callback's items; a stop would wait for ever.
         scraper._check_if_closing()
         return not self.crawler.stats.get_value(FAULT)
 
     @property
     def is_stopping(self) -> bool:
-        slot = self.crawler.engine._slot
-        return slot is None or bool(slot.closing or self.crawler.stats.get_value(FAULT))
+        return is_stopping(self.crawler)
 
     async def _run(self) -> None:
         try:
-            await self.lanes.run(self._until_stopping())
+            await self.work()
         except Exception as raised:
             error = raised.exceptions[0] if isinstance(raised, ExceptionGroup) else raised
             if not isinstance(error, RunError | OSError):
                 logger.error("The crawl met a fault", exc_info=error)
             stop_run(self.crawler, str(error) or repr(error))
 
-    async def _until_stopping(self) -> AsyncIterator[Page]:
-        async for page in self.pages():
+    async def until_stopping(self, pages: AsyncIterator[Page]) -> AsyncIterator[Page]:
+        async for page in pages:
             if self.is_stopping:
                 return
             yield page

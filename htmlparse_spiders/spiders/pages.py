@@ -30,6 +30,7 @@ class PagesSpider(RecordSpider):
     """scrapy crawl pages -a urls=urls.txt -O out.jsonl"""
 
     name = "pages"
+    how_to_go_on = "A run can be resumed when its output is one local .jsonl file."
 
     def __init__(
         self,
@@ -59,19 +60,15 @@ class PagesSpider(RecordSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        if spider.resume and not is_resumable(crawler.settings):
+        if is_resumable(crawler.settings):
+            spider.how_to_go_on = "To go on, run the same command with --resume (-a resume=true)."
+        elif spider.resume:
             raise RunError("resume needs one output: a local, uncompressed .jsonl file")
         outputs = {Path(name).resolve() for name in crawler.settings.getdict("FEEDS")}
         if both := [path for path in spider.inputs.files if path.resolve() in outputs]:
             raise RunError(f"{both[0]} is both an input and the output")
         crawler.signals.connect(spider._close_state, signals.engine_stopped)
         return spider
-
-    @property
-    def how_to_go_on(self) -> str:
-        if is_resumable(self.settings):
-            return "To go on, run the same command with --resume (scrapy crawl: -a resume=true)."
-        return "A run can be resumed when its output is one local .jsonl file."
 
     async def pages(self) -> AsyncIterator[Page]:
         seen = Seen()
@@ -81,6 +78,7 @@ class PagesSpider(RecordSpider):
             if reason := seen.reason_to_skip(page.key):
                 self.crawler.stats.inc_value(SKIPPED + reason)
             else:
+                page.formats = self.formats
                 yield page
             await self._take_a_break()
 

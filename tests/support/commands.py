@@ -8,6 +8,7 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
+import psutil
 import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
@@ -87,6 +88,13 @@ def assert_fails(result, cause):
     assert result.returncode != 0
     assert "Traceback" not in result.stderr
     assert cause in result.stderr.splitlines()[-1]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def program(name):

@@ -36,6 +36,7 @@ def redirect(target, status=302, delay=0, **headers):
 
 def hang(handler):
     handler.server.closing.wait(60)
+    handler.close_connection = True
 
 
 @dataclass

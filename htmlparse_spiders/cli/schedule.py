@@ -1,0 +1,38 @@
+"""`htmlparse schedule`."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from htmlparse_spiders.cli import crawl
+from htmlparse_spiders.cli.options import Parser, add_parser, input_arguments
+from htmlparse_spiders.errors import RunError
+
+if TYPE_CHECKING:
+    from htmlparse_spiders.cli.options import Commands
+
+
+def add_command(commands: "Commands") -> None:
+    parser = add_parser(commands, "schedule", "run named crawls on cron expressions", run)
+    parser.add_argument("jobs", type=Path, metavar="JOBS.toml")
+    parser.add_argument("--once", metavar="NAME", help="run this job now, and exit with its status")
+
+
+def run(options: argparse.Namespace) -> int:
+    from htmlparse_spiders.scheduling.jobs import read_jobs
+    from htmlparse_spiders.scheduling.scheduler import Scheduler
+
+    jobs = read_jobs(options.jobs, _check)
+    if options.once is None:
+        return Scheduler().run_for_ever(list(jobs.values()))
+    if options.once not in jobs:
+        raise RunError(f"{options.jobs} has no job {options.once!r}; it has {', '.join(jobs)}")
+    return Scheduler().run_once(jobs[options.once])
+
+
+def _check(arguments: list[str]) -> None:
+    parser = Parser(prog="htmlparse crawl", add_help=False)
+    crawl.add_options(parser)
+    options = parser.parse_options(arguments)
+    input_arguments(options)
+    crawl.output_settings(options)

@@ -1,0 +1,12 @@
+"""The optional parts of an installation."""
+
+from importlib.util import find_spec
+
+from htmlparse_spiders.errors import RunError
+
+
+def require_extra(extra: str, module: str) -> None:
+    if find_spec(module) is None:
+        raise RunError(
+            f"this needs an extra; in the project's folder, run: pip install '.[{extra}]'"
+        )

@@ -1,0 +1,1 @@
+"""Pages that build their content in a browser, inside the same limits."""

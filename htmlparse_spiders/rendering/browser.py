@@ -1,0 +1,144 @@
+"""scrapy-playwright's handler, held to our address, time and size limits."""
+
+import asyncio
+import os
+import socket
+from contextlib import suppress
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+from playwright.async_api import Error as BrowserError
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.page import PageMethod
+
+from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.fetching.addresses import AddressPolicy
+from htmlparse_spiders.fetching.connecting import GuardedResolver
+from htmlparse_spiders.output.run import stop_run
+from htmlparse_spiders.rendering.gateway import Gateway
+from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
+from htmlparse_spiders.rendering.visit import Visit, render_failure
+
+_CLOSING_SECONDS = 10
+_PAGE_MEMORY = 1536 * 1024**2
+_NO_BYPASS = "<-loopback>"  # by default Chromium reaches loopback without its proxy
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--blink-settings=imagesEnabled=false",
+]
+
+
+class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
+    def __init__(self, crawler: Crawler, executable: str) -> None:
+        super().__init__(crawler)
+        self._settings = settings = crawler.settings
+        self._guard = GuardedResolver(AddressPolicy(settings.getlist("HTMLPARSE_ALLOW_NETWORKS")))
+        # Bound and never listening: the proxy for whatever the browser does outside a page.
+        self._dead_end = socket.socket()
+        self._dead_end.bind(("127.0.0.1", 0))
+        nowhere = f"socks5://127.0.0.1:{self._dead_end.getsockname()[1]}"
+        self.config.cdp_url = self.config.connect_url = None
+        self.config.browser_type_name = "chromium"
+        self.config.navigation_timeout_ms = 0
+        self.config.launch_options = {
+            "executable_path": executable,
+            "args": _FLAGS,
+            "proxy": {"server": nowhere, "bypass": _NO_BYPASS},
+            "chromium_sandbox": os.geteuid() != 0,  # Chromium refuses a sandbox to root
+            "handle_sigint": False,
+        }
+        self.process_request_headers = None
+        self.abort_request = lambda request: request.resource_type in ("image", "font", "media")
+        self._started = asyncio.create_task(self._launch())
+        self._memory_limit = asyncio.create_task(limit_page_memory(_PAGE_MEMORY))
+
+    async def close(self) -> None:
+        self._memory_limit.cancel()
+        self._dead_end.close()
+        await asyncio.wait([self._started])
+        try:
+            await asyncio.wait_for(super().close(), _CLOSING_SECONDS)
+        except Exception:  # a browser or driver that is dead or stuck
+            kill_browser()
+
+    async def render(self, request: Request) -> Response:
+        await self._start_browser()
+        settings = self._settings
+        seconds, max_bytes = (
+            request.meta["download_timeout"],
+            settings.getint("HTMLPARSE_RENDER_MAXSIZE"),
+        )
+        visit = Visit(request.meta["wait_for"], settings.getint("DOWNLOAD_MAXSIZE"))
+        async with Gateway(
+            self._guard,
+            settings["HTMLPARSE_PROXY"],
+            max_bytes,
+            lambda: visit.fail(f"it loads over {max_bytes:,} bytes (HTMLPARSE_RENDER_MAXSIZE)"),
+        ) as gateway:
+            name = uuid4().hex
+            work = asyncio.create_task(self._load(request.url, name, gateway, visit))
+            try:
+                return await asyncio.wait_for(visit.result, seconds)
+            except TimeoutError:
+                cause = f"after {seconds:g} s, still waiting for {visit.waiting_for}"
+                raise render_failure(cause) from None
+            except PageError:
+                if refusal := gateway.refusals.get(urlsplit(visit.last_navigation).hostname or ""):
+                    raise PageError(refusal.code, refusal.message) from None
+                raise
+            finally:
+                await self._end(name, work)
+
+    async def _start_browser(self) -> None:
+        await self._started
+        try:
+            await self._maybe_launch_browser()
+        except BrowserError as error:
+            lines = [line for line in error.message.splitlines() if "[err]" in line]
+            cause = (lines or error.message.splitlines())[0].rpartition("[err]")[2].strip()
+            stop_run(self._crawler, f"the browser did not start: {cause[:300]}")
+            raise render_failure("the browser did not start") from error
+
+    async def _load(self, url: str, context_name: str, gateway: Gateway, visit: Visit) -> None:
+        meta = {
+            "playwright": True,
+            "playwright_include_page": True,
+            "playwright_context": context_name,
+            "playwright_context_kwargs": {
+                "proxy": {"server": gateway.url, "bypass": _NO_BYPASS},
+                "user_agent": self._settings["USER_AGENT"],
+                "service_workers": "block",
+                "accept_downloads": False,
+            },
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+            "playwright_page_init_callback": visit.prepare,
+            "playwright_page_methods": [PageMethod(visit.watch)],
+        }
+        try:
+            await self.download_request(Request(url, meta=meta))
+        except PageError as error:
+            if not visit.result.done():
+                visit.result.set_exception(error)
+        except Exception as error:  # Playwright raises plain exceptions too
+            visit.fail(str(error).partition("\n")[0][:300])
+
+    async def _end(self, context_name: str, work: "asyncio.Task[None]") -> None:
+        """Only closing its context stops a page that spins."""
+        try:
+            async with asyncio.timeout(_CLOSING_SECONDS):
+                # Cancelled while it makes the context, the work would leave one behind unseen.
+                async with self.context_launch_lock:
+                    work.cancel()
+                await asyncio.wait([work])
+                if wrapper := self.context_wrappers.get(context_name):
+                    with suppress(BrowserError):
+                        await wrapper.context.close()
+        except TimeoutError:
+            work.cancel()
+            kill_browser()  # the next page starts another

@@ -1,0 +1,1 @@
+"""Named crawls that run on cron expressions."""

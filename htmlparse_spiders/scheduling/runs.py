@@ -1,0 +1,59 @@
+"""Starting one run of a job, in a process of its own."""
+
+import json
+import re
+import subprocess
+import sys
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.scheduling.jobs import Job, crawl_arguments
+
+_ENDING = re.compile(r"(\.\w+(\.gz)?)?$")
+
+
+def start_run(job: Job, moment: datetime) -> tuple["subprocess.Popen[bytes]", str]:
+    """The crawl's process, and its output's name."""
+    folder = job.file.parent
+    try:
+        lock = open_alone(folder / f".{job.file.stem}.{job.name}.lock")
+    except RunError:
+        raise RunError("its last run is still going") from None
+    except OSError as error:
+        raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
+    with lock:
+        options = _with_free_output(job.options_at(moment), folder)
+        command = [sys.executable, "-m", "htmlparse_spiders", "crawl", *crawl_arguments(options)]
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            pass_fds=[lock.fileno()],  # the lock lasts as long as the crawl, even without us
+            process_group=0,  # it gets one stop signal, from us; a second would force it
+        )
+    return process, options["output"]
+
+
+def _with_free_output(options: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """An unfinished .jsonl output is resumed. Any other that exists is left, for a new name."""
+    if "://" in options["output"]:
+        return options
+    for number in count(1):
+        output = _ENDING.sub(rf"-{number}\g<0>" if number > 1 else r"\g<0>", options["output"], 1)
+        note = folder / f"{output}.summary.json"
+        chosen = {"summary": str(note)} | options | {"output": output}
+        if not (folder / output).exists() or options.get("overwrite") or options.get("resume"):
+            break
+        if "summary" not in options and output.endswith(".jsonl") and not _finished(note):
+            chosen["retry_failed"] = True
+            break
+    note.unlink(missing_ok=True)
+    return chosen
+
+
+def _finished(summary: Path) -> bool:
+    return summary.exists() and json.loads(summary.read_bytes())["status"] == "finished"

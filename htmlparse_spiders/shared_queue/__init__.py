@@ -1,0 +1,1 @@
+"""A queue of inputs on Redis Streams, for workers on several machines."""
