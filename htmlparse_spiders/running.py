@@ -23,7 +23,7 @@ _OPEN_FILES = 10_240
 def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any]) -> int:
     """Crawl, say on standard error how it went, and give the exit status."""
     started = datetime.now(UTC)
-    _allow_more_open_files()
+    allow_more_open_files()
     task = process.crawl(crawler, **arguments)
     process.start()
     raised = task.exception() if task.done() and not task.cancelled() else None
@@ -65,7 +65,7 @@ def _counted(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
-def _allow_more_open_files() -> None:
+def allow_more_open_files() -> None:
     """The usual soft limit, 256 or 1,024, is too few for the connections of a wide crawl."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)

@@ -18,6 +18,8 @@ _POSITIVE = (
     "HTMLPARSE_RENDER_TIMEOUT",
     "HTMLPARSE_RENDER_MAXSIZE",
     "HTMLPARSE_RENDER_PAGES",
+    "HTMLPARSE_MAX_CALLS",
+    "HTMLPARSE_JOB_SECONDS",
 )
 _NOT_NEGATIVE = (
     "DOWNLOAD_MAXSIZE",
@@ -25,6 +27,7 @@ _NOT_NEGATIVE = (
     "RETRY_TIMES",
     "HTMLPARSE_MAX_RETRY_AFTER",
     "HTMLPARSE_WORKERS",
+    "HTMLPARSE_SPARE_WORKERS",
 )
 
 
@@ -42,7 +45,8 @@ def add_components(settings: BaseSettings, components: Components) -> None:
     for name, entries in components.items():
         for key, value in entries.items():
             if key not in settings[name]:
-                settings[name].set(key, value, priority="addon")
+                # Without a reactor, Scrapy sets its own handlers above an add-on's priority.
+                settings[name].set(key, value, priority="spider")
 
 
 def _check(settings: BaseSettings) -> None:

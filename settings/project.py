@@ -7,7 +7,7 @@ SPIDER_MODULES = ["htmlparse_spiders.spiders"]
 COMMANDS_MODULE = "htmlparse_spiders.commands"
 ADDONS = {"htmlparse_spiders.Addon": 0}
 
-USER_AGENT = f"htmlparse-spiders/{__version__} (a Scrapy crawler that obeys robots.txt)"
+USER_AGENT = f"htmlparse-spiders/{__version__} (a bot that extracts the text of pages)"
 ROBOTSTXT_OBEY = True
 CONCURRENT_REQUESTS = 100
 CONCURRENT_REQUESTS_PER_DOMAIN = 4

@@ -112,7 +112,8 @@ def test_nothing_in_the_browser_reaches_a_forbidden_address(site, forbidden, tmp
         f"""const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:{target}'}},
             {{urls: ['turn:{target}', 'turn:{target}?transport=tcp'],
             username: 'u', credential: 'c'}}]}});
-            peer.createDataChannel('d'); peer.createOffer().then(o => peer.setLocalDescription(o))""",
+            peer.createDataChannel('d');
+            peer.createOffer().then(o => peer.setLocalDescription(o))""",
     ]
     tags = [
         f"<{tag} src='{forbidden.url}'></{tag}>" for tag in ("iframe", "img", "script", "embed")

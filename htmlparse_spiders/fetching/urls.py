@@ -14,6 +14,13 @@ _BARE_HOST = re.compile(
     r"|\[[\da-f:.]+\]|localhost|[a-z][\w-]*(?=:\d))(?::\d+)?(?:[/?#]|$)",
     re.IGNORECASE,
 )
+_HOST = re.compile(r"(?:[a-z]+:/+)?(?:[^/?#@]*@)?(\[[^]]*]|[^/?#:]*)", re.IGNORECASE)
+
+
+def written_host(listed: str) -> str:
+    """The host as it is written, found quickly: for grouping URLs, never for judging them."""
+    found = _HOST.match(listed)
+    return found[1].lower() if found else ""
 
 
 def has_scheme(listed: str) -> bool:

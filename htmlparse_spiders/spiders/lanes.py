@@ -2,20 +2,17 @@
 
 import asyncio
 import pickle
-import re
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from htmlparse_spiders.database import scratch_database
+from htmlparse_spiders.fetching.urls import written_host
 from htmlparse_spiders.items import Page
-
-_HOST = re.compile(r"(?:[a-z]+:/+)?(?:[^/?#@]*@)?(\[[^]]*|[^/?#:]*)", re.IGNORECASE)
 
 
 def host_of(page: Page) -> str:
     """Empty for a page that needs no fetch."""
-    found = None if page.error or page.path else _HOST.match(page.url or "")
-    return found[1].lower() if found else ""
+    return "" if page.error or page.path else written_host(page.url or "")
 
 
 class Lanes:

@@ -6,7 +6,8 @@ import pickle
 import signal
 import sys
 from asyncio.subprocess import PIPE, Process
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from weakref import WeakKeyDictionary
 
 from scrapy import signals
@@ -18,6 +19,7 @@ from htmlparse_spiders.items.loading import Loaded, extraction_failed
 from htmlparse_spiders.workers.choosing import LoaderChoice
 from htmlparse_spiders.workers.frames import HEADER, frame
 
+_SLOW_SECONDS = 0.25
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -31,6 +33,7 @@ class WorkerPool:
         self._seconds = settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT")
         self._memory = settings.getint("HTMLPARSE_WORKER_MEMORY")
         self._loaders = LoaderChoice(settings)
+        self._spares = settings.getint("HTMLPARSE_SPARE_WORKERS")
         self._turns = asyncio.Semaphore(self.size)
         self._idle: list[Process] = []
         self._started: set[Process] = set()
@@ -39,11 +42,37 @@ class WorkerPool:
         """Replace the page's markup with its loaded items, or with an error."""
         if page.html is None:
             return
-        async with self._turns:
+        async with self._turn():
             (await self._ask(page)).fill(page)
+
+    async def warm_up(self, sample: Page) -> None:
+        """Start every worker and one spare, and have each load what its first page would."""
+        await asyncio.gather(*(self._ask(sample) for _ in range(self.size + bool(self._spares))))
 
     async def close(self) -> None:
         await asyncio.gather(*map(self._end, list(self._started)))
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """A slow page gives its turn to a spare worker, so that quick pages do not wait for it."""
+        gave_way = False
+
+        def give_way() -> None:
+            nonlocal gave_way
+            if self._spares:
+                self._spares, gave_way = self._spares - 1, True
+                self._turns.release()
+
+        await self._turns.acquire()
+        timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, give_way)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            if gave_way:
+                self._spares += 1
+            else:
+                self._turns.release()
 
     async def _ask(self, page: Page) -> Loaded:
         request = frame((self._loaders.for_page(page), page))

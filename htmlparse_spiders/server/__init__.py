@@ -1,0 +1,1 @@
+"""The two HTTP APIs, their keys and quotas, and the console."""

@@ -1,0 +1,106 @@
+"""The routes."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib.resources import files
+from secrets import token_hex
+from time import time_ns
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from htmlparse_spiders import __version__
+from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.server.calls import Call, Gate, refusal_response
+from htmlparse_spiders.server.endpoints import HTML_PARSER_PATHS, Endpoints
+from htmlparse_spiders.server.jobs import Jobs
+from htmlparse_spiders.server.openapi import openapi_document
+from htmlparse_spiders.server.refusals import Refusal
+from htmlparse_spiders.server.spider import ServerSpider
+
+_CONSOLE_FILES = {
+    "/": ("console.html", "text/html"),
+    "/console.js": ("console.js", "text/javascript"),
+    "/console.css": ("console.css", "text/css"),
+    "/style.css": ("style.css", "text/css"),
+}
+_CONSOLE_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        "img-src http: https: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs) -> ASGIApp:
+    endpoints = Endpoints(spider, gate, jobs)
+
+    def api(path: str, scope: str, work: Callable[[Call], Awaitable[bytes]]) -> Route:
+        methods = ["POST"] if scope == "parse" else ["GET", "POST"]
+        return Route(path, partial(gate.answer, scope=scope, work=work), methods=methods)
+
+    async def health(_: Request) -> Response:
+        status, code = ("stopped", 503) if spider.is_stopping else ("ok", 200)
+        return JSONResponse({"status": status, "version": __version__}, code)
+
+    routes = [
+        api("/parse", "parse", endpoints.parse),
+        *(
+            api(path, "html-parser", partial(endpoints.html_parser, sections=sections))
+            for path, sections in HTML_PARSER_PATHS.items()
+        ),
+        api("/console", "parse", endpoints.console),
+        Route("/health", health),
+        _fixed("/openapi.json", json_bytes(openapi_document()), "application/json"),
+        *(
+            _fixed(path, (files("htmlparse_spiders") / "web" / name).read_bytes(), kind)
+            for path, (name, kind) in _CONSOLE_FILES.items()
+        ),
+    ]
+    handlers = {HTTPException: _no_such_route, Exception: _our_fault}
+    return _with_request_ids(Starlette(routes=routes, exception_handlers=handlers))
+
+
+def _fixed(path: str, content: bytes, kind: str) -> Route:
+    async def answer(_: Request) -> Response:
+        return Response(content, media_type=kind, headers=_CONSOLE_HEADERS)
+
+    return Route(path, answer)
+
+
+async def _no_such_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    code = "method_not_allowed" if error.status_code == 405 else "not_found"
+    response = refusal_response(request, Refusal(code, f"{error.detail}."))
+    response.headers.update(error.headers or {})
+    return response
+
+
+async def _our_fault(request: Request, _: Exception) -> Response:
+    """Starlette raises the error again afterwards, and so it is logged."""
+    return refusal_response(request, Refusal("upstream_error", "The server failed; try again."))
+
+
+def _with_request_ids(app: ASGIApp) -> ASGIApp:
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        # In order of time, which keeps the usage log's index cheap to write.
+        request_id = f"req_{time_ns() // 1_000_000:011x}{token_hex(8)}"
+        scope.setdefault("state", {})["request_id"] = request_id
+
+        async def send_with_id(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                own = [
+                    (b"x-request-id", request_id.encode()),
+                    (b"x-content-type-options", b"nosniff"),
+                ]
+                message["headers"] = [*message["headers"], *own]
+            await send(message)
+
+        await app(scope, receive, send_with_id)
+
+    return wrapped

@@ -1,0 +1,88 @@
+"""What each endpoint does with a call that has passed the gate."""
+
+from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.fetching.urls import fetchable, has_scheme
+from htmlparse_spiders.formats import FORMATS, SECTIONS
+from htmlparse_spiders.inputs.rows import MAX_JOB_ID_LENGTH, MAX_TITLE_LENGTH
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.server.calls import Call, Gate
+from htmlparse_spiders.server.jobs import Jobs, job_failed
+from htmlparse_spiders.server.refusals import Refusal
+from htmlparse_spiders.server.spider import ServerSpider
+
+MAX_HTML_BYTES = 2 * 1024 * 1024
+HTML_PARSER_PATHS = {"/api/v1/html-parser": SECTIONS} | {
+    f"/api/v1/html-parser.{section}": (section,) for section in ("metadata", "links", "text")
+}
+
+
+class Endpoints:
+    def __init__(self, spider: ServerSpider, gate: Gate, jobs: Jobs) -> None:
+        self._spider, self._gate, self._jobs = spider, gate, jobs
+
+    async def parse(self, call: Call) -> bytes:
+        page = _page_to_parse(call, ("parse",))
+
+        async def work() -> bytes:
+            with self._gate.paying(call):
+                document = (await self._spider.record(page))["parse"]
+                if not document["success"]:
+                    raise job_failed(document["error"]["message"])
+                return json_bytes(document)
+
+        if page.job_id is None:
+            return await work()
+        return await self._jobs.result(call.key.organisation, page.job_id, work)
+
+    async def html_parser(self, call: Call, sections: tuple[str, ...]) -> bytes:
+        url, html, base_url = (call.text(name) for name in ("url", "html", "base_url"))
+        if not (url or html):
+            raise Refusal("invalid_request", 'Send "html" or "url".')
+        page = Page(
+            url=url and url.strip(),
+            html=html,
+            base_url=base_url,
+            formats=("html_parser",),
+            sections=sections,
+        )
+        with self._gate.paying(call):
+            document = (await self._spider.record(page))["html_parser"]
+            if error := document.get("error"):
+                raise Refusal(error["code"] if html is None else "upstream_error", error["message"])
+            return json_bytes(document)
+
+    async def console(self, call: Call) -> bytes:
+        """The whole record, since neither API says where a field came from."""
+        page = _page_to_parse(call, FORMATS)
+        with self._gate.paying(call):
+            record = await self._spider.record(page)
+            if not record["parse"]["success"]:
+                raise Refusal("job_failed", record["error"]["message"])
+            return json_bytes(record)
+
+
+def _page_to_parse(call: Call, formats: tuple[str, ...]) -> Page:
+    url, html, title, job_id = (call.text(name) for name in ("url", "html", "title", "jobId"))
+    url = url and url.strip()
+    if not (url or html):
+        fault = "Either url or html must be provided"
+    elif url and not _is_url(url):
+        fault = "url must be a whole http or https URL"
+    elif html and len(html.encode(errors="replace")) > MAX_HTML_BYTES:
+        fault = "html exceeds the 2MB size limit"
+    elif len(title or "") > MAX_TITLE_LENGTH:
+        fault = f"title exceeds the {MAX_TITLE_LENGTH:,} character limit"
+    elif len(job_id or "") > MAX_JOB_ID_LENGTH:
+        fault = f"jobId exceeds the {MAX_JOB_ID_LENGTH} character limit"
+    else:
+        return Page(url=url, html=html, title_hint=title, job_id=job_id, formats=formats)
+    raise Refusal("invalid_request", fault)
+
+
+def _is_url(text: str) -> bool:
+    try:
+        fetchable(text)
+    except PageError:
+        return False
+    return has_scheme(text)

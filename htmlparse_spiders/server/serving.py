@@ -1,0 +1,94 @@
+"""Starting the server, and stopping it once its calls are answered."""
+
+import asyncio
+import signal
+import socket
+import sys
+
+import uvicorn
+from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.settings import Settings
+from scrapy.utils.log import configure_logging
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.output.run import FAULT
+from htmlparse_spiders.running import allow_more_open_files
+from htmlparse_spiders.server.app import build_app
+from htmlparse_spiders.server.calls import Gate
+from htmlparse_spiders.server.jobs import Jobs
+from htmlparse_spiders.server.keys import Keys
+from htmlparse_spiders.server.spider import ServerSpider
+from htmlparse_spiders.server.store import open_store
+from htmlparse_spiders.server.usage import Usage
+
+SETTINGS = {
+    "TWISTED_REACTOR_ENABLED": False,
+    "SPIDER_MODULES": [],
+    "ROBOTSTXT_OBEY": False,
+    "RETRY_ENABLED": False,
+    # One caller's page must not make another caller wait: not for its host, nor for a worker.
+    "HTMLPARSE_MAX_RETRY_AFTER": 0,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 1_000_000,
+    "HTMLPARSE_SPARE_WORKERS": 4,
+}
+_SECONDS_BETWEEN_PURGES = 60
+_SECONDS_TO_FINISH = 60
+
+
+async def serve(settings: Settings, host: str, port: int) -> None:
+    configure_logging(settings)
+    allow_more_open_files()
+    database = open_store()
+    listener = _listen(host, port)
+    runner, ready = AsyncCrawlerRunner(settings), asyncio.Event()
+    crawler = runner.create_crawler(ServerSpider)
+    crawl = runner.crawl(crawler, ready=ready)
+    await asyncio.wait([crawl, asyncio.create_task(ready.wait())], return_when="FIRST_COMPLETED")
+    if crawl.done():
+        raise crawl.exception() or RunError(crawler.stats.get_value(FAULT))
+    assert isinstance(crawler.spider, ServerSpider)
+
+    jobs = Jobs(database, crawler.settings.getfloat("HTMLPARSE_JOB_SECONDS"))
+    gate = Gate(database, crawler.settings.getint("HTMLPARSE_MAX_CALLS"))
+    config = uvicorn.Config(
+        build_app(crawler.spider, gate, jobs),
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,  # a query string can hold a page, or a key sent in the wrong place
+        server_header=False,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    server = uvicorn.Server(config)
+    # uvicorn raises the signal again when it has finished; it must not end us before the workers.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
+    if not (keys := Keys(database)).all():
+        print(f"Your first API key, which is not shown again: {keys.create('default')}", flush=True)
+    name = f"[{host}]" if ":" in host else host
+    print(f"Serving on http://{name}:{listener.getsockname()[1]}", file=sys.stderr)
+    purging = asyncio.create_task(_purge(jobs, Usage(database)))
+    try:
+        await server.serve([listener])
+    finally:
+        purging.cancel()
+        await runner.stop()
+        database.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise RunError(f"cannot listen on {host} port {port}: {error}") from None
+    # asyncio leaves this off for a socket that it did not make, and small answers then wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+async def _purge(jobs: Jobs, usage: Usage) -> None:
+    while True:
+        jobs.forget_old()
+        usage.forget_old()
+        await asyncio.sleep(_SECONDS_BETWEEN_PURGES)

@@ -1,0 +1,75 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psutil
+
+from tests.support.api import Api, code
+from tests.support.commands import assert_fails, has_ended, htmlparse
+from tests.support.servers import article, wait_until
+
+HEAVY_LOADER = """
+import pathlib, time
+from htmlparse_spiders.items.metadata_loader import MetadataLoader
+
+class Loader(MetadataLoader):
+    def populate(self):
+        if self.document.title == "heavy":
+            pathlib.Path(__file__).with_name("began").touch()
+            while not pathlib.Path(__file__).with_name("may-end").exists():
+                time.sleep(0.02)
+        super().populate()
+"""
+
+
+def test_slow_calls_delay_no_other_overload_is_refused_and_sigterm_finishes_them(site, tmp_path):
+    release = threading.Event()
+    held = site.add("/held", lambda handler: (release.wait(60), handler.answer(article())))
+    options = ("-s", "HTMLPARSE_MAX_CALLS=9", "--timeout", "60")
+    with Api(tmp_path, *options) as api, ThreadPoolExecutor(9) as pool:
+        key = api.new_key()
+        calls = [pool.submit(api.html_parser, key, url=held) for _ in range(8)]
+        wait_until(lambda: len(site.hits) == 8)
+        assert api.html_parser(key, url=site.url + "/quick").status_code == 200
+
+        calls.append(pool.submit(api.html_parser, key, url=held))
+        wait_until(lambda: len(site.hits_on("/held")) == 9)
+        refused = api.html_parser(key, html="x")
+        assert (code(refused), refused.headers["Retry-After"]) == ((503, "overloaded"), "1")
+        assert api.client.get("/health").json()["status"] == "ok"
+
+        workers = psutil.Process(api.process.pid).children()
+        api.process.terminate()
+        wait_until(lambda: not _listening(api.process))
+        release.set()
+        assert [call.result().status_code for call in calls] == [200] * 9
+        assert api.process.wait(60) == 0
+    assert all(map(has_ended, workers))
+    assert "Traceback" not in api.output
+
+
+def _listening(process):
+    return [
+        c.laddr.ip for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"
+    ]
+
+
+def test_a_heavy_page_delays_no_other(tmp_path):
+    (tmp_path / "own.py").write_text(HEAVY_LOADER)
+    options = ("-s", "HTMLPARSE_WORKERS=1", "-s", "HTMLPARSE_METADATA_LOADER=own.Loader")
+    with Api(tmp_path, *options, PYTHONPATH=str(tmp_path)) as api, ThreadPoolExecutor(1) as pool:
+        key = api.new_key()
+        heavy = pool.submit(api.html_parser, key, html="<title>heavy</title>")
+        wait_until((tmp_path / "began").exists)
+        assert api.html_parser(key, html="<title>light</title>").json()["title"] == "light"
+        assert not heavy.done()
+        (tmp_path / "may-end").touch()
+        assert heavy.result().json()["title"] == "heavy"
+
+
+def test_it_listens_on_loopback_only_and_a_bad_start_is_one_line(api):
+    assert _listening(api.process) == ["127.0.0.1"]
+    assert_fails(
+        htmlparse("serve", "--port", httpx.URL(api.url).port, env=api.env), "cannot listen"
+    )
+    assert_fails(htmlparse("serve", "--port", 0, "--allow-network", "lan", env=api.env), "CIDR")
