@@ -97,20 +97,21 @@ def find_headline(
 
 def _candidates(blocks: Sequence[Block], span: range, lengths: set[int]) -> list[int]:
     """The first headings, and other blocks that are as long as a declared title."""
-    found, previous = [], None
     near = range(span.start - 30, span.start + 15)
-    for position, block in enumerate(blocks):
-        element = block.element
-        tag = element.tag
-        if (tag == "h1" and element != previous) or (
-            position <= span.stop
-            and (len(block.text) in lengths or (tag in _HEADING_WEIGHTS and position in near))
-        ):
-            found.append(position)
-            if len(found) == 30:
-                break
-        previous = element
-    return found
+    searched = blocks[: min(span.stop + 10, span.start + 150)] if span else blocks
+    found = [
+        position
+        for position, block in enumerate(searched)
+        if (tag := block.element.tag) == "h1"
+        or len(block.text) in lengths
+        or (tag in _HEADING_WEIGHTS and position in near)
+    ]
+    # Line breaks may cut one heading into several blocks.
+    return [
+        at
+        for at in found[:30]
+        if at - 1 not in found[:30] or blocks[at - 1].element != blocks[at].element
+    ]
 
 
 def _whole_heading(blocks: Sequence[Block], position: int) -> str:

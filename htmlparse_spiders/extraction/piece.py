@@ -53,6 +53,19 @@ class Piece:
             if key in meta:
                 yield from meta[key][:50]
 
+    def tagged(self, *tags: str) -> list[Element]:
+        """The elements of each tag in turn: the tree has an index for one tag, not for a list."""
+        return [element for tag in tags for element in self.document.tree.select(tag)]
+
+    @cached_property
+    def properties(self) -> dict[str, list[Element]]:
+        """The elements that have microdata properties, by lower-case name."""
+        found: dict[str, list[Element]] = {}
+        for element in self.document.tree.select("[itemprop]")[:1000]:
+            for name in (element.attr("itemprop") or "")[:100].lower().split():
+                found.setdefault(name, []).append(element)
+        return found
+
     @cached_property
     def site(self) -> Site:
         return Site(self.document)
@@ -68,22 +81,30 @@ class Piece:
         blocks = self.body.kept or self.body.blocks
         middle = len(blocks) // 3
         sample = sorted((block.text for block in blocks[middle : middle + 12]), key=len)
-        return guess_language(" ".join(reversed(sample))[:300] + " " + self.document.title[:100])
+        return guess_language(" ".join(reversed(sample))[:220] + " " + self.document.title[:60])
 
     @cached_property
-    def phrases(self) -> Phrases:
-        """The phrases of the page's declared language, of its apparent one, and of English."""
-        # A line or two is too little to guess from.
-        if self.visible_chars < 200 and not (
-            self.declared_language[:2] == self.guessed_language != ""
-        ):
-            return phrases_for(*languages())
+    def own_phrases(self) -> Phrases:
+        """The phrases of the page's declared language and of its apparent one: for long text."""
         declared = self.declared_language.partition("-")[0]
+        # A line or two is too little to guess from.
+        if self.visible_chars < 200 and not (declared and declared == self.guessed_language):
+            return phrases_for(*languages())
         return phrases_for("no" if declared in ("nb", "nn") else declared, self.guessed_language)
 
     @cached_property
+    def phrases(self) -> Phrases:
+        """Those and the English ones, which themes and vendors leave untranslated."""
+        return phrases_for(*self.own_phrases.languages, "en")
+
+    @cached_property
     def visible_chars(self) -> int:
-        return sum(len(block.text) for block in self.body.blocks)
+        """How much text the page shows. Counting stops once the page is clearly no notice."""
+        total = 0
+        for block in self.body.blocks:
+            if (total := total + len(block.text)) > 6000:
+                break
+        return total
 
     @cached_property
     def page_type(self) -> str:

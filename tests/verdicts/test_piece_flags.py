@@ -45,6 +45,7 @@ def test_sponsored(parts):
         {"top": "<p>Advertisement</p>"},
         {"after": "<aside><h3>Sponsored content</h3><a href='/x'>Ten boats to buy</a></aside>"},
         {"end": "<p>This post is not sponsored by anyone.</p>"},
+        {"end": "<p>This story was produced in partnership with Coastal Tidings.</p>"},
         {"end": "<p>The regatta is sponsored by Coastal Bank.</p>"},
     ],
 )

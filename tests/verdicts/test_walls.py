@@ -69,6 +69,8 @@ def test_notice_in_place_of_the_page(text, lang, kind, declares_language):
     "page",
     [
         notice("", title="Just a moment..."),
+        notice("<h1>Access Denied</h1><p>Reference #18.4f2a91c0.1700000000.7b</p>"),
+        notice("<h1>Blocked</h1><p>2024-03-04 10:00 UTC</p><p>You are being rate limited.</p>"),
         notice("<script>window._cf_chl_opt = {}</script>"),
         notice(
             "<noscript>We need to verify that you're not a robot.</noscript><script>go()</script>"
@@ -76,7 +78,7 @@ def test_notice_in_place_of_the_page(text, lang, kind, declares_language):
         notice('<iframe src="/_Incapsula_Resource?CWUDNSAI=1"></iframe>'),
     ],
 )
-def test_challenge_with_no_text(page):
+def test_challenge_with_little_or_no_text(page):
     found = data(page)
     assert_wall(found, ["bot-detected"])
     assert "--render" not in found["consumability"]["reason"]
@@ -145,6 +147,11 @@ def test_markup_counts_only_with_a_cut():
     cut = article(head=NOT_FREE, body=f"<p>{PARAGRAPHS[0][:-20]}…</p>")
     assert restrictions(data(cut)) == ["subscription-required"]
     assert restrictions(data(article(head=NOT_FREE))) is None
+
+
+def test_prompt_in_an_aside():
+    page = article(body=TEASER, after="<aside><p>Subscribe to continue reading.</p></aside>")
+    assert restrictions(data(page)) == ["subscription-required"]
 
 
 def test_paywall_with_no_teaser():

@@ -56,7 +56,7 @@ def citation_tag(piece: Piece) -> Iterator[str]:
 def microdata(piece: Piece) -> Iterator[str]:
     if piece.page_type in _UNSIGNED:
         return
-    elements = piece.document.tree.select("[itemprop~=author]")[:12]
+    elements = piece.properties.get("author", [])[:12]
     first = next((element for element in elements if not _is_of_another(piece, element)), None)
     if first is not None:
         # In a thread, each post has its author.

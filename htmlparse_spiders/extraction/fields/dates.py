@@ -169,16 +169,16 @@ class Updated:
 
 
 def _properties(piece: Piece, *names: str) -> Iterator[str]:
-    selector = ", ".join(f"[itemprop~={name}]" for name in names)
-    for element in piece.document.tree.select(selector)[:5]:
-        if not piece.is_aside(element):
-            yield element.attr("content") or element.attr("datetime") or element.text
+    for name in names:
+        for element in piece.properties.get(name.lower(), ())[:5]:
+            if not piece.is_aside(element):
+                yield element.attr("content") or element.attr("datetime") or element.text
 
 
 def _times(piece: Piece) -> list[tuple[str, str]]:
     """The `<time>` elements of the opening, each with its label."""
     found = []
-    elements = piece.document.tree.select("time, relative-time, abbr.published")[:20]
+    elements = (piece.tagged("time", "abbr.published") or piece.tagged("relative-time"))[:20]
     for position, element in piece.placed(elements, piece.opening)[:6]:
         label = _time_label(piece, element, piece.body.blocks[position].text)
         is_entry = not label and piece.page_type in _MANY_ENTRIES

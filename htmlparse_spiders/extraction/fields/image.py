@@ -61,10 +61,8 @@ def json_ld(piece: Piece) -> Iterator[str]:
 
 
 def microdata(piece: Piece) -> Iterator[str]:
-    selector = (
-        "link[rel~=image_src], meta[itemprop~=image], [itemprop~=image] > meta[itemprop~=url]"
-    )
-    for element in piece.document.tree.select(selector)[:3]:
+    for item in piece.tagged("link[rel~=image_src]")[:1] + piece.properties.get("image", [])[:2]:
+        element = item.select_one("[itemprop~=url]") or item
         url = element.attr("content") or element.attr("href") or ""
         if _is_picture(piece, url) and not piece.is_aside(element):
             yield url
@@ -85,7 +83,7 @@ def opening_pictures(piece: Piece, paragraphs: int) -> Iterator[tuple[Element, s
     blocks = piece.body.blocks
     prose = (at for at in piece.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
     last = [next(prose, piece.span.stop) for _ in range(paragraphs)][-1]
-    for img in piece.document.tree.select("img, amp-img")[:80]:
+    for img in piece.tagged("img")[:80]:
         if _is_small(img):
             continue
         position = piece.position_of(img)

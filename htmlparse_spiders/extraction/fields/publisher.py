@@ -42,8 +42,9 @@ def meta_tag(piece: Piece) -> Iterator[str]:
 
 
 def microdata(piece: Piece) -> Iterator[str]:
-    for name in piece.document.tree.select("[itemprop~=publisher] [itemprop~=name]")[:2]:
-        yield name.attr("content") or name.text
+    for item in piece.properties.get("publisher", ())[:2]:
+        if (name := item.select_one("[itemprop~=name]")) is not None:
+            yield name.attr("content") or name.text
 
 
 def json_ld_site(piece: Piece) -> Iterator[str]:

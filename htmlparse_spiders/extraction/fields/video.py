@@ -46,13 +46,12 @@ class Address:
 
     @staticmethod
     def microdata(piece: Piece) -> Iterator[str]:
-        yield from _item_values(piece, "contentUrl", "embedUrl")
+        yield from _item_values(piece, "contenturl", "embedurl")
 
     @staticmethod
     def player(piece: Piece) -> Iterator[str]:
         """A player between the headline and the body's end."""
-        selector = "video, iframe, lite-youtube, amp-youtube"
-        for element in piece.document.tree.select(selector)[:30]:
+        for element in piece.tagged("video", "iframe", "lite-youtube, amp-youtube")[:30]:
             if (url := _played(element)) and _is_in_piece(piece, element):
                 yield url
 
@@ -99,12 +98,12 @@ def _declared_urls(piece: Piece) -> Iterator[str]:
 
 
 def _item_values(piece: Piece, *names: str) -> Iterator[str]:
-    for item in piece.document.tree.select("[itemtype$=VideoObject]")[:3]:
-        if not piece.is_aside(item):
-            for name in names:
-                if (element := item.select_one(f"[itemprop~={name} i]")) is not None:
-                    yield element.attr("content") or element.attr("href") or ""
-            return
+    for name in names:
+        for element in piece.properties.get(name, ())[:3]:
+            if element.closest("[itemtype$=VideoObject]") is not None and not piece.is_aside(
+                element
+            ):
+                yield element.attr("content") or element.attr("href") or ""
 
 
 def _played(element: Element) -> str:

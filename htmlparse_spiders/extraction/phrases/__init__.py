@@ -5,17 +5,16 @@ Each key of a file is a list of lower-case regular expressions; `en.toml` says w
 
 import re
 import tomllib
-from collections import Counter
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 _FOLDER = Path(__file__).parent
-_WORD = re.compile(r"\w+")
 _LONGEST_LABEL = 120
 _EDGES = " \t\n:：.!?-–—|•·*()[]【】「」<>»«›\"'"
 # Scripts that put no space between a word and the next, or its particle.
 _UNSPACED = frozenset({"ja", "zh", "ko"})
+_NOT_LATIN = re.compile("[а-я\u3041-\ud7a3]")
 _SCRIPTS = (
     ("ja", re.compile("[\u3041-\u30fa]{2}")),
     ("ko", re.compile("[\uac00-\ud7a3]{2}")),
@@ -70,9 +69,9 @@ class Phrases:
     def mentioning(self, key: str, texts: list[str]) -> list[int]:
         """Which of `texts` hold one of the plain strings under `key`: a quick sieve."""
         whole = "\n".join(texts)
-        stems = {stem for code in self.languages for stem in read_table(code).get(key, ())}
-        stems = {stem for stem in stems if stem in whole}
-        return [n for n, text in enumerate(texts) if any(s in text for s in stems)] if stems else []
+        stems = (stem for code in self.languages for stem in read_table(code).get(key, ()))
+        present = [stem for stem in stems if stem in whole]
+        return sorted({n for stem in present for n, text in enumerate(texts) if stem in text})
 
     def month(self, word: str) -> int | None:
         word = fold(word)
@@ -93,8 +92,8 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def phrases_for(*codes: str) -> Phrases:
-    """The phrases of these languages, where we have them, and of English."""
-    return Phrases(tuple(code for code in dict.fromkeys((*codes, "en")) if code in languages()))
+    """The phrases of those of these languages that we have; English if we have none."""
+    return Phrases(tuple(code for code in dict.fromkeys(codes) if code in languages()) or ("en",))
 
 
 @cache
@@ -105,13 +104,13 @@ def languages() -> tuple[str, ...]:
 def guess_language(text: str) -> str:
     """The language of a sample of text, by its script or its commonest words; "" if unclear."""
     text = text.lower()
-    if not text.isascii():
+    if _NOT_LATIN.search(text):
         for code, script in _SCRIPTS:
             if len(script.findall(text)) * 25 > len(text):
                 return code
     owners = _common_words()
-    votes = Counter(code for word in _WORD.findall(text) for code in owners.get(word, ()))
-    return votes.most_common(1)[0][0] if votes else ""
+    votes = [code for word in text.split() if word in owners for code in owners[word]]
+    return max(dict.fromkeys(votes), key=votes.count, default="")
 
 
 @cache

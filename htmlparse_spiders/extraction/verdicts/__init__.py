@@ -6,9 +6,9 @@ from htmlparse_spiders.extraction.verdicts.verdict import Verdict
 
 # The first rule that answers settles the matter, and the last always answers.
 RULES = (
-    walls.challenge,
     walls.legal_block,
     walls.region_block,
+    walls.challenge,
     teasers.adblock_prompt,
     teasers.prompt_after_cut,
     teasers.payment_status,

@@ -59,6 +59,8 @@ def consent_page(piece: Piece) -> Verdict | None:
     """A page whose only text asks for consent; a banner over a piece is no such page."""
     if piece.visible_chars > 5000 or len(piece.body.text) > 3000:
         return None
+    if is_signed(piece) and len(piece.body.text) > 1000:
+        return None
     if not (line := notice_with(piece, "consent")):
         return None
     phrases = piece.phrases

@@ -34,7 +34,9 @@ def announced_items(piece: Piece) -> Iterator[str]:
         return
     if not _is_edition(piece) and piece.page_type == "listing":
         return
-    items = _items(piece.body.kept[:_MOST_BLOCKS])
+    # The body model leaves out some lists of links, which are the substance here.
+    blocks = piece.body.blocks[piece.span.start : piece.span.stop][:_MOST_BLOCKS]
+    items = _items([block for block in blocks if block.kept or not piece.is_aside(block.element)])
     linked = {item.link for item in items} - {""}
     is_list = len(linked) >= max(3, 0.3 * len(items))
     if is_list and (len(linked) >= 8 or _are_unrelated(items)):
@@ -60,10 +62,9 @@ def linked_items(piece: Piece) -> Iterator[str]:
 
 
 def _is_edition(piece: Piece) -> bool:
-    """An index has no date or author of its own."""
-    return (
-        "published_at" in piece.values or "author" in piece.values or piece.page_type == "article"
-    )
+    """An index has no date, author or number of its own."""
+    is_numbered = any(map(str.isdigit, piece.values.get("title", "")))
+    return is_numbered or "published_at" in piece.values or "author" in piece.values
 
 
 def _items(blocks: list[Block], *, linked_only: bool = False) -> list[Item]:

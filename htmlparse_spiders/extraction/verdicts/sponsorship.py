@@ -64,7 +64,9 @@ def headline_label(piece: Piece) -> Iterator[str]:
             phrases.is_all("sponsor_label", part) for part in parts if part in block.text
         )
         is_vague = abs(position - top) == 1 and phrases.is_all("ad_label", block.text)
-        is_label = is_label or is_vague or bool(phrases.starts("sponsor_line", block.text))
+        # A newsletter names its advertiser in the same words.
+        is_line = phrases.starts("sponsor_line", block.text) and not piece.values.get("is_digest")
+        is_label = is_label or is_vague or bool(is_line)
         if is_label and _is_by_headline(piece, block.element, 2 if is_vague else 5):
             yield block.text
 
@@ -72,7 +74,7 @@ def headline_label(piece: Piece) -> Iterator[str]:
 def disclosure(piece: Piece) -> Iterator[str]:
     """A sentence about this piece, often outside its body."""
     blocks = piece.body.blocks[max(piece.top - 3, 0) : piece.span.stop + 40]
-    phrases = piece.phrases
+    phrases = piece.own_phrases
     for number in phrases.mentioning("sponsor_stems", [block.text for block in blocks])[:30]:
         block = blocks[number]
         text = block.text[:2000]

@@ -13,6 +13,7 @@ from htmlparse_spiders.extraction.sites import (
     agency_named,
     brand_of,
     host_of,
+    name_key,
     web_url,
 )
 from htmlparse_spiders.extraction.text import tidy
@@ -38,9 +39,9 @@ class Origin(NamedTuple):
 
 def credit_line(piece: Piece) -> Iterator[Origin]:
     """A note such as "This story first appeared in …"."""
-    for block in piece.once(_edges):
+    for block in _edges(piece):
         text = block.text[:400]
-        if not (match := piece.phrases.search("first_published", text)):
+        if not (match := piece.own_phrases.search("first_published", text)):
             continue
         if "source" in match.re.groupindex and match["source"]:
             rest = text[match.start("source") : match.end("source")]
@@ -93,7 +94,23 @@ def agency_sign_off(piece: Piece) -> Iterator[Origin]:
             yield from found
 
 
+def source_line(piece: Piece) -> Iterator[Origin]:
+    """An agency named as the source below the headline."""
+    for block in piece.short_blocks(piece.opening[1:5], 100):
+        label = piece.phrases.search("source_label", block.text)
+        if label and not _is_legend(piece, block):
+            name = block.text[label.end() :].strip(" :：")
+            yield from _agency(piece, name, block.text) or _agency(
+                piece, name.partition(" ")[0], block.text
+            )
+
+
 def source_tag(piece: Piece) -> Iterator[Origin]:
+    data = piece.document.linked_data
+    for node in (node for work in data.articles for node in data.objects(work, "provider", 1)):
+        name, url = (next(data.texts(node, key), "") for key in ("name", "url"))
+        if name and _is_foreign(piece, url) and not piece.site.resembles(name):
+            yield Origin(name, tidy(name, 100), domain=host_of(url))
     for url in piece.meta("syndication-source", "original-source"):
         if _is_foreign(piece, url):
             yield Origin(url, url=url)
@@ -107,7 +124,8 @@ def foreign_canonical(piece: Piece) -> Iterator[Origin]:
     # A site that has moved, or has two names, keeps its paths.
     paths = [address.partition("?")[0].rstrip("/").split("/")[3:] for address in (url, here)]
     is_piece = piece.page_type == "article"
-    if is_piece and paths[0] and paths[0] != paths[1]:
+    is_itself = any(name_key(name) == brand_of(host) for name in piece.meta("og:site_name"))
+    if is_piece and paths[0] and (paths[0] != paths[1] or is_itself):
         yield Origin(url, url=url)
 
 
@@ -128,9 +146,10 @@ def completed(piece: Piece, origin: Origin) -> Origin:
 
 
 def _edges(piece: Piece) -> list[Block]:
-    blocks, span = piece.body.blocks, piece.span
-    positions = {*piece.opening[:8], *span[:3], *piece.closing}
-    return [blocks[at] for at in sorted(positions) if 8 < len(blocks[at].text) < 600]
+    """The blocks around the body's start and end, but for plain prose."""
+    positions = {*piece.opening[:8], *piece.span[:3], *piece.closing}
+    blocks = (piece.body.blocks[position] for position in sorted(positions))
+    return [block for block in blocks if 8 < len(block.text) < (450 if block.link_chars else 220)]
 
 
 def _after_link_word(piece: Piece, rest: str) -> str:
@@ -200,6 +219,7 @@ RULES = (
     agency_byline,
     agency_dateline,
     agency_sign_off,
+    source_line,
     source_tag,
     foreign_canonical,
 )

@@ -16,7 +16,7 @@ _PAYWALL = "[class*=paywall i], [id*=paywall i], [class*=regwall i], [data-paywa
 def adblock_prompt(piece: Piece) -> Verdict | None:
     if len(piece.body.text) > _SHORT_BODY:
         return None
-    lines = [block.text for block in piece.once(_prompt_zone)]
+    lines = _lines(piece)
     if not (line := notice_with(piece, "adblock", [*lines, piece.document.title[:200]])):
         return None
     teaser = _teaser(piece, line)
@@ -32,19 +32,21 @@ def _says_it_gates(piece: Piece, lines: list[str]) -> bool:
 
 
 def prompt_after_cut(piece: Piece) -> Verdict | None:
-    zone = piece.once(_prompt_zone)
-    if not notice_with(piece, "gate", [block.text for block in zone]):
+    blocks, zone = piece.body.blocks, piece.once(_prompt_zone)
+    if not piece.own_phrases.search("gate", "\n".join(_lines(piece))):
         return None
-    for number, block in enumerate(zone):
-        if not piece.phrases.search("gate", block.text) or piece.is_aside(block.element):
+    for position in zone:
+        prompt = blocks[position].text
+        if not piece.phrases.search("gate", prompt) or piece.phrases.search(
+            "not_the_piece", prompt
+        ):
             continue
-        if piece.phrases.search("not_the_piece", block.text) or _goes_on(piece, zone[number + 1 :]):
+        if _is_about_another(piece, position) or _goes_on(piece, position):
             continue
-        around = [
-            other.text for other in zone[max(number - 1, 0) : number + 6] if not _is_prose(other)
-        ]
-        if kind := _kind(piece, block.text, around):
-            return _cut(piece, block.text, kind)
+        near = (blocks[at] for at in zone if -1 <= at - position <= 6)
+        around = [block.text for block in near if not (block.kept and len(block.text) > 250)]
+        if kind := _kind(piece, prompt, around):
+            return _cut(piece, prompt, kind)
     return None
 
 
@@ -54,7 +56,7 @@ def locked_markup(piece: Piece) -> Verdict | None:
         return None
     teaser = _teaser(piece, "")
     chars = sum(len(block.text) for block in teaser)
-    offer = notice_with(piece, "offer", [block.text for block in piece.once(_prompt_zone)])
+    offer = notice_with(piece, "offer", _lines(piece)[:40])
     is_cut = _ends_abruptly(teaser) or _declared_chars(piece) > 2 * chars + 500
     if (is_cut and chars < _SHORT_BODY) or (offer and (is_cut or chars < 1000)):
         return _cut(piece, offer or claim, Restriction.SUBSCRIPTION)
@@ -65,7 +67,7 @@ def offer_after_cut(piece: Piece) -> Verdict | None:
     """Text that trails off into an offer, or into a paywall's box."""
     if len(piece.body.text) > 2 * _SHORT_BODY:
         return None
-    lines = [block.text for block in piece.once(_prompt_zone)]
+    lines = _lines(piece)
     if not (offer := notice_with(piece, "offer", lines)):
         return None
     teaser = _teaser(piece, offer)
@@ -82,21 +84,36 @@ def payment_status(piece: Piece) -> Verdict | None:
     return None
 
 
-def _prompt_zone(piece: Piece) -> list[Block]:
-    """The short blocks around the body's end; all of a short body's."""
+def _prompt_zone(piece: Piece) -> list[int]:
+    """The positions of the short blocks around the body's end; all of a short body's."""
     blocks, span = piece.body.blocks, piece.span
     start, chars = span.stop, 0
-    while start > min(piece.top, span.start) and chars < _SHORT_BODY and span.stop - start < 40:
+    reach = _SHORT_BODY if len(piece.body.text) < 4 * _SHORT_BODY else _SHORT_BODY // 3
+    while start > min(piece.top, span.start) and chars < reach and span.stop - start < 40:
         start -= 1
         chars += len(blocks[start].text) * blocks[start].kept
-    return list(piece.short_blocks(range(start, min(span.stop + 14, len(blocks))), _LONGEST_PROMPT))
+    # A locked page may keep its prompt in a dialog at the very end.
+    ahead = 300 if len(piece.body.text) < _SHORT_BODY and _lock(piece) else 14
+    positions = range(start, min(span.stop + ahead, len(blocks)))
+    return [at for at in positions if len(blocks[at].text) <= _LONGEST_PROMPT]
 
 
-def _is_prose(block: Block) -> bool:
-    return block.kept and len(block.text) > 250
+def _lines(piece: Piece) -> list[str]:
+    return [piece.body.blocks[position].text for position in piece.once(_prompt_zone)]
 
 
-def _goes_on(piece: Piece, later: list[Block]) -> bool:
+def _is_about_another(piece: Piece, position: int) -> bool:
+    """Whether a prompt is a badge on another story. A paywall's box may be an aside too."""
+    element = piece.body.blocks[position].element
+    follows_cut = 0 <= position - piece.span.stop <= 3 and len(piece.body.text) < 2 * _SHORT_BODY
+    if follows_cut and element.closest("li, nav, [class*=comment i], [class*=related i]") is None:
+        return False
+    return piece.is_aside(element)
+
+
+def _goes_on(piece: Piece, position: int) -> bool:
+    """Whether the piece continues below the prompt."""
+    later = piece.body.blocks[position + 1 : piece.span.stop]
     texts = (block.text for block in later if block.kept and len(block.text) > 120)
     return sum(len(text) for text in texts if not piece.phrases.search("paid", text)) > 700
 

@@ -53,7 +53,11 @@ def is_signed(piece: Piece) -> bool:
     if is_refused(piece) or not piece.headline or not piece.body.text:
         return False
     heading = piece.body.blocks[piece.top].element
-    return "published_at" in piece.values or heading.closest("article") is not None
+    # A date alone is not enough: block pages print the time of the request.
+    is_dated = "published_at" in piece.values and (
+        "author" in piece.values or "description" in piece.values or "publisher" in piece.values
+    )
+    return is_dated or heading.closest("article") is not None
 
 
 def notices(piece: Piece) -> list[str]:

@@ -56,28 +56,32 @@ _LOGIN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|authwall|sso|wp-login)(?:[/.?
 
 def challenge(piece: Piece) -> Verdict | None:
     document = piece.document
-    header = next((name for name in _CHALLENGE_HEADERS if name in document.headers), "")
-    if not is_thin(piece) or (piece.visible_chars >= SMALL_PAGE and not is_refused(piece)):
+    if piece.visible_chars >= SMALL_PAGE and not is_refused(piece):
         return None
-    if is_signed(piece):
-        return None
+    # A contact or log-in form may have a CAPTCHA of its own.
     is_form = document.tree.select_one(_OTHER_FORM) is not None
-    asked = "" if is_form and not is_refused(piece) else notice_with(piece, "captcha")
-    has_widget = not is_form and document.tree.select_one(_CAPTCHA_WIDGET) is not None
+    may_be_notice = is_refused(piece) or not (is_form or is_signed(piece))
+    asked = notice_with(piece, "captcha") if may_be_notice else ""
+    header = next((name for name in _CHALLENGE_HEADERS if name in document.headers), "")
     evidence = (
         asked
-        or ("" if is_form and not is_refused(piece) else notice_with(piece, "bot"))
+        or (may_be_notice and notice_with(piece, "bot"))
         or (piece.visible_chars < 300 and notice_with(piece, "bot", noscript_lines(piece)))
-        or next((name for name in names(piece) if piece.phrases.is_all("bot_title", name)), "")
+        or (may_be_notice and _challenge_title(piece))
         or (header and f"{header}: {document.headers[header]}")
         or _vendor_mark(piece)
     )
-    if not evidence and not (has_widget and _is_only_a_widget(piece)):
+    if not evidence and not (may_be_notice and not is_form and _is_only_a_widget(piece)):
         return None
+    has_widget = document.tree.select_one(_CAPTCHA_WIDGET) is not None
     if asked or has_widget or document.headers.get("x-amzn-waf-action") == "captcha":
         kinds = (Restriction.BOT, Restriction.CAPTCHA)
         return Verdict("A CAPTCHA stands in place of the page", evidence, kinds)
     return Verdict("A bot check stands in place of the page", evidence, (Restriction.BOT,))
+
+
+def _challenge_title(piece: Piece) -> str:
+    return next((name for name in names(piece) if piece.phrases.is_all("bot_title", name)), "")
 
 
 def _vendor_mark(piece: Piece) -> str:
@@ -133,6 +137,8 @@ def login_form(piece: Piece) -> Verdict | None:
     evidence = notice_with(piece, "login")
     if evidence and phrases.search("not_the_piece", evidence):
         evidence = ""
+    if not evidence and piece.visible_chars < 100:  # Scripts have yet to draw the form.
+        evidence = next((name for name in names(piece) if phrases.is_all("login_title", name)), "")
     if not evidence and document.tree.select_one(_CREDENTIALS) is not None:
         titles = (name for name in names(piece) if len(name) < 60)
         evidence = next((name for name in titles if phrases.search("login_title", name)), "")
