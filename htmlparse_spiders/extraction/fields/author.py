@@ -3,7 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.fields.bylines import bare_names, by_lines, marked_names
+from htmlparse_spiders.extraction.fields.bylines import (
+    agency_names,
+    bare_names,
+    by_lines,
+    marked_names,
+)
 from htmlparse_spiders.extraction.fields.names import (
     clean_author,
     is_person,
@@ -40,7 +45,7 @@ def fuller_byline(piece: Piece) -> Iterator[str]:
     for raw in by_lines(piece, range(piece.top + 1, min(piece.top + 5, len(piece.body.blocks)))):
         shown = names_in(piece, raw)
         is_account = len(declared) == 1 and " " not in declared[0] and declared[0].isascii()
-        if is_person(piece.phrases, shown[0]) and (is_account or set(shown) > set(declared)):
+        if is_personal(piece.phrases, shown[0]) and (is_account or set(shown) > set(declared)):
             yield raw
 
 
@@ -96,6 +101,7 @@ def name_by_headline(piece: Piece) -> Iterator[str]:
     if piece.headline and piece.page_type not in _UNSIGNED:
         near = [at for at in piece.opening[1:] if -1 <= at - piece.top <= 4]
         yield from bare_names(piece, near)
+        yield from agency_names(piece, near)
 
 
 def closing_byline(piece: Piece) -> Iterator[str]:

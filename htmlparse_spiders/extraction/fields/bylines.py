@@ -12,6 +12,7 @@ from htmlparse_spiders.extraction.fields.names import (
     names_in,
 )
 from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
+from htmlparse_spiders.extraction.sites import agency_named
 from htmlparse_spiders.extraction.text import texts_of
 from htmlparse_spiders.extraction.tree import Element
 
@@ -47,7 +48,7 @@ def by_lines(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
         # "By Monday the harbour was empty." is no byline, nor is the heading "By Region".
         elif is_plain and (_is_sentence(text) or element.tag in ("h2", "h3", "li")):
             continue
-        elif rest == names[0] and " " not in rest:
+        elif " " not in names[0] and _SEGMENT.split(rest)[0].partition(",")[0] == names[0]:
             if not is_plain or before or abs(position - piece.top) <= 3:
                 yield rest
         else:
@@ -153,6 +154,18 @@ def bare_names(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
                 continue
             if not piece.is_aside_at(position) and not _has_other_role(piece, element, position):
                 yield raw
+
+
+def agency_names(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
+    """Lines that name a news agency, and are no picture's credit."""
+    for block in piece.short_blocks(positions, 50):
+        for segment in _SEGMENT.split(block.text):
+            name = segment.partition(",")[0]
+            if not agency_named(name) or block.link_chars or piece.is_aside(block.element):
+                continue
+            holder = block.element.closest("figure") or block.element.parent
+            if holder is not None and holder.find("img") is None:
+                yield name
 
 
 def _has_portrait(element: Element, name: str) -> bool:

@@ -59,7 +59,8 @@ def _opens(piece: Piece, text: str, start: int, end: int) -> bool:
     """Whether the date is set off from the prose: "Berlin, 3 May 2024 – The minister …"."""
     before, after = text[:start].rstrip(), text[end:].lstrip()
     is_first = not before or before.endswith((",", "(")) or label_of(piece, before) == "published"
-    return is_first and start < 35 and after.startswith(tuple(".:|-–—)/("))
+    is_glued = not before and text[end : end + 1].isupper()
+    return is_glued or (is_first and start < 35 and after.startswith(tuple(".:|-–—)/(")))
 
 
 def opening_datelines(piece: Piece) -> list[Dateline]:

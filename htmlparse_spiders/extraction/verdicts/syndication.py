@@ -87,7 +87,7 @@ def agency_sign_off(piece: Piece) -> Iterator[Origin]:
         text = block.text
         if label := piece.phrases.starts("source_label", text):
             text = text[label.end() :].strip(" :：")
-        elif match := _SIGN_OFF.search(text[-50:]) or _COPYRIGHT.match(text):
+        elif match := _SIGN_OFF.search(text[-50:]) or ("/" not in text and _COPYRIGHT.match(text)):
             text = match[1]
         found = _agency(piece, _PARTS.split(text)[0], block.text[-100:]) if len(text) < 40 else []
         if found and not _is_legend(piece, block):
