@@ -13,6 +13,16 @@ if TYPE_CHECKING:
 
     Commands = argparse._SubParsersAction["Parser"]
 
+# Scrapy imports a component in order to learn that it is switched off.
+_SLOW_TO_IMPORT = {
+    "REMOTE_CONTROL_ENABLED": ("EXTENSIONS_BASE", "scrapy.extensions.remote_control.RemoteControl"),
+    "TELNETCONSOLE_ENABLED": ("EXTENSIONS_BASE", "scrapy.extensions.telnet.TelnetConsole"),
+    "COOKIES_ENABLED": (
+        "DOWNLOADER_MIDDLEWARES_BASE",
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
+    ),
+}
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **arguments: Any) -> None:
@@ -147,6 +157,9 @@ def scrapy_settings(options: argparse.Namespace, **own: Any) -> "Settings":
             settings.set(name, value, priority="cmdline")
         except ValueError as error:
             raise UsageError(f"{name} takes a JSON object: {error}") from None
+    for switch, (group, component) in _SLOW_TO_IMPORT.items():
+        if not settings.getbool(switch):
+            settings[group].pop(component, None)
     return settings
 
 

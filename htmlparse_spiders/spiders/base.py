@@ -46,7 +46,8 @@ class RecordSpider(Spider):
     ) -> None:
         # Scrapy's own arguments, and Scrapyd's, start with an underscore.
         if unknown := [name for name in others if not name.startswith("_")]:
-            raise RunError(f"unknown argument {unknown[0]!r}; choose from {self._arguments()}")
+            choices = ", ".join(self.arguments())
+            raise RunError(f"unknown argument {unknown[0]!r}; choose from {choices}")
         super().__init__(**others)
         try:
             self.formats = read_formats(formats)
@@ -179,11 +180,11 @@ class RecordSpider(Spider):
             )
 
     @classmethod
-    def _arguments(cls) -> str:
+    def arguments(cls) -> list[str]:
         parameters = (
             parameter
             for owner in cls.__mro__
             if issubclass(owner, RecordSpider)
             for parameter in signature(owner.__init__).parameters.values()
         )
-        return ", ".join(sorted({p.name for p in parameters if p.kind is Parameter.KEYWORD_ONLY}))
+        return sorted({p.name for p in parameters if p.kind is Parameter.KEYWORD_ONLY})

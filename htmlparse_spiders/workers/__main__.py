@@ -7,8 +7,21 @@ import resource
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from htmlparse_spiders.workers.frames import HEADER, frame
+
+
+def import_itemadapter_alone() -> None:
+    """It would import Scrapy and pydantic for kinds of item that no loader here makes.
+
+    That would double a worker's start-up time and memory.
+    """
+    unused = dict.fromkeys({"scrapy", "pydantic"}.difference(sys.modules))
+    sys.modules.update(unused)  # type: ignore[arg-type]
+    import_module("itemadapter")
+    for name in unused:
+        del sys.modules[name]
 
 
 def main() -> None:
@@ -22,6 +35,8 @@ def main() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print() in a user's loader must not reach the replies
     gc.set_threshold(20_000)  # a page makes many short-lived objects, and few cycles
+
+    import_itemadapter_alone()
 
     while header := requests.read(HEADER.size):
         request = requests.read(HEADER.unpack(header)[0])

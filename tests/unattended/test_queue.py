@@ -1,7 +1,4 @@
-import json
 import signal
-import socket
-import subprocess
 import time
 from contextlib import ExitStack
 
@@ -13,50 +10,19 @@ from tests.support.commands import (
     assert_fails,
     htmlparse,
     outcome,
-    program,
     read_records,
     start,
 )
+from tests.support.redis import RedisServer
 from tests.support.servers import article, free_port, wait_until
 
 WORK = ("queue", "work", "q", *ALLOW, "-s", "HTMLPARSE_QUEUE_LEASE=2", "-s", "HTMLPARSE_WORKERS=1")
 
 
-class RedisServer:
-    def __init__(self, folder):
-        self.folder, self.port = folder, free_port()
-        self.env = {"HTMLPARSE_REDIS_URL": f"redis://127.0.0.1:{self.port}"}
-        self.start()
-
-    def start(self):
-        options = f"--bind 127.0.0.1 --port {self.port} --appendonly yes".split()
-        command = [program("redis-server"), *options]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
-        wait_until(self._answers)
-
-    def _answers(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
-    def queue(self, action, *arguments, **options):
-        return htmlparse("queue", action, "q", *arguments, env=self.env, **options)
-
-    def status(self):
-        return json.loads(self.queue("status").stdout)
-
-    def exported(self):
-        return read_records(self.queue("export").stdout)
-
-
 @pytest.fixture
 def redis(tmp_path):
-    server = RedisServer(tmp_path)
-    yield server
-    server.kill()
+    with RedisServer(tmp_path) as server:
+        yield server
 
 
 def test_nothing_is_lost_when_a_worker_is_killed_and_redis_restarts(redis, site):

@@ -1,0 +1,47 @@
+"""A web server for the benchmarks, in a process of its own, on many loopback addresses."""
+
+import asyncio
+import multiprocessing
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from aiohttp import web
+
+HOSTS = [f"127.0.1.{n}" for n in range(1, 21)]
+ALLOW = ("--allow-network", "127.0.1.0/24")
+
+
+@dataclass
+class Sites:
+    roots: list[str]
+
+    def urls(self, count: int, query: str = "") -> list[str]:
+        """Hosts take turns. URL number n gives page number n, counted round."""
+        return [f"{self.roots[n % len(self.roots)]}/{n}{query}" for n in range(count)]
+
+
+@contextmanager
+def serving(pages: Sequence[str]) -> Iterator[Sites]:
+    """`/N?delay=SECONDS` answers with page N after that delay."""
+    listeners = [socket.create_server((host, 0)) for host in HOSTS]
+    bodies = [page.encode(errors="replace") for page in pages]
+    process = multiprocessing.get_context("fork").Process(target=_serve, args=(listeners, bodies))
+    process.start()
+    try:
+        yield Sites(["http://{}:{}".format(*each.getsockname()) for each in listeners])
+    finally:
+        process.kill()
+        process.join()
+
+
+def _serve(listeners: list[socket.socket], bodies: list[bytes]) -> None:
+    async def answer(request: web.Request) -> web.Response:
+        await asyncio.sleep(float(request.query.get("delay", 0)))
+        body = bodies[int(request.match_info["number"]) % len(bodies)]
+        return web.Response(body=body, content_type="text/html", charset="utf-8")
+
+    app = web.Application()
+    app.router.add_get(r"/{number:\d+}", answer)
+    web.run_app(app, sock=listeners, print=None, access_log=None)

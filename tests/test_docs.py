@@ -1,0 +1,113 @@
+"""The docs' examples run, with example.com served on loopback, and their tables match the code."""
+
+import os
+import re
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from scrapy.settings import Settings
+
+from htmlparse_spiders import Addon
+from htmlparse_spiders.errors import Code
+from htmlparse_spiders.settings.defaults import OWN_SETTINGS
+from htmlparse_spiders.spiders.pages import PagesSpider
+from tests.support.api import Api
+from tests.support.commands import ROOT, program, run, start
+from tests.support.redis import RedisServer
+from tests.support.servers import reply
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+# .ci/run runs the first; the Scrapyd test runs the second; the rest need the corpora.
+RUN_ELSEWHERE = re.compile(r"python3 -m venv|scrapyd-deploy|python -m (benchmarks|training)")
+FETCHES = re.compile(r"htmlparse (?:crawl|queue (?:add|work) \w+)|scrapy (?:crawl|runspider) \S+")
+
+
+def examples(page):
+    return [
+        (language, name, text)
+        for language, name, text in BLOCK.findall(page.read_text())
+        if name or (language in ("sh", "python") and not RUN_ELSEWHERE.search(text))
+    ]
+
+
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_the_examples_run(page, site, tmp_path):
+    story = site.add("/news/tide-tables", (ROOT / "examples/pages/tide-tables.html").read_text())
+    site.add("/sitemap.xml", reply(f"<urlset><url><loc>{story}</loc></url></urlset>"))
+    site.add("/feed.xml", reply(f"<rss><channel><item><link>{story}</link></item></channel></rss>"))
+    (tmp_path / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text())
+    (tmp_path / "urls.txt").write_text(story)
+    env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "no_proxy": "*"}
+    swaps = {"https://example.com": site.url, '["example.com"]': '["127.0.0.1"]'}
+    swaps["[defaults]"] = '[defaults]\nallow_network = "127.0.0.1"'
+    # The examples' own choice of network would replace this one.
+    swaps["10.20.0.0/16"] = "127.0.0.1"
+
+    with ExitStack() as stack:
+        for language, name, text in examples(page):
+            for old, new in swaps.items():
+                text = text.replace(old, new)
+            if name:
+                (tmp_path / name).write_text(text)
+            elif text.startswith("htmlparse serve"):
+                api = stack.enter_context(Api(tmp_path, *text.split()[2:], "--port", 0))
+                env |= api.env
+                swaps["http://127.0.0.1:8000"] = api.url
+            elif text == "htmlparse schedule jobs.toml\n":
+                with start(*text.split(), cwd=tmp_path, env=env) as scheduler:
+                    first_line = scheduler.stderr.readline()
+                    scheduler.terminate()
+                assert "first runs at" in first_line
+            else:
+                if "htmlparse queue" in text:
+                    env |= stack.enter_context(RedisServer(tmp_path)).env
+                if "--render" in text:
+                    program("chromium")
+                env |= _run_example(language, text, tmp_path, env)
+
+
+def _run_example(language, text, folder, env):
+    """Gives the variables that it exports."""
+    if language == "python":
+        command = (sys.executable, "-c", text)
+    else:
+        text = FETCHES.sub(r"\g<0> -s HTMLPARSE_ALLOW_NETWORKS=127.0.0.1", text)
+        exports = "".join(f"echo {n}=${n}\n" for n in re.findall(r"^export (\w+)", text, re.M))
+        command = ("bash", "-ec", text.replace("curl ", "curl --fail ") + exports)
+    result = run(*command, cwd=folder, env=env)
+    assert result.returncode == 0, text + result.stderr
+    assert "ERROR" not in result.stderr
+    return dict(re.findall(r"^([A-Z_]+)=(.*)$", result.stdout, re.MULTILINE))
+
+
+def table(name, heading):
+    section = (ROOT / "docs" / name).read_text().partition(heading)[2].partition("\n\n#")[0]
+    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("| `")]
+    return {row[0].strip(" `"): [cell.strip() for cell in row[1:]] for row in rows}
+
+
+def test_every_setting_argument_and_error_code_is_documented():
+    settings = Settings()
+    settings.setmodule("htmlparse_spiders.settings.project")
+    Addon().update_settings(settings)
+    defaults = {name: row[1] for name, row in table("settings.md", "\n## Settings").items()}
+    assert defaults == {
+        name: "" if settings[name] in (None, ()) else str(settings[name])
+        for name in {*defaults, *OWN_SETTINGS}
+    }
+    assert sorted(table("settings.md", "## Spider arguments")) == PagesSpider.arguments()
+    assert list(table("formats.md", "| `error.code`")) == list(Code)
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
