@@ -34,6 +34,8 @@ class ListFile:
         self._url_column = url_column
         self.source = "standard input" if name == "-" else name
         self._copy: IO[bytes] | None = None
+        if name == "-" and sys.stdin.isatty():
+            raise RunError("- reads a list from a pipe or a file, and standard input is a terminal")
         with self._reading():
             if name == "-" or not Path(name).is_file():
                 self._copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the run

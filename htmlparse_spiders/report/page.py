@@ -54,10 +54,10 @@ def report_page(tally: Tally, name: str) -> str:
             _panel(
                 "Walls", "of all records", _bars(dict(tally.walls.most_common()), total, "warn")
             ),
-            _hosts(tally, "failure", "Failures by host"),
-            _hosts(tally, "wall", "Walls by host"),
             _panel("Field coverage", "of extracted pages", _bars(tally.fields, worked)),
             _panel("Length in words", "of pages with text", _bars(lengths, tally.lengths.total())),
+            _hosts(tally, "failure", "Failures by host"),
+            _hosts(tally, "wall", "Walls by host"),
             class_="columns",
         ),
         _doubts(sorted(tally.doubts, reverse=True)),

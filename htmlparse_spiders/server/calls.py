@@ -29,6 +29,8 @@ _BAD_KEYS_A_MINUTE = 20
 class Call:
     key: Key
     parameters: dict[str, Any]
+    size: int = 0
+    """The bytes set aside for its body."""
     charged: int = 0
 
     def text(self, name: str) -> str | None:
@@ -63,10 +65,10 @@ class Gate:
             call = Call(self._key(request, scope), {})
             if scope not in call.key.scopes.split(","):
                 raise Refusal("forbidden_scope", f"The key does not have the scope {scope}.")
-            with self._place(request):
+            with self._place(call):
                 self._calls.count(call.key.id, call.key.rate)
                 query = dict(request.query_params) if scope == "html-parser" else {}
-                call.parameters = query | await _json_body(request)
+                call.parameters = query | await self._json_body(request, call)
                 response = Response(await work(call), media_type="application/json")
         except Refusal as refusal:
             response = refusal_response(request, refusal)
@@ -109,36 +111,42 @@ class Gate:
         raise Refusal("invalid_key", "X-Api-Key is missing, wrong, revoked or expired.")
 
     @contextmanager
-    def _place(self, request: Request) -> Iterator[None]:
-        size = int(request.headers.get("Content-Length", 0))
-        if size > MAX_BODY_BYTES:
-            raise _too_large()
-        if self._free_places < 1 or self._free_bytes < size:
-            raise Refusal("overloaded", "The server is full; try again shortly.", retry_after=1)
-        self._free_places, self._free_bytes = self._free_places - 1, self._free_bytes - size
+    def _place(self, call: Call) -> Iterator[None]:
+        if not self._free_places:
+            raise _overloaded()
+        self._free_places -= 1
         try:
             yield
         finally:
-            self._free_places, self._free_bytes = self._free_places + 1, self._free_bytes + size
+            self._free_places += 1
+            self._free_bytes += call.size
+
+    def _make_room(self, call: Call, size: int) -> None:
+        if size > MAX_BODY_BYTES:
+            raise Refusal("invalid_request", "The body exceeds the 8 MiB size limit")
+        more = max(0, size - call.size)
+        if more > self._free_bytes:
+            raise _overloaded()
+        self._free_bytes -= more
+        call.size += more
+
+    async def _json_body(self, request: Request, call: Call) -> dict[str, Any]:
+        self._make_room(call, int(request.headers.get("Content-Length", 0)))
+        body = bytearray()
+        try:
+            async with asyncio.timeout(_SECONDS_TO_SEND_A_BODY):
+                async for chunk in request.stream():
+                    body += chunk
+                    self._make_room(call, len(body))
+            value = json.loads(body) if body else {}
+        except (TimeoutError, ClientDisconnect):
+            raise Refusal("invalid_request", "The body did not arrive whole") from None
+        except (ValueError, RecursionError):
+            raise Refusal("invalid_request", "The body is not valid JSON") from None
+        if not isinstance(value, dict):
+            raise Refusal("invalid_request", "The body must be a JSON object")
+        return value
 
 
-def _too_large() -> Refusal:
-    return Refusal("invalid_request", "The body exceeds the 8 MiB size limit")
-
-
-async def _json_body(request: Request) -> dict[str, Any]:
-    body = bytearray()
-    try:
-        async with asyncio.timeout(_SECONDS_TO_SEND_A_BODY):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise _too_large()
-        value = json.loads(body) if body else {}
-    except (TimeoutError, ClientDisconnect):
-        raise Refusal("invalid_request", "The body did not arrive whole") from None
-    except (ValueError, RecursionError):
-        raise Refusal("invalid_request", "The body is not valid JSON") from None
-    if not isinstance(value, dict):
-        raise Refusal("invalid_request", "The body must be a JSON object")
-    return value
+def _overloaded() -> Refusal:
+    return Refusal("overloaded", "The server is full; try again shortly.", retry_after=1)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import AsyncIterator, Iterable
 from inspect import Parameter, signature
 from typing import Any, Self
@@ -144,7 +145,7 @@ class RecordSpider(Spider):
             await self.work()
         except Exception as raised:
             error = raised.exceptions[0] if isinstance(raised, ExceptionGroup) else raised
-            if not isinstance(error, RunError | OSError):
+            if not isinstance(error, RunError | OSError | sqlite3.OperationalError):
                 logger.error("The crawl met a fault", exc_info=error)
             stop_run(self.crawler, str(error) or repr(error))
 

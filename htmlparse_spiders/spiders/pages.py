@@ -11,6 +11,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.fetching.sharing import SharedFetches
 from htmlparse_spiders.inputs.expanding import Expander
 from htmlparse_spiders.inputs.indexes import read_since
 from htmlparse_spiders.inputs.seen import Seen
@@ -55,6 +56,7 @@ class PagesSpider(RecordSpider):
         self.since = read_since(since) if since else None
         self.inputs = Inputs(names(urls), names(sitemap) + names(feed), url_column)
         self._state = State(Path(state)) if state else None
+        self._shared = SharedFetches(super().fetch)
         self._last_break = 0.0
 
     @classmethod
@@ -81,6 +83,12 @@ class PagesSpider(RecordSpider):
                 page.formats = self.formats
                 yield page
             await self._take_a_break()
+
+    async def fetch(self, page: Page, headers: dict[str, str] | None = None) -> None:
+        if page.job_id and not page.error and self._state is None:
+            await self._shared.fetch(page)
+        else:
+            await super().fetch(page, headers)
 
     async def handle(self, page: Page) -> None:
         if self._state is None:

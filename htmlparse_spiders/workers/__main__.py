@@ -1,5 +1,6 @@
 """A worker process: pages in on standard input, loaded items out. It ends when its input does."""
 
+import fcntl
 import gc
 import os
 import pickle
@@ -34,6 +35,10 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print() in a user's loader must not reach the replies
+    if sys.platform == "linux":
+        with suppress(OSError):  # a user's pipes share a quota
+            # A whole page then fits, and we need not wait for the parent to write each part.
+            fcntl.fcntl(requests, fcntl.F_SETPIPE_SZ, 1024 * 1024)
     gc.set_threshold(20_000)  # a page makes many short-lived objects, and few cycles
 
     import_itemadapter_alone()

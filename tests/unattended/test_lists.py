@@ -130,6 +130,7 @@ def test_rows_carry_ids_hints_and_columns_and_bad_rows_get_records(site, tmp_pat
     assert records["three"]["error"]["message"] == "Row 5 of l.csv has no URL."
     assert "not UTF-8" in records["four"]["error"]["message"]
     assert "skipped 1 repeated" in result.stderr
+    assert len(site.hits_on("/a")) == 1
 
 
 def test_a_list_that_breaks_halfway_keeps_what_was_read(tmp_path):
