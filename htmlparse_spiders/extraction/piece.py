@@ -25,6 +25,7 @@ _ASIDE_NAMES = re.compile(
     r"|trending|(?<![a-z])(?:widget_|replies|reply|menu|navbar|testimonial|reviews|recirc|promo"
     r"|outbrain|taboola|most-?read|read-?(?:more|next|also)|(?:site|page|global)[-_]?footer)"
 )
+_BYLINE_NAMES = re.compile(r"author|byline|(?:entry|post|article)[-_]{0,2}(?:meta|info|footer)")
 _NEVER_OWN = "nav, aside, [class*=comment i], [id*=comment i], [class*=related i]"
 _LOOK_BACK, _LOOK_AHEAD, _DEEPEST = 5, 24, 40
 
@@ -193,7 +194,7 @@ class Piece:
     def is_aside_at(self, position: int) -> bool:
         """`is_aside` for a block. Layouts put a byline in a "sidebar" right below the headline."""
         element = self.body.blocks[position].element
-        if self.headline and 0 < position - self.top <= 3 and position < self.span.stop - 3:
+        if self.headline and 0 < position - self.top <= 5 and position < self.span.stop - 3:
             other = element.closest(_NEVER_OWN)
             return other is not None and other not in self._spine and self.is_aside(element)
         return self.is_aside(element)
@@ -210,7 +211,8 @@ class Piece:
     def _stands_apart(self, landmark: Element) -> bool:
         if landmark.tag == "article":
             return landmark.select_one(":is(h1, h2, h3, h4) a, a :is(h2, h3, h4)") is not None
-        return landmark.closest("article") not in self._spine
+        is_byline = _BYLINE_NAMES.search(landmark.attr("class") or "")
+        return not is_byline and landmark.closest("article") not in self._spine
 
     @cached_property
     def _positions(self) -> dict[Node | None, int]:

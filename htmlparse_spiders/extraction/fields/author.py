@@ -72,7 +72,9 @@ def microdata(piece: Piece) -> Iterator[str]:
 def first_poster(piece: Piece) -> Iterator[str]:
     if piece.page_type == "forum":
         elements = piece.document.tree.select(f"{_POSTER}, {_MARKED}")[:60]
-        yield from marked_names(piece, elements, piece.opening)
+        # With no headline, the opening starts at the first post's text, below its author's name.
+        positions = piece.opening if piece.headline else sorted(piece.opening)
+        yield from marked_names(piece, elements, positions)
 
 
 def byline_text(piece: Piece) -> Iterator[str]:

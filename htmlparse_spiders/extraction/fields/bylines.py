@@ -19,6 +19,9 @@ from htmlparse_spiders.extraction.tree import Element
 _NOT_THE_NAME = re.compile(
     r"bio|desc|avatar|image|img|photo|foto|role|job|position|social|label|count|authori[tz]", re.I
 )
+_QUOTED = "figure, figcaption, blockquote, [class*=caption i], [class*=breadcrumb i]"
+_AVATAR = re.compile(r"avatar|author|profile|headshot|rounded-full")
+_PROFILE = re.compile(r"author|autor|profile|people|person|staff|team|writer|contributor|/@|/by/")
 _SEGMENT = re.compile(r" ?[|•·] ?| [-–—/] ")
 
 
@@ -63,9 +66,11 @@ def _is_sentence(text: str) -> bool:
 
 
 def _may_precede_byline(piece: Piece, before: str) -> bool:
+    if before[-1] in "|•·":
+        return True
     if piece.phrases.search("other_role", before[-22:]) and not any(map(str.isdigit, before[-8:])):
         return False
-    return before[-1] in "|•·-–—/,)" or before[-1].isdigit() or any(dates_in(piece, before))
+    return before[-1] in "-–—/,)" or before[-1].isdigit() or any(dates_in(piece, before))
 
 
 def _up_to_next_part(piece: Piece, element: Element, rest: str) -> str:
@@ -91,7 +96,7 @@ def marked_names(piece: Piece, elements: list[Element], positions: Sequence[int]
             _NOT_THE_NAME.search(names) and "name" not in names
         ):
             continue
-        if element.closest("figure, blockquote") is not None or piece.is_aside_at(position):
+        if _is_quoted(element) or piece.is_aside_at(position):
             continue
         if (raw := _name_in(piece, element)) and not _has_other_role(piece, element, position):
             outer = set(islice(element.ancestors, 8))
@@ -101,6 +106,12 @@ def marked_names(piece: Piece, elements: list[Element], positions: Sequence[int]
         kind = (found[0][1].tag, found[0][1].attr("class"))
         alike = [raw for _, element, raw in found if (element.tag, element.attr("class")) == kind]
         yield "\n".join(alike[:1] if piece.page_type == "forum" else alike)
+
+
+def _is_quoted(element: Element) -> bool:
+    """Whether `element` is in a legend or quotation, and not just in a wrapper named after one."""
+    holder = element.closest(_QUOTED)
+    return holder is not None and holder.find("h1") is None and holder.tag not in ("body", "main")
 
 
 def _has_other_role(piece: Piece, element: Element, position: int) -> bool:
@@ -139,18 +150,21 @@ def bare_names(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
             text = f"{text[: date.start]} | {text[date.end :]}"
         for segment in _SEGMENT.split(text)[:4]:
             segment = segment.strip(" ,-–")
-            if not segment[:1].isupper() or " " not in segment or segment.endswith((".", ":", "?")):
+            if (
+                not segment[:1].isupper()
+                or " " not in segment
+                or "»" in segment
+                or segment.endswith((".", ":", "?"))
+            ):
                 continue
             raw = _up_to_next_part(piece, element, segment)
             names = names_in(piece, raw)
             if not names or names[0] in title or not all(name.count(" ") < 4 for name in names):
                 continue
-            is_named = is_person(phrases, names[0]) or _has_portrait(element, names[0])
-            if (
-                not is_named
-                or not raw.startswith(names[0])
-                or element.closest("figure, blockquote")
-            ):
+            is_named = is_person(phrases, names[0]) or (
+                is_personal(phrases, names[0]) and _has_profile(element, names[0])
+            )
+            if not is_named or not raw.startswith(names[0]) or _is_quoted(element):
                 continue
             if not piece.is_aside_at(position) and not _has_other_role(piece, element, position):
                 yield raw
@@ -168,13 +182,13 @@ def agency_names(piece: Piece, positions: Sequence[int]) -> Iterator[str]:
                 yield name
 
 
-def _has_portrait(element: Element, name: str) -> bool:
-    """Whether a small picture nearby is described as this name's avatar."""
-    for holder in islice(element.ancestors, 3):
-        for img in islice(holder.iter_elements("img"), 2):
-            names = f"{img.attr('alt')} {img.attr('class')}".lower()
-            if name.lower() in names and any(
-                word in names for word in ("avatar", "author", "rounded-full")
-            ):
-                return True
-    return False
+def _has_profile(element: Element, name: str) -> bool:
+    """Whether the name links to a person's page, or stands beside an avatar of that name."""
+    link = element.select_one("a") or element.closest("a")
+    if link is not None and name in link.text and _PROFILE.search(link.attr("href") or ""):
+        return True
+    pictures = (
+        img for box in islice(element.ancestors, 3) for img in islice(box.iter_elements("img"), 2)
+    )
+    labels = (f"{img.attr('alt')} {img.attr('class')}".lower() for img in pictures)
+    return any(name.lower() in label and _AVATAR.search(label) for label in labels)

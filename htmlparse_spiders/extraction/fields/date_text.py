@@ -11,7 +11,7 @@ from htmlparse_spiders.extraction.piece import Piece
 _MONTH = r"[^\W\d_]{3,12}"
 _DATE = re.compile(
     r"(?<!\d)(?<!\d[./-])(?:"
-    r"(?P<y1>\d{4}) ?[-/.年년] ?(?P<m1>\d\d?) ?[-/.月월] ?(?P<d1>\d\d?)[日일]?"
+    r"(?P<y1>\d{4}) ?[-/.•年년] ?(?P<m1>\d\d?) ?[-/.•月월] ?(?P<d1>\d\d?)[日일]?"
     r"|(?P<a>\d\d?) ?(?P<mark>[./|-]) ?(?P<b>\d\d?) ?(?P=mark) ?(?P<y2>\d{4}|\d\d(?![:.]\d))"
     rf"|(?P<d3>\d\d?)(?:st|nd|rd|th|er|º|°)?\.?[ /-]?(?:de |of )?(?P<m3>{_MONTH})\.?,?[ /-]?"
     r"(?:del? )?(?P<y3>\d{4}|['’]\d\d|(?<=-)\d\d)"

@@ -50,7 +50,7 @@ def datelines(piece: Piece, positions: Sequence[int]) -> Iterator[Dateline]:
                 continue
             if is_prose and not _opens(piece, text, stamp.start, stamp.end):
                 continue
-            if not is_prose and label == "" and _is_sentence(text, stamp.end - stamp.start):
+            if not is_prose and label == "" and _is_sentence(piece, text, stamp.end - stamp.start):
                 continue
             yield Dateline(text[stamp.start : stamp.end], position, label)
 
@@ -90,8 +90,7 @@ def is_of_the_piece(piece: Piece, element: Element, position: int) -> bool:
     return masthead in top.ancestors
 
 
-def _is_sentence(text: str, date_chars: int) -> bool:
+def _is_sentence(piece: Piece, text: str, date_chars: int) -> bool:
     rest = len(text) - date_chars
-    return rest > 110 or (
-        rest > 25 and text.endswith((".", "。", "!", "?", ":")) and text[-2:] != "m."
-    )
+    has_stop = text.endswith((".", "。", "!", "?", ":")) and not text.endswith("m.")
+    return rest > 110 or (rest > 25 and has_stop and not piece.phrases.starts("by", text))

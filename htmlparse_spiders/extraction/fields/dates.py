@@ -30,6 +30,7 @@ _UPDATED_TAGS = """article:modified_time og:article:modified_time og:updated_tim
     revised""".split()  # noqa: SIM905
 _URL_DATE = re.compile(r"[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)")
 _STATE_DATE = re.compile(r'ublish(?:ed)?_?(?:[aA]t|[dD]ate)?\\?": ?\\?"(\d{4}-[\dTZ:.+ -]{5,30})')
+_POST_META = ".byline, :is([class*=entry], [class*=post], [class*=article])[class*=meta]"
 _MANY_ENTRIES = ("listing", "collection", "product")
 
 
@@ -122,13 +123,15 @@ class Published:
 
     @staticmethod
     def closing_line(piece: Piece) -> Iterator[str]:
-        if piece.page_type not in _MANY_ENTRIES:
-            end = piece.span.stop
-            for raw, position, label in datelines(
-                piece, range(max(end - 12, piece.top), min(end + 14, len(piece.body.blocks)))
-            ):
-                if label == "published" or (not label and end - 1 <= position <= end + 3):
-                    yield raw
+        if piece.page_type in _MANY_ENTRIES:
+            return
+        blocks, end = piece.body.blocks, piece.span.stop
+        positions = range(max(end - 12, piece.top), min(end + 14, len(blocks)))
+        for raw, position, label in datelines(piece, positions):
+            is_near = end - 1 <= position <= end + 3
+            is_marked = position >= end and blocks[position].element.matches(_POST_META)
+            if label == "published" or (not label and (is_near or is_marked)):
+                yield raw
 
     @staticmethod
     def video_upload(piece: Piece) -> Iterator[str]:

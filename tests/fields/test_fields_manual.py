@@ -1,0 +1,38 @@
+"""docs/fields.md says what the code does."""
+
+import re
+from pathlib import Path
+
+from htmlparse_spiders.extraction import verdicts
+from htmlparse_spiders.extraction.fields import FIELDS
+from htmlparse_spiders.extraction.phrases import languages, read_table
+from htmlparse_spiders.extraction.verdicts import digest, sponsorship, syndication
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "fields.md").read_text(encoding="utf-8")
+
+
+def table(header):
+    """The names in code font, for each cell of each row of the table with this header."""
+    rows = MANUAL[MANUAL.index(header) :].partition("\n\n")[0].splitlines()[2:]
+    return [[re.findall(r"`(.+?)`", cell) for cell in row.split("|")[1:-1]] for row in rows]
+
+
+def names(rules):
+    return [rule.__name__ for rule in rules]
+
+
+def test_each_fields_rules_are_listed_in_order():
+    fields = (*FIELDS, sponsorship.IS_SPONSORED, digest.IS_DIGEST)
+    expected = {field.name: names(field.rules) for field in fields}
+    expected["syndicated"] = names(syndication.RULES)
+    assert {field[0]: rules for field, rules in table("| Field | Rules, in order |")} == expected
+
+
+def test_verdict_rules_are_listed_in_order():
+    assert [row[0][0] for row in table("| Rule | The page is |")] == names(verdicts.RULES)
+
+
+def test_languages_are_listed():
+    (_, full), (_, partial) = table("| Coverage | Languages |")
+    assert full == [code for code in languages() if "gate" in read_table(code)]
+    assert sorted(full + partial) == list(languages())
