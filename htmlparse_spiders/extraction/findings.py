@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from htmlparse_spiders.extraction.body import sanitized_html, simplified_html
+from htmlparse_spiders.extraction.body import Body, sanitized_html, simplified_html
 from htmlparse_spiders.extraction.fields import FIELDS
 from htmlparse_spiders.extraction.fields.date_text import clean_date
 from htmlparse_spiders.extraction.fields.image import clean_url
@@ -12,6 +12,7 @@ from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field, Found, clean_flag
 from htmlparse_spiders.extraction.sites import host_of
 from htmlparse_spiders.extraction.text import tidy
+from htmlparse_spiders.extraction.tree import escape
 from htmlparse_spiders.extraction.verdicts import judge, syndication
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 from htmlparse_spiders.extraction.verdicts.sponsorship import IS_SPONSORED
@@ -60,7 +61,7 @@ def _findings(piece: Piece) -> Findings:
         yield IS_DIGEST.name, IS_DIGEST.find(piece)
     rule, verdict = judge(piece)
     if verdict.has_content:
-        if markup := _markup(piece):
+        if markup := _video_link(piece) if rule == "video_page" else _markup(piece, verdict):
             yield "simplified_html", Found(markup, "body")
             yield IS_SPONSORED.name, IS_SPONSORED.find(piece)
             yield from _origin(piece)
@@ -69,7 +70,16 @@ def _findings(piece: Piece) -> Findings:
     yield from _access(piece, rule, verdict)
 
 
-def _markup(piece: Piece) -> str:
+def _video_link(piece: Piece) -> str:
+    """What a player becomes in any body."""
+    url = piece.values["video_url"]
+    link = f'<p><a href="{escape(url)}">{escape(piece.values.get("title") or url)}</a></p>'
+    return sanitized_html(piece.document, link)
+
+
+def _markup(piece: Piece, verdict: Verdict) -> str:
+    if verdict.restrictions:
+        _cut_at_prompt(piece.body, verdict.evidence)
     return simplified_html(
         piece.document,
         piece.body,
@@ -77,6 +87,17 @@ def _markup(piece: Piece) -> str:
         author=piece.values.get("author"),
         lead_image_url=piece.values.get("image_url"),
     )
+
+
+def _cut_at_prompt(body: Body, prompt: str) -> None:
+    """A wall's sales pitch is not part of the teaser above it."""
+    for position, block in enumerate(body.kept):
+        is_prompt = prompt and prompt in block.text and len(block.text) < 2 * len(prompt) + 40
+        if is_prompt and any(earlier.element.tag != "h1" for earlier in body.kept[:position]):
+            for later in body.kept[position:]:
+                later.kept = False
+            body.kept = body.kept[:position]
+            return
 
 
 def _access(piece: Piece, rule: str, verdict: Verdict) -> Findings:

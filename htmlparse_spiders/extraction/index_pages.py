@@ -22,7 +22,9 @@ def is_index(piece: "Piece") -> bool:
     if piece.body.page_type != "article" or "article:published_time" in piece.document.meta:
         return False
     if piece.headline and piece.body.blocks[piece.top].element.closest("article") is not None:
-        return False
+        # Some themes wrap an index in an article too; its entries then trail off.
+        trailing = sum(block.text.endswith(("…", "...", "…]")) for block in piece.body.kept)
+        return trailing >= 5 and _is_only_teasers(piece)
     return _has_index_path(piece) or _is_only_teasers(piece)
 
 

@@ -124,5 +124,5 @@ class StrictFeedExporter(FeedExporter):
         if isinstance(error, RunError):
             stop_run(self.crawler, str(error))
             return
-        name = getattr(error, "filename", None) or slot.uri
+        name = getattr(error, "filename", None) or slot.uri.replace("stdout:", "to standard output")
         stop_run(self.crawler, f"cannot write {name}: {getattr(error, 'strerror', None) or error}")

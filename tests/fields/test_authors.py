@@ -79,3 +79,7 @@ def test_byline_beats_the_account_that_posted():
 def test_microdata():
     top = '<p itemprop="author" itemscope><span itemprop="name">Ada Reed</span>, Orkney</p>'
     assert content(article(top=top))["author"] == "Ada Reed"
+
+
+def test_a_day_without_its_year_is_no_part_of_a_name():
+    assert content(article(top="<p>By Ada Reed March 4</p>"))["author"] == "Ada Reed"

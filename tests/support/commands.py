@@ -29,7 +29,7 @@ RECORD = Draft202012Validator(
 
 
 def environment(**extra):
-    paths = [str(Path(__file__).parent / "fake_dns"), str(ROOT), extra.pop("PYTHONPATH", "")]
+    paths = [str(Path(__file__).parent / "fake_dns"), extra.pop("PYTHONPATH", "")]
     return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))} | extra
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from htmlparse_spiders import extract
-from tests.fields.pages import FOOTER, MENU, PROSE, article, data, fetched, notice
+from tests.fields.pages import FOOTER, MENU, PARAGRAPHS, PROSE, article, data, fetched, notice
 
 BUNDLE = '<script src="/static/main.js"></script>'
 CONSENT = (
@@ -91,3 +91,27 @@ def test_index_has_content_and_is_not_consumable(name):
 def test_reason_is_particular_to_the_page():
     reason = data(article(top="<p>By Ada Reed</p>"))["consumability"]["reason"]
     assert "Ada Reed" in reason and "Ferry timetable" in reason
+
+
+def test_a_piece_about_missing_pages_is_no_error_page():
+    assert rule(article(h1="How to fix a 404 not found error")) == "whole_piece"
+    assert rule(article(h1="404 Not Found")) == "soft_error"
+
+
+def test_a_video_with_no_text_is_content():
+    found = data(article(body='<video src="/crossing.mp4"></video>'))["primaryContent"]
+    assert found["video"]["url"] == "https://www.harbourpost.example/crossing.mp4"
+    assert found["video"]["url"] in found["text"]["simplifiedHtml"]
+
+
+def test_an_index_inside_an_article_element_is_an_index():
+    entries = "".join(
+        f'<div><h2><a href="/news/{n}">Harbour story number {n}</a></h2><p>{text[n:90]}…</p></div>'
+        for n, text in enumerate(PARAGRAPHS * 2)
+    )
+    assert rule(article(h1="Local news", body=entries)) == "index_page"
+
+
+def test_a_walls_prompt_is_not_part_of_the_teaser():
+    page = article(body=f"<p>{PARAGRAPHS[0]}</p><p>Create a free account to keep reading.</p>")
+    assert data(page)["primaryContent"]["text"]["simplifiedHtml"] == f"<p>{PARAGRAPHS[0]}</p>"

@@ -140,11 +140,6 @@ class Published:
             for video in data.of_type("videoobject")[:1]:
                 yield from data.texts(video, "uploadDate")
 
-    @staticmethod
-    def only_date_shown(piece: Piece) -> Iterator[str]:
-        yield from (raw for raw, _ in piece.once(_times))
-        yield from (raw for raw, _, label in piece.once(opening_datelines) if label)
-
 
 class Updated:
     """The rules for `updated_at`."""
@@ -216,7 +211,6 @@ PUBLISHED_AT = DateField(
         Published.closing_line,
         Published.video_upload,
         Published.script_state,
-        Published.only_date_shown,
     ),
 )
 UPDATED_AT = DateField(

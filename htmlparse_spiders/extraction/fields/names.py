@@ -13,6 +13,7 @@ from htmlparse_spiders.extraction.tree import collapse
 _ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S*")
 _BRACKETS = re.compile(r"[(\[（【<][^()\[\]（）【】<>]{0,80}[)\]）】>]")
 _END = re.compile(r" ?[|•·｜—»] ?| [-–/] | \d|(?<=[a-z]{3})(?<!Prof)\. |: ")
+_MONTH_AND_DAY = re.compile(r"^(\S+ \S+(?: \S+)??) (\w+)\.? \d\d?\b")
 _BETWEEN = re.compile(r" ?[,;、，] ?| [&+] |(?<=\w{3})/(?=\w{2})")
 _NOT_IN_NAMES = re.compile(r"[{}<>=?!%$©#*\"]|\d{5}|^\W*\d+\W|^[\d\W]+$|^/")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
@@ -124,6 +125,9 @@ def _without_labels(piece: Piece, line: str) -> str:
         line = line[by.end() :].lstrip(_EDGES)
     if date := next(dates_in(piece, line), None):
         line = line[: date.start]
+    # "Ada Reed March 4" has no year to be known as a date by; "Ada May 4" may be a name.
+    elif (day := _MONTH_AND_DAY.search(line)) and phrases.month(day[2]):
+        line = line[: day.end(1)]
     return _END.split(line, maxsplit=1)[0].strip(_EDGES)
 
 

@@ -6,10 +6,10 @@ Each key of a file is a list of lower-case regular expressions; `en.toml` says w
 import re
 import tomllib
 from functools import cache, lru_cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
-_FOLDER = Path(__file__).parent
+_FOLDER = files(__name__)  # also inside a Scrapyd egg
 _LONGEST_LABEL = 120
 _EDGES = " \t\n:：.!?-–—|•·*()[]【】「」<>»«›\"'"
 # Scripts that put no space between a word and the next, or its particle.
@@ -98,7 +98,7 @@ def phrases_for(*codes: str) -> Phrases:
 
 @cache
 def languages() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in _FOLDER.glob("??.toml")))
+    return tuple(sorted(file.name[:2] for file in _FOLDER.iterdir() if file.name[2:] == ".toml"))
 
 
 def guess_language(text: str) -> str:

@@ -21,6 +21,7 @@ RULES = (
     teasers.offer_after_cut,
     contents.script_shell,
     teasers.locked_markup,
+    contents.video_page,
     contents.no_text,
     contents.index_page,
     contents.whole_piece,

@@ -43,9 +43,11 @@ def soft_error(piece: Piece) -> Verdict | None:
     ):
         return None
     phrases = piece.phrases
+    # Above several paragraphs, a longer headline is that of a piece about such errors.
+    has_prose = sum(len(block.text) > 100 for block in piece.body.kept) >= 3
     for name in names(piece):
         missing = phrases.search("not_found", name) if len(name) < 100 else None
-        if missing and len(missing[0]) * 3 > len(name):
+        if missing and len(missing[0]) > len(name) * (0.7 if has_prose else 1 / 3):
             return Verdict("The page says that what was asked for does not exist", name)
         if phrases.is_all("error_title", name) and len(piece.body.text) < 1000:
             return Verdict("The page is an error message", name)
@@ -127,6 +129,14 @@ def _mount(piece: Piece) -> bool:
         if not text or piece.phrases.is_all("loading", text):
             return True
     return False
+
+
+def video_page(piece: Piece) -> Verdict | None:
+    headline = piece.headline.text if piece.headline else ""
+    if "video_url" not in piece.values or piece.body.text not in ("", headline):
+        return None
+    finding = "The page holds a video, and no text"
+    return Verdict(finding, _title(piece), has_content=True, is_consumable=True)
 
 
 def no_text(piece: Piece) -> Verdict | None:
