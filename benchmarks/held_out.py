@@ -51,9 +51,7 @@ class HeldOut:
                 details = record["details"]
                 rows.append((details["confidence"], f1, details["page_type"] == page["type"]))
         confidence, f1, is_right = np.array(rows).T
-        print(
-            f"\nOn the {len(rows)} wcxb pages given a body, the type is right on {is_right.mean():.3f}."
-        )
+        print(f"\n{len(rows)} wcxb pages got a body; the type is right on {is_right.mean():.3f}.")
         print(f"Confidence and F1 correlate at {np.corrcoef(confidence, f1)[0, 1]:.2f}.\n")
         print("| confidence | pages | mean confidence | mean F1 |\n|---|---|---|---|")
         for low, high in pairwise(CONFIDENCE_BANDS):

@@ -10,32 +10,37 @@ from htmlparse_spiders.extraction.body.text_features import (
     DESCRIPTION_COLUMNS,
 )
 
-# The chance that a page loses all its class words, and otherwise that it loses any one.
-NAME_LOSS = (0.25, 0.35)
-WORD_LOSS = (0.4, 0.4)
-VALUE_LOSS = 0.0
+# The chance that a page loses all its class names, and otherwise that it loses any one concept.
+NAME_LOSS = (0.12, 0.15)
+WORD_LOSS = 0.3
+LEANING_LOSS = 0.2
+VALUE_LOSS = 0.06
+DECLARATION_LOSS = 0.2
+LANDMARK_LOSS = 0.2
 
 
 def varied(page: Inputs, random: np.random.Generator) -> Inputs:
     """The page as another site might serve it: other classes, language, tags or metadata."""
 
-    def forget(rows: np.ndarray, everything: float, some: float) -> np.ndarray:
-        return rows * (random.random(len(rows)) > (1 if random.random() < everything else some))
+    def columns_kept(values: np.ndarray, loss: float) -> np.ndarray:
+        return random.random(values.shape[1]) >= loss
 
-    values = page.block_values.copy()
+    values = page.block_values * columns_kept(page.block_values, VALUE_LOSS)
     for columns in (DECLARED_BODY_COLUMNS, DESCRIPTION_COLUMNS):
-        if random.random() < 0.2:
+        if random.random() < DECLARATION_LOSS:
             values[:, columns] = 0
-    values *= random.random(values.shape[1]) >= VALUE_LOSS
+    names = columns_kept(page.group_names, 1 if random.random() < NAME_LOSS[0] else NAME_LOSS[1])
+    names[-2:] &= random.random() >= LEANING_LOSS
     page = page._replace(
         block_values=values,
-        group_values=page.group_values * (random.random(page.group_values.shape[1]) >= VALUE_LOSS),
-        name_rows=forget(page.name_rows, *NAME_LOSS),
-        word_rows=forget(page.word_rows, *WORD_LOSS),
+        group_values=page.group_values * columns_kept(page.group_values, VALUE_LOSS),
+        block_names=page.block_names * np.tile(names, 2),
+        group_names=page.group_names * names,
+        block_words=page.block_words * (random.random() >= WORD_LOSS),
     )
-    if random.random() < 0.2:
+    if random.random() < LANDMARK_LOSS:
         page = page._replace(
-            outer_tags=_without_landmarks(page.outer_tags),
+            block_tags=_without_landmarks(page.block_tags),
             group_tags=_without_landmarks(page.group_tags),
         )
     return page
@@ -54,7 +59,6 @@ def batch_of(pages: list[Inputs]) -> Inputs:
 
     blocks = starts([len(page.weight) for page in pages])
     groups = starts([len(page.first) for page in pages])
-    names = starts([len(page.name_edges) - 1 for page in pages])
     shifts = {
         **dict.fromkeys(("path", "first", "stop", "previous", "following"), blocks),
         **dict.fromkeys(("parent", "of_block", "root"), groups),
@@ -67,19 +71,4 @@ def batch_of(pages: list[Inputs]) -> Inputs:
         page.tour + first + (page.tour >= len(page.first)) * (groups[-1] - len(page.first))
         for page, first in zip(pages, groups, strict=False)
     ]
-    for field in ("word_edges", "name_edges"):
-        columns[field] = [_edges(columns[field])]
-    # Units go by kind, not by page: every block from outside, then from inside, then the groups.
-    units = [
-        (page.unit_edges[kind * len(page.weight) :][: size + 1], page.unit_names + first)
-        for kind in range(3)
-        for page, first in zip(pages, names, strict=False)
-        for size in [len(page.first if kind == 2 else page.weight)]
-    ]
-    columns["unit_names"] = [rows[edges[0] : edges[-1]] for edges, rows in units]
-    columns["unit_edges"] = [_edges([edges for edges, _ in units])]
     return Inputs(*(torch.from_numpy(np.concatenate(parts)) for parts in columns.values()))
-
-
-def _edges(parts: list[np.ndarray]) -> np.ndarray:
-    return np.concatenate([[0], *map(np.diff, parts)]).cumsum()

@@ -1,5 +1,6 @@
 """Labelled pages as training examples."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from htmlparse_spiders.extraction.tree import parse_page
 from training.labels import Labels, label
 from training.variants import variants
 
+INNER_FOLDS = 5
+
 
 @dataclass
 class Example:
@@ -28,6 +31,11 @@ class Example:
     source: dict[str, Any]
     """The corpus's page."""
     is_variant: bool
+
+    @property
+    def inner_fold(self) -> int:
+        """What the networks read of the linear models comes from hosts in the other inner folds."""
+        return zlib.adler32(self.host.encode()) % INNER_FOLDS
 
 
 def examples_of(pages: list[dict[str, Any]], seed: int) -> list[Example]:

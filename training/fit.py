@@ -1,4 +1,4 @@
-"""Fitting the network to examples."""
+"""Fitting the whole model: vocabularies, the two linear models, then the networks."""
 
 from collections import Counter
 
@@ -7,46 +7,49 @@ import torch
 from torch.nn import functional
 
 from htmlparse_spiders.extraction.body.features import Rows
+from htmlparse_spiders.extraction.body.leanings import leanings_of
 from htmlparse_spiders.extraction.body.network import Inputs, inputs_of, run
 from training.batches import batch_of, varied
 from training.examples import Example, vocabulary
 from training.layers import TrainedLayers
+from training.leanings import fit_leanings
 from training.page_types import fit_page_types
 
-NETWORKS = 3
-EPOCHS = 6
+NETWORKS = 2
+EPOCHS = 14
 PAGES_A_STEP = 8
 LEARNING_RATE = 4e-3
-WEIGHT_DECAY = 0.1
-DROPOUT = 0.05
-# Each vocabulary's keys, and how many hosts must use a key for the model to learn it.
-VOCABULARIES = {"names": ("name_keys", 15), "words": ("word_keys", 30), "labels": ("label_keys", 5)}
+WEIGHT_DECAY = 0.2
+DROPOUT = 0.1
+F1_WEIGHT = 1.5
 MOST_BLOCKS = 1200
-NEWS_ODDS = 2.0
-OTHER_ODDS = 1.0
-VARIANT_ODDS = 0.4
-HOST_POWER = 0.5
-F1_WEIGHT = 2.0
-SMOOTHING = 0.0
+# For each vocabulary, how many hosts must use a word for the model to learn it.
+LEAST_HOSTS = {"names": 10, "words": 15, "labels": 5}
+# How often a page is seen in an epoch. News is the only corpus of whole bodies in many languages.
+NEWS_ODDS = 2.5
+VARIANT_ODDS = 0.35
+
+Weights = dict[str, np.ndarray]
 
 
-def fit(examples: list[Example], seed: int, networks: int = NETWORKS) -> dict[str, np.ndarray]:
+def fit(examples: list[Example], seed: int) -> Weights:
     """The arrays of a model file."""
     keys = {
-        name: vocabulary(((e.host, getattr(e.features, field)) for e in examples), least_hosts)
-        for name, (field, least_hosts) in VOCABULARIES.items()
+        name: vocabulary(((e.host, e.features.keys[number]) for e in examples), LEAST_HOSTS[name])
+        for number, name in enumerate(Rows._fields)
     }
     sizes = {name: len(known) for name, known in keys.items()}
     rows = [Rows.of(example.features, keys) for example in examples]
     type_weights, types = fit_page_types(examples, rows, sizes)
-    pages = [
-        (example, inputs_of(example.features, its_rows, its_type))
-        for example, its_rows, its_type in zip(examples, rows, types, strict=True)
-        if len(example.labels.targets) <= MOST_BLOCKS
-    ]
-    parts = {"type": type_weights}
-    for number in range(networks):
-        parts[str(number)] = _fit_network(pages, sizes, seed * networks + number)
+    leaning_weights, unseen = fit_leanings(examples, rows, sizes)
+    pages = []
+    for example, its_rows, its_type in zip(examples, rows, types, strict=True):
+        if len(example.labels.targets) <= MOST_BLOCKS:
+            leanings = leanings_of(example.features, its_rows, unseen[example.inner_fold])
+            pages.append((example, inputs_of(example.features, leanings, its_type)))
+    parts = {"type": type_weights, "leanings": leaning_weights}
+    for number in range(NETWORKS):
+        parts[str(number)] = _fit_network(pages, np.random.default_rng([seed, number]))
     return {f"keys/{name}": known for name, known in keys.items()} | {
         f"{part}/{name}": array.astype(np.float16)
         for part, arrays in parts.items()
@@ -54,29 +57,15 @@ def fit(examples: list[Example], seed: int, networks: int = NETWORKS) -> dict[st
     }
 
 
-def _fit_network(
-    pages: list[tuple[Example, Inputs]], sizes: dict[str, int], seed: int
-) -> dict[str, np.ndarray]:
-    torch.manual_seed(seed)
+def _fit_network(pages: list[tuple[Example, Inputs]], random: np.random.Generator) -> Weights:
+    torch.manual_seed(random.integers(1 << 32))
     torch.set_num_threads(1)
-    random = np.random.default_rng(seed)
-    layers = TrainedLayers(sizes, DROPOUT)
-    odds = np.array([_odds(example) for example, _ in pages])
-    # A host with many pages teaches little more than a host with a few.
-    hosts = Counter(example.host for example, _ in pages if not example.is_variant)
-    odds *= [max(hosts[example.host] / 2, 1) ** -HOST_POWER for example, _ in pages]
+    layers = TrainedLayers(DROPOUT)
     run(layers, batch_of([pages[0][1]]))
     weights = list(layers.weights.values())
-    optimizer = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
-    draws = np.concatenate(
-        [
-            random.permutation(
-                np.repeat(np.arange(len(pages)), (odds + random.random(len(odds))).astype(int))
-            )
-            for _ in range(EPOCHS)
-        ]
-    )
+    draws = _draws([example for example, _ in pages], random)
     steps = range(0, len(draws), PAGES_A_STEP)
+    optimizer = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer,
         LEARNING_RATE,
@@ -89,33 +78,36 @@ def _fit_network(
         chosen = [pages[number] for number in draws[step : step + PAGES_A_STEP]]
         batch = batch_of([varied(page, random) for _, page in chosen])
         optimizer.zero_grad()
-        _loss(layers, batch, [example for example, _ in chosen]).backward()
+        _loss(run(layers, batch), [example for example, _ in chosen]).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
         optimizer.step()
         schedule.step()
     return {name: weight.detach().numpy() for name, weight in layers.weights.items()}
 
 
-def _odds(example: Example) -> float:
-    """How often a page is seen in an epoch, on average."""
-    if example.is_variant:
-        return VARIANT_ODDS
-    # The news corpus is small, and the only one with whole bodies in many languages.
-    if example.labels.true_words and not example.page_type:
-        return NEWS_ODDS
-    return 1.0 if example.page_type in ("article", None) else OTHER_ODDS
+def _draws(examples: list[Example], random: np.random.Generator) -> np.ndarray:
+    """The examples' numbers in the order in which training sees them, for all epochs."""
+    hosts = Counter(example.host for example in examples if not example.is_variant)
+    odds = np.ones(len(examples))
+    for number, example in enumerate(examples):
+        if example.is_variant:
+            odds[number] = VARIANT_ODDS
+        elif example.labels.true_words and not example.page_type:
+            odds[number] = NEWS_ODDS
+        # A host with many pages teaches little more than a host with a few.
+        odds[number] /= np.sqrt(max(hosts[example.host] / 2, 1))
+    times = (odds + random.random((EPOCHS, len(odds)))).astype(int)
+    return np.concatenate([random.permutation(np.arange(len(odds)).repeat(row)) for row in times])
 
 
-def _loss(layers: TrainedLayers, batch: Inputs, examples: list[Example]) -> torch.Tensor:
-    logits = run(layers, batch)
+def _loss(logits: list[torch.Tensor], examples: list[Example]) -> torch.Tensor:
+    """Cross-entropy for each block, plus a smooth form of each page's lost F1."""
     targets, weights, words = (
         torch.from_numpy(np.concatenate([getattr(e.labels, name) for e in examples])).float()
         for name in ("targets", "weights", "words")
     )
     errors = functional.binary_cross_entropy_with_logits(
-        torch.cat(logits, 1),
-        (targets * (1 - 2 * SMOOTHING) + SMOOTHING)[:, None].expand(-1, len(logits)),
-        reduction="none",
+        torch.cat(logits, 1), targets[:, None].expand(-1, len(logits)), reduction="none"
     )
     # Earlier rounds count a little, so that each has a belief worth passing on.
     loss = weights @ errors @ torch.tensor([0.05] + [0.15] * (len(logits) - 2) + [1.0])

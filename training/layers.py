@@ -5,22 +5,15 @@ from torch.nn import functional
 
 from htmlparse_spiders.extraction.body.network import Layers, Tensor
 
-EMBEDDING_WIDTHS = {"names": 16, "words": 8}
-
 
 class TrainedLayers(Layers):
     """Makes each weight when the network first asks for it."""
 
     tanh = staticmethod(torch.tanh)
 
-    def __init__(self, vocabulary_sizes: dict[str, int], dropout: float) -> None:
+    def __init__(self, dropout: float) -> None:
+        super().__init__({})
         self.dropout = dropout
-        self.weights = {
-            name: (0.02 * torch.randn(vocabulary_sizes[name] + 1, width)).requires_grad_()
-            for name, width in EMBEDDING_WIDTHS.items()
-        }
-        for table in self.weights.values():
-            table.data[0] = 0
 
     def join(self, parts: list[Tensor], axis: int = 1) -> Tensor:
         return torch.cat(parts, axis) if len(parts) > 1 else parts[0]
@@ -40,16 +33,6 @@ class TrainedLayers(Layers):
         # One mask for all rows: a page has many like blocks, which would average separate ones out.
         mask = functional.dropout(torch.ones(width), self.dropout)
         return self.linear(name, width, parts).relu() * mask
-
-    def embed(self, name: str, rows: Tensor, edges: Tensor) -> Tensor:
-        known = rows > 0
-        kept_before = functional.pad(known.cumsum(0), (1, 0))
-        return self.bags(self.weights[name], rows[known], kept_before[edges])
-
-    def bags(self, values: Tensor, rows: Tensor, edges: Tensor) -> Tensor:
-        bag = torch.repeat_interleave(edges.diff())
-        sums = values.new_zeros(len(edges) - 1, values.shape[1])
-        return sums.index_add(0, bag, values.index_select(0, rows))
 
     def running(self, values: Tensor) -> Tensor:
         return functional.pad(values, (0, 0, 1, 0)).cumsum(0)

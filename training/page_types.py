@@ -1,7 +1,5 @@
 """Fitting the linear model of a page's type."""
 
-import zlib
-
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
@@ -12,7 +10,6 @@ from training.examples import Example
 
 _VALUE_SCALE = 0.08
 _BAG_SCALE = 3.0
-_INNER_FOLDS = 5
 # Pages whose corpus has no types are nearly all articles.
 _UNTYPED_WEIGHT = 0.3
 
@@ -47,7 +44,7 @@ def fit_page_types(
         model = LogisticRegression(C=3, max_iter=300, tol=1e-3)
         return model.fit(table[chosen], kinds[chosen], weights[chosen])
 
-    folds = np.array([zlib.adler32(example.host.encode()) % _INNER_FOLDS for example in examples])
+    folds = np.array([example.inner_fold for example in examples])
     chances = np.zeros((len(examples), len(PAGE_TYPES)))
     for fold in set(folds):
         model = fitted(folds != fold)

@@ -25,6 +25,8 @@ _PLACEHOLDER = re.compile(
     r"(?:^|[-_.])(?:(?:blank|spacer|pixel|transparent|clear|empty|trans|loading|1x1|1px)\.(?:gif|png|svg)"
     r"|(?:placeholder|lazy|lazyload)(?:[-_]\w{1,12})?\.\w{3,4})$"
 )
+_TINY = re.compile(r"(?<![\w-])(?:width|height): ?1px")
+_COUNTER = re.compile(r"pixel|beacon|track|count|impress|timestamp|analytics|vgwort|/tr\?|/collect")
 _SCHEME = re.compile(r"[^/?#:]*+:")
 _EXTENSION = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|jxl)\b")
 _SIZE = re.compile(
@@ -105,7 +107,10 @@ def _references(img: Element) -> Iterator[str]:
 
 def _is_pixel(img: Element) -> bool:
     sides = ((img.attr(side) or "").removesuffix("px") for side in ("width", "height"))
-    return any(side in ("0", "1", "2") for side in sides)
+    if any(side in ("0", "1", "2") for side in sides) or _TINY.search(img.attr("style") or ""):
+        return True
+    source = (img.attr("src") or "")[:_LONGEST_URL].lower()
+    return not img.attr("alt") and not _EXTENSION.search(source) and bool(_COUNTER.search(source))
 
 
 def _largest(element: Element) -> str:

@@ -23,20 +23,20 @@ def plain_text(simplified_html: str) -> str:
     """A blank line between paragraphs, a line for each item or row, and a tab between cells."""
     parts = _TAG.split(simplified_html)
     out = [unescape(parts[0])]
-    breaks, tabs, cells_open, cells_seen = 0, 0, 0, 0
+    breaks, tabs, cells_open, cells_seen, space = 0, 0, 0, 0, ""
     for closing, tag, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         if tag in ("td", "th"):
             cells_open += -1 if closing else 1
             tabs += bool(cells_seen and not closing)
             cells_seen += 1
         elif cells_open and (tag in _PARAGRAPHS or tag in _LINES):
-            text = " " + text if text and not (tabs or breaks) else text
+            space = " "
         elif tag in _PARAGRAPHS or tag in _LINES:
             breaks = max(breaks, 2 if tag in _PARAGRAPHS else 1)
             tabs = cells_seen = 0
         if text:
-            out += "\n" * breaks, "\t" * tabs, unescape(text)
-            breaks = tabs = 0
+            out += "\n" * breaks, "\t" * tabs, "" if breaks or tabs else space, unescape(text)
+            breaks, tabs, space = 0, 0, ""
     return "".join(out).strip("\n")
 
 

@@ -1,15 +1,13 @@
 """Finding the page's figures and captions, whether or not they are marked up as such."""
 
-import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from itertools import compress
 
 from htmlparse_spiders.extraction.body.outline import Outline
 
-_CAPTION = re.compile(
-    "caption|credit|bildunter|legende|didascalia|bijschrift"
-    "|(?:image|img|photo|media|figure|bild)[-_]{0,2}(?:desc|source|copyright|info|meta)"
-)
+_NAMES = """caption credit bildunter legende didascalia bijschrift imagedesc imagesource imagecopy
+    imageinfo photodesc photosource mediadesc bildquelle""".split()  # noqa: SIM905
 _LONGEST_FIGURE = 600
 _MOST_BLOCKS = 5
 _DEEPEST = 5
@@ -28,12 +26,7 @@ def find_captions(outline: Outline) -> Captions:
     tags, starts, stops, images = outline.tags, outline.starts, outline.stops, outline.images
     if not images:
         return captions
-    named = {names for names in set(outline.classes) if _CAPTION.search(names.lower())}
-    candidates = [
-        node
-        for node, names in enumerate(outline.classes)
-        if names in named or tags[node] == "figcaption"
-    ]
+    candidates = _candidates(outline)
     positions = [block.start for block in outline.blocks] if candidates else []
 
     def has_image(node: int) -> bool:
@@ -68,3 +61,21 @@ def find_captions(outline: Outline) -> Captions:
         captions.roles[figure], captions.roles[node] = "figure", "figcaption"
         captions.figure_of.update({positions[number]: figure for number in own})
     return captions
+
+
+def _candidates(outline: Outline) -> list[int]:
+    """The nodes that are tagged or named as a caption."""
+    names = dict.fromkeys(outline.classes)
+    # Searching all the names at once for each word is much faster than a pattern on each name.
+    # The parser leaves no NUL in an attribute.
+    everything = "\0".join(names).lower().replace("_", "").replace("-", "")
+    words = [word for word in _NAMES if word in everything]
+    named = {
+        name
+        for word in words
+        for name, lower in zip(names, everything.split("\0"), strict=True)
+        if word in lower
+    }
+    nodes = range(len(outline.tags))
+    found = set(compress(nodes, map(named.__contains__, outline.classes))) if named else set()
+    return sorted(found.union(compress(nodes, map("figcaption".__eq__, outline.tags))))

@@ -22,7 +22,7 @@ _DECLARED_CONFIDENCE = 0.8
 @dataclass
 class Body:
     blocks: list[Block]
-    """Every visible text block of the page, in order."""
+    """Every visible text block of the page, in order. A long menu is one block."""
     kept: list[Block]
     """The blocks of the body."""
     outline: Outline
@@ -62,7 +62,7 @@ def whole_body(roots: Sequence[Element]) -> Body:
 
 def page_outline(document: Document) -> Outline:
     root = document.tree.select_one("body")
-    return outline_of([] if root is None else [root], read_veiled=True)
+    return outline_of([] if root is None else [root], is_page=True)
 
 
 def _learned_body(document: Document) -> Body:

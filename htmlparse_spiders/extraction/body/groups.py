@@ -31,6 +31,12 @@ class Groups(NamedTuple):
     unit_of_node: Array
     """What each node describes: block b from outside (b) or inside (blocks + b), group g
     (2 * blocks + g), or nothing (-1)."""
+    block_starts: Array
+    """Each block's first piece."""
+
+    def blocks_in(self, outline: Outline, node: int) -> slice:
+        """The blocks that start inside a node."""
+        return slice(*self.block_starts.searchsorted((outline.starts[node], outline.stops[node])))
 
     def sums(self, values: Array) -> Array:
         """For each group, the sum of `values` over its blocks."""
@@ -49,8 +55,15 @@ def groups_of(outline: Outline) -> Groups:
     count = len(outline.blocks)
     block_starts = np.array([block.start for block in outline.blocks])
     block_stops = np.array([block.stop for block in outline.blocks])
-    starts, stops = np.array(outline.starts), np.array(outline.stops)
-    first, stop = block_starts.searchsorted(starts), block_stops.searchsorted(stops, "right")
+    nodes = len(outline.starts)
+    starts, stops = (
+        np.fromiter(outline.starts, np.intp, nodes),
+        np.fromiter(outline.stops, np.intp, nodes),
+    )
+    # For each piece: how many blocks start before it, and how many have ended by it.
+    started = np.bincount(block_starts + 1, minlength=len(outline.pieces) + 2).cumsum()
+    finished = np.bincount(block_stops, minlength=len(outline.pieces) + 1).cumsum()
+    first, stop = started[starts], finished[stops]
     held = stop - first
 
     holds_many = held > 1
@@ -61,9 +74,9 @@ def groups_of(outline: Outline) -> Groups:
     node = wrappers[is_new]
     group_of_node = np.zeros(len(starts), np.intp)
     group_of_node[wrappers] = is_new.cumsum() - 1
-    parent = group_of_node[np.array(outline.parents)[node]]
+    parent = group_of_node[[outline.parents[number] for number in node.tolist()]]
 
-    around = block_starts.searchsorted(starts, "right") - 1
+    around = started[starts + 1] - 1
     is_inside = (around >= 0) & (stops <= block_stops[around]) & (starts < block_stops[around])
     unit = np.where(held == 1, first, np.where(is_inside, count + around, -1))
     unit[wrappers] = 2 * count + group_of_node[wrappers]
@@ -76,5 +89,14 @@ def groups_of(outline: Outline) -> Groups:
     block_step = moments[tour].searchsorted(np.arange(1, count + 1) * 2 * size) - 1
     of_block = np.concatenate([order, parent])[tour[block_step]]
     return Groups(
-        first, stop, parent, node, of_block, tour, block_step, (tour < size).nonzero()[0], unit
+        first,
+        stop,
+        parent,
+        node,
+        of_block,
+        tour,
+        block_step,
+        (tour < size).nonzero()[0],
+        unit,
+        block_starts,
     )

@@ -1,13 +1,12 @@
 """The markup inside one block: text, formatting, links, images, formulas and code."""
 
-import re
-
 from htmlparse_spiders.extraction.body.allowlist import (
     MATH_TAGS,
     copied_attributes,
     safe_url,
     start_tag,
 )
+from htmlparse_spiders.extraction.body.code import code_language, code_text
 from htmlparse_spiders.extraction.body.media import embed_link
 from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, Block, Outline
 from htmlparse_spiders.extraction.document import Document
@@ -27,10 +26,6 @@ _FORMATS = {
     "tt": "code",
     "samp": "code",
 }
-_LANGUAGE = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s?|sourceCode\s)([\w+#.-]+)"
-)
-_NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper", "container")
 
 Formats = tuple[tuple[str, str], ...]
 """The open inline elements, outermost first: each one's tag and start tag."""
@@ -49,6 +44,12 @@ class InlineWriter:
 
     def write(self, block: Block) -> str:
         outline = self._outline
+        if (
+            block.stop - block.start == 1
+            and outline.owners[block.start] == block.box
+            and not self._formats_at(block.box)
+        ):
+            return text_markup(block.text)
         out: list[str] = []
         opened: Formats = ()
         gap = ""
@@ -90,25 +91,9 @@ class InlineWriter:
         return "".join(out)
 
     def write_code(self, block: Block) -> str:
-        code = "".join(self._outline.pieces[block.start : block.stop])
-        code = code.replace("\xa0", " ").strip("\n").rstrip()
-        language = self._language(block)
+        language = code_language(self._outline, block)
         start = start_tag("code", {"class": language and f"language-{language}"})
-        return f"{start}{text_markup(code)}</code>"
-
-    def _language(self, block: Block) -> str | None:
-        outline = self._outline
-        parent = outline.parents[block.box]
-        inside = outline.inside(block.box)[:4]
-        nodes = [node for node in inside if outline.tags[node] == "code"]
-        for node in (*nodes, block.box, parent, outline.parents[parent]):
-            element = outline.elements[node]
-            named = _LANGUAGE.search(outline.classes[node])
-            language = element.attr("data-language") or element.attr("data-lang")
-            language = named[1] if named else language
-            if language and language.lower() not in _NO_LANGUAGE:
-                return language.lower()
-        return None
+        return f"{start}{text_markup(code_text(self._outline, block))}</code>"
 
     def _formats_at(self, node: int) -> Formats:
         known, outline = self._formats, self._outline

@@ -6,7 +6,8 @@ from itertools import accumulate
 
 from htmlparse_spiders.extraction.body.allowlist import safe_url, start_tag
 from htmlparse_spiders.extraction.body.captions import Captions
-from htmlparse_spiders.extraction.body.outline import IMAGE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, IMAGE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.body.visibility import post_url
 from htmlparse_spiders.extraction.document import Document
 from htmlparse_spiders.extraction.images import image_url, picture_key
 from htmlparse_spiders.extraction.tree import Element, collapse, escape
@@ -100,7 +101,9 @@ def embed_link(document: Document, embed: Element) -> str:
         return ""
     source = embed.find("source")
     reference = embed.attr("data-src") or embed.attr("data-lazy-src") or embed.attr("src")
-    if video := embed.attr("videoid") or embed.attr("data-videoid"):
+    if embed.tag not in EMBED_TAGS:
+        reference = post_url(embed)
+    elif video := embed.attr("videoid") or embed.attr("data-videoid"):
         reference = (
             f"https://www.youtube.com/embed/{video}" if "youtube" in embed.tag else reference
         )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features, Rows
+from htmlparse_spiders.extraction.body.leanings import leanings_of
 from htmlparse_spiders.extraction.body.network import Layers, inputs_of, run
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of, type_chances
 from htmlparse_spiders.extraction.body.words import Array
@@ -26,19 +27,20 @@ class Judgement(NamedTuple):
 
 class Model:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        """`arrays` are named "PART/name". The parts are keys, type, and a number for each network."""
+        """`arrays` are named "PART/name": keys, type, leanings, and each network's number."""
         parts: dict[str, dict[str, Array]] = {}
         for key, array in arrays.items():
             part, _, name = key.partition("/")
             parts.setdefault(part, {})[name] = array if part == "keys" else array.astype(np.float32)
         self._vocabularies, self._type_weights = parts.pop("keys"), parts.pop("type")
+        self._leanings = parts.pop("leanings")
         self._networks = [Layers(weights) for weights in parts.values()]
 
     def judge(self, features: Features) -> Judgement:
         """Ask one network after another, until the answer is clear or all have spoken."""
         rows = Rows.of(features, self._vocabularies)
         types = type_chances(overview_of(features, rows), self._type_weights)
-        inputs = inputs_of(features, rows, types)
+        inputs = inputs_of(features, leanings_of(features, rows, self._leanings), types)
         logits = np.zeros(len(features.size))
         for asked, network in enumerate(self._networks, 1):
             logits += run(network, inputs)[-1][:, 0]

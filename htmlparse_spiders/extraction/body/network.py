@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.features import Features, Rows
+from htmlparse_spiders.extraction.body.features import Features
+from htmlparse_spiders.extraction.body.layout_features import PROSE_SHARE_COLUMN
 from htmlparse_spiders.extraction.body.words import Array
 
 WIDTH = 48
@@ -22,16 +23,13 @@ class Inputs(NamedTuple):
     """One page, or in training several laid end to end. See `Features` and `Groups`."""
 
     block_values: Tensor
-    outer_tags: Tensor
+    block_tags: Tensor
     inner_tags: Tensor
+    block_names: Tensor
+    block_words: Tensor
     group_values: Tensor
     group_tags: Tensor
-    word_rows: Tensor
-    word_edges: Tensor
-    name_rows: Tensor
-    name_edges: Tensor
-    unit_names: Tensor
-    unit_edges: Tensor
+    group_names: Tensor
     weight: Tensor
     """Each block's part in an average; a page's weights add up to 1."""
     path: Tensor
@@ -49,22 +47,24 @@ class Inputs(NamedTuple):
     """For each group, the chance of each page type."""
 
 
-def inputs_of(features: Features, rows: Rows, page_type: Array) -> Inputs:
+def inputs_of(features: Features, leanings: tuple[Array, Array], page_type: Array) -> Inputs:
     groups, count = features.groups, len(features.size)
-    weight = features.size**0.75
-    order = np.arange(count)
+    weight, order = features.size**0.75, np.arange(count)
+    concepts = np.unpackbits(features.names.unit_concepts[:, None].view(np.uint8), 1)
+    names = np.concatenate([concepts, leanings[0]], 1, dtype=np.float32)
+    # A name on most of the page says little: "has-sidebar" does not make a sidebar.
+    narrowness = 1.05 - features.group_values[:, PROSE_SHARE_COLUMN, None]
+    around = groups.inherited(names[2 * count :] * narrowness).clip(-1.5, 1.5)
+    own = names[:count] + 0.5 * names[count : 2 * count]
     return Inputs(
         features.block_values,
         features.unit_tags[:count],
         features.unit_tags[count : 2 * count],
+        np.concatenate([own, around.take(groups.of_block, 0)], 1),
+        leanings[1],
         features.group_values,
         features.unit_tags[2 * count :],
-        rows.words,
-        features.word_edges,
-        rows.names,
-        features.name_edges,
-        features.unit_names,
-        features.unit_edges,
+        names[2 * count :],
         (weight / weight.sum())[:, None],
         features.path,
         groups.first,
@@ -103,18 +103,10 @@ class Layers:
         result = self.linear(name, width, parts)
         return np.maximum(result, 0, out=result)
 
-    def embed(self, name: str, rows: Tensor, edges: Tensor) -> Tensor:
-        return self.bags(self.weights[name], rows, edges)
-
-    def bags(self, values: Tensor, rows: Tensor, edges: Tensor) -> Tensor:
-        """The sum of `values[rows]` between each edge and the next."""
-        totals = self.running(values.take(rows, 0)).take(edges, 0)
-        return totals[1:] - totals[:-1]
-
     def running(self, values: Tensor) -> Tensor:
         """Row n is the sum of the rows before n."""
         totals = np.zeros((len(values) + 1, values.shape[1]), np.float32)
-        values.cumsum(0, out=totals[1:])
+        np.add.accumulate(values, out=totals[1:])
         return totals
 
     def pooled(self, values: Tensor, keys: Tensor) -> Tensor:
@@ -124,21 +116,11 @@ class Layers:
 
 def run(layers: Layers, page: Inputs) -> list[Tensor]:
     """Each round's logit for each block."""
-    take, count, weight = layers.take, len(page.weight), page.weight
-    names = layers.tanh(layers.embed("names", page.name_rows, page.name_edges))
-    names = layers.tanh(layers.bags(names, page.unit_names, page.unit_edges))
-    words = layers.tanh(layers.embed("words", page.word_rows, page.word_edges))
-    own = [
-        page.block_values,
-        page.outer_tags,
-        page.inner_tags,
-        words,
-        take(page.page_type, page.of_block),
-    ]
-    blocks = layers.hidden("block", WIDTH, [*own, names[:count], names[count : 2 * count]])
-    groups = layers.hidden(
-        "group", WIDTH, [page.group_values, page.group_tags, page.page_type, names[2 * count :]]
-    )
+    take, weight = layers.take, page.weight
+    own = [page.block_values, page.block_tags, page.inner_tags, page.block_names, page.block_words]
+    blocks = layers.hidden("block", WIDTH, [*own, take(page.page_type, page.of_block)])
+    own = [page.group_values, page.group_tags, page.group_names, page.page_type]
+    groups = layers.hidden("group", WIDTH, own)
 
     def group_sums(totals: Tensor) -> Tensor:
         return take(totals, page.stop) - take(totals, page.first)

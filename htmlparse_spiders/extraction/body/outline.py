@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from htmlparse_spiders.extraction.body.menus import MENU_TAGS, MOST_TRIES, is_named_menu, menu_text
 from htmlparse_spiders.extraction.body.visibility import (
+    AS_CODE,
+    AS_POST,
     NEVER_TEXT,
     class_visibility,
     hidden_elements,
     holds_prose,
+    post_url,
 )
 from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Node, Text
 
@@ -20,9 +24,11 @@ _SKIPPED_TAGS = """head title style template svg canvas select datalist textarea
     source track map noframes noembed rp wbr col colgroup""".split()  # noqa: SIM905
 
 # The walk compares these by order: containers, then leaves, then what it skips.
-_INLINE, _BOX, _LINK, _BUTTON, _CODE, _NOSCRIPT, _BREAK, _MEDIA, _MATH, _SKIP, _SCRIPT = range(11)
+_INLINE, _BOX, _LIST, _LINK, _BUTTON, _CODE, _NOSCRIPT = range(7)
+_BREAK, _MEDIA, _MATH, _SKIP, _SCRIPT = range(7, 12)
 _KINDS = {
     **dict.fromkeys(BLOCK_TAGS, _BOX),
+    **dict.fromkeys(MENU_TAGS, _LIST),
     **dict.fromkeys(CODE_TAGS, _CODE),
     **dict.fromkeys(_SKIPPED_TAGS, _SKIP),
     **dict.fromkeys(IMAGE_TAGS | EMBED_TAGS, _MEDIA),
@@ -78,28 +84,36 @@ class Outline(NamedTuple):
     """Images, embeds, rules and empty cells that stand between the blocks."""
     veiled: list[int]
     """The nodes that are hidden, but hold so much prose that a script may show them."""
+    menus: list[int]
+    """The blocks that each stand for a whole menu."""
 
     def inside(self, node: int) -> range:
         """The node and those after it that start within its pieces."""
         return range(node, bisect_left(self.starts, self.stops[node], node + 1))
 
 
-def outline_of(roots: Sequence[Element], *, read_veiled: bool = False) -> Outline:
-    """Walk `roots` in order. Hidden elements are left out, but for veiled ones if asked."""
-    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], [], [], [], [], [], [])
+def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
+    """Walk `roots` in order. On a whole page, veiled elements are read and menus are folded."""
+    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], [], [], [], [], [], [], [])
     elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
     hidden = {element for root in roots for element in hidden_elements(root)}
     visibilities = {"": 0}
     open_veils: set[int] = set()
     node = box = start = link_chars = 0
+    menu_tries = MOST_TRIES if is_page else 0
     count = 0  # len(pieces)
     in_link = in_code = after_break = False
 
     def cut(box: int, start: int, stop: int, link_chars: int) -> int:
-        text = " ".join((pieces[start] if stop - start == 1 else "".join(pieces[start:])).split())
         last = stop
         while last - start > 1 and pieces[last - 1].isspace():
             last -= 1
+        if last - start == 1:
+            text = " ".join(pieces[start].split())
+        else:
+            if tags[box] not in CODE_TAGS:
+                _part_labels(outline, start, last)
+            text = " ".join("".join(pieces[start:last]).split())
         size = len(text)
         if size > 3 or text.strip(_INVISIBLE):
             link_chars = link_chars if link_chars < size else size
@@ -143,13 +157,17 @@ def outline_of(roots: Sequence[Element], *, read_veiled: bool = False) -> Outlin
                 visibility = visibilities[names] = class_visibility(names)
             index = len(tags)
             if (visibility or kind == _NOSCRIPT or child in hidden) and node:
-                if read_veiled and visibility != NEVER_TEXT and may_unveil(child):
+                if visibility == AS_CODE:
+                    tag, kind = "pre", _CODE
+                elif visibility == AS_POST:
+                    tag, kind = ("embed", _MEDIA) if post_url(child) else (tag, kind)
+                elif is_page and visibility != NEVER_TEXT and may_unveil(child):
                     outline.veiled.append(index)
                     kind = _BOX if kind == _NOSCRIPT else kind
                 elif kind == _NOSCRIPT and (picture := child.find("img")) is not None:
                     child, tag, kind = picture, "img", _MEDIA
                 else:
-                    if kind == _BOX and start < count and not in_code:
+                    if tag in BLOCK_TAGS and start < count and not in_code:
                         pieces.append(" ")
                         owners.append(node)
                         count += 1
@@ -179,6 +197,20 @@ def outline_of(roots: Sequence[Element], *, read_veiled: bool = False) -> Outlin
                 owners.append(index)
                 stops[index] = count = count + 1
                 continue
+            if kind == _LIST:
+                kind = _BOX
+                if menu_tries and not in_code and is_named_menu(tag, names, classes[node]):
+                    menu_tries -= 1
+                    if text := menu_text(child):
+                        if start < count:
+                            cut(box, start, count, link_chars)
+                        pieces.append(text)
+                        owners.append(index)
+                        outline.menus.append(len(blocks))
+                        blocks.append(Block(child, text, len(text), index, count, count + 1))
+                        stops[index] = start = count = count + 1
+                        link_chars = 0
+                        continue
             stack.append((children, box, in_link, in_code))
             if kind == _LINK and node:
                 in_link = in_link or child.attr("href") is not None
@@ -216,6 +248,23 @@ def outline_of(roots: Sequence[Element], *, read_veiled: bool = False) -> Outlin
         cut(box, start, count, link_chars)
     stops[0] = count
     return outline
+
+
+def _part_labels(outline: Outline, start: int, stop: int) -> None:
+    """Put a space between styled elements side by side, where "PierOpen" is surely two words."""
+    pieces, owners, tags = outline.pieces, outline.owners, outline.tags
+    for at in range(start + 1, stop):
+        if not pieces[at][:1].isupper():
+            continue
+        before, left, right = pieces[at - 1], owners[at - 1], owners[at]
+        if (
+            len(before) > 1
+            and (before[-1].islower() or before[-1] in "0123456789.:!?)")
+            and outline.stops[left] == at == outline.starts[right]
+            and all(outline.classes[node] or tags[node] in ("a", "time") for node in (left, right))
+            and tags[outline.parents[right]] != "code"
+        ):
+            pieces[at] = " " + pieces[at]
 
 
 def _is_tex(script: Element) -> bool:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features, Rows
-from htmlparse_spiders.extraction.body.text_features import LINK_SHARE_COLUMN
 from htmlparse_spiders.extraction.body.words import Array
 
 PAGE_TYPES = ("article", "service", "forum", "product", "collection", "listing", "documentation")
@@ -22,13 +21,13 @@ class Overview(NamedTuple):
 
 def overview_of(features: Features, rows: Rows) -> Overview:
     count, size = len(features.size), features.size
-    is_text = features.block_values[:, LINK_SHARE_COLUMN] < 0.5
+    is_text = features.link_share < 0.5
     weights = np.array([np.ones(count), size * is_text + 1], np.float32)
     weights /= weights.sum(1, keepdims=True)
     values = [
         (weights @ features.block_values).ravel(),
         np.sqrt(weights @ features.unit_tags[:count]).ravel(),
-        np.sqrt(features.unit_tags[2 * count :].mean(0)),
+        np.sqrt(features.unit_tags[2 * count :].sum(0) / len(features.group_values)),
         features.group_values.max(0),
     ]
     return Overview(np.concatenate(values), [np.bincount(bag)[1:].nonzero()[0] + 1 for bag in rows])

@@ -1,4 +1,4 @@
-"""From each block's chance to the blocks that are kept, by rules that hold on any page."""
+"""From each block's chance to the blocks that are kept."""
 
 import re
 
@@ -6,94 +6,83 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import TAGS, Features
 from htmlparse_spiders.extraction.body.model import best_cut
+from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Outline
+from htmlparse_spiders.extraction.body.repairs import repair
 from htmlparse_spiders.extraction.body.words import Array
 
+SHORTEST_REPEAT = 40
 _CONSENT = re.compile(
     r"cookie[-_]?(?:banner|consent|notice|bar|law|bot|popup|modal|dialog|wall|message|warning)"
     r"|consent[-_]?(?:banner|notice|bar|popup|modal|dialog|manager|overlay)|onetrust|didomi"
-    r"|^(?:cookies?|consent|gdpr)$"
+    r"|(?<!\S)(?:consent|gdpr)(?!\S)"
 )
-_LISTS = [TAGS.index(tag) for tag in ("ul", "ol", "dl")]
-_LEAST_CHANCE = 0.02
-SHORTEST_REPEAT = 40
+_LEAST_CHANCE = 0.03
+_BUTTON, _NAV = TAGS.index("button summary details"), TAGS.index("nav")
 
 
 def select(
     outline: Outline, features: Features, tables: dict[int, int], chances: Array
 ) -> tuple[Array, float]:
     """Which blocks to keep, and the F1 to expect of them."""
-    starts = np.array([block.start for block in outline.blocks])
-
-    def blocks_in(node: int) -> slice:
-        return slice(*starts.searchsorted((outline.starts[node], outline.stops[node])))
-
     chances = chances.copy()
-    for node in _consent_notices(outline, features):
-        chances[blocks_in(node)] = 0
+    chances[outline.menus] = 0
+    for span in _named_notices(outline, features) + _worded_notices(outline, features, chances):
+        chances[span] = 0
     kept, expected = best_cut(chances, features.size)
     kept &= chances >= _LEAST_CHANCE
-
-    # A table of data is kept or dropped whole, and a list that is mostly kept has no gaps.
     groups = features.groups
-    shares = groups.sums(kept * features.size) / groups.sums(features.size)
-    for table in set(tables.values()):
-        span = blocks_in(table)
-        if kept[span].any():
-            kept[span] = features.size[span] @ kept[span] > 0.3 * features.size[span].sum()
-    for group in ((shares > 0.6) & (shares < 1)).nonzero()[0]:
-        first, stop = groups.first[group], groups.stop[group]
-        if features.unit_tags[2 * len(kept) + group, _LISTS].any() and _are_items(
-            outline, first, stop
-        ):
-            kept[first:stop] = chances[first:stop] > 0
+    in_menu = groups.inherited(features.unit_tags[2 * len(kept) :, _NAV])[groups.of_block] > 0
+    if (in_menu & (features.link_share > 0.9))[kept].all():
+        kept[:] = False
+    repair(outline, features, tables, kept, chances)
     _drop_repeats(outline, tables, kept)
     return kept, expected
 
 
-def _are_items(outline: Outline, first: int, stop: int) -> bool:
-    """Whether the blocks are plain items, where a list of posts or cards has more inside each."""
-    boxes = [block.box for block in outline.blocks[first:stop]]
-    return all(
-        outline.tags[outline.parents[box] if outline.tags[box] == "p" else box]
-        in ("li", "dt", "dd")
-        for box in boxes
-    )
-
-
-def _consent_notices(outline: Outline, features: Features) -> list[int]:
-    """The nodes named as a cookie notice, unless the page's own heading is inside."""
-    names = {name for name in features.names if _is_consent(name.lower())}
-    if not names:
-        return []
-    heading = outline.blocks[features.headline]
-    return [
-        node
-        for node, element in enumerate(outline.elements)
+def _named_notices(outline: Outline, features: Features) -> list[slice]:
+    """The blocks of each element named as a cookie notice, unless the page's h1 is among them."""
+    groups = features.groups
+    hinted = features.names.unit_concepts[groups.unit_of_node] & concept_bits("consent")
+    spans = [
+        groups.blocks_in(outline, node)
+        for node in hinted.nonzero()[0].tolist()
         if node > 1
-        and (outline.classes[node] in names or _is_consent((element.attr("id") or "").lower()))
-        and not (outline.starts[node] <= heading.start < outline.stops[node])
+        and _CONSENT.search(f"{outline.classes[node]} {outline.elements[node].attr('id')}".lower())
     ]
+    if outline.blocks[features.headline].element.tag != "h1":
+        return spans
+    return [span for span in spans if not span.start <= features.headline < span.stop]
 
 
-def _is_consent(name: str) -> bool:
-    hinted = (
-        "cookie" in name
-        or "consent" in name
-        or "onetrust" in name
-        or "gdpr" in name
-        or "didomi" in name
-    )
-    return hinted and bool(_CONSENT.search(name))
+def _worded_notices(outline: Outline, features: Features, chances: Array) -> list[slice]:
+    """The groups that are mostly about cookies, have a button and lack the headline."""
+    blocks, groups, count = outline.blocks, features.groups, len(chances)
+    likely = (chances > _LEAST_CHANCE).nonzero()[0].tolist()
+    mentions = [number for number in likely if "ookie" in blocks[number].text]
+    if not mentions or "ookie" in blocks[features.headline].text:
+        return []
+    about = np.zeros(count)
+    about[mentions] = features.size[mentions]
+    buttons = features.unit_tags[:count, _BUTTON] + features.unit_tags[count : 2 * count, _BUTTON]
+    is_notice = (2 * groups.sums(about) > groups.sums(features.size)) & (groups.sums(buttons) > 0)
+    is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
+    return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))
 
 
 def _drop_repeats(outline: Outline, tables: dict[int, int], kept: Array) -> None:
     """Keep the first copy of a paragraph. Cells, code and short lines may fairly repeat."""
-    seen = set()
+    seen: set[str] = set()
+    previous = outline.blocks[0]
     for number in kept.nonzero()[0].tolist():
         block = outline.blocks[number]
-        if len(block.text) < SHORTEST_REPEAT or block.box in tables:
-            continue
-        if block.text in seen and outline.tags[block.box] not in CODE_TAGS:
-            kept[number] = False
+        if block.text in seen and block.box not in tables:
+            # One label in two styles, side by side, is meant for two sizes of screen.
+            is_twin = (
+                previous.text == block.text
+                and outline.classes[previous.box] != outline.classes[block.box]
+            )
+            is_long = len(block.text) >= SHORTEST_REPEAT
+            kept[number] = outline.tags[block.box] in CODE_TAGS or not (is_long or is_twin)
         seen.add(block.text)
+        previous = block

@@ -11,9 +11,10 @@ from htmlparse_spiders.extraction.document import Document
 from htmlparse_spiders.extraction.tree import parse_fragment
 
 _WORD = re.compile(r"\w+")
+_CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n")
 _OPENING_BLOCKS = 6
+_LONGEST_HEADLINE = 250
 _WORDS_AROUND_A_NAME = 9
-_SURROGATE = re.compile("[\ud800-\udfff\x00]")
 
 
 def simplified_html(
@@ -52,7 +53,9 @@ def _write(document: Document, body: Body, text: list[Block], lead_image_url: st
     blocks = [block for block in outline.blocks + textless if block.start in written]
     blocks.sort(key=attrgetter("start"))
     writer = Writer(document, outline, tables=body.tables, roles=captions.roles, images=images)
-    return _SURROGATE.sub("\ufffd", writer.write(blocks))
+    # Lone surrogates cannot be written to a file, nor control characters to XML.
+    markup = writer.write(blocks).encode("utf-8", "replace").translate(None, _CONTROLS).decode()
+    return markup.replace("\ufffe", "").replace("\uffff", "")
 
 
 def _without_heading(kept: list[Block], headline: str | None, author: str | None) -> list[Block]:
@@ -61,7 +64,7 @@ def _without_heading(kept: list[Block], headline: str | None, author: str | None
     opening = [
         block
         for block in kept[:_OPENING_BLOCKS]
-        if len(block.text) > 400
+        if len(block.text) > _LONGEST_HEADLINE
         or not (_is_headline(block, title) or _is_byline(block.text, names))
     ]
     return opening + kept[_OPENING_BLOCKS:]
@@ -75,7 +78,12 @@ def _is_headline(block: Block, title: str) -> bool:
     words = _words(block.text)
     if not title or not words:
         return False
-    return words == title or (block.element.tag == "h1" and (words in title or title in words))
+    if block.element.tag == "h1":
+        return words in title or title in words
+    # A heading may put a kicker before the headline.
+    return words == title or (
+        block.element.tag == "h2" and len(title) > 30 and words.endswith(title)
+    )
 
 
 def _is_byline(text: str, names: list[str]) -> bool:

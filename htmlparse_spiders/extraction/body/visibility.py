@@ -1,4 +1,4 @@
-"""Which elements a reader does not see, by the markup alone."""
+"""How a reader sees an element, by the markup alone: as it is, as something else, or not."""
 
 import re
 
@@ -15,6 +15,15 @@ _NEVER_TEXT = frozenset(
     mwe-math-fallback-image-inline mwe-math-fallback-image-display""".split()  # noqa: SIM905
 )
 _HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden"})
+# Highlighters and editors that show code without a <pre>.
+_CODE = frozenset(
+    {"syntaxhighlighter", "cm-content", "CodeMirror-code", "crayon-pre", "blob-wrapper"}
+)
+_POSTS = frozenset(
+    """twitter-tweet twitter-video instagram-media tiktok-embed fb-post fb-video bluesky-embed
+    text-post-media""".split()  # noqa: SIM905
+)
+_SPECIAL = _NEVER_TEXT | _HIDING | _CODE | _POSTS
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]!?(?:block|flex|inline|grid|table|contents)")
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
 _PANEL = re.compile(r"accordion|faq|answer|tab-?(?:pane|content)|spoiler|mathml", re.I)
@@ -22,16 +31,24 @@ _PANEL = re.compile(r"accordion|faq|answer|tab-?(?:pane|content)|spoiler|mathml"
 _LEAST_PROSE = 300
 _CHARS_A_LINK = 30
 
-SHOWN, HIDDEN, NEVER_TEXT = range(3)
+SHOWN, HIDDEN, NEVER_TEXT, AS_CODE, AS_POST = range(5)
 
 
 def class_visibility(classes: str) -> int:
     names = classes.split()
-    if not _NEVER_TEXT.isdisjoint(names):
-        return NEVER_TEXT
-    if _HIDING.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes) or _PANEL.search(classes):
+    if _SPECIAL.isdisjoint(names):
         return SHOWN
-    return HIDDEN
+    for special, visibility in ((_NEVER_TEXT, NEVER_TEXT), (_CODE, AS_CODE), (_POSTS, AS_POST)):
+        if not special.isdisjoint(names):
+            return visibility
+    return SHOWN if _SHOWN_WHEN_WIDE.search(classes) or _PANEL.search(classes) else HIDDEN
+
+
+def post_url(post: Element) -> str | None:
+    """The address of the post that a site's script would show in this element's place."""
+    links = post.select("a[href]")
+    declared = map(post.attr, ("data-instgrm-permalink", "cite", "data-href"))
+    return next(filter(None, declared), links[-1].attr("href") if links else None)
 
 
 def hidden_elements(root: Element) -> set[Element]:

@@ -1,12 +1,11 @@
-"""Text and class names as arrays of word keys, with no Python step for each word of text.
+"""Text as arrays of word keys, with no Python step for each word.
 
 A word's key is its first eight bytes of lower-case UTF-8, read as one integer.
 """
 
-import re
 import tomllib
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,11 +29,7 @@ _PLAIN_SIGNS = {
     "：": ":",
     "…": "...",
 }
-_MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
-_NAME_BYTES = bytes(
-    byte if (chr(byte).isalpha() and byte < 128) or byte == 1 else 32 for byte in range(256)
-)
-_NAME_PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_MASKS = np.array([(1 << 64) - (1 << 8 * (8 - length)) for length in range(9)], np.uint64)
 
 
 def _kind(byte: int) -> int:
@@ -59,15 +54,15 @@ class Words(NamedTuple):
     """For each line, how many bytes it has of each kind."""
     first_kinds: Array
     last_kinds: Array
+    trails_off: Array
 
 
 def words_of(lines: list[str]) -> Words:
     """The words of `lines`, which hold no line breaks."""
     text = "\n".join(lines)
     if not text.isascii():
-        for sign, plain in _PLAIN_SIGNS.items():
-            if sign in text:
-                text = text.replace(sign, plain)
+        for sign in [sign for sign in _PLAIN_SIGNS if sign in text]:
+            text = text.replace(sign, _PLAIN_SIGNS[sign])
         text = text.replace(" \n", "\n")
     data = b"\n" + text.encode("utf-8", "replace") + b"\n" + b" " * 8
     kinds = np.frombuffer(data.translate(_KIND_OF_BYTE), np.uint8)
@@ -80,58 +75,37 @@ def words_of(lines: list[str]) -> Words:
     alone = kinds[1:] == UNSPACED
     starts = ((in_word[1:] > in_word[:-1]) | alone).nonzero()[0] + 1
     stops = ((in_word[1:] < in_word[:-1]) | (alone & in_word[:-1])).nonzero()[0] + 1
-    windows: Array = np.ndarray(len(data) - 7, "<u8", data.lower(), strides=(1,))
-    keys = windows[starts] & _MASKS[np.minimum(stops - starts, 8)]
+    keys = keys_at(data.lower(), starts, stops)
+    last_kinds = kinds[breaks[1:] - 1]
+    # Three stops end the line, perhaps with a bracket after them.
+    trails_off = (kinds[breaks[1:] - 2] == STOP) & (kinds[breaks[1:] - 3] == STOP)
     return Words(
-        keys, starts.searchsorted(breaks), counts, kinds[breaks[:-1] + 1], kinds[breaks[1:] - 1]
+        keys, starts.searchsorted(breaks), counts, kinds[breaks[:-1] + 1], last_kinds, trails_off
     )
 
 
-def key_of(word: str) -> int:
-    return int.from_bytes(word.encode()[:8], "little")
+def keys_at(data: bytes, starts: Array, stops: Array) -> Array:
+    """The keys of these ranges of `data`, which ends with eight spare bytes."""
+    windows: Array = np.ndarray(len(data) - 7, ">u8", data, strides=(1,))
+    keys: Array = windows[starts] & _MASKS[np.minimum(stops - starts, 8)]
+    return keys
 
 
-def name_keys(names: list[str]) -> tuple[Array, Array]:
-    """The keys of the words in each of `names` and of their concepts, and each name's edges."""
-    data = " \x01 ".join(names).encode("ascii", "replace")
-    if data.count(1) >= len(names):
-        return name_keys([name.replace("\x01", " ") for name in names])
-    packed = b"".join(map(_packed_keys, [b"\x01", *data.translate(_NAME_BYTES).split(), b"\x01"]))
-    keys = np.frombuffer(packed, "<u8")
-    dividers = (keys == 0).nonzero()[0]
-    return keys[keys != 0], dividers - np.arange(len(dividers))
-
-
-@lru_cache(maxsize=50_000)
-def _packed_keys(word: bytes) -> bytes:
-    if word == b"\x01":
-        return bytes(8)
-    keys = []
-    for part in _NAME_PART.findall(word[:60].decode()):
-        if len(part) > 2 or part.lower() == "ad":
-            keys.append(part.lower())
-            keys += [f"={match.lastgroup}" for match in _name_concepts().finditer(part.lower())]
-    return b"".join(key.encode()[:8].ljust(8, b"\0") for key in keys)
+def key_of(word: bytes, fill: bytes = b"\0") -> int:
+    return int.from_bytes(word[:8].ljust(8, fill))
 
 
 @cache
-def _concepts() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files(__package__).joinpath("concepts.toml").read_text("utf-8"))
-
-
-@cache
-def _name_concepts() -> re.Pattern[str]:
-    return re.compile(
-        "|".join(f"(?P<{name}>{words})" for name, words in _concepts()["names"].items())
-    )
+def concept_lists() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("concepts.toml").read_text("utf-8"))
 
 
 @cache
 def word_concepts() -> tuple[Array, Array, int]:
     """The sorted keys of the words that have a concept, each one's concept, and how many exist."""
-    groups = _concepts()["words"].values()
+    groups = concept_lists()["words"].values()
     concept_of = {
-        key_of(form.encode().lower().decode()): number
+        key_of(form.encode().lower()): number
         for number, words in enumerate(groups)
         for word in words.split()
         for form in (word, word.capitalize())

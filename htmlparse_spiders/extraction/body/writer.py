@@ -4,8 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.allowlist import ATTRIBUTES, copied_attributes, start_tag
+from htmlparse_spiders.extraction.body.code import is_code, is_gutter
 from htmlparse_spiders.extraction.body.inline import InlineWriter
-from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.document import Document
 
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
@@ -28,12 +29,24 @@ _HOLD_TEXT = frozenset({"li", "dt", "dd", "td", "th", "caption", "figcaption"})
 _HOLD_PARTS_ONLY = frozenset({"ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "tr"})
 _DEEPEST = 40
 
+_Path = tuple[tuple[int, str], ...]
+"""Containers, outermost first: each one's node and tag."""
+
+
+class _Entry(NamedTuple):
+    """One block, ready to write."""
+
+    path: _Path
+    tag: str
+    """Empty for images and embeds, which need no paragraph in a figure or a cell."""
+    markup: str
+    right_to_left: bool
+
 
 class _Place(NamedTuple):
     """Where a node stands in the output."""
 
-    path: tuple[tuple[int, str], ...] = ()
-    """The containers around it, outermost first: each one's node and tag."""
+    path: _Path = ()
     heading: str | None = None
     right_to_left: bool = False
 
@@ -59,8 +72,8 @@ class Writer:
         entries = self._entries(blocks)
         direct = Counter(path[-1] for path, _, _, _ in entries if path)
         out: list[str] = []
-        opened: tuple[tuple[int, str], ...] = ()
-        for path, tag, markup, place in entries:
+        opened: _Path = ()
+        for path, tag, markup, right_to_left in entries:
             shared = 0
             while shared < min(len(path), len(opened)) and path[shared] == opened[shared]:
                 shared += 1
@@ -75,22 +88,21 @@ class Writer:
                 out.append(markup)
             else:
                 tag = tag or "p"
-                turned = place.right_to_left and not path and tag != "pre"
+                turned = right_to_left and not path and tag != "pre"
                 out.append(f"""<{tag}{' dir="rtl"' if turned else ""}>{markup}</{tag}>""")
         out += [f"</{name}>" for _, name in reversed(opened)]
         return "".join(out)
 
-    def _entries(
-        self, blocks: list[Block]
-    ) -> list[tuple[tuple[tuple[int, str], ...], str, str, _Place]]:
-        """Each block's containers, own tag ("" for media) and markup."""
+    def _entries(self, blocks: list[Block]) -> list[_Entry]:
         outline = self._outline
-        entries = []
+        entries: list[_Entry] = []
         for block in blocks:
             source = outline.tags[block.box]
             first = outline.owners[block.start]
             place = self._place(first if first in self._roles else block.box)
-            if source in CODE_TAGS and block.text:
+            if block.text and is_code(outline, block):
+                if is_gutter(outline, block):
+                    continue
                 tag, markup = "pre", self._inline.write_code(block)
             else:
                 tag = "hr" if source == "hr" else (place.heading or "p") if block.text else ""
@@ -100,12 +112,12 @@ class Writer:
             while path and path[-1][1] in _HOLD_PARTS_ONLY:
                 path = path[:-1]
             in_cell = any(name in ("td", "th") for _, name in path[-1:])
-            if markup or in_cell or (tag == "hr" and entries and entries[-1][1] != "hr"):
-                entries.append((path, tag, markup, place))
-        while entries and entries[-1][1] == "hr":
+            if markup or in_cell or (tag == "hr" and entries and entries[-1].tag != "hr"):
+                entries.append(_Entry(path, tag, markup, place.right_to_left))
+        while entries and entries[-1].tag == "hr":
             entries.pop()
-        wrappers = _wrappers([path for path, _, _, _ in entries])
-        return [(path[wrappers:], *rest) for path, *rest in entries] if wrappers else entries  # type: ignore[misc]
+        wrappers = _wrappers([entry.path for entry in entries])
+        return [e._replace(path=e.path[wrappers:]) for e in entries] if wrappers else entries
 
     def _place(self, node: int) -> _Place:
         outline, places = self._outline, self._places
@@ -129,9 +141,7 @@ class Writer:
             places[node] = place
         return place
 
-    def _path(
-        self, path: tuple[tuple[int, str], ...], node: int, source: str
-    ) -> tuple[tuple[int, str], ...]:
+    def _path(self, path: _Path, node: int, source: str) -> _Path:
         """`path` with the node added, if it may stand there."""
         holder = path[-1][1] if path else ""
         if source in _PARTS:
@@ -141,6 +151,8 @@ class Writer:
         if len(path) >= _DEEPEST or (source == "table" and node not in self._tables):
             return path
         tag = _CONTAINERS[source]
+        if tag == holder == "figure":
+            return path
         if not (holder in ("ul", "ol") and tag in ("ul", "ol")):
             while path and path[-1][1] in _HOLD_PARTS_ONLY:
                 path = path[:-1]
@@ -155,7 +167,7 @@ class Writer:
         return start_tag(tag, values)
 
 
-def _wrappers(paths: list[tuple[tuple[int, str], ...]]) -> int:
+def _wrappers(paths: list[_Path]) -> int:
     """How many containers only lay the body out: those down to an item that holds all of it."""
     if len(paths) < 3:
         return 0
