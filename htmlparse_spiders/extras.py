@@ -8,5 +8,5 @@ from htmlparse_spiders.errors import RunError
 def require_extra(extra: str, module: str) -> None:
     if find_spec(module) is None:
         raise RunError(
-            f"this needs an extra; in the project's folder, run: pip install '.[{extra}]'"
+            f"this needs an extra; in the project's folder, run: pip install -e '.[{extra}]'"
         )

@@ -28,7 +28,7 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
     process.start()
     raised = task.exception() if task.done() and not task.cancelled() else None
     if raised and not isinstance(raised, RunError):
-        logger.error("The crawl could not start", exc_info=raised)
+        logger.info("The crawl could not start", exc_info=raised)  # shown by --verbose
     stats = crawler._stats.get_stats() if crawler._stats else {}
     summary = Summary.of(stats, started, (str(raised) or repr(raised)) if raised else None)
     summary.outputs = list(map(str, crawler.settings.getdict("FEEDS")))
@@ -53,6 +53,8 @@ def _closing_lines(summary: Summary, crawler: Crawler) -> list[str]:
         if summary.outcomes:
             line += f": {_counted(summary.outcomes)}"
         lines.append(line + (f" (skipped {_counted(summary.skipped)})" if summary.skipped else ""))
+    if kept := summary.earlier_failures:
+        lines.append(f"Failures kept from before: {kept:,}. --retry-failed fetches them again.")
     if summary.error:
         lines.append(f"error: {' '.join(summary.error.split())}")
     elif summary.status == "interrupted":

@@ -1,11 +1,13 @@
 """The item that reaches the feed."""
 
+import os
 from hashlib import blake2b
 from typing import Any
 
 
 def input_key(url: str | None, path: str | None, job_id: str | None) -> bytes:
     """What makes an input distinct. Stores hold these keys, so the recipe must not change."""
+    path = path and os.path.abspath(path)  # noqa: PTH100 - Path.absolute() keeps ".."
     identity = f"{url or ''}\0{path or ''}\0{job_id or ''}"
     # "replace", as in the output, so that a stored record has the key that its input had.
     return blake2b(identity.encode(errors="replace"), digest_size=16).digest()

@@ -126,4 +126,7 @@ def _expiry(text: str) -> float:
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"expected 2030-01-31 or 30d, not {text!r}") from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if seconds <= time():
+        raise argparse.ArgumentTypeError(f"{text} has passed")
+    return seconds

@@ -32,6 +32,8 @@ def problem_of(error: Exception) -> Problem:
         return Problem(code, str(error))
     if isinstance(error, IgnoreRequest) and "max redirections" in str(error):
         return Problem(Code.TOO_MANY_REDIRECTS, "The redirects did not end (REDIRECT_MAX_TIMES).")
+    if isinstance(error, ValueError):  # Scrapy could not make a request of a Location header
+        return Problem(Code.CONNECTION, f"A redirect leads to no web address: {error}")
     logger.debug("A download failed in an unforeseen way", exc_info=error)
     return Problem(Code.CONNECTION, f"The fetch failed: {type(error).__name__}: {error}")
 

@@ -35,9 +35,19 @@ class SizeLimitMiddleware(HttpCompressionMiddleware):
     def process_response(self, request: Request, response: Response) -> Any:  # type: ignore[override]
         if not response.body:
             return response
+        is_gzip = response.headers.get("Content-Encoding") == b"gzip"
         try:
-            return super().process_response(request, response)
+            result = super().process_response(request, response)
         except IgnoreRequest:
             raise too_large(request.meta.get("download_maxsize", self._max_size)) from None
         except Exception as error:  # each codec has an error class of its own
             raise DownloadFailedError(f"The body could not be decompressed: {error}") from error
+        if is_gzip and _is_cut_short(response.body, result.body):
+            raise DownloadFailedError("The compressed body ends too soon.")
+        return result
+
+
+def _is_cut_short(compressed: bytes, body: bytes) -> bool:
+    """Scrapy gives what it can of a broken gzip. A whole one ends in its length, padding apart."""
+    has_length = (len(body) % 2**32).to_bytes(4, "little") in compressed[-1024:]
+    return not has_length and b"</html>" not in body[-1024:].lower()

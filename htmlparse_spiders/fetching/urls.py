@@ -35,6 +35,8 @@ def fetchable(listed: str) -> URL:
     """The URL as a browser's address bar would read it."""
     if len(listed) > MAX_URL_LENGTH:
         raise PageError(Code.INVALID_URL, f"The URL is over {MAX_URL_LENGTH:,} characters long.")
+    if re.search(r"\shttps?://", listed):
+        raise PageError(Code.INVALID_URL, f"{listed[:200]!r} is more than a URL.")
     bare = not has_scheme(listed)
     try:
         # The parser would drop these characters, and so join two URLs into one.

@@ -34,6 +34,13 @@ def is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", "// ", "```"))  # the fence of a list pasted from a chat
 
 
+def _is_comment_row(line: str, delimiter: str) -> bool:
+    """A first cell may be "#", "#1" or "#news" without the row being a comment."""
+    first, has_more, _ = line.partition(delimiter)
+    is_cell = has_more and re.fullmatch(r"#[\w!/?-]*", first) is not None
+    return is_comment(line) and not is_cell
+
+
 def _lone_url(line: str) -> str:
     text = _TRAILING_COMMENT.sub("", line.strip()).strip().rstrip(",;")
     return text[1:-1].strip() if text[:1] + text[-1:] in _QUOTES else text
@@ -59,7 +66,17 @@ def _delimiter(sample: list[Line], is_table: bool, url_column: str | None) -> st
             and (not cuts_urls or delimiter == "\t" or (is_table and len(split) == len(data)))
         ):
             scores[delimiter] = 1, len(split)
+            if cuts_urls and delimiter != "\t" and _may_be_whole_urls(sample, split):
+                raise ValueError(
+                    f"each {delimiter!r} may end a URL or be part of one; add a header row"
+                )
     return max(scores, key=scores.__getitem__, default=None)
+
+
+def _may_be_whole_urls(sample: list[Line], rows: list[list[str]]) -> bool:
+    """Whether the rows read as well as URLs with lists in them, like /maps?at=52.1,4.3."""
+    is_bare = not any(re.search(r'[\s"]', line.strip()) for _, line in sample)
+    return is_bare and all(re.search("[?@]", cells[0]) for cells in rows)
 
 
 def _split(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
@@ -71,8 +88,7 @@ def _split(lines: Iterable[Line], delimiter: str) -> Iterator[Row]:
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(source, None):
-            # "#" also names a column of row numbers.
-            if taken or not is_comment(line[1]) or line[1].startswith(f"#{delimiter}"):
+            if taken or not _is_comment_row(line[1], delimiter):
                 taken.append(line)
                 yield line[1]
 

@@ -33,8 +33,13 @@ class Expander:
     """An index that cannot be read is one failure record, so that its loss is never silent."""
 
     def __init__(
-        self, download: Callable[..., Awaitable[Response]], since: datetime | None
+        self,
+        download: Callable[..., Awaitable[Response]],
+        since: datetime | None,
+        on_read: Callable[[bytes], None],
     ) -> None:
+        """`on_read` gets the key of the failure record that an index has now not needed."""
+        self._on_read = on_read
         self._download = download
         self._since = since
         self._visited: set[str] = set()
@@ -58,6 +63,7 @@ class Expander:
                         yield page
                 else:
                     yield Page(url=entry.url)
+            self._on_read(failure.key)
             return
         except PageError as error:
             failure.error = error.problem

@@ -1,10 +1,12 @@
 """Reading a sitemap, or an RSS or Atom feed."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from html.entities import html5
 from io import BytesIO
 
 from lxml import etree
@@ -13,18 +15,35 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.urls import resolve
 
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
-_ROOTS = ("urlset", "sitemapindex", "rss", "RDF", "feed")
-_ENTRIES = ("url", "sitemap", "item", "entry")
+_ENTRY_OF_ROOT = {
+    "urlset": "url",
+    "sitemapindex": "sitemap",
+    "rss": "item",
+    "RDF": "item",
+    "feed": "entry",
+}
 _DATES = ("lastmod", "updated", "pubDate", "published", "date")
+_NEEDS_MENDING = re.compile(
+    rb"<!\[CDATA\[(?P<raw>.*?)(?:]]>|\Z)"
+    rb"|&(?:#?\w{1,32};)?|<(?![\w/?!])|[\0-\x08\x0b\x0c\x0e-\x1f]",
+    re.DOTALL,
+)
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _XML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|urlset|sitemapindex|rss|feed|rdf:RDF)\b", re.IGNORECASE
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
-    url: str
-    is_sitemap: bool
+    is_sitemap: bool = False
+    link: str = ""
+    permalink: str = ""
+    latest: datetime | None = None
+
+    @property
+    def url(self) -> str:
+        return self.link or self.permalink
 
 
 def starts_as_index(head: bytes) -> bool:
@@ -44,30 +63,54 @@ def index_entries(body: bytes, url: str | None, since: datetime | None) -> Itera
     """The entries not known to be older than `since`. A ValueError says why there are no more."""
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if body.startswith((b"http://", b"https://")):  # the protocol's plain-text form
-        yield from (Entry(line, False) for line in body.decode(errors="replace").split())
+        yield from (Entry(link=line) for line in body.decode(errors="replace").split())
         return
-    # Browsers forgive a bare "&"; lxml's recovery would cut it out of the URL.
-    if b"<![CDATA[" not in body:
-        body = re.sub(rb"&(?!#?\w{1,8};)", b"&amp;", body)
+    for entry in _entries(_NEEDS_MENDING.sub(_mended, body), url):
+        if entry.url and not (since and entry.latest and entry.latest < since):
+            yield entry
+
+
+def _mended(found: re.Match[bytes]) -> bytes:
+    """After any error, lxml's recovery drops every named entity. Numbered ones survive."""
+    if found["raw"] is not None:
+        return re.sub(rb"[&<>\0-\x1f]", lambda each: _numbered(each[0].decode()), found["raw"])
+    text = found[0].decode()
+    if text.startswith("&#"):
+        return _numbered(html.unescape(text))
+    return _numbered(html5.get(text[1:], text))
+
+
+def _numbered(text: str) -> bytes:
+    return b"".join(b"&#%d;" % max(ord(character), 32) for character in text)
+
+
+def _entries(body: bytes, url: str | None) -> Iterator[Entry]:
+    """An entry lasts until the next one starts: an unclosed tag can put it at any depth."""
     events = etree.iterparse(
-        BytesIO(body), ("start", "end"), recover=True, resolve_entities=False, no_network=True
+        BytesIO(body), ("start", "end"), recover=True, resolve_entities=False, huge_tree=True
     )
     try:
         _, root = next(events)
     except (etree.XMLSyntaxError, StopIteration):
         root = None
-    if root is None or _name(root) not in _ROOTS:
+    if not (kind := _ENTRY_OF_ROOT.get(_name(root))):
         raise ValueError("is not a sitemap, or an RSS or Atom feed")
+    entry, space, started = None, None, 0
     for event, element in events:
-        parent = element.getparent()
-        if event == "end" and _name(element) in _ENTRIES and _name(parent) in (*_ROOTS, "channel"):
-            link = _link(element)
-            if link and not (since and _is_older(element, since)):
-                base = resolve(url, element.base) if element.base else url
-                yield Entry(resolve(base, link), _name(element) == "sitemap")
-            parent.remove(element)
-    if not re.search(rb"</(?:\w+:)?" + _name(root).encode() + rb"\s*>", body):
-        raise ValueError("is cut short, so entries may be missing")
+        name = _name(element)
+        if name == kind and space in (None, element.tag.removesuffix(name)):
+            yield from [entry] if entry else ()
+            entry, space = None, element.tag.removesuffix(name)
+            if event == "start":
+                entry, started = Entry(is_sitemap=kind == "sitemap"), started + 1
+            else:
+                element.clear()
+        elif entry and event == "end" and _name(element.getparent()) != "source":
+            _note(entry, element, element.tag == f"{space}{name}", url)
+    yield from [entry] if entry else ()
+    unread = started < len(re.findall(rb"<%s[\s>]" % kind.encode(), _COMMENT.sub(b"", body)))
+    if unread or not re.search(rb"</(?:\w+:)?%s\s*>" % _name(root).encode(), body):
+        raise ValueError("is cut short or broken, so entries may be missing")
 
 
 def _name(element: etree._Element | None) -> str:
@@ -75,32 +118,19 @@ def _name(element: etree._Element | None) -> str:
     return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
 
 
-def _link(entry: etree._Element) -> str:
-    permalink = ""
-    for child in entry:
-        name, text = _name(child), (child.text or "").strip()
-        if name in ("loc", "link") and text:
-            return text
-        if (
-            name == "link"
-            and child.get("rel", "alternate") == "alternate"
-            and _name(entry) != "url"
-        ):
-            return str(child.get("href", ""))
-        if name == "guid" and child.get("isPermaLink") != "false" and text.startswith("http"):
-            permalink = text
-    return permalink
-
-
-def _is_older(entry: etree._Element, since: datetime) -> bool:
-    texts = [(child.text or "").strip() for child in entry if _name(child) in _DATES]
-    # A day with no time could be that day's last moment.
-    moments = [
-        moment + timedelta(days=len(text) == 10, microseconds=-(len(text) == 10))
-        for text in texts
-        if (moment := _moment(text)) and moment.year < 9999
-    ]
-    return bool(moments) and max(moments) < since
+def _note(entry: Entry, part: etree._Element, is_own: bool, url: str | None) -> None:
+    """`is_own` is false for an extension's element, such as a picture's `image:loc`."""
+    name, text = _name(part), (part.text or "").strip()
+    if name in _DATES and (moment := _moment(text)) and moment.year < 9999:
+        if len(text) == 10:  # a day with no time could be that day's last moment
+            moment += timedelta(days=1, microseconds=-1)
+        entry.latest = max(moment, entry.latest or moment)
+    elif is_own and name in ("loc", "link") and part.get("rel", "alternate") == "alternate":
+        if link := text or part.get("href"):
+            base = resolve(url, part.base) if part.base else url
+            entry.link = entry.link or resolve(base, link)
+    elif name == "guid" and part.get("isPermaLink") != "false" and text.startswith("http"):
+        entry.permalink = text
 
 
 def _moment(text: str) -> datetime | None:

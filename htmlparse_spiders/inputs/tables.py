@@ -33,10 +33,6 @@ def is_header_name(cell: str, url_column: str | None) -> bool:
     return name == plain_name(url_column) if url_column else name in _URL_NAMES
 
 
-def holds_urls(rows: Iterable[Row]) -> bool:
-    return any(looks_like_url(cell) for _, cells in rows for cell in cells)
-
-
 def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Iterator[Page]:
     rows = (row for row in rows if any(row[1]))
     sample = list(islice(rows, SAMPLE_ROWS))

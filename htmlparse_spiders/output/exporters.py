@@ -1,13 +1,17 @@
 """Feed exporters for records. Other people's items get Scrapy's own behaviour."""
 
+import logging
 import re
 from typing import Any
 
+from itemadapter import ItemAdapter
 from scrapy import exporters
 
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.output.spreadsheet import Spreadsheet
+
+logger = logging.getLogger(__name__)
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _FREE_KEYS = ("meta", "opengraph", "twitter", "input")
@@ -35,14 +39,27 @@ class JsonExporter(exporters.JsonItemExporter):
 
 
 class CsvExporter(exporters.CsvItemExporter):
+    """The first item settles whether the columns are a record's or the project's own."""
+
     _sheet: Spreadsheet | None = None
+    _has_warned = False
 
     def export_item(self, item: Any) -> None:
-        if isinstance(item, Record):
-            self._sheet = self._sheet or Spreadsheet(self.stream.buffer, self.fields_to_export)
+        is_record = isinstance(item, Record)
+        if is_record and self._headers_not_written and not self._sheet:
+            self._sheet = Spreadsheet(self.stream.buffer, self.fields_to_export)
+        if is_record and self._sheet:
             self._sheet.add(item)
-        else:
+        elif not is_record and not self._sheet:
             super().export_item(item)
+        else:
+            if not self._has_warned:
+                self._has_warned = True
+                logger.warning(
+                    "Records and other items cannot share CSV columns, so one kind is written "
+                    "as JSON. Give each its own feed, with the item_classes option."
+                )
+            self.csv_writer.writerow([json_bytes(ItemAdapter(item).asdict()).decode()])
 
 
 class XmlExporter(exporters.XmlItemExporter):

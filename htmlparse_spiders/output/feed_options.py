@@ -22,6 +22,8 @@ def feed(output: str, formats: Collection[str], **options: Any) -> dict[str, dic
             f"cannot tell the format of {output}: end its name in .jsonl, .json, .csv or .xml, "
             "with or without .gz"
         )
+    if ":" in uri and "://" not in uri and not uri.startswith(("/", "file:", "stdout:")):
+        uri = f"./{uri}"  # or Scrapy takes "run-12:30.jsonl" to name a storage
     if uri.lower().endswith(".gz"):
         options["postprocessing"] = ["scrapy.extensions.postprocessing.GzipPlugin"]
         options["gzip_compresslevel"] = 4

@@ -43,7 +43,8 @@ class LockedFileStorage(FileFeedStorage):
     def __init__(self, uri: str, *, feed_options: dict[str, Any]) -> None:
         super().__init__(uri, feed_options=feed_options)
         self._options = feed_options
-        self.may_hold_replaced_failures = False
+        self.mended_inputs: set[bytes] | None = None
+        """Set when the file may hold outdated failures; see `drop_replaced_failures`."""
 
     def open(self, spider: Spider) -> IO[bytes]:
         path = Path(self.path)
@@ -70,8 +71,8 @@ class LockedFileStorage(FileFeedStorage):
             file.flush()
             if Path(self.path).is_file():
                 os.fsync(file.fileno())
-            if self.may_hold_replaced_failures:
-                drop_replaced_failures(Path(self.path))
+            if self.mended_inputs is not None:
+                drop_replaced_failures(Path(self.path), self.mended_inputs)
 
 
 class StrictFeedExporter(FeedExporter):

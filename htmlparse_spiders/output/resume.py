@@ -56,10 +56,11 @@ def earlier_records(path: Path) -> Iterator[tuple[int, Record]]:
                 yield number, read_record(line, f"line {number} of {path}")
 
 
-def drop_replaced_failures(path: Path) -> None:
+def drop_replaced_failures(path: Path, mended: set[bytes]) -> None:
     """Rewrite the file without the failures that a later record replaces.
 
     A retried input's failure stays until then, so that no input is ever missing.
+    `mended` has the keys of inputs that work now and so need no record: sitemaps and feeds.
     """
     failures: dict[bytes, int] = {}
     replaced = set()
@@ -68,6 +69,7 @@ def drop_replaced_failures(path: Path) -> None:
             replaced.add(earlier)
         if record["error"]:
             failures[record.key] = number
+    replaced.update(failures[key] for key in mended & failures.keys())
     if not replaced:
         return
     path = path.resolve()

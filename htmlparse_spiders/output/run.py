@@ -15,6 +15,7 @@ OUTCOME = "htmlparse/outcome/"
 FIRST_ERROR = "htmlparse/first_error"
 SKIPPED = "htmlparse/skipped/"
 EARLIER_OK = "htmlparse/earlier_ok"
+EARLIER_FAILURES = "htmlparse/earlier_failures"
 _stopping: set[asyncio.Future[None]] = set()
 
 
@@ -50,6 +51,8 @@ class Summary:
     outcomes: dict[str, int] = field(default_factory=dict)
     skipped: dict[str, int] = field(default_factory=dict)
     """Inputs that needed no record: repeated, resumed or unchanged."""
+    earlier_failures: int = 0
+    """Those that a resumed run found in its output, and did not try again."""
     outputs: list[str] = field(default_factory=list)
 
     @classmethod
@@ -58,7 +61,7 @@ class Summary:
         error = fault or stats.get(FAULT)
         reason = stats.get("finish_reason", "shutdown")
         worked = outcomes.get("ok") or skipped.get("unchanged") or stats.get(EARLIER_OK)
-        if not error and reason != "shutdown" and outcomes and not worked:
+        if not error and reason != "shutdown" and FIRST_ERROR in stats and not worked:
             error = f"every input failed; the first: {stats[FIRST_ERROR]}"
         return cls(
             status="failed" if error else "interrupted" if reason == "shutdown" else "finished",
@@ -68,6 +71,7 @@ class Summary:
             records=sum(outcomes.values()),
             outcomes=outcomes,
             skipped=skipped,
+            earlier_failures=stats.get(EARLIER_FAILURES, 0),
         )
 
 

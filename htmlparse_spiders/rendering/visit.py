@@ -115,6 +115,8 @@ class Visit:
         answer = self._answer
         if answer is None or not page.url.startswith(("http://", "https://")):
             raise render_failure(f"the browser could not show {self.last_navigation}")
+        if "html" not in (kind := answer.headers.get("content-type", "html")):
+            raise PageError(Code.NOT_HTML, f"The page's scripts lead to {kind}, not HTML.")
         body = (await page.content()).encode(errors="replace")
         self._check_size(len(body))
         kept = {k: v for k, v in answer.headers.items() if not k.startswith("content-")}

@@ -88,12 +88,13 @@ class WorkSpider(QueueSpider):
 
     async def use_queue(self) -> None:
         await self.queue.open(create=self._wait)
-        # One worker's share may well be all failures.
-        self.crawler.stats.set_value(EARLIER_OK, 1)
         self._consumer = Consumer(self.queue, self.settings.getfloat("HTMLPARSE_QUEUE_LEASE"))
         holding = asyncio.create_task(self._consumer.keep_holding())
         try:
             await self.lanes.run(self.until_stopping(self.pages()))
+            # One worker's share may well be all failures; the whole queue's is a failed run.
+            outcomes = (await self.queue.status())["outcomes"]
+            self.crawler.stats.set_value(EARLIER_OK, outcomes.get("ok"))
         finally:
             holding.cancel()
             with suppress(RedisError, TimeoutError):  # then the leases expire instead

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+import sys
 from collections.abc import AsyncIterator, Iterable
 from inspect import Parameter, signature
 from typing import Any, Self
@@ -94,7 +95,7 @@ class RecordSpider(Spider):
         self.workers = pool_of(self.crawler)
         self.lanes = Lanes(
             self._handle_unless_stopping,
-            total=self.settings.getint("CONCURRENT_REQUESTS"),
+            total=self.settings.getint("CONCURRENT_REQUESTS") or sys.maxsize,
             per_host=self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"),
             local=2 * self.workers.size,
         )

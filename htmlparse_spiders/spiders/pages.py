@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.sharing import SharedFetches
+from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.inputs.expanding import Expander
 from htmlparse_spiders.inputs.indexes import read_since
 from htmlparse_spiders.inputs.seen import Seen
@@ -19,7 +20,14 @@ from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.output.feeds import LockedFileStorage, StrictFeedExporter, is_resumable
 from htmlparse_spiders.output.resume import earlier_records
-from htmlparse_spiders.output.run import EARLIER_OK, FAULT, SKIPPED, stop_run
+from htmlparse_spiders.output.run import (
+    EARLIER_FAILURES,
+    EARLIER_OK,
+    FAULT,
+    FIRST_ERROR,
+    SKIPPED,
+    stop_run,
+)
 from htmlparse_spiders.output.state import State, content_digest
 from htmlparse_spiders.spiders.arguments import Names, flag, names
 from htmlparse_spiders.spiders.base import RecordSpider
@@ -57,6 +65,7 @@ class PagesSpider(RecordSpider):
         self.inputs = Inputs(names(urls), names(sitemap) + names(feed), url_column)
         self._state = State(Path(state)) if state else None
         self._shared = SharedFetches(super().fetch)
+        self._mended: set[bytes] = set()
         self._last_break = 0.0
 
     @classmethod
@@ -65,7 +74,7 @@ class PagesSpider(RecordSpider):
         if is_resumable(crawler.settings):
             spider.how_to_go_on = "To go on, run the same command with --resume (-a resume=true)."
         elif spider.resume:
-            raise RunError("resume needs one output: a local, uncompressed .jsonl file")
+            raise RunError("resume needs one output: a local, uncompressed .jsonl with all fields")
         outputs = {Path(name).resolve() for name in crawler.settings.getdict("FEEDS")}
         if both := [path for path in spider.inputs.files if path.resolve() in outputs]:
             raise RunError(f"{both[0]} is both an input and the output")
@@ -76,7 +85,8 @@ class PagesSpider(RecordSpider):
         seen = Seen()
         if self.resume:
             await self._read_earlier_output(seen)
-        async for page in self.inputs.pages(Expander(self.indexes.download, self.since)):
+        expander = Expander(self.indexes.download, self.since, self._mended.add)
+        async for page in self.inputs.pages(expander):
             if reason := seen.reason_to_skip(page.key):
                 self.crawler.stats.inc_value(SKIPPED + reason)
             else:
@@ -118,17 +128,24 @@ class PagesSpider(RecordSpider):
         assert feeds
         storage = feeds.slots[0].storage
         assert isinstance(storage, LockedFileStorage)
-        failed = set()
+        stats, failed = self.crawler.stats, set()
         for _, record in earlier_records(Path(storage.path)):
-            if not (record["error"] and self.retry_failed):
-                seen.add_finished(record.key)
+            if (held := tuple(name for name in FORMATS if name in record)) != self.formats:
+                raise RunError(f"{storage.path} was written with --formats {','.join(held)}")
             # Either this run will replace a failure, or a killed one did.
             if record.key in failed or (record["error"] and self.retry_failed):
-                storage.may_hold_replaced_failures = True
+                storage.mended_inputs = self._mended
             if record["error"]:
                 failed.add(record.key)
-            else:
-                self.crawler.stats.inc_value(EARLIER_OK)
+            if not record["error"]:
+                stats.inc_value(EARLIER_OK)
+            elif not self.retry_failed:
+                stats.inc_value(EARLIER_FAILURES)
+                stats.set_value(
+                    FIRST_ERROR, stats.get_value(FIRST_ERROR, record["error"]["message"])
+                )
+            if not (record["error"] and self.retry_failed):
+                seen.add_finished(record.key)
             await self._take_a_break()
 
     async def _take_a_break(self) -> None:

@@ -91,13 +91,18 @@ def test_a_terminal_gets_a_progress_bar(listing, tmp_path):
         (["urls.txt", "--colour"], "unknown option --colour"),
         (["urls.txt", "--allow-network", "lan"], "--allow-network takes a CIDR"),
         (["urls.txt", "-s", "DOWNLOAD_TIMEOUT=0"], "DOWNLOAD_TIMEOUT must be"),
+        (["urls.txt", "-s", "DOWNLOAD_DELAY=1s"], "DOWNLOAD_DELAY must be"),
+        (["urls.txt", "-s", 'ITEM_PIPELINES={"no.Such": 1}'], "No module named 'no'"),
         (["urls.txt", "-s", "JOBDIR=jobs"], "--resume"),
         (["urls.txt", "-o", "out.pdf"], "cannot tell the format of out.pdf"),
         (["urls.txt", "-o", "urls.txt/out.jsonl"], "cannot write"),
         (["urls.txt", "-o", "urls.txt:jsonl", "--overwrite"], "both an input and the output"),
         (["urls.txt", "--output-dir", "urls.txt/pages"], "cannot write"),
         (["urls.txt", "-o", "out.csv", "--resume"], "resume needs"),
-        (["urls.txt", "-o", "out.jsonl"], "every input failed; the first: "),
+        (
+            ["urls.txt", "-o", "a-12:30.jsonl", "-sCONCURRENT_REQUESTS=0"],
+            "every input failed; the first: ",
+        ),
     ],
 )
 def test_a_failed_run_gives_one_line_of_cause(tmp_path, arguments, cause):

@@ -86,6 +86,7 @@ def test_a_body_that_is_not_html_is_dropped_at_its_headers(site):
 
 def test_each_failure_has_its_code_and_each_format_its_error_body(site):
     site.add("/robots.txt", reply("User-agent: *\nDisallow: /private", Content_Type="text/plain"))
+    cut_gzip = gzip.compress(article().encode())[:-60]
     expected = {
         "http://nowhere.test/": "dns",
         f"http://127.0.0.1:{free_port()}/": "connection",
@@ -95,6 +96,8 @@ def test_each_failure_has_its_code_and_each_format_its_error_body(site):
         site.add("/loop", redirect("/loop")): "too_many_redirects",
         site.add("/bad-location", redirect("http://[")): "connection",
         site.add("/bad-gzip", reply("plain", Content_Encoding="gzip")): "connection",
+        site.add("/cut-gzip", reply(cut_gzip, Content_Encoding="gzip")): "connection",
+        f"{site.url}/one {site.url}/two": "invalid_url",
         site.add("/cut", reply("<p>half", Content_Length=99, Connection="close")): "connection",
         site.add("/json-error", reply("{}", 404, Content_Type="application/json")): "http_status",
     }

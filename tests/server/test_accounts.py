@@ -28,7 +28,8 @@ def test_a_first_start_shows_one_key_once_and_no_key_is_stored_or_logged(tmp_pat
 
 
 def test_keys_are_revoked_and_expire(api):
-    revoked, expired = api.new_key(), api.new_key("acme", "--expires", "2001-01-01")
+    revoked, expired = api.new_key(), api.new_key("acme", "--expires", "1s")
+    time.sleep(1)
     assert api.html_parser(revoked, html="x").status_code == 200
     key_id = revoked.rpartition("_")[0]
     api.command("keys", "revoke", key_id)

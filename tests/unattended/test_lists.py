@@ -36,6 +36,7 @@ def pages(tmp_path):
         ("l.csv", f'Report, spring\n,\nName, Page URL\nx, "{A}"\n,\ny,{B}\n'),
         ("l.csv", f'sep=;\nNr;LINK\n1;"{A}"\n2;{B}\nNr;LINK\n'),
         ("l.csv", f'#,Where\n1,"{A}"\n# a comment, "\n2,{B}\n'),
+        ("l.csv", f'Tag,Link\n#news,"{A}"\n#https://example.com/off,x\n#1,{B}\n'),
         ("l.csv", f'1,"{A}"\n2,{B}\n'),
         ("l.csv", f'"{A}",x\n{B},y\n'),
         ("l.csv", f'site,url,image_url\nexample.com,"{A}",{B}\nexample.org,{B},{B}\n'),
@@ -69,12 +70,17 @@ def test_any_table_that_a_csv_writer_makes_reads_back(pages):
 def test_every_sheet_of_a_workbook_that_holds_urls(pages):
     workbook, saved = openpyxl.Workbook(), io.BytesIO()
     workbook.active.append(["Notes only"])
-    for rows in ([["My list"], [], ["ID", "Link", "Score"], [7.0, A, 2.5]], [[B]]):
+    for rows in (
+        [["My list"], [], ["ID", "Link", "Score"], [7.0, A, 2.5]],
+        [[B]],
+        [["Link"], ["Open"]],
+    ):
         sheet = workbook.create_sheet()
         for row in rows:
             sheet.append(row)
     workbook.save(saved)
-    first, second = pages("l.xlsx", saved.getvalue())
+    first, second, third = pages("l.xlsx", saved.getvalue())
+    assert [page.url for page in pages("l.xlsx", saved.getvalue(), "link")] == [A, third.url]
     assert (first.url, first.job_id, first.columns, second.url) == (A, "7", {"Score": "2.5"}, B)
 
 
@@ -97,9 +103,10 @@ def test_two_possible_url_columns_are_named_with_the_option_that_chooses(pages, 
         (b"PK\x03\x04 and no more", "not an .xlsx workbook"),
         (b"\xd0\xcf\x11\xe0\0\0", "not a list of URLs"),
         (b"name,price\nrope,3\n", "no URL column among name, price"),
+        (b"example.com/q?ids=1,2\nexample.com/q?ids=1,3\n", "add a header row"),
         (b"a" * 5_000_000, "over 4 MiB"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_file_that_cannot_be_read_says_why(pages, text, cause):
     with pytest.raises(RunError, match=cause):

@@ -50,7 +50,11 @@ def test_the_add_on_leaves_a_projects_items_and_settings_alone(site, forbidden, 
     site.add("/api", reply('{"price": 3}', Content_Type="application/json"))
     arguments = ("-a", f"site={site.url}", "-a", f"forbidden={forbidden.url}", "-s", ALLOW)
     arguments += ("-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0")
-    result = run(*SCRAPY, "runspider", "theirs.py", *arguments, "-o", "-:jsonl", cwd=tmp_path)
+    result = run(
+        *SCRAPY, "runspider", "theirs.py", *arguments, "-o-:jsonl", "-omixed.csv", cwd=tmp_path
+    )
+    mixed = (tmp_path / "mixed.csv").read_text()
+    assert all(text in mixed for text in ("Page /page", "blocked_address"))
     items = list(map(json.loads, result.stdout.splitlines()))
     assert {"price": 3, "timeout": 77, "stamped": True} in items
     assert items.count({"refused": "blocked_address", "stamped": True}) == 2

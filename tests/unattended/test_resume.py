@@ -159,3 +159,20 @@ def test_resume_leaves_a_file_that_it_cannot_read(job, text, cause):
     job.out.write_text(text)
     assert_fails(htmlparse(*job.command, "--resume"), cause)
     assert job.out.read_text().strip() == text.strip()
+
+
+def test_resume_hides_neither_a_failed_run_nor_other_formats(job):
+    job.list(2)
+    htmlparse("crawl", job.listing, "-o", job.out)
+    again = htmlparse(*job.command, "--resume")
+    assert_fails(again, "every input failed")
+    assert "--retry-failed" in again.stderr
+    other = htmlparse(*job.command, "--resume", "--formats", "markdown")
+    assert_fails(other, "written with --formats parse,html_parser")
+
+
+def test_a_saved_page_is_the_same_input_by_any_path(job, tmp_path):
+    (tmp_path / "a.html").write_text(article())
+    for path in ("a.html", tmp_path / "a.html"):
+        htmlparse("crawl", path, "-o", job.out, "--resume", cwd=tmp_path)
+    assert len(read_records(job.out.read_text())) == 1
