@@ -131,16 +131,17 @@ CHANGED = {
     ),
     "video file": (
         '<video><source src="/ferry.mp4">Your browser cannot play this.</video>',
-        '<p><a href="https://example.org/ferry.mp4">https://example.org/ferry.mp4</a></p>',
+        '<p><a href="https://example.org/ferry.mp4">example.org</a></p>',
     ),
     "post": (
         '<blockquote class="instagram-media" data-instgrm-permalink="https://social.example/p/1">'
         "<div><p>View this post</p></div></blockquote>",
-        '<p><a href="https://social.example/p/1">https://social.example/p/1</a></p>',
+        '<p><a href="https://social.example/p/1">social.example</a></p>',
     ),
     "tracking pixel": ('<img src="/t.gif?u=1" width="1" height="1">', ""),
     "counter": ('<img src="https://stats.example/count?page=1">', ""),
     "pointer": ('<p>Lue myös: <a href="/other">Satama saa uuden laiturin ensi kesänä</a></p>', ""),
+    "background video": ('<video src="/waves.mp4" autoplay muted loop></video>', ""),
     "advert": ('<div class="ad-slot"><img src="/banner.jpg"><iframe src="/x"></iframe></div>', ""),
     "repeated paragraph": (f"<p>{MIDDLE}</p>", ""),
 }

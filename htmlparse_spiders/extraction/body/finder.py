@@ -71,8 +71,8 @@ def _learned_body(document: Document) -> Body:
     if not outline.blocks:
         return Body([], [], outline, captions, tables, confidence=0.0)
     features = features_of(document, outline, captions)
-    chances, page_type = shipped_model().judge(features)
-    is_kept, confidence = select(outline, features, tables, chances)
+    judgement = shipped_model().judge(features)
+    is_kept, confidence = select(outline, features, tables, judgement)
     kept = [outline.blocks[number] for number in is_kept.nonzero()[0].tolist()]
     for block in kept:
         block.kept = True
@@ -81,7 +81,13 @@ def _learned_body(document: Document) -> Body:
         is_shown = (is_kept | (features.is_veiled == 0)).tolist()
         blocks = [block for block, shown in zip(blocks, is_shown, strict=True) if shown]
     return Body(
-        blocks, kept, outline, captions, tables, page_type, round(confidence, 3) if kept else 0.0
+        blocks,
+        kept,
+        outline,
+        captions,
+        tables,
+        judgement.page_type,
+        round(confidence, 3) if kept else 0.0,
     )
 
 

@@ -95,14 +95,11 @@ class InlineWriter:
         start = start_tag("code", {"class": language and f"language-{language}"})
         return f"{start}{text_markup(code_text(self._outline, block))}</code>"
 
-    def _formats_at(self, node: int) -> Formats:
+    def _formats_at(self, owner: int) -> Formats:
         known, outline = self._formats, self._outline
-        unknown = []
-        while node not in known:
-            unknown.append(node)
-            node = outline.parents[node]
-        formats = known[node]
-        for node in reversed(unknown):
+        top, *unknown = outline.descent(owner, known)
+        formats = known[top]
+        for node in unknown:
             tag = _FORMATS.get(outline.tags[node])
             if tag and all(tag != name for name, _ in formats):
                 formats += self._format(tag, outline.elements[node])

@@ -28,6 +28,8 @@ _PLAYERS = (
     ),
     (re.compile(r"player\.vimeo\.com/video/(\d+)(?!\d|\?h=)"), "https://vimeo.com/{}"),
 )
+_AMBIENT = ("muted", "loop")
+_HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 _SMALLEST_SIDE = 50
 
 
@@ -99,6 +101,9 @@ def embed_link(document: Document, embed: Element) -> str:
     """A link to what a player or frame shows, or ""."""
     if embed.attr("width") in ("0", "1") or embed.attr("height") in ("0", "1"):
         return ""
+    # A silent or looping video with no controls is decoration.
+    if embed.attr("controls") is None and any(embed.attr(name) is not None for name in _AMBIENT):
+        return ""
     source = embed.find("source")
     reference = embed.attr("data-src") or embed.attr("data-lazy-src") or embed.attr("src")
     if embed.tag not in EMBED_TAGS:
@@ -113,7 +118,8 @@ def embed_link(document: Document, embed: Element) -> str:
     for player, page in _PLAYERS:
         if match := player.search(url):
             url = page.format(match[1])
-    label = collapse(embed.attr("title") or "") or url
+    host = _HOST.search(url)
+    label = collapse(embed.attr("title") or "") or (host[1] if host else url)
     return f'<a href="{escape(url)}">{escape(label)}</a>'
 
 

@@ -15,8 +15,9 @@ from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = Path(__file__).with_name("model.npz")
 # A network is too sure of itself on hosts that it never saw.
-_TEMPERATURE = 1.5
-_SURE = 0.985
+_TEMPERATURE = 1.75
+# With this F1 in prospect, asking another network is not worth its time.
+_SURE = 0.95
 
 
 class Judgement(NamedTuple):

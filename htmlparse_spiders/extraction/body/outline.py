@@ -1,7 +1,7 @@
 """One walk of the tree, which cuts it into text blocks and leaves flat lists for later steps."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -86,6 +86,13 @@ class Outline(NamedTuple):
     """The nodes that are hidden, but hold so much prose that a script may show them."""
     menus: list[int]
     """The blocks that each stand for a whole menu."""
+
+    def descent(self, node: int, known: Container[int]) -> list[int]:
+        """The nodes from the nearest known ancestor, which comes first, down to `node`."""
+        nodes = [node]
+        while nodes[-1] not in known:
+            nodes.append(self.parents[nodes[-1]])
+        return nodes[::-1]
 
     def inside(self, node: int) -> range:
         """The node and those after it that start within its pieces."""

@@ -27,9 +27,9 @@ _SHORTEST_HEADLINE = 25
 
 
 def repair(
-    outline: Outline, features: Features, tables: dict[int, int], kept: Array, chances: Array
+    outline: Outline, features: Features, tables: dict[int, int], kept: Array, *, is_prose: bool
 ) -> None:
-    """Change `kept` in place. A block with no chance at all stays out."""
+    """Change `kept` in place. `is_prose` says that the page is a story or a manual."""
     if not kept.any():
         return
     is_plain = features.names.unit_concepts & concept_bits(_NOT_BODY) == 0
@@ -40,11 +40,11 @@ def repair(
             kept[span] = features.size[span] @ kept[span] > 0.3 * features.size[span].sum()
     _keep_single_blocks(features, kept, is_plain)
     _drop_code_toolbars(outline, features, kept)
-    if "sup" in outline.tags:
+    if not is_prose:
+        _keep_titles(features, kept)
+    elif "sup" in outline.tags:
         _keep_footnotes(outline, features, kept)
-    _keep_titles(features, kept, is_plain)
     _drop_pointers(outline, features, kept)
-    kept &= chances > 0
     _drop_last_headings(features, kept)
 
 
@@ -67,7 +67,10 @@ def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain
             is_introduced = (
                 outline.blocks[first - 1].text.endswith((":", "：")) and size[first - 1] > 40
             )
-            if held_links[group] > 0.5 * held[group] and not is_introduced:
+            is_links = (
+                held_links[group] > 0.5 * held[group] or features.link_share[first:stop].all()
+            )
+            if is_links and not is_introduced:
                 continue
         # Groups nest and come in order, so no block needs to be looked at twice.
         items_until = max(items_until, first)
@@ -90,7 +93,7 @@ def _keep_single_blocks(features: Features, kept: Array, is_plain: Array) -> Non
     kept[1:-1] |= kept[:-2] & kept[2:] & (fits & tags[:, _HEADINGS].any(1))[1:-1]
 
 
-def _keep_titles(features: Features, kept: Array, is_plain: Array) -> None:
+def _keep_titles(features: Features, kept: Array) -> None:
     """Keep the heading that opens a small group whose next block is kept: a card's title."""
     groups, count = features.groups, len(kept)
     is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import TAGS, Features
-from htmlparse_spiders.extraction.body.model import best_cut
+from htmlparse_spiders.extraction.body.model import Judgement, best_cut
 from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Outline
 from htmlparse_spiders.extraction.body.repairs import repair
@@ -22,10 +22,10 @@ _BUTTON, _NAV = TAGS.index("button summary details"), TAGS.index("nav")
 
 
 def select(
-    outline: Outline, features: Features, tables: dict[int, int], chances: Array
+    outline: Outline, features: Features, tables: dict[int, int], judgement: Judgement
 ) -> tuple[Array, float]:
     """Which blocks to keep, and the F1 to expect of them."""
-    chances = chances.copy()
+    chances = judgement.chances.copy()
     chances[outline.menus] = 0
     for span in _named_notices(outline, features) + _worded_notices(outline, features, chances):
         chances[span] = 0
@@ -35,7 +35,9 @@ def select(
     in_menu = groups.inherited(features.unit_tags[2 * len(kept) :, _NAV])[groups.of_block] > 0
     if (in_menu & (features.link_share > 0.9))[kept].all():
         kept[:] = False
-    repair(outline, features, tables, kept, chances)
+    is_prose = judgement.page_type in ("article", "documentation")
+    repair(outline, features, tables, kept, is_prose=is_prose)
+    kept &= chances > 0
     _drop_repeats(outline, tables, kept)
     return kept, expected
 

@@ -119,14 +119,11 @@ class Writer:
         wrappers = _wrappers([entry.path for entry in entries])
         return [e._replace(path=e.path[wrappers:]) for e in entries] if wrappers else entries
 
-    def _place(self, node: int) -> _Place:
+    def _place(self, box: int) -> _Place:
         outline, places = self._outline, self._places
-        unknown = []
-        while node not in places:
-            unknown.append(node)
-            node = outline.parents[node]
-        place = places[node]
-        for node in reversed(unknown):
+        top, *unknown = outline.descent(box, places)
+        place = places[top]
+        for node in unknown:
             source = outline.tags[node]
             if direction := outline.elements[node].attr("dir"):
                 place = place._replace(right_to_left=direction.lower() == "rtl")
