@@ -5,14 +5,17 @@ python -m benchmarks.quality --check    fail if the shipped code and model fall 
 """
 
 import argparse
+import re
 import sys
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.corpora import DEFAULT_FOLDER, Page, load_corpora, scorer
 
 PEERS = ("trafilatura", "resiliparse", "readability", "newspaper")
 FLOORS = Path(__file__).with_name("quality_floors.toml")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Figures = dict[str, dict[str, float]]
 """Each corpus's figures, by name."""
@@ -20,6 +23,16 @@ Figures = dict[str, dict[str, float]]
 
 def figures_of(folder: Path, corpora: dict[str, list[Page]], run: object) -> Figures:
     return {name: scorer(folder).score(name, pages, run)[0] for name, pages in corpora.items()}
+
+
+def scorable(run: Callable[[str, str], Page]) -> Callable[[str, str], Page]:
+    """`run` without control characters in its markup, on which the scorer's parser raises."""
+
+    def cleaned(html: str, url: str) -> Page:
+        found = run(html, url)
+        return found | {"markup": _CONTROL.sub("", found.get("markup") or "")}
+
+    return cleaned
 
 
 def shortfalls(figures: Figures, floors: Figures) -> list[str]:
@@ -81,7 +94,7 @@ def main() -> None:
     held_out.prepare(corpora)
     results = {"htmlparse": figures_of(folder, corpora, held_out.run)}
     for peer in arguments.peers:
-        results[peer] = figures_of(folder, corpora, scorer(folder).EXTRACTORS[peer])
+        results[peer] = figures_of(folder, corpora, scorable(scorer(folder).EXTRACTORS[peer]))
     print_table(results)
     held_out.print_details(corpora["wcxb"])
 
