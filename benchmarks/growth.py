@@ -1,14 +1,18 @@
 """How time and memory grow with a page, and what becomes of degenerate pages."""
 
 import json
+import resource
 import tracemalloc
 from collections.abc import Callable
 from time import process_time
+from typing import cast
 
 from htmlparse_spiders import extract
 from htmlparse_spiders.formats import FORMATS
+from htmlparse_spiders.settings.defaults import OWN_SETTINGS
 
 _SENTENCE = "The ferry number {} left the harbour at dawn, and was back before the tide turned. "
+_MEMORY = cast("int", OWN_SETTINGS["HTMLPARSE_WORKER_MEMORY"])
 _LIMIT = 3 * 1024 * 1024
 
 
@@ -27,6 +31,7 @@ GROWING: dict[str, Callable[[int], str]] = {
     "links": lambda n: _each('<li><a href="/ferry/{}">Ferry {}</a>', n),
     "table rows": lambda n: "<table><tr><th>Ferry<th>Time" + _each("<tr><td>Ferry {}<td>6:00", n),
     "nesting": lambda n: _each(f"<div>{_SENTENCE}", n),
+    "nested quotes": lambda n: _each(f"<blockquote>{_SENTENCE}", n),
     "JSON-LD": _linked_data,
     "one long line": lambda n: "<p>" + _each(_SENTENCE, n),
 }
@@ -86,8 +91,11 @@ def print_growth() -> None:
 
 
 def print_degenerate() -> None:
+    """Under a worker's cap on memory, which then holds for the rest of this process."""
+    resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, resource.getrlimit(resource.RLIMIT_AS)[1]))
     print("\n| 3 MiB of | CPU seconds | outcome |\n|---|---|---|")
     for name, (start, part) in DEGENERATE.items():
         html = (start + _each(part, _LIMIT // len(part)))[: _LIMIT - 20] + '">x</script>'
         seconds, outcome = _run(html)
         print(f"| {name} | {seconds:.1f} | {outcome} |", flush=True)
+    print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")

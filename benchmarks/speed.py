@@ -1,9 +1,5 @@
 """Speed beside the peers: python -m benchmarks.speed [cpu] [crawl] [growth] [degenerate] [start]"""
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in a worker; it must be set before numpy loads
-
 import subprocess
 import sys
 from collections import Counter
@@ -13,7 +9,7 @@ from statistics import median
 from time import monotonic, process_time
 
 from benchmarks.corpora import load_corpora, scorer
-from benchmarks.growth import print_degenerate, print_growth
+from benchmarks.growth import print_growth
 from benchmarks.loopback import serving
 from benchmarks.parsel_fields import parsel_fields
 from benchmarks.processes import HTMLPARSE, crawl, watch
@@ -98,11 +94,17 @@ def print_start() -> None:
         print(f"| {name} | {median(times):.2f} |")
 
 
+def print_degenerate_apart() -> None:
+    """In a process of its own, so that its memory cap and peak are its own."""
+    code = "from benchmarks.growth import print_degenerate; print_degenerate()"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 PARTS = {
     "cpu": print_cpu,
     "crawl": print_crawl,
     "growth": print_growth,
-    "degenerate": print_degenerate,
+    "degenerate": print_degenerate_apart,
     "start": print_start,
 }
 

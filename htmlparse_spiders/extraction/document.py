@@ -36,8 +36,8 @@ class Document:
         """What relative URLs resolve against: the given base, `<base href>`, the page's URL."""
         if self.given_base_url:
             return self.given_base_url
-        base = self.tree.select_one("base[href]")
-        declared = resolve(self.url, base.attr("href") or "") if base else ""
+        href = next(filter(None, (base.attr("href") for base in self.tree.select("base"))), None)
+        declared = resolve(self.url, href) if href else ""
         return declared if declared.lower().startswith(("http://", "https://")) else self.url
 
     def absolute(self, reference: str) -> str:
@@ -52,7 +52,7 @@ class Document:
     @cached_property
     def title(self) -> str:
         """The text of `<title>`."""
-        for element in self.tree.iter_elements("title"):
+        for element in self.tree.select("title"):
             if element.namespace.value == "html":
                 return collapse(element.text)
         return ""
@@ -61,11 +61,13 @@ class Document:
     def meta(self) -> dict[str, list[str]]:
         """Every non-empty `<meta content>`, by lower-case name, property, itemprop or header."""
         found: dict[str, list[str]] = {}
-        for element in self.tree.iter_elements("meta"):
-            if content := (element.attr("content") or "").strip():
-                keys = (element.attr(key) for key in ("name", "property", "itemprop", "http-equiv"))
-                for key in {key.strip().lower() for key in keys if key}:
-                    found.setdefault(key, []).append(content)
+        for element in self.tree.select("meta"):
+            attribute = element.attr
+            if content := (attribute("content") or "").strip():
+                last = None
+                for name in ("name", "property", "itemprop", "http-equiv"):
+                    if (key := attribute(name)) and (key := key.strip().lower()) != last:
+                        found.setdefault(last := key, []).append(content)
         return found
 
     @cached_property

@@ -11,6 +11,7 @@ from htmlparse_spiders.extraction.body.model import shipped_model
 from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
 from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
+from htmlparse_spiders.extraction.body.threads import one_thread
 from htmlparse_spiders.extraction.document import Document
 from htmlparse_spiders.extraction.tree import Element, escape, parse_fragment, unescape
 
@@ -71,8 +72,9 @@ def _learned_body(document: Document) -> Body:
     if not outline.blocks:
         return Body([], [], outline, captions, tables, confidence=0.0)
     features = features_of(document, outline, captions)
-    judgement = shipped_model().judge(features)
-    is_kept, confidence = select(outline, features, tables, judgement)
+    with one_thread():
+        judgement = shipped_model().judge(features)
+        is_kept, confidence = select(outline, features, tables, judgement)
     kept = [outline.blocks[number] for number in is_kept.nonzero()[0].tolist()]
     for block in kept:
         block.kept = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from htmlparse_spiders.extraction.body.network import Layers, inputs_of, run
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of, type_chances
 from htmlparse_spiders.extraction.body.words import Array
 
-MODEL_PATH = Path(__file__).with_name("model.npz")
+MODEL_PATH = files(__package__) / "model.npz"
 # A network is too sure of itself on hosts that it never saw.
 _TEMPERATURE = 1.75
 # With this F1 in prospect, asking another network is not worth its time.
@@ -62,5 +62,5 @@ def best_cut(chances: Array, size: Array) -> tuple[Array, float]:
 
 @cache
 def shipped_model() -> Model:
-    with np.load(MODEL_PATH) as arrays:
+    with MODEL_PATH.open("rb") as file, np.load(file) as arrays:
         return Model(arrays)
