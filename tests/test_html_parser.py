@@ -161,3 +161,7 @@ def test_wrong_arguments_are_named():
         extract("", formats=["pdf"])
     with pytest.raises(TypeError, match="str or bytes"):
         extract(None)
+
+
+def test_a_page_of_too_many_blocks_is_refused():
+    assert extract("<p>x" * 300_001, formats="parse")["error"]["code"] == "too_large"

@@ -8,7 +8,7 @@ import brotli
 import pytest
 
 from tests.support.commands import content, crawl, outcome
-from tests.support.servers import Site, article, free_port, hang, redirect, reply
+from tests.support.servers import Site, SlowArticle, article, free_port, hang, redirect, reply
 
 MIB = 1024 * 1024
 ONE_ATTEMPT = ("-s", "RETRY_TIMES=0")
@@ -179,17 +179,9 @@ def test_retry_after_quiets_the_whole_host(site, as_date):
 
 
 def test_a_host_gets_few_connections_and_an_honest_user_agent(site):
-    changes = []
-
-    def slow(handler):
-        changes.append(1)
-        time.sleep(0.2)
-        changes.append(-1)
-        handler.answer(article())
-
-    site.default = slow
+    site.default = SlowArticle(0.2)
     crawl([f"{site.url}/{n}" for n in range(16)])
-    assert max(sum(changes[:n]) for n in range(len(changes))) == 4
+    assert site.default.most_at_once == 4
     assert all(hit.headers["User-Agent"].startswith("htmlparse-spiders/") for hit in site.hits)
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.api import Api, code
 from tests.support.commands import assert_fails, htmlparse
-from tests.support.servers import article, reply
+from tests.support.servers import SlowArticle, reply
 
 
 def credits(answer):
@@ -80,7 +80,7 @@ def test_the_allowance_goes_first_failures_and_test_keys_are_free_and_months_ref
 def test_concurrent_calls_never_overdraw(api, site):
     key = api.new_key("rushed")
     api.command("credits", "--org", "rushed", "--allowance", 3, "--add", 2)
-    url = site.add("/slow", lambda handler: (time.sleep(0.5), handler.answer(article())))
+    url = site.add("/slow", SlowArticle(0.5))
     with ThreadPoolExecutor(20) as pool:
         statuses = pool.map(lambda _: api.html_parser(key, url=url).status_code, range(20))
         assert sorted(statuses) == [200] * 5 + [402] * 15

@@ -8,7 +8,7 @@ import pytest
 
 from htmlparse_spiders import extract
 from tests.support.api import Api, code
-from tests.support.servers import article, hang, reply, wait_until
+from tests.support.servers import SlowArticle, article, hang, reply, wait_until
 
 PREVIOUS = "Previous parse job failed. Please retry with a new jobId."
 
@@ -86,7 +86,7 @@ def test_an_oversized_body_is_refused_before_it_is_read(api, key):
 
 
 def test_repeats_of_a_job_share_one_fetch_and_one_credit_within_an_organisation(api, key, site):
-    url = site.add("/slow", lambda handler: (time.sleep(0.5), handler.answer(article())))
+    url = site.add("/slow", SlowArticle(0.5))
     with ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda _: api.parse(key, url=url, jobId="shared"), range(6)))
     answers.append(api.parse(key, html="<p>Something else", jobId="shared"))

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import accumulate
 
 SENTENCES = (
     "The harbour office has published new tide tables for the coming season. "
@@ -37,6 +38,23 @@ def redirect(target, status=302, delay=0, **headers):
 def hang(handler):
     handler.server.closing.wait(60)
     handler.close_connection = True
+
+
+class SlowArticle:
+    """A route that notes how many requests it has had at once."""
+
+    def __init__(self, seconds):
+        self._seconds, self._changes = seconds, []
+
+    def __call__(self, handler):
+        self._changes.append(1)
+        time.sleep(self._seconds)
+        self._changes.append(-1)
+        handler.answer(article())
+
+    @property
+    def most_at_once(self):
+        return max(accumulate(self._changes))
 
 
 @dataclass

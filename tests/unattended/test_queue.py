@@ -14,7 +14,7 @@ from tests.support.commands import (
     start,
 )
 from tests.support.redis import RedisServer
-from tests.support.servers import article, free_port, wait_until
+from tests.support.servers import SlowArticle, free_port, wait_until
 
 WORK = ("queue", "work", "q", *ALLOW, "-s", "HTMLPARSE_QUEUE_LEASE=2", "-s", "HTMLPARSE_WORKERS=1")
 
@@ -26,15 +26,7 @@ def redis(tmp_path):
 
 
 def test_nothing_is_lost_when_a_worker_is_killed_and_redis_restarts(redis, site):
-    changes = []
-
-    def slow(handler):
-        changes.append(1)
-        time.sleep(0.1)
-        changes.append(-1)
-        handler.answer(article())
-
-    site.default = slow
+    site.default = SlowArticle(0.1)
     urls = [f"{site.url}/{n}" for n in range(300)] + ["not a url"]
     assert "Added 301" in redis.queue("add", "-", input="\n".join(urls)).stderr
     assert "Added 0" in redis.queue("add", "-", input="\n".join(urls)).stderr
@@ -58,7 +50,7 @@ def test_nothing_is_lost_when_a_worker_is_killed_and_redis_restarts(redis, site)
         "done": 301,
         "outcomes": {"ok": 300, "invalid_url": 1},
     }
-    assert max(sum(changes[:n]) for n in range(len(changes))) == 4
+    assert site.default.most_at_once == 4
 
 
 def test_a_page_that_keeps_killing_workers_ends_as_a_failure(redis, site, tmp_path):
@@ -76,7 +68,7 @@ def test_a_page_that_keeps_killing_workers_ends_as_a_failure(redis, site, tmp_pa
 
 
 def test_a_worker_that_is_stopped_hands_its_urls_back(redis, site):
-    site.default = lambda handler: (time.sleep(0.2), handler.answer(article()))
+    site.default = SlowArticle(0.2)
     redis.queue("add", "-", input="\n".join(f"{site.url}/{n}" for n in range(200)))
     with start(*HTMLPARSE, *WORK, env=redis.env) as worker:
         wait_until(lambda: len(site.hits) > 10)

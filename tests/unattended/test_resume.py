@@ -20,7 +20,7 @@ from tests.support.commands import (
     scrapy_crawl,
     start,
 )
-from tests.support.servers import article, hang, reply, wait_until
+from tests.support.servers import SlowArticle, article, hang, reply, wait_until
 
 
 @pytest.fixture
@@ -44,13 +44,8 @@ def job(site, tmp_path):
     return Job()
 
 
-def slowly(handler):
-    time.sleep(0.02)
-    handler.answer(article())
-
-
 def test_kills_at_any_moment_lose_and_double_nothing(site, job):
-    site.default = slowly
+    site.default = SlowArticle(0.02)
     job.list(400, "not a url", site.add("/gone", reply("", 404)))
     command = (*SCRAPY, "crawl", "pages", "-a", f"urls={job.listing}", "-a", "resume=true")
     command += ("-O", job.out, "-s", "HTMLPARSE_ALLOW_NETWORKS=127.0.0.1", "-L", "ERROR")
@@ -74,7 +69,7 @@ def test_kills_at_any_moment_lose_and_double_nothing(site, job):
 
 
 def test_ctrl_c_stops_cleanly_and_says_how_to_go_on(site, job):
-    site.default = slowly
+    site.default = SlowArticle(0.02)
     job.list(600)
     with start(*HTMLPARSE, *job.command) as process:
         wait_until(job.size)

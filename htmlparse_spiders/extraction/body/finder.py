@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.body.captions import Captions, find_captions
 from htmlparse_spiders.extraction.body.features import features_of
 from htmlparse_spiders.extraction.body.model import shipped_model
@@ -16,6 +17,7 @@ from htmlparse_spiders.extraction.document import Document
 from htmlparse_spiders.extraction.tree import Element, escape, parse_fragment, unescape
 
 _MARKUP = re.compile(r"</(?:p|div|a|strong|em|span|h\d|li)>|<br\s?/?>", re.I)
+_MOST_BLOCKS = 300_000  # the model takes about 3 KB for each
 _LEAST_BODY = 120
 _DECLARED_CONFIDENCE = 0.8
 
@@ -68,6 +70,8 @@ def page_outline(document: Document) -> Outline:
 
 def _learned_body(document: Document) -> Body:
     outline = page_outline(document)
+    if len(outline.blocks) > _MOST_BLOCKS:
+        raise PageError(Code.TOO_LARGE, f"The page has over {_MOST_BLOCKS:,} blocks of text.")
     captions, tables = find_captions(outline), data_tables(outline)
     if not outline.blocks:
         return Body([], [], outline, captions, tables, confidence=0.0)
