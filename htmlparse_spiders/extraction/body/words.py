@@ -5,7 +5,7 @@ A word's key is its first eight bytes of lower-case UTF-8, read as one integer.
 
 import tomllib
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,7 +97,7 @@ def key_of(word: bytes, fill: bytes = b"\0") -> int:
 
 @cache
 def concept_lists() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("concepts.toml").read_text("utf-8"))
+    return tomllib.loads((files(__package__) / "concepts.toml").read_text("utf-8"))
 
 
 @cache
