@@ -103,3 +103,13 @@ def test_relative_date_counts_from_the_fetch(line, lang):
 
 def test_date_in_the_url():
     assert published("https://harbourpost.example/2024/03/04/ferry") == "2024-03-04T00:00:00.000Z"
+
+
+def test_a_tag_named_published():
+    page = article(head='<meta name="published" content="July 17, 2024">')
+    assert content(page)["publishedAt"] == "2024-07-17T00:00:00.000Z"
+
+
+def test_an_update_is_not_taken_for_the_publication():
+    found = content(article(top="<p>Updated 5 March 2024</p>"))
+    assert (found["publishedAt"], found["updatedAt"]) == (None, "2024-03-05T00:00:00.000Z")

@@ -21,7 +21,7 @@ _PUBLISHED_TAGS = """article:published_time og:article:published_time og:publish
     citation_online_date dc.date.issued dcterms.issued dc.date.created dcterms.created
     parsely-pub-date sailthru.date cxenseparse:recs:publishtime pubdate publishdate publish-date
     publish_date publication_date publication-date published_at published-date pub_date og:pubdate
-    og:release_date""".split()  # noqa: SIM905
+    og:release_date published""".split()  # noqa: SIM905
 _DATE_TAG = re.compile(
     r"(?:^|[.:])(?:date|created)$|(?:publish(?:ed)?|creation)[-_.]?(?:date|time)$"
 )
@@ -87,7 +87,11 @@ class Published:
 
     @staticmethod
     def microdata(piece: Piece) -> Iterator[str]:
-        yield from _properties(piece, "datePublished", "dateCreated")
+        dates = _properties(piece, "datePublished", "dateCreated")
+        if piece.page_type == "forum":  # its replies are marked up too
+            yield from sorted(dates, key=lambda raw: clean_date(piece, raw) or "9")
+        else:
+            yield from dates
 
     @staticmethod
     def time_element(piece: Piece) -> Iterator[str]:
