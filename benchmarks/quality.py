@@ -25,14 +25,15 @@ def figures_of(folder: Path, corpora: dict[str, list[Page]], run: object) -> Fig
     return {name: scorer(folder).score(name, pages, run)[0] for name, pages in corpora.items()}
 
 
-def scorable(run: Callable[[str, str], Page]) -> Callable[[str, str], Page]:
-    """`run` without control characters in its markup, on which the scorer's parser raises."""
+def scorable(folder: Path, peer: str) -> Callable[[str, str], Page]:
+    """The peer with its markup as text, so that markup the scorer cannot read costs one page."""
 
-    def cleaned(html: str, url: str) -> Page:
-        found = run(html, url)
-        return found | {"markup": _CONTROL.sub("", found.get("markup") or "")}
+    def run(html: str, url: str) -> Page:
+        found: Page = scorer(folder).EXTRACTORS[peer](html, url)
+        markup = _CONTROL.sub("", found.pop("markup", None) or "")
+        return found | {"text": found.get("text") or scorer(folder).plain(markup)}
 
-    return cleaned
+    return run
 
 
 def shortfalls(figures: Figures, floors: Figures) -> list[str]:
@@ -51,7 +52,7 @@ def print_table(results: dict[str, Figures]) -> None:
     """A Markdown table: a column for each extractor, and a row for each figure."""
     print(f"| corpus | figure | {' | '.join(results)} |\n|---|---|{'---|' * len(results)}")
     for corpus, named in next(iter(results.values())).items():
-        for name in sorted(named, key=lambda name: name != "body"):
+        for name in sorted(named.keys() - {"ms"}, key=lambda name: (name != "body", name)):
             values = (figures[corpus].get(name) for figures in results.values())
             cells = ["" if value is None else f"{round(value, 3):g}" for value in values]
             print(f"| {corpus} | {name} | {' | '.join(cells)} |")
@@ -94,7 +95,7 @@ def main() -> None:
     held_out.prepare(corpora)
     results = {"htmlparse": figures_of(folder, corpora, held_out.run)}
     for peer in arguments.peers:
-        results[peer] = figures_of(folder, corpora, scorable(scorer(folder).EXTRACTORS[peer]))
+        results[peer] = figures_of(folder, corpora, scorable(folder, peer))
     print_table(results)
     held_out.print_details(corpora["wcxb"])
 
