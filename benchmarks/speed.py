@@ -101,10 +101,10 @@ def print_degenerate_apart() -> None:
 
 
 PARTS = {
+    "degenerate": print_degenerate_apart,  # first: a child's peak memory starts from its parent's
     "cpu": print_cpu,
     "crawl": print_crawl,
     "growth": print_growth,
-    "degenerate": print_degenerate_apart,
     "start": print_start,
 }
 
