@@ -44,3 +44,8 @@ class PageError(Exception):
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.problem = Problem(code, message)
+
+
+def cause_of(error: Exception) -> str:
+    """For a message that names the file itself: an OSError without its number and path."""
+    return str(getattr(error, "strerror", None) or error)

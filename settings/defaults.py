@@ -1,6 +1,7 @@
 """What the add-on and our spiders set, wherever a project has not set the same thing."""
 
 from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
+from htmlparse_spiders.output.feed_options import JSON_LINES
 
 Components = dict[str, dict[str, object]]
 
@@ -50,7 +51,7 @@ COMPONENTS: Components = {
     },
     "FEED_EXPORTERS": {
         **dict.fromkeys(
-            ("jsonl", "jsonlines", "jl", "ndjson"),
+            JSON_LINES,
             "htmlparse_spiders.output.exporters.JsonLinesExporter",
         ),
         "json": "htmlparse_spiders.output.exporters.JsonExporter",

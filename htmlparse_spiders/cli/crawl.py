@@ -52,8 +52,8 @@ def run(options: argparse.Namespace) -> int:
 def output_settings(options: argparse.Namespace) -> "Settings":
     """The command's settings, with its output as a feed."""
     settings, output = scrapy_settings(options), options.output
-    formats = {"ndjson", *settings.getwithbase("FEED_EXPORTERS")}
-    feeds = feed(output, formats, overwrite=options.overwrite, keep=True)
+    exporters = settings.getwithbase("FEED_EXPORTERS")
+    feeds = feed(output, exporters, overwrite=options.overwrite, keep=True)
     if "://" in output and not output.startswith("file:") and not options.overwrite:
         raise UsageError(f"{output} may already hold results; pass --overwrite to write there")
     settings["FEEDS"].update(feeds, priority="cmdline")

@@ -18,11 +18,11 @@ class Command(crawl.Command):
         opts.output = opts.overwrite_output = None
         super().process_options(args, opts)
         assert self.settings is not None
-        formats = {"ndjson", *self.settings.getwithbase("FEED_EXPORTERS")}
+        exporters = self.settings.getwithbase("FEED_EXPORTERS")
         feeds: dict[str, Any] = {}
         try:
             for output in (*added, *replaced):
-                feeds |= feed(output, formats, overwrite=output in replaced)
+                feeds |= feed(output, exporters, overwrite=output in replaced)
         except RunError as error:
             raise UsageError(str(error), print_help=False) from None
         if feeds:

@@ -16,7 +16,7 @@ from typing import IO, cast
 
 from w3lib.encoding import read_bom
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
 from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
 from htmlparse_spiders.inputs.tables import table_pages
@@ -110,5 +110,4 @@ class ListFile:
         try:
             yield
         except (OSError, EOFError, zlib.error, ValueError, SyntaxError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise RunError(f"cannot read {self.source}: {cause}") from None
+            raise RunError(f"cannot read {self.source}: {cause_of(error)}") from None

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from htmlparse_spiders.errors import Code, Problem, RunError
+from htmlparse_spiders.errors import Code, Problem, RunError, cause_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import MAX_PAGE_BYTES, TOO_LARGE
 
@@ -36,8 +36,9 @@ def read_saved(page: Page) -> None:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             html = file.read(MAX_PAGE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        page.error = Problem(Code.EXTRACTION_FAILED, f"The file could not be read: {cause}.")
+        page.error = Problem(
+            Code.EXTRACTION_FAILED, f"The file could not be read: {cause_of(error)}."
+        )
         return
     if len(html) > MAX_PAGE_BYTES:
         page.error = TOO_LARGE

@@ -9,8 +9,9 @@ from htmlparse_spiders.errors import RunError
 JSON_LINES = ("jsonl", "jsonlines", "jl", "ndjson")
 
 
-def feed(output: str, formats: Collection[str], **options: Any) -> dict[str, dict[str, Any]]:
+def feed(output: str, exporters: Collection[str], **options: Any) -> dict[str, dict[str, Any]]:
     """A `FEEDS` entry for `out.jsonl`, `out.csv.gz`, `-`, or a name with `:FORMAT` after it."""
+    formats = {*JSON_LINES, *exporters}  # the add-on, which adds ndjson, has not run yet
     uri, _, name = output.rpartition(":")
     if not uri or name not in formats:
         uri = output

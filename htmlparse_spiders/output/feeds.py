@@ -13,7 +13,7 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.output.resume import drop_replaced_failures, mend_last_line
@@ -126,4 +126,4 @@ class StrictFeedExporter(FeedExporter):
             stop_run(self.crawler, str(error))
             return
         name = getattr(error, "filename", None) or slot.uri.replace("stdout:", "to standard output")
-        stop_run(self.crawler, f"cannot write {name}: {getattr(error, 'strerror', None) or error}")
+        stop_run(self.crawler, f"cannot write {name}: {cause_of(error)}")

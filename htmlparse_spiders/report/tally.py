@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.database import scratch_database
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.reading import count_words, plain_text
 from htmlparse_spiders.fetching.urls import written_host
 from htmlparse_spiders.items.record import Record
@@ -133,7 +133,7 @@ def tally_file(path: Path) -> Tally:
             except (RunError, KeyError, TypeError, AttributeError):
                 tally.unreadable += 1
     except (OSError, EOFError, zlib.error, ValueError) as error:
-        raise RunError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
     if not tally.outcomes:
         raise RunError(f"{path} holds no records; a report reads a crawl's .jsonl or .json output")
     return tally

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 from tzlocal import get_localzone
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.output.files import json_bytes
 
 _SHORTHANDS = {
@@ -71,7 +71,7 @@ def read_jobs(path: Path, check: Callable[[list[str]], None]) -> dict[str, Job]:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
-        raise RunError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
     defaults, entries = table.pop("defaults", {}), table.pop("jobs", None)
     if table:
         raise RunError(f"{path}: {next(iter(table))!r} belongs under [defaults] or [jobs.NAME]")

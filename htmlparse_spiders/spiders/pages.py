@@ -132,20 +132,18 @@ class PagesSpider(RecordSpider):
         for _, record in earlier_records(Path(storage.path)):
             if (held := tuple(name for name in FORMATS if name in record)) != self.formats:
                 raise RunError(f"{storage.path} was written with --formats {','.join(held)}")
+            key, error = record.key, record["error"]
+            is_retried = error and self.retry_failed
             # Either this run will replace a failure, or a killed one did.
-            if record.key in failed or (record["error"] and self.retry_failed):
+            if is_retried or key in failed:
                 storage.mended_inputs = self._mended
-            if record["error"]:
-                failed.add(record.key)
-            if not record["error"]:
-                stats.inc_value(EARLIER_OK)
-            elif not self.retry_failed:
-                stats.inc_value(EARLIER_FAILURES)
-                stats.set_value(
-                    FIRST_ERROR, stats.get_value(FIRST_ERROR, record["error"]["message"])
-                )
-            if not (record["error"] and self.retry_failed):
-                seen.add_finished(record.key)
+            if error:
+                failed.add(key)
+            if not is_retried:
+                seen.add_finished(key)
+                stats.inc_value(EARLIER_FAILURES if error else EARLIER_OK)
+                if error:
+                    stats.set_value(FIRST_ERROR, stats.get_value(FIRST_ERROR, error["message"]))
             await self._take_a_break()
 
     async def _take_a_break(self) -> None:
