@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from itemloaders import ItemLoader
 
-from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.page.document import Document
 
 if TYPE_CHECKING:
     from parsel import Selector

@@ -6,9 +6,9 @@ from typing import Any
 
 from htmlparse_spiders.extraction.body import find_body
 from htmlparse_spiders.extraction.findings import CLEANERS, find_all
+from htmlparse_spiders.extraction.page.strings import shortened, tidy
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Found
-from htmlparse_spiders.extraction.text import shortened, tidy
 from htmlparse_spiders.items.base_loader import DocumentLoader
 from htmlparse_spiders.items.primary_content import PrimaryContent
 

@@ -6,9 +6,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 from htmlparse_spiders.errors import Code, PageError, Problem
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.overrides import SiteRules
-from htmlparse_spiders.extraction.tree import parse_page
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.site_rules import SiteRules
+from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
 

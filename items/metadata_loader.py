@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from htmlparse_spiders.extraction import markup
-from htmlparse_spiders.extraction.visible_text import readable_copy, visible_text
+from htmlparse_spiders.extraction.page import markup
+from htmlparse_spiders.extraction.writing.visible_text import readable_copy, visible_text
 from htmlparse_spiders.formats import SECTIONS
 from htmlparse_spiders.items.base_loader import DocumentLoader
 from htmlparse_spiders.items.metadata import Metadata

@@ -108,7 +108,7 @@ def _html_parser(page: Page) -> Json:
 def _markdown(page: Page) -> str | None:
     if page.content is None or not page.content.simplified_html:
         return None
-    from htmlparse_spiders.extraction.markdown import to_markdown
+    from htmlparse_spiders.extraction.writing.markdown import to_markdown
 
     return to_markdown(page.content.simplified_html)
 

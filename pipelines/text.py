@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from htmlparse_spiders.extraction.reading import count_words, plain_text
+from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.formats import reading_time
 from htmlparse_spiders.items import Page
 

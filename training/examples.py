@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.captions import find_captions
 from htmlparse_spiders.extraction.body.features import Features, features_of
+from htmlparse_spiders.extraction.body.figures import find_captions
 from htmlparse_spiders.extraction.body.finder import page_outline
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import parse_page
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import parse_page
 from training.labels import Labels, label
 from training.variants import variants
 

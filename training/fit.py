@@ -7,13 +7,13 @@ import torch
 from torch.nn import functional
 
 from htmlparse_spiders.extraction.body.features import Rows
-from htmlparse_spiders.extraction.body.leanings import leanings_of
 from htmlparse_spiders.extraction.body.network import Inputs, inputs_of, run
+from htmlparse_spiders.extraction.body.word_scores import leanings_of
 from training.batches import batch_of, varied
 from training.examples import Example, vocabulary
 from training.layers import TrainedLayers
-from training.leanings import fit_leanings
 from training.page_types import fit_page_types
+from training.word_scores import fit_leanings
 
 NETWORKS = 2
 EPOCHS = 14

@@ -6,8 +6,8 @@ from typing import Any
 
 from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.outline import Block
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Element, escape, parse_page
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, escape, parse_page
 from training.labels import label
 
 Page = dict[str, Any]

@@ -3,20 +3,21 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from htmlparse_spiders.extraction.body import Body, sanitized_html, simplified_html
+from htmlparse_spiders.extraction.body import Body
 from htmlparse_spiders.extraction.fields import FIELDS
 from htmlparse_spiders.extraction.fields.date_text import clean_date
 from htmlparse_spiders.extraction.fields.image import clean_url
 from htmlparse_spiders.extraction.fields.publisher import clean_publisher
+from htmlparse_spiders.extraction.page.sites import host_of
+from htmlparse_spiders.extraction.page.strings import tidy
+from htmlparse_spiders.extraction.page.tree import escape
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field, Found, clean_flag
-from htmlparse_spiders.extraction.sites import host_of
-from htmlparse_spiders.extraction.text import tidy
-from htmlparse_spiders.extraction.tree import escape
 from htmlparse_spiders.extraction.verdicts import judge, syndication
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 from htmlparse_spiders.extraction.verdicts.sponsorship import IS_SPONSORED
 from htmlparse_spiders.extraction.verdicts.verdict import Verdict
+from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html, simplified_html
 
 Findings = Iterator[tuple[str, Found]]
 

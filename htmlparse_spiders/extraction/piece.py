@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any, TypeVar, cast
 
 from htmlparse_spiders.extraction.body import Block, Body
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.headline import Headline, declared_titles, find_headline
-from htmlparse_spiders.extraction.index_pages import is_index
+from htmlparse_spiders.extraction.layout.headline import Headline, declared_titles, find_headline
+from htmlparse_spiders.extraction.layout.index_pages import is_index
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.sites import Site
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node
 from htmlparse_spiders.extraction.phrases import Phrases, guess_language, languages, phrases_for
-from htmlparse_spiders.extraction.sites import Site
-from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Node
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 
-from htmlparse_spiders.extraction.tree import parse_page
+from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.fetching.responses import charset
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 

@@ -12,7 +12,7 @@ from io import BytesIO
 from lxml import etree
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extraction.urls import resolve
+from htmlparse_spiders.extraction.page.urls import resolve
 
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 _ENTRY_OF_ROOT = {

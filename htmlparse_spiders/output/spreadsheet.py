@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 from typing import IO, Any
 
-from htmlparse_spiders.extraction.reading import count_words, plain_text
+from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.formats import reading_time
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from htmlparse_spiders.database import open_database
-from htmlparse_spiders.extraction.reading import plain_text
+from htmlparse_spiders.extraction.writing.plain_text import plain_text
 from htmlparse_spiders.items import Page
 
 _APPLICATION_ID = int.from_bytes(b"hpst")

@@ -14,7 +14,7 @@ from typing import Any
 
 from htmlparse_spiders.database import scratch_database
 from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.extraction.reading import count_words, plain_text
+from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.fetching.urls import written_host
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.resume import read_record

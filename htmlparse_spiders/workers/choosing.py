@@ -9,7 +9,7 @@ from ada_url import URL
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extraction.overrides import SiteRules, compile_rules, rules_for
+from htmlparse_spiders.extraction.page.site_rules import SiteRules, compile_rules, rules_for
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import Loaders
 

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from htmlparse_spiders.extraction.body import find_body, simplified_html
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import parse_page
+from htmlparse_spiders.extraction.body import find_body
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import parse_page
+from htmlparse_spiders.extraction.writing.simplified_html import simplified_html
 from tests.body.pages import CLOSING, MENU, MIDDLE, OPENING, STORY, URL, body, page, record
 
 REPLIES = [

@@ -4,9 +4,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.quality import shortfalls
-from htmlparse_spiders.extraction.body import allowlist
 from htmlparse_spiders.extraction.body.model import MODEL_PATH
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
+from htmlparse_spiders.extraction.writing import allowlist
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "body.md").read_text("utf-8")
 

@@ -4,10 +4,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from htmlparse_spiders.extraction.body import allowlist, sanitized_html
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.reading import plain_text
-from htmlparse_spiders.extraction.tree import parse_fragment, parse_page
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import parse_fragment, parse_page
+from htmlparse_spiders.extraction.writing import allowlist
+from htmlparse_spiders.extraction.writing.plain_text import plain_text
+from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html
 from tests.body.pages import OPENING, URL, body, page, record, within_story
 
 TAGS = """p div span a a img img b i code pre ul ol li dl dt dd table tr td th caption figure h1 h2

@@ -4,10 +4,10 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
-from htmlparse_spiders.extraction.images import picture_key
-from htmlparse_spiders.extraction.markdown import to_markdown
-from htmlparse_spiders.extraction.reading import count_words, plain_text
-from htmlparse_spiders.extraction.tree import parse_fragment
+from htmlparse_spiders.extraction.page.images import picture_key
+from htmlparse_spiders.extraction.page.tree import parse_fragment
+from htmlparse_spiders.extraction.writing.markdown import to_markdown
+from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from tests.body.pages import CLOSING, MIDDLE, OPENING, page, record, within_story
 
 

@@ -1,7 +1,6 @@
-"""The page's main content: finding it, and writing it as simplified HTML."""
+"""Which of a page's blocks are its body."""
 
 from htmlparse_spiders.extraction.body.finder import Body, find_body
 from htmlparse_spiders.extraction.body.outline import Block
-from htmlparse_spiders.extraction.body.simplify import sanitized_html, simplified_html
 
-__all__ = ["Block", "Body", "find_body", "sanitized_html", "simplified_html"]
+__all__ = ["Block", "Body", "find_body"]

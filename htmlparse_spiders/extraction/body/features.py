@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.captions import Captions
+from htmlparse_spiders.extraction.body.figures import Captions
 from htmlparse_spiders.extraction.body.groups import Groups, groups_of
 from htmlparse_spiders.extraction.body.layout_features import Marks, layout_features
 from htmlparse_spiders.extraction.body.names import Names, names_of
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.text_features import LINK_SHARE_COLUMN, text_features
 from htmlparse_spiders.extraction.body.words import Array, rows_of
-from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.page.document import Document
 
 # The tags that the model tells apart; those in one string count as one. Landmarks come last.
 LANDMARKS = ("main", "article", "section", "header", "footer", "nav", "aside")

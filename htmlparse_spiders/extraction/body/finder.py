@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.extraction.body.captions import Captions, find_captions
 from htmlparse_spiders.extraction.body.features import features_of
+from htmlparse_spiders.extraction.body.figures import Captions, find_captions
 from htmlparse_spiders.extraction.body.model import shipped_model
 from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
 from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
 from htmlparse_spiders.extraction.body.threads import one_thread
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Element, escape, parse_fragment, unescape
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, unescape
 
 _MARKUP = re.compile(r"</(?:p|div|a|strong|em|span|h\d|li)>|<br\s?/?>", re.I)
 _MOST_BLOCKS = 300_000  # the model takes about 3 KB for each

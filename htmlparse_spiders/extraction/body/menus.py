@@ -1,6 +1,6 @@
 """Menus, which are a third of a typical page's elements, and are each read as one block."""
 
-from htmlparse_spiders.extraction.tree import Element, collapse
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 
 MENU_TAGS = frozenset({"nav", "ul"})
 # Each try reads all that is inside, so a page of nested near-menus must not get many.

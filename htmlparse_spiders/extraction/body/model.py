@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features, Rows
-from htmlparse_spiders.extraction.body.leanings import leanings_of
 from htmlparse_spiders.extraction.body.network import Layers, inputs_of, run
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of, type_chances
+from htmlparse_spiders.extraction.body.word_scores import leanings_of
 from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = files(__package__) / "model.npz"

@@ -7,7 +7,7 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.words import Array, concept_lists, key_of, keys_at
-from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.page.document import Document
 
 _ATTRIBUTES = ("id", "role", "itemprop", "data-testid", "data-component")
 _NAMED = ",".join(f"[{attribute}]" for attribute in _ATTRIBUTES)

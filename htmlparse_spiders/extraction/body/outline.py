@@ -15,7 +15,7 @@ from htmlparse_spiders.extraction.body.visibility import (
     holds_prose,
     post_url,
 )
-from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Node, Text
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
 
 IMAGE_TAGS = frozenset({"img", "amp-img"})
 EMBED_TAGS = frozenset({"iframe", "video", "audio", "embed", "lite-youtube", "amp-youtube"})

@@ -7,8 +7,8 @@ import numpy as np
 from htmlparse_spiders.extraction.body import words as w
 from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.body.words import Array
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import collapse
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import collapse
 
 OPENING_WORDS = 7
 # The first columns compare a block with what the page declares. Training blanks them at times.

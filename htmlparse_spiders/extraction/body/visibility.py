@@ -2,7 +2,7 @@
 
 import re
 
-from htmlparse_spiders.extraction.tree import Element, collapse
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 
 # Never text of the page: labels for screen readers, line numbers, and the controls of code
 # blocks and headings.

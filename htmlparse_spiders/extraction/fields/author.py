@@ -16,10 +16,10 @@ from htmlparse_spiders.extraction.fields.names import (
     is_the_site,
     names_in,
 )
+from htmlparse_spiders.extraction.page.strings import texts_of
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.text import texts_of
-from htmlparse_spiders.extraction.tree import Element, collapse
 
 _MARKED = """[class*=author i], [class*=byline i], [class*=autor i], [class*=auteur i],
     [data-testid*=author i], a:is([rel~=author], [href*='/author'], [href*='/autor'])"""

@@ -11,10 +11,10 @@ from htmlparse_spiders.extraction.fields.names import (
     is_personal,
     names_in,
 )
+from htmlparse_spiders.extraction.page.sites import agency_named
+from htmlparse_spiders.extraction.page.strings import texts_of
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
-from htmlparse_spiders.extraction.sites import agency_named
-from htmlparse_spiders.extraction.text import texts_of
-from htmlparse_spiders.extraction.tree import Element
 
 _NOT_THE_NAME = re.compile(
     r"bio|desc|avatar|image|img|photo|foto|role|job|position|social|label|count|authori[tz]", re.I

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from htmlparse_spiders.extraction.fields.caption_text import EDGES, Legend, legend_of, split_credit
 from htmlparse_spiders.extraction.fields.image import lead_pictures
-from htmlparse_spiders.extraction.fields.legends import EDGES, Legend, legend_of, split_credit
-from htmlparse_spiders.extraction.images import image_url, picture_key
+from htmlparse_spiders.extraction.page.images import image_url, picture_key
+from htmlparse_spiders.extraction.page.strings import plain, tidy, words
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.text import plain, tidy, words
-from htmlparse_spiders.extraction.tree import Element
 
 _SOURCES = ("src", "srcset", "data-src", "data-srcset", "data-lazy-src")
 

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.date_text import dates_in, may_hold_date
+from htmlparse_spiders.extraction.page.strings import texts_of
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.text import texts_of
-from htmlparse_spiders.extraction.tree import Element
 
 _MASTHEAD = """header, [role=banner], #header, [class*=masthead i], [id*=masthead i],
     [class*=topbar i], [class*=top-bar i], [class*=today i], [class*=current-date i]"""

@@ -12,9 +12,9 @@ from htmlparse_spiders.extraction.fields.datelines import (
     label_of,
     opening_datelines,
 )
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field, Found
-from htmlparse_spiders.extraction.tree import Element, collapse
 
 _PUBLISHED_TAGS = """article:published_time og:article:published_time og:published_time
     article:published article.published published_time citation_publication_date citation_date

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from htmlparse_spiders.extraction.page.strings import plain
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.text import plain
 
 _STANDFIRST_NAMES = ("standfirst", "subhead", "subtitle", "dek", "chapo", "excerpt", "summary")
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from htmlparse_spiders.extraction.images import image_url, is_placeholder, picture_key
+from htmlparse_spiders.extraction.page.images import image_url, is_placeholder, picture_key
+from htmlparse_spiders.extraction.page.sites import web_url
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.sites import web_url
-from htmlparse_spiders.extraction.tree import Element
 
 _NOT_A_PICTURE = re.compile(
     r"(?<![a-z])(?:logos?|favicon|icons?|avatars?|gravatar|sprite|badge|emoji|button|spinner"

@@ -4,11 +4,11 @@ import re
 from functools import cache
 
 from htmlparse_spiders.extraction.fields.date_text import dates_in
+from htmlparse_spiders.extraction.page.sites import agency_named
+from htmlparse_spiders.extraction.page.strings import plain
+from htmlparse_spiders.extraction.page.tree import collapse
 from htmlparse_spiders.extraction.phrases import Phrases, read_table
 from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.sites import agency_named
-from htmlparse_spiders.extraction.text import plain
-from htmlparse_spiders.extraction.tree import collapse
 
 _ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S*")
 _BRACKETS = re.compile(r"[(\[（【<][^()\[\]（）【】<>]{0,80}[)\]）】>]")

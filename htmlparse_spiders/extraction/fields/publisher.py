@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from htmlparse_spiders.extraction.headline import SEPARATOR
+from htmlparse_spiders.extraction.layout.headline import SEPARATOR
+from htmlparse_spiders.extraction.page.strings import plain, words
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.text import plain, words
 
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[\s\d©,–-]*+([^.|,·©]{2,50})", re.I)
 

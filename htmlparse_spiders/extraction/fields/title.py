@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from htmlparse_spiders.extraction.headline import LONGEST_TITLE, likeness, without_site
-from htmlparse_spiders.extraction.linked_data import types
+from htmlparse_spiders.extraction.layout.headline import LONGEST_TITLE, likeness, without_site
+from htmlparse_spiders.extraction.page.linked_data import types
+from htmlparse_spiders.extraction.page.strings import plain, tidy, words
+from htmlparse_spiders.extraction.page.tree import Element, Text
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.text import plain, tidy, words
-from htmlparse_spiders.extraction.tree import Element, Text
 
 _LABELS = """small, button, time, [class*=kicker i], [class*=overline i], [class*=topline i],
     [class*=eyebrow i], [class*=dachzeile i], [class*=subtitle i], [class*=sub-title i],

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from htmlparse_spiders.extraction.fields.image import clean_url
-from htmlparse_spiders.extraction.linked_data import Json
+from htmlparse_spiders.extraction.page.linked_data import Json
+from htmlparse_spiders.extraction.page.sites import host_of
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Field
-from htmlparse_spiders.extraction.sites import host_of
-from htmlparse_spiders.extraction.tree import Element
 
 _PLAYER = re.compile(
     r"youtube(?:-nocookie)?\.com/(?:embed|v)/|youtu\.be/|player\.vimeo\.com/|dailymotion\.com/(?:embed|player)"

@@ -1,7 +1,7 @@
 """What an unrestricted page holds: an error, a notice, nothing yet, an index or a piece."""
 
+from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.text import shortened
 from htmlparse_spiders.extraction.verdicts.verdict import (
     Verdict,
     is_refused,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.page.sites import host_of
+from htmlparse_spiders.extraction.page.strings import words
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Flag
-from htmlparse_spiders.extraction.sites import host_of
-from htmlparse_spiders.extraction.text import words
 
 _HEADINGS = ("h2", "h3", "h4")
 _TO_A_PAGE = re.compile(r"(?:(?:https?:)?//[^/]++)?+/[^/]")

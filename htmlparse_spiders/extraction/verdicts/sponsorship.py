@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from htmlparse_spiders.extraction.headline import SEPARATOR
+from htmlparse_spiders.extraction.layout.headline import SEPARATOR
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.piece import Piece
 from htmlparse_spiders.extraction.rules import Flag
-from htmlparse_spiders.extraction.tree import Element
 
 _AD_SLOT = re.compile(
     r"(?<![a-z])(?:ads?|adv|advert(?!orial)\w*|ad(?:slot|unit|label|box)|banner|dfp|gpt|billboard"

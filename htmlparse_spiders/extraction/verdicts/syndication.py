@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.fields.date_text import clean_date, dates_in
-from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
-from htmlparse_spiders.extraction.sites import (
+from htmlparse_spiders.extraction.page.sites import (
     agencies,
     agency_named,
     brand_of,
@@ -16,7 +15,8 @@ from htmlparse_spiders.extraction.sites import (
     name_key,
     web_url,
 )
-from htmlparse_spiders.extraction.text import tidy
+from htmlparse_spiders.extraction.page.strings import tidy
+from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
 
 # "OSLO (Reuters) -"; "【ロンドン共同】" and "新华社北京3月4日电".
 _DATELINE = re.compile(r"[^!?(（]{0,60}?[(（/]([^()（）]{2,30}?)[)）/] ?[-–—―:.]")

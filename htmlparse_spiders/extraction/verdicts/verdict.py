@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from htmlparse_spiders.extraction.headline import SEPARATOR
+from htmlparse_spiders.extraction.layout.headline import SEPARATOR
+from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.text import shortened
 
 SMALL_PAGE = 2000
 """Visible characters. Real challenge pages stay under about 1,100."""

@@ -4,11 +4,11 @@ import re
 from operator import attrgetter
 
 from htmlparse_spiders.extraction.body.finder import Body, whole_body
-from htmlparse_spiders.extraction.body.media import image_tags, textless_in_body
 from htmlparse_spiders.extraction.body.outline import Block
-from htmlparse_spiders.extraction.body.writer import Writer
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import parse_fragment
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import parse_fragment
+from htmlparse_spiders.extraction.writing.blocks import Writer
+from htmlparse_spiders.extraction.writing.media import image_tags, textless_in_body
 
 _WORD = re.compile(r"\w+")
 _CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n")

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
-from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.phrases import read_table
 
 _NOT_LETTERS = re.compile(r"[\W_]+")

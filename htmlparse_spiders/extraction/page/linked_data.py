@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from htmlparse_spiders.extraction.tree import Tree, unescape
+from htmlparse_spiders.extraction.page.tree import Tree, unescape
 
 Json = dict[str, Any]
 

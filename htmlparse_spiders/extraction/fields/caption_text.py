@@ -5,10 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.date_text import dates_in
+from htmlparse_spiders.extraction.page.sites import agency_named
+from htmlparse_spiders.extraction.page.strings import tidy
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
 from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.sites import agency_named
-from htmlparse_spiders.extraction.text import tidy
-from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Node, Text
 
 EDGES = " :：|/／=＝-–—,•"
 _CAPTION_NAMES = re.compile(

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from htmlparse_spiders.extraction.tree import Element, Tree, collapse
+from htmlparse_spiders.extraction.page.tree import Element, Tree, collapse
 
 if TYPE_CHECKING:
     from parsel import Selector

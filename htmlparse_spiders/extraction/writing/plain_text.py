@@ -2,7 +2,7 @@
 
 import re
 
-from htmlparse_spiders.extraction.tree import unescape
+from htmlparse_spiders.extraction.page.tree import unescape
 
 _TAG = re.compile(r"<(/?)([a-z0-9]+)[^<>]*+>")
 _PARAGRAPHS = {"p", "pre", "blockquote", "figure", "table", "dl", "h2", "h3", "h4", "h5", "h6"}

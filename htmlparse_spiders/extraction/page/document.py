@@ -6,13 +6,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from htmlparse_spiders.extraction.tree import Tree, collapse
-from htmlparse_spiders.extraction.urls import resolve
+from htmlparse_spiders.extraction.page.tree import Tree, collapse
+from htmlparse_spiders.extraction.page.urls import resolve
 
 if TYPE_CHECKING:
     from parsel import Selector
 
-    from htmlparse_spiders.extraction.linked_data import LinkedData
+    from htmlparse_spiders.extraction.page.linked_data import LinkedData
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Document:
     @cached_property
     def linked_data(self) -> "LinkedData":
         """The page's JSON-LD."""
-        from htmlparse_spiders.extraction.linked_data import LinkedData
+        from htmlparse_spiders.extraction.page.linked_data import LinkedData
 
         return LinkedData(self.tree)
 

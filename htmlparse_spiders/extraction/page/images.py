@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Element, Text
-from htmlparse_spiders.extraction.urls import resolve
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, Text
+from htmlparse_spiders.extraction.page.urls import resolve
 
 _SRCSETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _LAZY_SOURCES = (

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.body.allowlist import ATTRIBUTES, copied_attributes, start_tag
-from htmlparse_spiders.extraction.body.code import is_code, is_gutter
-from htmlparse_spiders.extraction.body.inline import InlineWriter
 from htmlparse_spiders.extraction.body.outline import Block, Outline
-from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.writing.allowlist import ATTRIBUTES, copied_attributes, start_tag
+from htmlparse_spiders.extraction.writing.code import is_code, is_gutter
+from htmlparse_spiders.extraction.writing.inline import InlineWriter
 
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
 _CONTAINERS = {

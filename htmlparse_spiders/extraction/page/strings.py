@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from htmlparse_spiders.extraction.tree import Element, collapse, unescape
+from htmlparse_spiders.extraction.page.tree import Element, collapse, unescape
 
 _TAG = re.compile(
     r"</?(?:(p|br|div|li|h\d)|a|b|i|em|strong|span|sup|sub|nobr|img|small)"

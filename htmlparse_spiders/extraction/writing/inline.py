@@ -1,16 +1,16 @@
 """The markup inside one block: text, formatting, links, images, formulas and code."""
 
-from htmlparse_spiders.extraction.body.allowlist import (
+from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, Block, Outline
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse, escape
+from htmlparse_spiders.extraction.writing.allowlist import (
     MATH_TAGS,
     copied_attributes,
     safe_url,
     start_tag,
 )
-from htmlparse_spiders.extraction.body.code import code_language, code_text
-from htmlparse_spiders.extraction.body.media import embed_link
-from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, Block, Outline
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Element, Node, Text, collapse, escape
+from htmlparse_spiders.extraction.writing.code import code_language, code_text
+from htmlparse_spiders.extraction.writing.media import embed_link
 
 _FORMATS = {
     **{tag: tag for tag in ("a", "strong", "em", "u", "s", "code", "sub", "sup", "mark")},

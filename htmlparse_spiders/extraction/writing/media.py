@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from itertools import accumulate
 
-from htmlparse_spiders.extraction.body.allowlist import safe_url, start_tag
-from htmlparse_spiders.extraction.body.captions import Captions
+from htmlparse_spiders.extraction.body.figures import Captions
 from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, IMAGE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.body.visibility import post_url
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.images import image_url, picture_key
-from htmlparse_spiders.extraction.tree import Element, collapse, escape
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.images import image_url, picture_key
+from htmlparse_spiders.extraction.page.tree import Element, collapse, escape
+from htmlparse_spiders.extraction.writing.allowlist import safe_url, start_tag
 
 _DECORATION = re.compile(
     r"(?<![a-z])(?:ads?|advert\w{0,8}|avatar|gravatar|icons?|logo|share|sharing|social|promo"

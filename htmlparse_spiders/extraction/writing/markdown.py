@@ -2,7 +2,7 @@
 
 import re
 
-from htmlparse_spiders.extraction.tree import Element, Markdown, collapse, parse_fragment
+from htmlparse_spiders.extraction.page.tree import Element, Markdown, collapse, parse_fragment
 
 # Markdown has no signs for these, so they stay HTML.
 _KEPT_AS_HTML = """sub sup ruby rt mi mn mo ms mtext mrow mfrac msqrt mroot msub msup msubsup munder

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Tree, collapse
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Tree, collapse
 
 # Nested headings, or a huge base URL, multiply a page's size.
 _MAX_CHARACTERS = 64 * 1024 * 1024

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 
-from htmlparse_spiders.extraction.tree import BLOCK_TAGS, Element, Text, Tree
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, Tree
 
 _SPACED_TAGS = tuple(BLOCK_TAGS | {"br", "button", "select"})
 _NEVER_TEXT = "script, style, template, svg title, svg desc"

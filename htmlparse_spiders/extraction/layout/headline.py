@@ -6,11 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.document import Document
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.sites import Site
+from htmlparse_spiders.extraction.page.strings import plain, words
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.phrases import Phrases
-from htmlparse_spiders.extraction.sites import Site
-from htmlparse_spiders.extraction.text import plain, words
-from htmlparse_spiders.extraction.tree import Element
 
 SEPARATOR = re.compile(
     r"( (?:[-–—·•»«›>/~:*♥]|::|--|//|>>) | ?[|｜ㅣ] ?|(?<=[^\x00-\u2e7f])[-_] ?)"

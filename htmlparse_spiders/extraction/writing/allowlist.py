@@ -2,8 +2,8 @@
 
 import re
 
-from htmlparse_spiders.extraction.document import Document
-from htmlparse_spiders.extraction.tree import Element, escape
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, escape
 
 MATH_TAGS = frozenset(
     """math mi mn mo ms mtext mspace mrow mfrac msqrt mroot msub msup msubsup munder mover

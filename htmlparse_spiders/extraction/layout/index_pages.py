@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from htmlparse_spiders.extraction.sites import host_of
+from htmlparse_spiders.extraction.page.sites import host_of
 
 if TYPE_CHECKING:
     from htmlparse_spiders.extraction.piece import Piece

@@ -1,0 +1,1 @@
+"""The headline, the kind of page, and what stands near what."""

@@ -1,0 +1,1 @@
+"""A body or a page, written as simplified HTML, Markdown or plain text."""
