@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import accumulate
 
+MODIFIED = "Tue, 05 Mar 2024 10:00:00 GMT"
 SENTENCES = (
     "The harbour office has published new tide tables for the coming season. "
     "Skippers asked for the change after two boats ran aground on the outer bank last spring. "
@@ -31,6 +32,16 @@ def redirect(target, status=302, delay=0, **headers):
     def route(handler):
         time.sleep(delay)
         handler.answer("", status, Location=target, **headers)
+
+    return route
+
+
+def with_validators(body, tag):
+    def route(handler):
+        unchanged = handler.headers["If-None-Match"] == tag
+        handler.answer(
+            "" if unchanged else body, 304 if unchanged else 200, ETag=tag, Last_Modified=MODIFIED
+        )
 
     return route
 

@@ -1,19 +1,7 @@
 import sqlite3
 
 from tests.support.commands import ALLOW, assert_fails, content, htmlparse, read_records
-from tests.support.servers import SENTENCES, article, reply
-
-MODIFIED = "Tue, 05 Mar 2024 10:00:00 GMT"
-
-
-def with_validators(body, tag):
-    def route(handler):
-        unchanged = handler.headers["If-None-Match"] == tag
-        handler.answer(
-            "" if unchanged else body, 304 if unchanged else 200, ETag=tag, Last_Modified=MODIFIED
-        )
-
-    return route
+from tests.support.servers import MODIFIED, SENTENCES, article, reply, with_validators
 
 
 def emitted(site, tmp_path, *options):
