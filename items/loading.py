@@ -56,7 +56,7 @@ class Loaders:
         # The html_parser format has no document for an answer that is not 2xx.
         if "html_parser" in page.formats and page.error is None:
             metadata = _run(self.metadata, document, sections=page.sections)
-        if CONTENT_FORMATS.intersection(page.formats):
+        if page.needs_verdict or CONTENT_FORMATS.intersection(page.formats):
             body, fields = self.rules.apply(document.tree) if self.rules else ([], {})
             content = _run(self.content, document, body_elements=body, overrides=fields)
         return Loaded(content, metadata)

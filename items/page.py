@@ -41,6 +41,10 @@ class Page:
     formats: tuple[str, ...] = DEFAULT_FORMATS
     sections: tuple[str, ...] = SECTIONS
     """The parts of html_parser to compute."""
+    needs_verdict: bool = field(default=False, repr=False)
+    """Fill `content` whatever the formats: rendering is decided by it."""
+    ticket: int = field(default=0, repr=False)
+    """Its number in the run, by which a dropped request is noticed."""
 
     html: str | bytes | None = field(default=None, repr=False)
     """The markup. It is None again once the loaders have run."""
@@ -48,11 +52,18 @@ class Page:
     """The charset in the Content-Type header."""
     fetch: Fetch | None = None
     error: Problem | None = None
+    change: str | None = None
+    """With a state file: new, changed or unchanged."""
 
     content: PrimaryContent | None = field(default=None, repr=False)
     """Set for the parse, markdown and details formats."""
     metadata: Metadata | None = field(default=None, repr=False)
     """Set for the html_parser format."""
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether it has an error, or is a script shell that the browser could not fill."""
+        return bool(self.error or (self.fetch and self.fetch.render_error))
 
     @property
     def key(self) -> bytes:

@@ -26,6 +26,11 @@ class Record(dict[str, Any]):
         return str(self["error"]["code"]) if self.get("error") else "ok"
 
     @property
+    def has_failed(self) -> bool:
+        """Whether it has an error, or is of a script shell that the browser could not fill."""
+        return bool(self.get("error") or (self.get("fetch") or {}).get("render_error"))
+
+    @property
     def parse_data(self) -> dict[str, Any]:
         """`parse.data`, or {} where there is none."""
         return (self.get("parse") or {}).get("data") or {}

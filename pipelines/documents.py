@@ -5,11 +5,15 @@ from typing import Any
 from uuid import uuid4
 
 from htmlparse_spiders.errors import Code, Problem
-from htmlparse_spiders.formats import SECTION_KEYS
+from htmlparse_spiders.formats import CONTENT_FORMATS, SECTION_KEYS
 from htmlparse_spiders.items import Fetch, Page, PrimaryContent
 from htmlparse_spiders.items.record import Record
 
 Json = dict[str, Any]
+
+_NOT_EXTRACTED = Problem(
+    Code.EXTRACTION_FAILED, "No pipeline extracted the page: is ExtractionPipeline turned off?"
+)
 
 
 class DocumentsPipeline:
@@ -18,6 +22,8 @@ class DocumentsPipeline:
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):
             return item
+        if not item.error and _lacks_items(item):
+            item.content, item.metadata, item.error = None, None, _NOT_EXTRACTED
         record = Record(url=item.url)
         if item.path is not None:
             record["path"] = item.path
@@ -30,6 +36,11 @@ class DocumentsPipeline:
         for name in item.formats:
             record[name] = _BUILDERS[name](item)
         return record
+
+
+def _lacks_items(page: Page) -> bool:
+    lacks_content = page.content is None and not CONTENT_FORMATS.isdisjoint(page.formats)
+    return lacks_content or (page.metadata is None and "html_parser" in page.formats)
 
 
 def _error(code: str, problem: Problem) -> Json:

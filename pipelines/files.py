@@ -1,16 +1,27 @@
 """Each page's bare documents, as files under `HTMLPARSE_OUTPUT_DIR`."""
 
+import json
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem, NotConfigured
+from scrapy.exceptions import NotConfigured
 
+from htmlparse_spiders.crawl.ledger import Unfinished
+from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes, write_atomically
-from htmlparse_spiders.output.run import stop_run
+
+_SUCCESS: dict[str, Callable[[Any], bool]] = {
+    "parse": lambda document: (
+        document["success"] and document["data"].get("scrape", {}).get("httpStatus", 200) < 300
+    ),
+    "html-parser": lambda document: "error" not in document,
+}
 
 
 class OutputDirPipeline:
@@ -37,16 +48,27 @@ class OutputDirPipeline:
             for key in ("parse", "html_parser", "details")
             if item.get(key)
         }
-        if item.get("markdown"):
+        if item.get("markdown") and not item.has_failed:
             files[f"markdown/{name}.md"] = item["markdown"].encode(errors="replace") + b"\n"
         try:
+            if item.has_failed and self._holds_a_success(name):
+                return item
             for path, content in files.items():
                 write_atomically(self._folder / path, content)
+            if "markdown" in item and not item["markdown"]:  # the page has lost its body
+                (self._folder / f"markdown/{name}.md").unlink(missing_ok=True)
         except OSError as error:
-            stop_run(self._crawler, f"cannot write to {self._folder}: {error.strerror}")
-            # Kept out of the feed, so that a resumed run writes its files.
-            raise DropItem(str(error), log_level="DEBUG") from error
+            run_of(self._crawler).fail(f"cannot write to {self._folder}: {error.strerror}")
+            raise Unfinished from error
         return item
+
+    def _holds_a_success(self, name: str) -> bool:
+        """A passing failure must not cost the user a good file."""
+        for folder, is_success in _SUCCESS.items():
+            with suppress(FileNotFoundError, ValueError):
+                return is_success(json.loads((self._folder / folder / f"{name}.json").read_bytes()))
+        others = f"details/{name}.json", f"markdown/{name}.md"
+        return any((self._folder / path).exists() for path in others)
 
 
 def _file_name(record: Record) -> str:

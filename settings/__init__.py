@@ -1,1 +1,1 @@
-"""Our settings: the add-on for any Scrapy project, and this project's own."""
+"""Our settings: the add-ons for any Scrapy project, our spiders', and this project's own."""

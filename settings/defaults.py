@@ -1,4 +1,4 @@
-"""What the add-on and our spiders set, wherever a project has not set the same thing."""
+"""What the add-ons set, wherever a project has not set the same thing."""
 
 from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
 from htmlparse_spiders.output.feed_options import JSON_LINES
@@ -35,7 +35,7 @@ OWN_SETTINGS = {
     "HTMLPARSE_JOB_SECONDS": 24 * 3600,
 }
 
-COMPONENTS: Components = {
+GUARD: Components = {
     "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), GUARDED_HANDLER),
     "DOWNLOADER_MIDDLEWARES": {
         "htmlparse_spiders.fetching.guard.AddressGuardMiddleware": 40,
@@ -43,6 +43,9 @@ COMPONENTS: Components = {
         "htmlparse_spiders.fetching.size_limit.SizeLimitMiddleware": 590,
         "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
     },
+}
+
+EXTRACTION: Components = {
     "ITEM_PIPELINES": {
         "htmlparse_spiders.pipelines.extraction.ExtractionPipeline": 100,
         "htmlparse_spiders.pipelines.text.TextPipeline": 500,
@@ -58,25 +61,4 @@ COMPONENTS: Components = {
         "csv": "htmlparse_spiders.output.exporters.CsvExporter",
         "xml": "htmlparse_spiders.output.exporters.XmlExporter",
     },
-}
-
-# Our spiders' own. They would disturb another project's spiders, so the add-on leaves them out.
-SPIDER_COMPONENTS: Components = {
-    "ADDONS": {"htmlparse_spiders.Addon": 0},
-    "DOWNLOADER_MIDDLEWARES": {
-        "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-        "htmlparse_spiders.fetching.robots.RobotsMiddleware": 100,
-        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
-        "htmlparse_spiders.fetching.redirects.RefreshMiddleware": 580,
-        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
-        "htmlparse_spiders.fetching.redirects.LocationMiddleware": 600,
-        "htmlparse_spiders.fetching.cookies.RedirectCookiesMiddleware": 710,
-    },
-    "EXTENSIONS": {
-        "scrapy.extensions.feedexport.FeedExporter": None,
-        "htmlparse_spiders.output.feeds.StrictFeedExporter": 0,
-    },
-    "FEED_STORAGES": dict.fromkeys(
-        ("", "file"), "htmlparse_spiders.output.feeds.LockedFileStorage"
-    ),
 }

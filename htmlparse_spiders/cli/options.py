@@ -3,15 +3,13 @@
 import argparse
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from htmlparse_spiders.errors import UsageError
 from htmlparse_spiders.formats import DEFAULT_FORMATS, FORMATS, read_formats
 
 if TYPE_CHECKING:
     from scrapy.settings import Settings
-
-    Commands = argparse._SubParsersAction["Parser"]
 
 # Scrapy imports a component in order to learn that it is switched off.
 _SLOW_TO_IMPORT = {
@@ -53,7 +51,15 @@ class _Once(argparse.Action):
         setattr(options, self.dest, value)
 
 
-def add_parser(commands: "Commands", name: str, summary: str, run: Any = None) -> Parser:
+class Commands(Protocol):
+    def add_parser(self, name: str, *, help: str, description: str) -> Parser: ...
+
+
+class Group(Protocol):
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action: ...
+
+
+def add_parser(commands: Commands, name: str, summary: str, run: Any = None) -> Parser:
     """`run` takes the parsed options, and gives the exit status or None."""
     parser = commands.add_parser(
         name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
@@ -85,7 +91,7 @@ def input_arguments(options: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names}
 
 
-def add_output_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+def add_output_options(parser: argparse.ArgumentParser) -> Group:
     group = parser.add_argument_group("output")
     group.add_argument(
         "-o",
@@ -104,7 +110,7 @@ def add_output_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGr
     return group
 
 
-def add_formats_option(group: "argparse._ActionsContainer") -> None:
+def add_formats_option(group: Group) -> None:
     group.add_argument(
         "--formats",
         type=_formats,

@@ -6,7 +6,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from tqdm import tqdm
 
-from htmlparse_spiders.output.run import OUTCOME, SKIPPED, counts
+from htmlparse_spiders.crawl.run import Run, run_of
 
 _SECONDS_BETWEEN_UPDATES = 0.2
 
@@ -16,7 +16,7 @@ def show_progress(crawler: Crawler) -> None:
 
     def start(spider: Spider) -> None:
         inputs = getattr(spider, "inputs", None)
-        tasks.append(asyncio.create_task(_draw(crawler, inputs and inputs.estimate())))
+        tasks.append(asyncio.create_task(_draw(run_of(crawler), inputs and inputs.estimate())))
 
     async def stop() -> None:
         for task in tasks:
@@ -27,12 +27,10 @@ def show_progress(crawler: Crawler) -> None:
     crawler.signals.connect(stop, signals.spider_closed, weak=False)
 
 
-async def _draw(crawler: Crawler, total: int | None) -> None:
+async def _draw(run: Run, total: int | None) -> None:
     with tqdm(total=total, unit=" pages", leave=False, dynamic_ncols=True, miniters=0) as bar:
         while True:
-            stats = crawler.stats.get_stats()
-            outcomes = counts(stats, OUTCOME)
-            records = sum(outcomes.values())
-            bar.set_postfix_str(f"{records - outcomes.get('ok', 0)} failed", refresh=False)
-            bar.update(records + sum(counts(stats, SKIPPED).values()) - bar.n)
+            records = run.outcomes.total()
+            bar.set_postfix_str(f"{records - run.outcomes['ok']} failed", refresh=False)
+            bar.update(records + run.skipped.total() - bar.n)
             await asyncio.sleep(_SECONDS_BETWEEN_UPDATES)

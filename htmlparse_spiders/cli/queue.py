@@ -58,9 +58,14 @@ def _ask(options: argparse.Namespace, question: Callable[["SharedQueue"], Awaita
 
     async def ask() -> Any:
         queue = _queue(options)
-        async with queue.in_use():
-            await queue.open()
-            return await question(queue)
+        from htmlparse_spiders.shared_queue.store import as_run_errors
+
+        with as_run_errors():
+            try:
+                await queue.open()
+                return await question(queue)
+            finally:
+                await queue.close()
 
     # With a factory, the runner leaves the thread's event loop alone, for Scrapy to set up later.
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:

@@ -32,5 +32,5 @@ class Command(crawl.Command):
         if len(args) != 1 or not isinstance(self.crawler_process, AsyncCrawlerProcess):
             super().run(args, opts)
         else:
-            crawler = self._create_crawler(args[0])
+            crawler = self.crawler_process.create_crawler(args[0])
             self.exitcode = run_crawl(self.crawler_process, crawler, opts.spargs)

@@ -1,8 +1,9 @@
-"""Naming what went wrong in a download, and whether it may pass."""
+"""Naming what went wrong in a download."""
 
 import logging
-import socket
+from datetime import UTC, datetime
 
+from scrapy import Request
 from scrapy.exceptions import (
     CannotResolveHostError,
     DownloadConnectionRefusedError,
@@ -13,6 +14,8 @@ from scrapy.exceptions import (
 )
 
 from htmlparse_spiders.errors import Code, PageError, Problem
+from htmlparse_spiders.fetching.responses import ANSWERS
+from htmlparse_spiders.items import Fetch, Page
 
 logger = logging.getLogger(__name__)
 
@@ -25,20 +28,29 @@ _CODES = {
 }
 
 
-def problem_of(error: Exception) -> Problem:
+def read_failure(page: Page, request: Request, error: BaseException) -> None:
+    """Set the page's error, and its `fetch` if any hop answered."""
+    answers = request.meta.get(ANSWERS)
+    page.html = None
+    if answers:
+        page.fetch = Fetch(answers[-1][0], answers[-1][1], datetime.now(UTC))
+    page.error = problem_of(error)
+
+
+def problem_of(error: BaseException) -> Problem:
     if isinstance(error, PageError):
         return error.problem
-    if code := _CODES.get(type(error)):
-        return Problem(code, str(error))
-    if isinstance(error, IgnoreRequest) and "max redirections" in str(error):
-        return Problem(Code.TOO_MANY_REDIRECTS, "The redirects did not end (REDIRECT_MAX_TIMES).")
-    if isinstance(error, ValueError):  # Scrapy could not make a request of a Location header
-        return Problem(Code.CONNECTION, f"A redirect leads to no web address: {error}")
+    for kind, code in _CODES.items():
+        if isinstance(error, kind):
+            return Problem(code, str(error))
+    if isinstance(error, IgnoreRequest):
+        if "max redirections" in str(error):
+            message = "The redirects did not end (REDIRECT_MAX_TIMES)."
+            return Problem(Code.TOO_MANY_REDIRECTS, message)
+        cause = f": {error}" if str(error) else "."
+        return Problem(Code.EXTRACTION_FAILED, f"A middleware dropped the request{cause}"[:300])
     logger.debug("A download failed in an unforeseen way", exc_info=error)
-    return Problem(Code.CONNECTION, f"The fetch failed: {type(error).__name__}: {error}")
-
-
-def may_pass(error: Exception) -> bool:
-    if isinstance(error, CannotResolveHostError):
-        return getattr(error.__cause__, "errno", None) == socket.EAI_AGAIN
-    return type(error) in _CODES
+    cause = f"{type(error).__name__}: {error}"[:300]
+    if isinstance(error, OSError):
+        return Problem(Code.CONNECTION, f"The fetch failed: {cause}")
+    return Problem(Code.EXTRACTION_FAILED, f"A middleware or the download handler raised {cause}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from http.client import responses as status_phrases
 
-from scrapy.http import Headers, Response
+from scrapy.http import Headers, Response, TextResponse
 
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.fetching.codings import starts_as_markup
@@ -42,6 +42,9 @@ def read_response(page: Page, response: Response) -> None:
     if kind in HTML_TYPES or (not kind and starts_as_markup(response.body)):
         page.html = response.body
         page.encoding = charset(response.headers)
+        # scrapy-playwright encodes the browser's text anew, whatever the site's header says.
+        if rendered and isinstance(response, TextResponse):
+            page.encoding = response.encoding
     if not 200 <= response.status < 300:
         status = f"{response.status} {status_phrases.get(response.status, '')}".strip()
         page.error = Problem(Code.HTTP_STATUS, f"The server answered {status}.")

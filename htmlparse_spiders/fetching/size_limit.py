@@ -12,6 +12,7 @@ from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching import codings
 from htmlparse_spiders.fetching.http1 import listed
 from htmlparse_spiders.fetching.responses import may_be_html
+from htmlparse_spiders.fetching.retries import RetryMiddleware
 
 HTML_ONLY = "htmlparse_html_only"
 """The `meta` key of a request whose body is dropped unless it is HTML."""
@@ -25,6 +26,7 @@ class SizeLimitMiddleware:
     """It stands in for Scrapy's compression middleware. The handler holds the limit on the wire."""
 
     def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
         self._stats = crawler.stats
         self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         self._compresses = crawler.settings.getbool("COMPRESSION_ENABLED")
@@ -42,7 +44,7 @@ class SizeLimitMiddleware:
         if self._compresses:
             request.headers.setdefault("Accept-Encoding", codings.ACCEPT_ENCODING)
 
-    def process_response(self, request: Request, response: Response) -> Response:
+    def process_response(self, request: Request, response: Response) -> Request | Response:
         names = listed(response.headers, "Content-Encoding")
         # A server may compress unasked, and a page of ours is no use until it is decoded.
         if not (names and response.body and (self._compresses or request.meta.get(HTML_ONLY))):
@@ -58,7 +60,7 @@ class SizeLimitMiddleware:
                 is_unknown and not may_be_html(response.headers)
             ):
                 return response  # still with its header, for the project's own code to decode
-            raise DownloadFailedError(str(error)) from None
+            return self._retry_or_raise(request, DownloadFailedError(str(error)))
         self._stats.inc_value("httpcompression/response_bytes", len(body))
         self._stats.inc_value("httpcompression/response_count")
         headers = response.headers.copy()
@@ -66,3 +68,10 @@ class SizeLimitMiddleware:
         kind = responsetypes.from_args(headers=headers, url=response.url, body=body)
         guess_again = {"encoding": None} if issubclass(kind, TextResponse) else {}
         return response.replace(cls=kind, headers=headers, body=body, **guess_again)
+
+    def _retry_or_raise(self, request: Request, error: Exception) -> Request:
+        """Scrapy shows no middleware an error that is raised on a response's way in."""
+        retries = self._crawler.get_downloader_middleware(RetryMiddleware)
+        if again := retries and retries.process_exception(request, error):
+            return again
+        raise error from None

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 
-_SPENT = "htmlparse_seconds_spent"
+SPENT = "htmlparse_seconds_spent"
 
 
 class TimeLimitMiddleware:
@@ -28,22 +28,22 @@ class TimeLimitMiddleware:
         request.meta.setdefault("download_timeout", self._seconds)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        request.meta.pop(_SPENT, None)
+        request.meta.pop(SPENT, None)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        request.meta.pop(_SPENT, None)
+        request.meta.pop(SPENT, None)
 
 
 @asynccontextmanager
 async def time_limit(request: Request) -> AsyncIterator[None]:
     """Charge the enclosed work to the attempt. The handler does so, which leaves queues free."""
     allowance = request.meta["download_timeout"]
-    spent = request.meta.get(_SPENT, 0.0)
+    spent = request.meta.get(SPENT, 0.0)
     started = monotonic()
     try:
         async with timeout(allowance - spent):
             yield
     except TimeoutError:
         raise DownloadTimeoutError(f"No whole answer came within {allowance:g} s.") from None
-    request.meta[_SPENT] = spent + monotonic() - started
+    request.meta[SPENT] = spent + monotonic() - started

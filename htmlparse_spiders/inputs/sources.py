@@ -1,12 +1,12 @@
 """What each INPUT on a command line is."""
 
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
-from htmlparse_spiders.inputs.expanding import Expander, Index
+from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES, starts_as_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.saved import is_saved_page, saved_pages
@@ -27,30 +27,26 @@ class Inputs:
     def __init__(
         self, names: Iterable[str], indexes: Iterable[str], url_column: str | None
     ) -> None:
-        self._sources = [_source(name, url_column) for name in names]
-        self._sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
-        if not self._sources:
-            raise RunError("no input: name a list of URLs, as in -a urls=urls.txt")
+        sources = [_source(name, url_column) for name in names]
+        sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
+        self.indexes = [source for source in sources if isinstance(source, Index)]
+        self._sources = [source for source in sources if not isinstance(source, Index)]
         self.files = [Path(s.source) for s in self._sources if isinstance(s, ListFile)]
 
     def estimate(self) -> int | None:
         """About how many pages there are, where that can be known without fetching."""
+        if self.indexes:
+            return None
         total = 0
         for source in self._sources:
-            if isinstance(source, Index):
-                return None
             count = source.count_lines() if isinstance(source, ListFile) else None
             total += count or sum(1 for _ in _local_pages(source))
         return total
 
-    async def pages(self, expander: Expander) -> AsyncIterator[Page]:
+    def pages(self) -> Iterator[Page]:
+        """Those that are not behind a sitemap or a feed."""
         for source in self._sources:
-            if isinstance(source, Index):
-                async for page in expander.pages(source):
-                    yield page
-            else:
-                for page in _local_pages(source):
-                    yield page
+            yield from _local_pages(source)
 
 
 def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:

@@ -1,56 +1,97 @@
 """Feed exporters for records. Other people's items get Scrapy's own behaviour."""
 
+import codecs
+import csv
+import json
 import logging
 import re
-from typing import Any
+from typing import IO, Any
 
 from itemadapter import ItemAdapter
 from scrapy import exporters
+from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.output.files import json_bytes, safe_json
 from htmlparse_spiders.output.spreadsheet import Spreadsheet
 
 logger = logging.getLogger(__name__)
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_JSON_ESCAPES = "htmlparse-json"
 _FREE_KEYS = ("meta", "opengraph", "twitter", "input")
 
 
-def _chosen(exporter: exporters.BaseItemExporter, record: Record) -> dict[str, Any]:
-    return dict(exporter.get_serialized_fields(record)) if exporter.fields_to_export else record
+def _escaped(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
 
 
-class JsonLinesExporter(exporters.JsonLinesItemExporter):
-    def export_item(self, item: Any) -> None:
-        if isinstance(item, Record):
-            self.file.write(json_bytes(_chosen(self, item)) + b"\n")
-        else:
-            super().export_item(item)
+codecs.register_error(_JSON_ESCAPES, _escaped)
 
 
-class JsonExporter(exporters.JsonItemExporter):
-    def export_item(self, item: Any) -> None:
-        if isinstance(item, Record):
-            self._add_comma_after_first()
-            self.file.write(json_bytes(_chosen(self, item), self.indent or None))
-        else:
-            super().export_item(item)
+class _Encoder(ScrapyJSONEncoder):
+    def default(self, o: Any) -> Any:
+        try:
+            return super().default(o)
+        except TypeError:  # a workbook's cell can hold a duration
+            return str(o)
+
+    def encode(self, o: Any) -> str:
+        return safe_json(super().encode(o)).decode()
+
+
+class _Recoded:
+    """A file that is given UTF-8 JSON, and holds it in another encoding, with escapes as needed."""
+
+    def __init__(self, file: IO[bytes], encoding: str) -> None:
+        self._file = file
+        self._encoder = codecs.getincrementalencoder(encoding)(_JSON_ESCAPES)
+
+    def write(self, content: bytes) -> None:
+        self._file.write(self._encoder.encode(content.decode()))
+
+
+class _SafeJson(exporters.BaseItemExporter):
+    """Scrapy's JSON exporters raise on text that a page can hold, or that the encoding cannot."""
+
+    encoder: Any
+
+    def __init__(self, file: Any, encoding: str | None = None, **options: Any) -> None:
+        if encoding and codecs.lookup(encoding).name != "utf-8":
+            file, encoding = _Recoded(file, encoding), "utf-8"
+        super().__init__(file, encoding=encoding, **options)  # type: ignore[call-arg]
+        configured, self.encoder = self.encoder, _Encoder()
+        vars(self.encoder).update(vars(configured))
+
+
+class JsonLinesExporter(_SafeJson, exporters.JsonLinesItemExporter):
+    pass
+
+
+class JsonExporter(_SafeJson, exporters.JsonItemExporter):
+    pass
 
 
 class CsvExporter(exporters.CsvItemExporter):
     """The first item settles whether the columns are a record's or the project's own."""
 
-    _sheet: Spreadsheet | None = None
-    _has_warned = False
+    def __init__(self, file: Any, **options: Any) -> None:
+        # A character that the encoding lacks is written as &#321; and so is not lost.
+        options.setdefault("errors", "xmlcharrefreplace")
+        super().__init__(file, **options)
+        self._quoting = options.get("quoting", csv.QUOTE_ALL)
+        self._sheet: Spreadsheet | None = None
+        self._has_other_items = self._has_warned = False
 
     def export_item(self, item: Any) -> None:
         is_record = isinstance(item, Record)
-        if is_record and self._headers_not_written and not self._sheet:
-            self._sheet = Spreadsheet(self.stream.buffer, self.fields_to_export)
+        if is_record and not self._has_other_items and not self._sheet:
+            self._sheet = self._start_sheet()
         if is_record and self._sheet:
             self._sheet.add(item)
         elif not is_record and not self._sheet:
+            self._has_other_items = True
             super().export_item(item)
         else:
             if not self._has_warned:
@@ -60,6 +101,12 @@ class CsvExporter(exporters.CsvItemExporter):
                     "as JSON. Give each its own feed, with the item_classes option."
                 )
             self.csv_writer.writerow([json_bytes(ItemAdapter(item).asdict()).decode()])
+
+    def _start_sheet(self) -> Spreadsheet:
+        if self.include_headers_line and codecs.lookup(self.stream.encoding).name == "utf-8":
+            self.stream.write("\ufeff")  # or Excel reads the file in a legacy encoding
+        writer = csv.writer(self.stream, self.csv_writer.dialect, quoting=self._quoting)
+        return Spreadsheet(writer.writerow, self.fields_to_export, self.include_headers_line)
 
 
 class XmlExporter(exporters.XmlItemExporter):

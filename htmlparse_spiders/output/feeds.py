@@ -1,23 +1,23 @@
 """Scrapy's feed export, made to store each record at once or stop the run."""
 
+import codecs
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 
+from htmlparse_spiders.crawl.resume import drop_replaced_failures, mend_last_line
+from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
 from htmlparse_spiders.output.files import open_alone
-from htmlparse_spiders.output.resume import drop_replaced_failures, mend_last_line
-from htmlparse_spiders.output.run import FAULT, stop_run
 
 
 def is_resumable(settings: BaseSettings) -> bool:
@@ -34,7 +34,8 @@ def is_resumable(settings: BaseSettings) -> bool:
 
 
 def _is_plain_json_lines(options: dict[str, Any]) -> bool:
-    return options["format"] in JSON_LINES and "postprocessing" not in options
+    is_utf_8 = (options["encoding"] or "utf8").lower().replace("-", "") in ("utf8", "ascii")
+    return options["format"] in JSON_LINES and is_utf_8 and "postprocessing" not in options
 
 
 class LockedFileStorage(FileFeedStorage):
@@ -43,28 +44,39 @@ class LockedFileStorage(FileFeedStorage):
     def __init__(self, uri: str, *, feed_options: dict[str, Any]) -> None:
         super().__init__(uri, feed_options=feed_options)
         self._options = feed_options
+        self._file: IO[bytes] | None = None
+        self._is_new = self._is_replaced = False
         self.mended_inputs: set[bytes] | None = None
         """Set when the file may hold outdated failures; see `drop_replaced_failures`."""
 
-    def open(self, spider: Spider) -> IO[bytes]:
+    def claim(self, spider: Spider) -> None:
+        """Lock the file and check it, so that a mistake shows before the first fetch."""
         path = Path(self.path)
-        file = open_alone(path)
+        self._is_new = not path.exists()
+        self._file = open_alone(path)
         if not path.is_file() or not path.stat().st_size:
-            return file
+            return
         if getattr(spider, "resume", False):
             mend_last_line(path)
         elif self._options.get("overwrite"):
-            file.truncate(0)
+            self._is_replaced = True
         elif self._options.get("keep"):
             ways = "--resume to go on with it, or " if _is_plain_json_lines(self._options) else ""
             raise RunError(f"{path} already holds results; pass {ways}--overwrite to replace it")
-        elif self._options["format"] not in JSON_LINES:
+        elif self._options["format"] not in JSON_LINES and not self._adds_bare_rows():
             raise RunError(
                 f"adding to {path} would make it invalid; replace it with -O, or write .jsonl"
             )
         elif _is_plain_json_lines(self._options):
             mend_last_line(path)
-        return file
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        if self._file is None:
+            self.claim(spider)
+        assert self._file
+        if self._is_replaced:
+            self._file.truncate(0)
+        return self._file
 
     def store(self, file: IO[bytes]) -> None:
         with file:
@@ -74,11 +86,25 @@ class LockedFileStorage(FileFeedStorage):
             if self.mended_inputs is not None:
                 drop_replaced_failures(Path(self.path), self.mended_inputs)
 
+    def leave_unwritten(self) -> None:
+        """For a feed that got no item, and is not to be stored empty."""
+        if self._file and self._is_new:
+            Path(self.path).unlink(missing_ok=True)
+            self._file.close()
+        elif self._file:
+            self.store(self._file)
+
+    def _adds_bare_rows(self) -> bool:
+        options = self._options
+        has_header = options["item_export_kwargs"].get("include_headers_line", True)
+        return options["format"] == "csv" and not has_header
+
 
 class StrictFeedExporter(FeedExporter):
     """Scrapy's own buffers its writes, and only logs the ones that fail."""
 
     def __init__(self, crawler: Crawler) -> None:
+        self._run = run_of(crawler)
         try:
             super().__init__(crawler)
         except NotConfigured:
@@ -86,18 +112,29 @@ class StrictFeedExporter(FeedExporter):
                 raise
             names = ", ".join(map(str, feeds))
             raise RunError(f"cannot write {names}: unknown or unusable format or storage") from None
+        for uri, options in self.feeds.items():
+            try:
+                codecs.lookup(options["encoding"] or "utf-8")
+            except LookupError as error:
+                raise RunError(f"cannot write {uri}: {error} (FEED_EXPORT_ENCODING)") from None
+        crawler.signals.connect(self._check_stored, signals.feed_slot_closed)
 
     def open_spider(self, spider: Spider) -> None:
         super().open_spider(spider)
         try:
+            # All are checked before any is emptied.
             for slot in self.slots:
-                slot.start_exporting()
-        except (RunError, OSError) as error:
-            self._stop(self.slots[0], error)
-            self.slots = [slot for slot in self.slots if slot.file]
+                if isinstance(slot.storage, LockedFileStorage):
+                    slot.storage.claim(spider)
+            for slot in self.slots:
+                if slot.store_empty:
+                    slot.start_exporting()
+        except Exception as error:  # an exporter's options can be wrong in any way
+            self._stop(slot, error)
+            self.slots = [slot for slot in self.slots if slot.exporter]
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
-        if self.crawler.stats.get_value(FAULT):
+        if self._run.fault:
             return  # a record after a torn one would be torn too
         try:
             super().item_scraped(item, spider)
@@ -107,23 +144,44 @@ class StrictFeedExporter(FeedExporter):
         except Exception as error:  # whatever it was, this record is not stored
             self._stop(self.slots[0], error)
 
-    async def _close_slot(self, slot: FeedSlot, spider: Spider) -> None:
-        stats = self.crawler.stats
-        if stats.get_value(FAULT) and slot.format in JSON_LINES and slot.file:
-            # Closing would try the failed write again, and log it again.
-            with suppress(OSError):
-                slot.file.close()
-            return
+    async def close_spider(self, spider: Spider) -> None:
+        self.slots = [slot for slot in self.slots if self._finish(slot)]
+        await super().close_spider(spider)
+
+    def _finish(self, slot: FeedSlot) -> bool:
+        """Write the feed's end, and say whether Scrapy is to store it."""
         try:
-            await super()._close_slot(slot, spider)
+            if not (slot.itemcount or slot.store_empty):
+                if isinstance(slot.storage, LockedFileStorage):
+                    slot.storage.leave_unwritten()
+                return False
+            # Storing would try the failed write again, and log it again.
+            if self._run.fault and slot.format in JSON_LINES and slot.file:
+                slot.file.close()
+                return False
+            if slot.itemcount:
+                slot.finish_exporting()
         except OSError as error:
             self._stop(slot, error)
-        if stats.get_value(f"feedexport/failed_count/{type(slot.storage).__name__}"):
-            stop_run(self.crawler, f"cannot store {slot.uri}; the log has the cause")
+            return False
+        return True
+
+    def _check_stored(self, slot: FeedSlot) -> None:
+        if self.crawler.stats.get_value(f"feedexport/failed_count/{type(slot.storage).__name__}"):
+            self._run.fail(f"cannot store {slot.uri}; the log has the cause")
 
     def _stop(self, slot: FeedSlot, error: Exception) -> None:
         if isinstance(error, RunError):
-            stop_run(self.crawler, str(error))
+            self._run.fail(str(error))
             return
         name = getattr(error, "filename", None) or slot.uri.replace("stdout:", "to standard output")
-        stop_run(self.crawler, f"cannot write {name}: {cause_of(error)}")
+        self._run.fail(f"cannot write {name}: {cause_of(error)}")
+
+
+def resumed_storage(crawler: Crawler) -> LockedFileStorage:
+    """The one output of a run that `is_resumable`."""
+    feeds = crawler.get_extension(StrictFeedExporter)
+    storage = feeds.slots[0].storage if feeds else None
+    if not isinstance(storage, LockedFileStorage):
+        raise RunError("resume cannot be used with this project's FEED_STORAGES or feed exporter")
+    return storage

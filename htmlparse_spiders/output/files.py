@@ -13,8 +13,11 @@ _LINE_ENDS = {"\u2028": "\\u2028", "\u2029": "\\u2029", "\x85": "\\u0085"}
 
 
 def json_bytes(value: Any, indent: int | None = None) -> bytes:
-    """UTF-8 JSON. Half a surrogate pair, which a page's JSON-LD can hold, becomes "?"."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+    return safe_json(json.dumps(value, ensure_ascii=False, indent=indent, default=str))
+
+
+def safe_json(text: str) -> bytes:
+    """As UTF-8. Half a surrogate pair, which a page's JSON-LD can hold, becomes "?"."""
     for character, escape in _LINE_ENDS.items():
         text = text.replace(character, escape)
     return text.encode(errors="replace")

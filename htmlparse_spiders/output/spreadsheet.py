@@ -1,9 +1,7 @@
 """Records as flat CSV rows that are safe to open in a spreadsheet."""
 
-import csv
-import io
-from collections.abc import Iterable
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.formats import reading_time
@@ -18,29 +16,33 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 class Spreadsheet:
     """The first record settles the columns, unless the user named them."""
 
-    def __init__(self, file: IO[bytes], columns: Iterable[str] | None) -> None:
-        self._file = file
+    def __init__(
+        self,
+        write_row: Callable[[Iterable[str]], object],
+        columns: Mapping[str, str] | Iterable[str] | None,
+        has_header: bool,
+    ) -> None:
+        """Columns given as a map are renamed by it."""
+        self._write_row = write_row
         self._columns = list(columns or ())
-        self._started = False
+        self._names = columns if isinstance(columns, Mapping) else {}
+        self._owes_header = has_header
 
     def add(self, record: Record) -> None:
         row = _flat(record)
-        if not self._started:
-            self._started = True
-            self._columns = self._columns or [*row, "input"]
-            self._file.write(b"\xef\xbb\xbf")  # or Excel reads the file in a legacy encoding
-            self._write(self._columns)
+        self._columns = self._columns or [*row, "input"]
+        if self._owes_header:
+            self._owes_header = False
+            self._write(self._names.get(column, column) for column in self._columns)
         row["input"] = {
             name: value
             for name, value in record.get("input", {}).items()
             if f"input.{name}" not in self._columns
         }
-        self._write(row.get(column) for column in self._columns)
+        self._write(row.get(column, record.get(column)) for column in self._columns)
 
     def _write(self, values: Iterable[Any]) -> None:
-        line = io.StringIO()
-        csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_cell, values))
-        self._file.write(line.getvalue().encode(errors="replace"))
+        self._write_row(map(_cell, values))
 
 
 def _flat(record: Record) -> dict[str, Any]:

@@ -14,10 +14,10 @@ from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
+from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
-from htmlparse_spiders.output.run import stop_run
 from htmlparse_spiders.rendering.gateway import Gateway
 from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
 from htmlparse_spiders.rendering.visit import Visit, render_failure
@@ -102,7 +102,7 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         except BrowserError as error:
             lines = [line for line in error.message.splitlines() if "[err]" in line]
             cause = (lines or error.message.splitlines())[0].rpartition("[err]")[2].strip()
-            stop_run(self._crawler, f"the browser did not start: {cause[:300]}")
+            run_of(self._crawler).fail(f"the browser did not start: {cause[:300]}")
             raise render_failure("the browser did not start") from error
 
     async def _load(self, url: str, context_name: str, gateway: Gateway, visit: Visit) -> None:

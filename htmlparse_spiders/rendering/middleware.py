@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ class RenderMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        if not getattr(crawler.spider, "rendering", None):
+            raise NotConfigured
         return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:

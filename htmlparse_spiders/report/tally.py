@@ -12,12 +12,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from htmlparse_spiders.crawl.resume import read_record
 from htmlparse_spiders.database import scratch_database
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.fetching.urls import written_host
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.output.resume import read_record
 
 ROWS = 20
 LENGTH_STEPS = (50, 100, 250, 500, 1000, 2500, 5000)

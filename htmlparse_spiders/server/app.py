@@ -45,7 +45,7 @@ def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs) -> ASGIApp:
         return Route(path, partial(gate.answer, scope=scope, work=work), methods=methods)
 
     async def health(_: Request) -> Response:
-        status, code = ("stopped", 503) if spider.is_stopping else ("ok", 200)
+        status, code = ("stopped", 503) if spider.run.is_stopping else ("ok", 200)
         return JSONResponse({"status": status, "version": __version__}, code)
 
     routes = [

@@ -10,8 +10,8 @@ from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
+from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.output.run import FAULT
 from htmlparse_spiders.running import allow_more_open_files
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
@@ -28,6 +28,8 @@ SETTINGS = {
     "RETRY_ENABLED": False,
     # One caller's page must not make another caller wait: not for its host, nor for a worker.
     "HTMLPARSE_MAX_RETRY_AFTER": 0,
+    "CONCURRENT_REQUESTS": 0,
+    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": sys.maxsize,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1_000_000,
     "HTMLPARSE_SPARE_WORKERS": 4,
 }
@@ -42,10 +44,11 @@ async def serve(settings: Settings, host: str, port: int) -> None:
     listener = _listen(host, port)
     runner, ready = AsyncCrawlerRunner(settings), asyncio.Event()
     crawler = runner.create_crawler(ServerSpider)
+    run_of(crawler).is_watched = True
     crawl = runner.crawl(crawler, ready=ready)
     await asyncio.wait([crawl, asyncio.create_task(ready.wait())], return_when="FIRST_COMPLETED")
     if crawl.done():
-        raise crawl.exception() or RunError(crawler.stats.get_value(FAULT))
+        raise crawl.exception() or RunError(run_of(crawler).fault)
     assert isinstance(crawler.spider, ServerSpider)
 
     jobs = Jobs(database, crawler.settings.getfloat("HTMLPARSE_JOB_SECONDS"))

@@ -1,15 +1,19 @@
 """The crawl that stays open behind the server: a page in, its record out."""
 
 import asyncio
-from contextvars import ContextVar
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
+from twisted.python.failure import Failure
 
+from htmlparse_spiders.crawl.ledger import page_finished
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.spiders.base import RecordSpider
 
@@ -19,7 +23,6 @@ _UNREACHABLE = Problem(
     "The host has no public address. An operator can open a network with --allow-network.",
 )
 _SAMPLE = "<title>Ready</title><h1>Ready</h1><p>A first page, which loads the model."
-_records: ContextVar[list[Record]] = ContextVar("records")
 
 
 class ServerSpider(RecordSpider):
@@ -28,29 +31,51 @@ class ServerSpider(RecordSpider):
     def __init__(self, *, ready: asyncio.Event, **others: Any) -> None:
         super().__init__(**others)
         self._ready = ready
+        self._calls: dict[int, asyncio.Future[Any]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._hand_over, signals.item_scraped)
+        crawler.signals.connect(spider._hand_over, page_finished)
+        crawler.signals.connect(spider._stay_open, signals.spider_idle)
         return spider
 
-    async def work(self) -> None:
-        await self.workers.warm_up(Page(url="http://localhost/", html=_SAMPLE))
-        self._ready.set()
-        await asyncio.Future()
+    async def start(self) -> AsyncIterator[Any]:
+        if extraction := self.crawler.get_item_pipeline(ExtractionPipeline):
+            await extraction.workers.warm_up(Page(url="http://localhost/", html=_SAMPLE))
+        if not self.run.fault:
+            self._ready.set()
+        return
+        yield
 
     async def record(self, page: Page) -> Record:
-        if page.html is None:
-            await self.fetch(page)
-        if page.error and page.error.code in (Code.BLOCKED_ADDRESS, Code.DNS):
-            page.error = _UNREACHABLE
-        await self.extract(page)
-        records: list[Record] = []
-        _records.set(records)
-        if not await self.emit(page) or not records:
+        record: Record | None = None
+        if not self.run.is_stopping:
+            request = self.request([page])
+            call = self._calls[page.ticket] = asyncio.get_running_loop().create_future()
+            self.crawler.engine.crawl(request)
+            record = await call
+        if record is None:
             raise Refusal("upstream_error", "The pipelines gave no record for the page.")
-        return records[0]
+        return record
 
-    def _hand_over(self, item: Any) -> None:
-        _records.get().append(item)
+    def failed(self, failure: Failure) -> Iterator[Page]:
+        for page in super().failed(failure):
+            if page.error.code in (Code.BLOCKED_ADDRESS, Code.DNS):
+                page.error = _UNREACHABLE
+            yield page
+
+    def closed(self, reason: str) -> None:
+        for ticket in list(self._calls):
+            self._answer(ticket, None)
+
+    def _hand_over(self, page: Page, item: Any) -> None:
+        self._answer(page.ticket, item)
+
+    def _answer(self, ticket: int, item: Any) -> None:
+        if (call := self._calls.pop(ticket, None)) and not call.cancelled():
+            call.set_result(item)
+
+    def _stay_open(self) -> None:
+        if not self.run.fault:
+            raise DontCloseSpider

@@ -1,1 +1,1 @@
-"""A queue of inputs on Redis Streams, for workers on several machines."""
+"""A queue of inputs in Redis, for workers on several machines."""

@@ -1,21 +1,24 @@
-"""The limit on connections to a host, held across every worker that shares a Redis."""
+"""A host's limit, delay and pause, held across every worker that shares a Redis."""
 
 import asyncio
 import random
-from typing import Any, Self
+from typing import Any, Self, cast
 from uuid import uuid4
 
-from redis.exceptions import RedisError
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.utils.httpobj import urlparse_cached
 
-from htmlparse_spiders.output.run import stop_run
+from htmlparse_spiders.crawl.frontier import frontier_of
+from htmlparse_spiders.crawl.meta import pages_of, slot_of
+from htmlparse_spiders.fetching.retries import RetryPolicy
 from htmlparse_spiders.shared_queue import scripts
+from htmlparse_spiders.shared_queue.spiders import QueueSpider
 
 _LEASE = "htmlparse_host_lease"
 _SPARE_SECONDS = 5
+_LONGEST_SLEEP = 1
 
 
 class SharedHostLimitMiddleware:
@@ -23,38 +26,40 @@ class SharedHostLimitMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._limit = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
-        self._spare = _SPARE_SECONDS + 1.5 * delay * self._limit
-        self._redis: Any = crawler.spider.queue.redis  # type: ignore[union-attr]
+        self._spider = cast(QueueSpider, crawler.spider)
+        self._policy = RetryPolicy(crawler.settings)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def process_request(self, request: Request) -> None:
-        host, name = f"htmlparse:host:{urlparse_cached(request).hostname}", uuid4().hex
-        milliseconds = int(1000 * (request.meta["download_timeout"] + self._spare))
-        lease = ("EVAL", scripts.LEASE, 1, host, self._limit, name, milliseconds)
-        while not await self._command(*lease):
-            await asyncio.sleep(random.uniform(0.02, 0.1))
+    async def process_request(self, request: Request) -> Request | None:
+        frontier, host, name = frontier_of(self._crawler), slot_of(request), uuid4().hex
+        limit, delay = frontier.places(host), frontier.delay(host)
+        seconds = request.meta["download_timeout"] + _SPARE_SECONDS + 1.5 * delay
+        terms = (limit, name, int(1000 * seconds), int(1000 * delay))
+        while wait := await self._run(scripts.LEASE, host, *terms) / 1000:
+            if pages_of(request) and (wait > _LONGEST_SLEEP or self._spider.run.is_stopping):
+                # In the frontier, it keeps no other host's request from a place.
+                frontier.pause(host, wait)
+                return request.copy()
+            await asyncio.sleep(max(wait, 0) + random.uniform(0.01, 0.1))
         request.meta[_LEASE] = host, name
+        return None
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        await self._release(request)
+        await self._release(request, self._policy.pause(response))
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> None:
-        await self._release(request)
+        await self._release(request, 0)
 
-    async def _release(self, request: Request) -> None:
+    async def _release(self, request: Request, pause: float) -> None:
         if lease := request.meta.pop(_LEASE, None):
-            await self._command("ZREM", *lease)
+            await self._run(scripts.RELEASE, *lease, int(1000 * pause))
 
-    async def _command(self, *words: object) -> Any:
-        try:
-            return await self._redis.execute_command(*words)
-        except RedisError as error:
-            # Or the page would be blamed for it.
-            stop_run(self._crawler, f"Redis failed: {error}")
-            raise
+    async def _run(self, script: str, host: str, *arguments: object) -> Any:
+        keys = f"htmlparse:host:{host}", f"htmlparse:pause:{host}"
+        with self._spider.stopping_on_faults():
+            return await self._spider.queue.redis.eval(script, len(keys), *keys, *arguments)
+        raise IgnoreRequest  # after a fault nothing is stored, so the page is not blamed

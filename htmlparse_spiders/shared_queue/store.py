@@ -2,24 +2,57 @@
 
 import json
 import zlib
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import ConstantBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import (
+    AskError,
+    ClusterCrossSlotError,
+    ClusterError,
+    RedisError,
+    ResponseError,
+)
 
+from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.inputs.seen import Seen
+from htmlparse_spiders.fetching.requests import host_of
+from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.shared_queue import scripts
+from htmlparse_spiders.shared_queue.entries import from_entry, to_entry
 
-VERSION = b"1"
-GROUP = "workers"
+VERSION = b"2"
 _OUTAGE_SECONDS = 300
-_PARTS = ("version", "stream", "inputs", "records", "outcomes", "starts")
+_KEY_BYTES = 16
+
+
+@dataclass
+class Taken:
+    """An entry that a worker holds."""
+
+    place: bytes
+    page: Page
+    starts: int
+    """How many workers died with this page in their pipelines."""
+    abandoned: int
+    """How many died with it anywhere in their hands."""
+    has_begun: bool = False
+
+
+@contextmanager
+def as_run_errors() -> Iterator[None]:
+    try:
+        yield
+    except (AskError, ClusterCrossSlotError, ClusterError):
+        raise RunError("a queue cannot use Redis Cluster; name a single Redis server") from None
+    except RedisError as error:
+        raise RunError(f"Redis failed: {error}") from None
 
 
 def _client(url: str, retries: int) -> Any:
@@ -43,54 +76,73 @@ class SharedQueue:
         self.name = name
         self._url = url
         self.redis = _client(url, retries=2 * _OUTAGE_SECONDS)
-        self.keys = {part: f"htmlparse:queue:{name}:{part}" for part in _PARTS}
+        self.keys = {part: f"htmlparse:queue:{name}:{part}" for part in scripts.PARTS}
 
     async def open(self, *, create: bool = False) -> None:
         """Unlike later calls, this does not wait for Redis: a wrong address must show at once."""
         async with _client(self._url, retries=0) as redis:
+            await redis.exists(*self.keys.values())  # a cluster refuses so many keys at once
             version = await redis.get(self.keys["version"])
-            if version is None and create:
-                async with redis.pipeline() as both:
-                    both.xgroup_create(self.keys["stream"], GROUP, id="0", mkstream=True)
-                    # Two commands may create the queue at once, and then one group is enough.
-                    await both.set(self.keys["version"], VERSION).execute(raise_on_error=False)
-            elif version is None:
+            if version is None and not create:
                 raise RunError(f"there is no queue named {self.name!r}; `queue add` makes one")
-            elif version != VERSION:
+            if version not in (None, b"1", VERSION):
                 raise RunError(f"{self.name!r} was made by a newer htmlparse; upgrade to use it")
+            if version != VERSION:
+                await redis.set(self.keys["version"], VERSION)
+        await self._empty_old_stream()
 
-    @asynccontextmanager
-    async def in_use(self) -> AsyncIterator[None]:
-        """Turns Redis's errors into the run's, and closes the connections afterwards."""
+    async def close(self) -> None:
+        await self.redis.aclose()
+
+    async def may_lose_work(self) -> bool:
         try:
-            yield
-        except* RedisError as errors:
-            raise RunError(f"Redis failed: {errors.exceptions[0]}") from None
-        finally:
-            await self.redis.aclose()
+            return not (await self.redis.info("persistence"))["aof_enabled"]
+        except (ResponseError, KeyError):  # a hosted Redis may not say
+            return False
 
-    async def add(self, entries: Sequence[tuple[bytes, str]]) -> int:
-        """Enqueue the (key, entry) pairs that the queue has never had; give their number."""
-        flat = [part for pair in entries for part in pair]
-        return int(await self.run(scripts.ADD, ("inputs", "stream"), *flat))
+    async def add(self, pages: Iterable[Page]) -> int:
+        """Enqueue those that the queue has never had, and give their number."""
+        flat = [part for page in pages for part in (page.key, host_of(page), to_entry(page))]
+        return int(await self._run(scripts.ADD, *flat))
 
-    async def run(self, script: str, parts: Sequence[str], *arguments: object) -> Any:
-        return await self.redis.eval(script, len(parts), *(self.keys[p] for p in parts), *arguments)
+    async def take(self, seconds: float, most: int, share: int, full: Iterable[str]) -> list[Taken]:
+        """Lease up to `share` entries of each host in turn, except the `full` hosts'."""
+        rows = await self._run(scripts.TAKE, int(1000 * seconds), most, share, *full)
+        return [Taken(place, from_entry(entry), *counts) for place, entry, *counts in rows]
+
+    async def renew(self, seconds: float, places: Collection[bytes]) -> None:
+        if places:
+            await self._run(scripts.RENEW, int(1000 * seconds), *places)
+
+    async def begin(self, taken: Taken) -> None:
+        taken.has_begun = True
+        await self._set_starts(taken, taken.starts + 1)
+
+    async def finish(self, taken: Taken, record: Record | None) -> None:
+        """Store the record and end the entry, in one step."""
+        stored = zlib.compress(json_bytes(record), 1) if record else b""
+        outcome = record.outcome if record else "dropped"
+        await self._run(scripts.FINISH, taken.place, stored, outcome)
+
+    async def put_back(self, entries: Sequence[Taken]) -> None:
+        for taken in entries:
+            if taken.has_begun:
+                await self._set_starts(taken, taken.starts)
+        if entries:
+            await self._run(scripts.PUT_BACK, *(taken.place for taken in entries))
 
     async def unfinished(self) -> int:
-        return int(await self.redis.xlen(self.keys["stream"]))
+        return int(await self.redis.hlen(self.keys["entries"]))
 
     async def status(self) -> dict[str, Any]:
-        async with self.redis.pipeline() as together:
-            together.scard(self.keys["inputs"]).xlen(self.keys["stream"])
-            together.xpending(self.keys["stream"], GROUP).hgetall(self.keys["outcomes"])
-            inputs, unfinished, pending, outcomes = await together.execute()
+        inputs, waiting, leased, flat = await self._run(scripts.STATUS)
+        outcomes = zip(flat[::2], flat[1::2], strict=True)
         return {
             "inputs": inputs,
-            "waiting": unfinished - pending["pending"],
-            "in_progress": pending["pending"],
-            "done": inputs - unfinished,
-            "outcomes": {name.decode(): int(count) for name, count in outcomes.items()},
+            "waiting": waiting,
+            "in_progress": leased,
+            "done": inputs - waiting - leased,
+            "outcomes": {name.decode(): int(count) for name, count in outcomes},
         }
 
     async def records(self) -> AsyncIterator[Record]:
@@ -101,3 +153,20 @@ class SharedQueue:
 
     async def delete(self) -> None:
         await self.redis.unlink(*self.keys.values())
+
+    async def _set_starts(self, taken: Taken, count: int) -> None:
+        await self.redis.hset(self.keys["starts"], taken.place[-_KEY_BYTES:], count)
+
+    async def _empty_old_stream(self) -> None:
+        """Version 1 kept the entries in one stream. A move that was cut off goes on next time."""
+        stream = self.keys["stream"]
+        while await self.redis.exists(stream):
+            rows = await self.redis.xrange(stream, count=500)
+            moves: list[object] = []
+            for stream_id, fields in rows:
+                page = from_entry(fields[b"entry"])
+                moves += stream_id, page.key, host_of(page), fields[b"entry"]
+            await self._run(scripts.MIGRATE, *moves)
+
+    async def _run(self, script: str, *arguments: object) -> Any:
+        return await self.redis.eval(script, len(self.keys), *self.keys.values(), *arguments)

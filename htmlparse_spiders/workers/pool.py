@@ -8,16 +8,13 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from weakref import WeakKeyDictionary
 
-from scrapy import signals
-from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import Loaded, extraction_failed
-from htmlparse_spiders.workers.choosing import LoaderChoice
 from htmlparse_spiders.workers.frames import HEADER, frame
+from htmlparse_spiders.workers.loader_choice import LoaderChoice
 
 _SLOW_SECONDS = 0.25
 _ONE_THREAD = dict.fromkeys(
@@ -50,6 +47,9 @@ class WorkerPool:
         await asyncio.gather(*(self._ask(sample) for _ in range(self.size + bool(self._spares))))
 
     async def close(self) -> None:
+        # `scrapy parse --pipelines` closes the spider without waiting for its items.
+        for _ in range(self.size):
+            await self._turns.acquire()
         await asyncio.gather(*map(self._end, list(self._started)))
 
     @asynccontextmanager
@@ -117,17 +117,6 @@ class WorkerPool:
         with suppress(ProcessLookupError):
             worker.kill()
         await worker.wait()
-
-
-_POOLS: WeakKeyDictionary[Crawler, WorkerPool] = WeakKeyDictionary()
-
-
-def pool_of(crawler: Crawler) -> WorkerPool:
-    """The one pool that a crawler's spider and pipelines share."""
-    if crawler not in _POOLS:
-        _POOLS[crawler] = WorkerPool(crawler.settings)
-        crawler.signals.connect(_POOLS[crawler].close, signals.engine_stopped)
-    return _POOLS[crawler]
 
 
 def _cores() -> int:

@@ -229,7 +229,7 @@ def test_urls_are_read_as_an_address_bar_reads_them(site):
         f"{site.url}/with space/é": f"{site.url}/with%20space/%C3%A9",
         f"HTTP://Bücher.test:{site.port}/": f"http://xn--bcher-kva.test:{site.port}/",
         f"{site.url}/long?{'q' * 5000}": f"{site.url}/long?{'q' * 5000}",
-        f"{site.url}/a%2Fb?x=%2B&y=[1]": f"{site.url}/a%2Fb?x=%2B&y=%5B1%5D",
+        f"{site.url}/a%2Fb?x=%2B&y=[1]": f"{site.url}/a%2Fb?x=%2B&y=[1]",
     }
     records = crawl(list(expected))
     assert {url: record["fetch"]["final_url"] for url, record in records.items()} == expected

@@ -9,14 +9,14 @@ from tests.support.servers import free_port, wait_until
 
 
 class RedisServer:
-    def __init__(self, folder):
-        self.folder, self.port = folder, free_port()
+    def __init__(self, folder, *options):
+        self.folder, self.port, self.options = folder, free_port(), options
         self.env = {"HTMLPARSE_REDIS_URL": f"redis://127.0.0.1:{self.port}"}
         self.start()
 
     def start(self):
         options = f"--bind 127.0.0.1 --port {self.port} --appendonly yes".split()
-        command = [program("redis-server"), *options]
+        command = [program("redis-server"), *options, *self.options]
         self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
         wait_until(self._answers)
 

@@ -14,7 +14,7 @@ from tests.support.commands import (
     start,
 )
 from tests.support.redis import RedisServer
-from tests.support.servers import SlowArticle, free_port, wait_until
+from tests.support.servers import Site, SlowArticle, article, free_port, hang, reply, wait_until
 
 WORK = ("queue", "work", "q", *ALLOW, "-s", "HTMLPARSE_QUEUE_LEASE=2", "-s", "HTMLPARSE_WORKERS=1")
 
@@ -86,3 +86,70 @@ def test_a_redis_that_is_not_there_is_one_line():
     result = htmlparse("queue", "work", "q", "--redis", nowhere)
     assert_fails(result, "Redis failed")
     assert "secret" not in result.stderr
+
+
+def test_a_slow_hosts_long_list_starves_no_other_host(redis, site):
+    with Site("127.0.0.3") as slow:
+        slow.default = hang
+        redis.queue("add", "-", input="\n".join(f"{slow.url}/{n}" for n in range(30_000)))
+        redis.queue("add", "-", input="\n".join(f"{site.url}/{n}" for n in range(200)))
+        more = ("--allow-network", "127.0.0.3", "--timeout", "100")
+        with start(*HTMLPARSE, *WORK, *more, env=redis.env) as worker:
+            try:
+                wait_until(lambda: len(site.hits) == 201)
+                assert redis.status()["waiting"] > 29_950
+            finally:
+                worker.kill()
+
+
+def test_deaths_during_its_download_are_not_a_pages_fault(redis, site):
+    redis.queue("add", site.add("/slow", hang))
+    for deaths in range(1, 6):
+        site.hits.clear()
+        options = ("--timeout", "1", "-s", f"CONCURRENT_REQUESTS_PER_DOMAIN={deaths + 1}")
+        with start(*HTMLPARSE, *WORK, *options, env=redis.env) as worker:
+            wait_until(lambda: site.hits_on("/slow"))
+            worker.kill()
+    site.add("/slow", article())
+    assert htmlparse(*WORK, env=redis.env).returncode == 0
+    assert list(map(outcome, redis.exported())) == ["ok"]
+
+
+def two_workers(redis, *options):
+    with ExitStack() as stack:
+        command = (*HTMLPARSE, *WORK, "-s", "ROBOTSTXT_OBEY=0", *options)
+        workers = [stack.enter_context(start(*command, env=redis.env)) for _ in range(2)]
+        assert [worker.wait(200) for worker in workers] == [0, 0]
+
+
+def test_a_delay_holds_across_workers(redis, site):
+    redis.queue("add", *(f"{site.url}/{n}" for n in range(16)), "--formats", "html_parser")
+    two_workers(redis, "-s", "DOWNLOAD_DELAY=0.4", "-s", "DOWNLOAD_DELAY_JITTER=0")
+    assert site.hits[-1].time - site.hits[0].time > 14 * 0.4
+
+
+def test_a_pause_holds_for_a_worker_that_never_saw_it(redis, site):
+    redis.queue("add", site.add("/busy", reply("", 429, Retry_After=8)))
+    htmlparse(*WORK, "-s", "RETRY_TIMES=0", env=redis.env)
+    redis.queue("add", site.url + "/a")
+    two_workers(redis)
+    assert site.hits_on("/a")[0].time - site.hits_on("/busy")[0].time >= 7.9
+
+
+def test_a_queue_works_without_info_and_over_protocol_3(site, tmp_path):
+    sitemap = f"<urlset><url><loc>{site.url}/a</loc></url></urlset>"
+    indexes = ("--sitemap", site.add("/map", sitemap), "--feed", site.add("/gone", reply("", 404)))
+    acl = ("--user", "default", "on", "nopass", "~htmlparse:*", "+@all", "-@dangerous")
+    with RedisServer(tmp_path, *acl) as redis:
+        redis.env["HTMLPARSE_REDIS_URL"] += "?protocol=3"
+        assert "Added 2" in redis.queue("add", *indexes, *ALLOW).stderr
+        assert htmlparse(*WORK, env=redis.env).returncode == 0
+        assert redis.status()["outcomes"] == {"ok": 1, "http_status": 1}
+        assert len(redis.exported()) == 2
+
+
+def test_redis_cluster_is_refused_by_name(tmp_path):
+    bus = ("--cluster-port", str(free_port()))
+    with RedisServer(tmp_path, "--cluster-enabled", "yes", *bus) as redis:
+        for action in (("add", "not-a-url.test"), ("work",), ("status",)):
+            assert_fails(redis.queue(*action), "Redis Cluster")

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from ada_url import URL
 from scrapy.settings import BaseSettings
@@ -18,10 +19,7 @@ class LoaderChoice:
     """Building one checks the settings, so that a mistake shows at start-up, not on each page."""
 
     def __init__(self, settings: BaseSettings) -> None:
-        self._loaders = Loaders(
-            _class_path(settings, "HTMLPARSE_CONTENT_LOADER") or Loaders.content,
-            _class_path(settings, "HTMLPARSE_METADATA_LOADER") or Loaders.metadata,
-        )
+        self._loaders = Loaders(**loader_paths(settings))  # type: ignore[arg-type]
         path = settings["HTMLPARSE_RULES"]
         self._sites = _read_rules(Path(path)) if path else {}
 
@@ -31,6 +29,13 @@ class LoaderChoice:
         url = page.fetch.final_url if page.fetch else page.url or page.base_url or ""
         host = URL(url).hostname if URL.can_parse(url) else ""
         return replace(self._loaders, rules=rules_for(self._sites, host))
+
+
+def loader_paths(settings: BaseSettings) -> dict[str, str]:
+    """Of the user's own loaders, under the names that `Loaders` has for them."""
+    kinds = ("content", "metadata")
+    paths = {kind: _class_path(settings, f"HTMLPARSE_{kind.upper()}_LOADER") for kind in kinds}
+    return {kind: path for kind, path in paths.items() if path}
 
 
 def _class_path(settings: BaseSettings, name: str) -> str | None:
@@ -49,7 +54,14 @@ def _class_path(settings: BaseSettings, name: str) -> str | None:
 
 def _read_rules(path: Path) -> dict[str, SiteRules]:
     try:
-        return compile_rules(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return compile_rules(read_rules_file(path))
+    except ValueError as error:
+        raise RunError(f"{path}: {error}") from None
+
+
+def read_rules_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise RunError(f"cannot read {path}: {error.strerror}") from None
     except ValueError as error:

@@ -1,0 +1,1 @@
+"""One run: its status and stop, the frontier, resuming, and the state file."""

@@ -1,0 +1,174 @@
+"""The scheduler: requests wait on disk by host, so that a slow host delays only itself."""
+
+import asyncio
+from collections import Counter, OrderedDict
+from collections.abc import Callable
+from typing import Self, cast
+
+from scrapy import Request, Spider, signals
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
+
+from htmlparse_spiders.crawl.engine import wake
+from htmlparse_spiders.crawl.host_queues import HostQueues, count_down
+from htmlparse_spiders.crawl.ledger import Ledger
+from htmlparse_spiders.crawl.meta import NO_HOST, WAIT, pages_of, slot_of
+from htmlparse_spiders.crawl.run import run_of
+
+_SECONDS_BETWEEN_CHECKS = 1
+
+
+class Frontier(BaseScheduler):
+    """It offers a request only when its host has a free place and no pause. Hosts take turns.
+
+    A redirect comes back through it, so the limits fall on the host that really answers.
+    It filters nothing: several inputs may lead to one page, and each needs its record.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        assert crawler.spider
+        self.crawler = crawler
+        self.run = run_of(crawler)
+        self.ledger = Ledger(crawler)
+        self.on_room: Callable[[str], None] = lambda host: None
+        """Called with the host of each request that is handed out."""
+        self._loop = asyncio.get_event_loop()
+        self._downloader = crawler.engine.downloader
+        self._default_delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
+        self._queues: HostQueues[Request] = HostQueues(crawler.spider)
+        self._ready: OrderedDict[str, None] = OrderedDict()
+        self._downloading: dict[Request, str] = {}
+        self._places_taken: Counter[str] = Counter()
+        self._paused: dict[str, asyncio.TimerHandle] = {}
+        self._held_back: dict[Request, asyncio.TimerHandle] = {}
+        self._next_check: asyncio.TimerHandle | None = None
+        crawler.signals.connect(self._before_closing, signals.spider_idle)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def open(self, spider: Spider) -> None:
+        self._check_later()
+
+    def close(self, reason: str) -> None:
+        for timer in (self._next_check, *self._paused.values(), *self._held_back.values()):
+            if timer:
+                timer.cancel()
+
+    @property
+    def waiting(self) -> Counter[str]:
+        """How many requests wait, for each host that has any."""
+        return self._queues.lengths
+
+    @property
+    def ready_hosts(self) -> int:
+        """How many hosts wait only for their turn."""
+        return len(self._ready)
+
+    def has_pending_requests(self) -> bool:
+        return not self.run.fault and bool(self.waiting or self._held_back)
+
+    def enqueue_request(self, request: Request) -> bool:
+        for page in pages_of(request):
+            self.ledger.note_safe(page)
+        if seconds := request.meta.pop(WAIT, 0):
+            self._held_back[request] = self._loop.call_later(seconds, self._let_in, request)
+        else:
+            host = slot_of(request)
+            self._queues.put(host, request, request.priority)
+            self._review(host)
+        return True
+
+    def next_request(self) -> Request | None:
+        # Unlike request_left_downloader, this also sees the requests that a middleware answered.
+        for finished in self._downloading.keys() - self._downloader.active:
+            host = self._downloading.pop(finished)
+            count_down(self._places_taken, host)
+            self._review(host)
+        if not self._ready or self._is_full() or self.run.fault:
+            return None
+        host, _ = self._ready.popitem(last=False)
+        request = self._queues.take(host)
+        self._downloading[request] = host
+        self._places_taken[host] += 1
+        self.ledger.note_moving(request)
+        # The downloader would keep the delay too, but with the waiting requests in its places.
+        self.pause(host, self.delay(host))
+        self._review(host)
+        self.on_room(host)
+        return request
+
+    def pause(self, host: str, seconds: float) -> None:
+        """Offer none of the host's requests for that long."""
+        until, earlier = self._loop.time() + seconds, self._paused.get(host)
+        if seconds <= 0 or (earlier and earlier.when() >= until):
+            return
+        if earlier:
+            earlier.cancel()
+        self._paused[host] = self._loop.call_at(until, self._end_pause, host)
+        self._review(host)
+
+    def delay(self, host: str) -> float:
+        """Seconds between the host's requests. AutoThrottle changes it on the downloader's slot."""
+        if host == NO_HOST:
+            return 0
+        if slot := self._downloader.slots.get(host):
+            return slot.delay
+        own = self._downloader.per_slot_settings.get(host, {})
+        return float(own.get("delay", self._default_delay))
+
+    def places(self, host: str) -> int:
+        """How many connections the host may get."""
+        if slot := self._downloader.slots.get(host):
+            return slot.concurrency
+        own = self._downloader.per_slot_settings.get(host, {})
+        return int(own.get("concurrency", self._downloader.domain_concurrency))
+
+    def _is_full(self) -> bool:
+        """Pages in the pipelines count too, or quick downloads would pile up before them."""
+        scraping = self.crawler.engine.scraper.slot
+        assert scraping
+        in_progress = len(self._downloading) + len(scraping.active)
+        return 0 < self._downloader.total_concurrency <= in_progress
+
+    def _review(self, host: str) -> None:
+        can_go = host in self.waiting and host not in self._paused
+        if can_go and self._places_taken[host] < self.places(host):
+            self._ready[host] = None
+        else:
+            self._ready.pop(host, None)
+
+    def _end_pause(self, host: str) -> None:
+        del self._paused[host]
+        self._review(host)
+        wake(self.crawler)
+
+    def _let_in(self, request: Request) -> None:
+        del self._held_back[request]
+        self.enqueue_request(request)
+        wake(self.crawler)
+
+    def _check_later(self) -> None:
+        """A server or a queue worker may never be idle."""
+        self._next_check = self._loop.call_later(_SECONDS_BETWEEN_CHECKS, self._check)
+
+    def _check(self) -> None:
+        self._check_later()
+        self._recover_dropped(is_idle=False)
+
+    def _before_closing(self) -> None:
+        if not self.run.fault and self._recover_dropped(is_idle=True):
+            raise DontCloseSpider
+
+    def _recover_dropped(self, *, is_idle: bool) -> bool:
+        requests = self.ledger.dropped(is_idle=is_idle)
+        for request in requests:
+            self.enqueue_request(request)
+            wake(self.crawler)
+        return bool(requests)
+
+
+def frontier_of(crawler: Crawler) -> Frontier:
+    return cast(Frontier, crawler.engine.scheduler)

@@ -1,0 +1,78 @@
+"""A queue for each host, in memory that does not grow with their length."""
+
+import pickle
+from collections import Counter
+from contextlib import suppress
+from io import BytesIO
+from typing import Any, Generic, TypeVar
+
+from scrapy import Spider
+
+from htmlparse_spiders.database import scratch_database
+
+T = TypeVar("T")
+
+_KEPT_IN_MEMORY = 2000
+
+
+class HostQueues(Generic[T]):
+    """Highest priority first, then first come. What cannot be pickled stays in memory."""
+
+    def __init__(self, spider: Spider) -> None:
+        self._spider = spider
+        self.lengths: Counter[str] = Counter()
+        """Only hosts with something waiting are keys."""
+        self._in_memory: dict[int, T] = {}
+        self._database = scratch_database(
+            "CREATE TABLE waiting (host, rank, stored); CREATE INDEX turns ON waiting (host, rank)"
+        )
+
+    def put(self, host: str, entry: T, priority: int = 0) -> None:
+        stored = None
+        if len(self._in_memory) >= _KEPT_IN_MEMORY:
+            with suppress(pickle.PicklingError, TypeError, AttributeError):
+                _Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL).dump(entry)
+                stored = file.getvalue()
+        row = (host, -priority, stored)
+        number = self._database.execute("INSERT INTO waiting VALUES (?, ?, ?)", row).lastrowid
+        if stored is None:
+            self._in_memory[number or 0] = entry
+        self.lengths[host] += 1
+
+    def take(self, host: str) -> T:
+        number, stored = self._database.execute(
+            "SELECT rowid, stored FROM waiting WHERE host = ? ORDER BY rank, rowid LIMIT 1", (host,)
+        ).fetchone()
+        self._database.execute("DELETE FROM waiting WHERE rowid = ?", (number,))
+        count_down(self.lengths, host)
+        if stored is None:
+            return self._in_memory.pop(number)
+        entry: T = _Unpickler(stored, self._spider).load()
+        return entry
+
+
+def count_down(counts: Counter[str], host: str) -> None:
+    counts[host] -= 1
+    if not counts[host]:
+        del counts[host]
+
+
+def _the_spider() -> None:
+    """In a pickle, stands for the spider that a request's callbacks are bound to."""
+
+
+class _Pickler(pickle.Pickler):
+    """Many times quicker than `Request.to_dict`, which searches the spider for each callback."""
+
+    def reducer_override(self, value: object) -> Any:
+        return (_the_spider, ()) if isinstance(value, Spider) else NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, stored: bytes, spider: Spider) -> None:
+        super().__init__(BytesIO(stored))
+        self._spider = spider
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return (lambda: self._spider) if found is _the_spider else found

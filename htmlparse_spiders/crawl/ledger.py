@@ -1,0 +1,70 @@
+"""Noticing the inputs that a middleware drops, of which Scrapy itself says nothing."""
+
+from itertools import count
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+
+from htmlparse_spiders.crawl.meta import LOCAL, NO_URL, PAGES, pages_of
+from htmlparse_spiders.errors import Code, Problem
+from htmlparse_spiders.items import Page
+
+page_finished = object()
+"""A signal: `page` has been through the pipelines and the feeds. `item` is None if dropped."""
+
+_DROPPED = Problem(
+    Code.EXTRACTION_FAILED, "A middleware or signal handler dropped the request, or its page."
+)
+
+
+class Unfinished(DropItem):
+    """Drops a page because the run is stopping. It is not finished, so a later run does it."""
+
+    def __init__(self) -> None:
+        super().__init__("the run is stopping", log_level="DEBUG")
+
+
+_Entries = dict[int, tuple[Page, Request]]
+
+
+class Ledger:
+    """The pages that have left the spider, and are in neither the frontier nor the pipelines."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._tickets = count(1)
+        self._sent: _Entries = {}  # on their way through the spider middleware
+        self._moving: _Entries = {}  # in the engine's hands
+        crawler.signals.connect(self.note_moving, signals.request_scheduled)
+
+    def note_sent(self, request: Request) -> None:
+        for page in pages_of(request):
+            page.ticket = next(self._tickets)
+            self._sent[page.ticket] = page, request
+
+    def note_moving(self, request: Request) -> None:
+        for page in pages_of(request):
+            self._sent.pop(page.ticket, None)
+            if page.error != _DROPPED:  # or a middleware could keep it going round
+                self._moving[page.ticket] = page, request
+
+    def note_safe(self, page: Page) -> None:
+        self._sent.pop(page.ticket, None)
+        self._moving.pop(page.ticket, None)
+
+    def dropped(self, *, is_idle: bool) -> list[Request]:
+        """For each page that is nowhere any more, a request that goes straight to its errback."""
+        engine = self._crawler.engine
+        assert engine.scraper.slot
+        alive = engine.downloader.active | engine.scraper.slot.active
+        lost = [entry for entry in self._moving.values() if entry[1] not in alive]
+        # Spider middleware may hold a request for as long as it likes.
+        lost += self._sent.values() if is_idle else ()
+        for page, _ in lost:
+            self.note_safe(page)
+            page.error = _DROPPED
+        return [
+            request.replace(url=NO_URL, meta=request.meta | {PAGES: [page], LOCAL: True})
+            for page, request in lost
+        ]

@@ -1,0 +1,36 @@
+"""What our requests carry in `meta`."""
+
+from scrapy import Request
+from scrapy.utils.httpobj import urlparse_cached
+
+from htmlparse_spiders.items import Page
+
+PAGES = "htmlparse_pages"
+"""The inputs that the request is for: more than one where rows share a URL."""
+LOCAL = "htmlparse_local"
+"""True where nothing is fetched: for a saved page, given markup, or a bad row."""
+WAIT = "htmlparse_wait"
+"""Seconds for the frontier to hold the request back."""
+
+NO_HOST = ""
+NO_URL = "about:blank"
+
+_OWN_SLOT = "htmlparse_slot"
+
+
+def pages_of(request: Request) -> list[Page]:
+    pages: list[Page] = request.meta.get(PAGES, [])
+    return pages
+
+
+def slot_of(request: Request) -> str:
+    """The name under which the request's limits count: its host, unless the user chose another.
+
+    Scrapy would leave a redirected request in the slot of the host that redirected it.
+    """
+    meta = request.meta
+    if meta.get(LOCAL):
+        return NO_HOST
+    if meta.get("download_slot") == meta.get(_OWN_SLOT):
+        meta["download_slot"] = meta[_OWN_SLOT] = urlparse_cached(request).hostname or NO_HOST
+    return str(meta["download_slot"])

@@ -1,0 +1,106 @@
+"""One run's status, counts and stop."""
+
+import asyncio
+import logging
+from collections import Counter
+from datetime import UTC, datetime
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from htmlparse_spiders.crawl.engine import is_closing
+from htmlparse_spiders.crawl.summary import Summary
+from htmlparse_spiders.items.record import Record
+
+logger = logging.getLogger(__name__)
+
+
+class Run:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._started = datetime.now(UTC)
+        self._close_reason = "shutdown"
+        self._closing: asyncio.Task[None] | None = None
+        self._first_error: str | None = None
+        self.outcomes: Counter[str] = Counter()
+        self.skipped: Counter[str] = Counter()
+        self.earlier: Counter[str] = Counter()
+        """The outcomes of the records that this run found stored, and keeps."""
+        self.fault: str | None = None
+        """What stopped the run. After one, nothing more is stored."""
+        self.input_error: str | None = None
+        """Why the inputs were not read to their end. Those that were read still get records."""
+        self.how_to_go_on = ""
+        """What to tell a user whose run was cut short."""
+        self.closing_line = ""
+        """What to say at the end, in place of the counts."""
+        self.is_watched = False
+        """Whether one of our commands will tell the user how it went."""
+        crawler.signals.connect(self._note_reason, signals.spider_closed)
+
+    @property
+    def is_stopping(self) -> bool:
+        """Whether the run has met a fault, or Scrapy is closing it for any other reason."""
+        return bool(self.fault) or is_closing(self._crawler)
+
+    def fail(self, cause: str) -> None:
+        """End the run, unsuccessfully. The first cause is the one that the user is told."""
+        if self.fault:
+            return
+        self.fault = cause
+        logger.log(logging.DEBUG if self.is_watched else logging.ERROR, "Stopping: %s", cause)
+        # Before the engine runs there is nothing to close: the spider sees the fault, and ends.
+        if self._crawler.engine.running:
+            self._closing = asyncio.ensure_future(self._close())
+
+    def count(self, record: Record) -> None:
+        self._tally(self.outcomes, record)
+        self._crawler.stats.inc_value(f"htmlparse/outcome/{record.outcome}")
+
+    def count_earlier(self, record: Record) -> None:
+        self._tally(self.earlier, record)
+
+    def skip(self, reason: str) -> None:
+        self.skipped[reason] += 1
+        self._crawler.stats.inc_value(f"htmlparse/skipped/{reason}")
+
+    def summary(self) -> Summary:
+        error, is_whole = self.fault or self.input_error, self._close_reason == "finished"
+        if self._close_reason == "start_error":
+            error = error or "the start requests ended in an error, which is in the log"
+        worked = self.outcomes["ok"] or self.skipped["unchanged"] or self.earlier["ok"]
+        if not error and is_whole and self._first_error and not worked:
+            error = f"every input failed; the first: {self._first_error}"
+        return Summary(
+            status="failed" if error else "finished" if is_whole else "interrupted",
+            error=error,
+            stop_reason=None if error or is_whole else self._close_reason,
+            started_at=self._started.isoformat(timespec="seconds").replace("+00:00", "Z"),
+            seconds=round((datetime.now(UTC) - self._started).total_seconds(), 2),
+            records=self.outcomes.total(),
+            outcomes=dict(self.outcomes.most_common()),
+            skipped=dict(self.skipped.most_common()),
+            earlier_failures=self.earlier.total() - self.earlier["ok"],
+            outputs=list(map(str, self._crawler.settings.getdict("FEEDS"))),
+        )
+
+    def _tally(self, counts: Counter[str], record: Record) -> None:
+        counts[record.outcome] += 1
+        if record.get("error") and not self._first_error:
+            self._first_error = record["error"]["message"]
+
+    def _note_reason(self, reason: str) -> None:
+        self._close_reason = reason
+
+    async def _close(self) -> None:
+        if not is_closing(self._crawler):
+            await self._crawler.engine.close_spider_async(reason="fault")
+
+
+def run_of(crawler: Crawler) -> Run:
+    """It is kept on the crawler, since a run can fail before Scrapy has made any component."""
+    attributes = vars(crawler)
+    if "htmlparse_run" not in attributes:
+        attributes["htmlparse_run"] = Run(crawler)
+    run: Run = attributes["htmlparse_run"]
+    return run

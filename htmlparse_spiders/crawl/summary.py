@@ -1,0 +1,24 @@
+"""How a run went, as data."""
+
+from dataclasses import dataclass
+
+
+@dataclass(kw_only=True)
+class Summary:
+    """The fields are the keys of the JSON summary."""
+
+    version: int = 1
+    status: str
+    """finished, interrupted or failed."""
+    error: str | None
+    stop_reason: str | None
+    """For an interrupted run, Scrapy's name for the cause, such as "closespider_timeout"."""
+    started_at: str
+    seconds: float
+    records: int
+    outcomes: dict[str, int]
+    skipped: dict[str, int]
+    """Inputs that needed no record: repeated, resumed or unchanged."""
+    earlier_failures: int
+    """Those that a resumed run found in its output, and did not try again."""
+    outputs: list[str]

@@ -1,0 +1,45 @@
+"""From a `Page` to the request for it."""
+
+from pathlib import Path
+from typing import Any
+
+from scrapy import Request
+
+from htmlparse_spiders.crawl.meta import LOCAL, NO_HOST, NO_URL, PAGES
+from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.fetching.responses import ANSWERS
+from htmlparse_spiders.fetching.retries import GUESSED_SCHEME
+from htmlparse_spiders.fetching.size_limit import HTML_ONLY
+from htmlparse_spiders.fetching.urls import fetchable, has_scheme
+from htmlparse_spiders.items import Page
+
+# Another project's middleware has no business with a request that goes nowhere.
+_LOCAL_META = dict.fromkeys((LOCAL, "dont_cache", "dont_merge_cookies", "dont_retry"), True)
+
+
+def host_of(page: Page) -> str:
+    """The host that the page's request will wait for, as the frontier names it."""
+    try:
+        return fetchable(page.url or "").hostname.strip("[]") if _is_remote(page) else NO_HOST
+    except PageError:
+        return NO_HOST
+
+
+def request_for(pages: list[Page], meta: dict[str, Any], **arguments: Any) -> Request:
+    """One request for pages that share a URL. A bad URL becomes their error."""
+    first = pages[0]
+    url = Path(first.path).absolute().as_uri() if first.path else NO_URL
+    own: dict[str, Any] = _LOCAL_META
+    if _is_remote(first):
+        listed = first.url or ""
+        try:
+            url = fetchable(listed).href
+            own = {HTML_ONLY: True, ANSWERS: [], GUESSED_SCHEME: not has_scheme(listed)}
+            own["verbatim_url"] = True  # it is spelled as a browser would send it
+        except PageError as error:
+            first.error = error.problem
+    return Request(url, meta=own | meta | {PAGES: pages}, dont_filter=True, **arguments)
+
+
+def _is_remote(page: Page) -> bool:
+    return not (page.error or page.path) and page.html is None

@@ -1,0 +1,57 @@
+"""Telling how a run went: its summary file, and its closing lines."""
+
+from pathlib import Path
+
+from scrapy.crawler import Crawler
+
+from htmlparse_spiders.crawl.run import Run, run_of
+from htmlparse_spiders.crawl.summary import Summary
+from htmlparse_spiders.output.files import json_bytes, write_atomically
+
+_STOPPED_BY = {
+    "closespider_errorcount": "CLOSESPIDER_ERRORCOUNT",
+    "closespider_itemcount": "CLOSESPIDER_ITEMCOUNT",
+    "closespider_pagecount": "CLOSESPIDER_PAGECOUNT",
+    "closespider_pagecount_no_item": "CLOSESPIDER_PAGECOUNT_NO_ITEM",
+    "closespider_timeout": "CLOSESPIDER_TIMEOUT",
+    "closespider_timeout_no_item": "CLOSESPIDER_TIMEOUT_NO_ITEM",
+    "memusage_exceeded": "MEMUSAGE_LIMIT_MB",
+}
+
+
+def conclude(crawler: Crawler) -> tuple[Summary, list[str]]:
+    """Write the summary, if one was asked for. Gives it, and the lines for the user."""
+    run = run_of(crawler)
+    summary = run.summary()
+    if path := crawler.settings["HTMLPARSE_SUMMARY"]:
+        try:
+            write_atomically(Path(path), json_bytes(vars(summary), indent=2) + b"\n")
+        except OSError as error:
+            summary.status, summary.error = "failed", f"cannot write {path}: {error.strerror}"
+    return summary, _lines(summary, run)
+
+
+def _lines(summary: Summary, run: Run) -> list[str]:
+    lines = []
+    if run.closing_line:
+        lines.append(run.closing_line)
+    elif summary.records or summary.skipped or summary.status == "finished":
+        line = (
+            f"{summary.records:,} record{'s' * (summary.records != 1)} in {summary.seconds:.1f} s"
+        )
+        if summary.outcomes:
+            line += f": {_counted(summary.outcomes)}"
+        lines.append(line + (f" (skipped {_counted(summary.skipped)})" if summary.skipped else ""))
+    if kept := summary.earlier_failures:
+        lines.append(f"Failures kept from before: {kept:,}. --retry-failed fetches them again.")
+    if summary.error:
+        lines.append(f"error: {' '.join(summary.error.split())}")
+    elif reason := summary.stop_reason:
+        cause = f" by {_STOPPED_BY[reason]} ({reason})" if reason in _STOPPED_BY else f" ({reason})"
+        stopped = f"Stopped before the end{'' if reason == 'shutdown' else cause}."
+        lines.append(f"{stopped} {run.how_to_go_on}".strip())
+    return lines
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

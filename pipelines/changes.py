@@ -1,0 +1,57 @@
+"""Comparing each page with what the state file remembers of it."""
+
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+
+from htmlparse_spiders.crawl.digests import targets_digest, text_digest
+from htmlparse_spiders.crawl.ledger import page_finished
+from htmlparse_spiders.crawl.run import run_of
+from htmlparse_spiders.crawl.state import Remembered, state_of
+from htmlparse_spiders.items import Page
+
+
+class ChangesPipeline:
+    """Sets `change`, and with `changed_only` drops the pages that need no new record."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._state = state_of(crawler)
+        self._run = run_of(crawler)
+        self._digests: dict[int, tuple[bytes, bytes | None]] = {}
+        crawler.signals.connect(self._remember, page_finished)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: Any) -> Any:
+        if not isinstance(item, Page):
+            return item
+        if item.change == "unchanged":  # the server said so
+            item.error = None
+            self._state.note_not_modified(item.key)
+        elif item.has_failed:
+            return item
+        else:
+            digests = self._digests[id(item)] = text_digest(item), targets_digest(item)
+            earlier = self._state.recall(item)
+            item.change = _change(earlier, *digests) if earlier else "new"
+            is_needed = not earlier or item.change != "unchanged" or self._state.is_owed(earlier)
+            if is_needed or not self._state.options.changed_only:
+                return item
+        self._run.skip("unchanged")
+        raise DropItem("it has not changed", log_level="DEBUG")
+
+    def _remember(self, page: Page, response: object) -> None:
+        digests = self._digests.pop(id(page), None)
+        if page.has_failed:
+            self._state.note_failure(page.key)
+        elif digests:
+            self._state.remember(page, digests, getattr(response, "body", b""))
+
+
+def _change(earlier: Remembered, text: bytes, targets: bytes | None) -> str:
+    # Targets count only where both runs read them: version 1 of the file kept none.
+    targets_differ = targets and earlier.targets and targets != earlier.targets
+    return "changed" if text != earlier.digest or targets_differ else "unchanged"

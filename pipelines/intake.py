@@ -1,0 +1,66 @@
+"""The first of our spiders' pipelines, which sees each page to its end."""
+
+from contextvars import ContextVar
+from typing import Any, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
+
+from htmlparse_spiders.crawl.frontier import frontier_of
+from htmlparse_spiders.crawl.ledger import Unfinished, page_finished
+from htmlparse_spiders.crawl.run import run_of
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.loading import extraction_failed
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.pipelines.documents import DocumentsPipeline
+
+# Scrapy's signals give what came out of the pipelines, which may be any new object.
+_page_in_hand: ContextVar[Page | None] = ContextVar("page", default=None)
+
+
+class IntakePipeline:
+    """It is made after the feed exporter, so it hears of an item only once that is stored."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._run = run_of(crawler)
+        crawler.signals.connect(self._scraped, signals.item_scraped)
+        crawler.signals.connect(self._dropped, signals.item_dropped)
+        crawler.signals.connect(self._raised, signals.item_error)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_item(self, item: Any) -> Any:
+        page = item if isinstance(item, Page) else None
+        _page_in_hand.set(page)
+        if page:
+            frontier_of(self._crawler).ledger.note_safe(page)
+        return item
+
+    async def _scraped(self, item: Any, response: object) -> None:
+        if isinstance(item, Record) and not self._run.fault:
+            self._run.count(item)
+        await self._finish(item, response)
+
+    async def _dropped(self, response: object, exception: Exception) -> None:
+        if not isinstance(exception, Unfinished):
+            await self._finish(None, response)
+
+    async def _raised(self, item: Any, response: object, failure: Failure) -> None:
+        if isinstance(item, Page):
+            extraction_failed(f"a pipeline raised {failure.value!r}"[:300]).fill(item)
+            await self._crawler.signals.send_catch_log_async(
+                signals.item_scraped,
+                item=DocumentsPipeline().process_item(item),
+                response=response,
+                spider=self._crawler.spider,
+            )
+
+    async def _finish(self, item: Any, response: object) -> None:
+        if (page := _page_in_hand.get()) and not self._run.fault:
+            await self._crawler.signals.send_catch_log_async(
+                page_finished, page=page, item=item, response=response
+            )

@@ -1,0 +1,81 @@
+"""What release 0.1.0 stored opens whole."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.stores.old_site import LISTING, ROOT, serve
+from tests.support.api import Api
+from tests.support.commands import content, htmlparse, outcome, read_records
+from tests.support.redis import RedisServer
+from tests.support.servers import article
+
+
+@pytest.fixture
+def old(tmp_path):
+    shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path, dirs_exist_ok=True)
+    (tmp_path / "list.csv").write_text(LISTING)
+    return tmp_path
+
+
+def paths(records):
+    return sorted(record["url"].removeprefix(ROOT) for record in records)
+
+
+def test_an_output_resumes_and_reports(old, site):
+    before = (old / "out.jsonl").read_text()
+    command = ("crawl", "list.csv", f"{ROOT}/new", *serve(site), "-o", "out.jsonl", "--resume")
+    assert "skipped 5 resumed" in htmlparse(*command, cwd=old).stderr
+    assert paths(read_records((old / "out.jsonl").read_text().removeprefix(before))) == ["/new"]
+    assert htmlparse("report", "out.jsonl", cwd=old).returncode == 0
+
+
+def test_a_summary_keeps_its_keys(old, site):
+    htmlparse("crawl", "list.csv", *serve(site), "--summary", "new.json", cwd=old)
+    then, now = (json.loads((old / n).read_text()) for n in ("out.jsonl.summary.json", "new.json"))
+    varying = ("started_at", "seconds", "outputs")
+    assert then.keys() <= now.keys()
+    assert [key for key in then if then[key] != now[key] and key not in varying] == []
+
+
+def test_a_state_file_makes_no_page_look_changed(old, site):
+    command = ("crawl", "list.csv", *serve(site), "--state", "state.db", "--changed-only")
+    assert paths(read_records(htmlparse(*command, cwd=old).stdout)) == ["/gone"]
+    site.add(f"{ROOT}/plain", article("Edited"))
+    assert paths(read_records(htmlparse(*command, cwd=old).stdout)) == ["/gone", "/plain"]
+
+
+def test_a_state_files_copy_answers_a_304(old, site):
+    result = htmlparse("crawl", f"{ROOT}/tagged", *serve(site), "--state", "state.db", cwd=old)
+    assert [content(record)["title"] for record in read_records(result.stdout)] == ["Tagged"]
+    assert site.hits_on(f"{ROOT}/tagged")[0].headers["If-None-Match"] == '"1"'
+
+
+def test_a_queue_keeps_its_records_and_its_unfinished_entries(old, site):
+    with RedisServer(old, "--appendonly", "no") as redis:
+        assert (redis.status()["done"], redis.status()["waiting"]) == (5, 4)
+        assert "Added 0" in redis.queue("add", old / "list.csv").stderr
+        assert redis.queue("work", *serve(site)).returncode == 0
+        records = {record["url"].removeprefix(ROOT): record for record in redis.exported()}
+    assert {path: outcome(record) for path, record in records.items()} == {
+        **dict.fromkeys(("/tagged", "/plain", "/shell", "/row", "/held", "/waiting"), "ok"),
+        "http://quay.test/waiting": "ok",
+        "/gone": "http_status",
+        "not a url": "invalid_url",
+    }
+    assert (records["/waiting"]["id"], "markdown" in records["/waiting"]) == ("w-1", True)
+    assert not site.hits_on(f"{ROOT}/plain")
+
+
+def test_a_servers_database_keeps_its_keys_jobs_and_usage(old):
+    with closing(sqlite3.connect(old / "server.db")) as database, database:
+        database.execute("UPDATE jobs SET expires = 1e12")  # they last for a day
+    key = (old / "api-key.txt").read_text().strip()
+    assert "/parse" in htmlparse("usage", "--org", "acme", env={"HTMLPARSE_HOME": str(old)}).stdout
+    with Api(old) as api:
+        stored = api.parse(key, html="<p>Another page", jobId="job-1").json()
+    assert stored["data"]["primaryContent"]["title"] == "Stored job"
