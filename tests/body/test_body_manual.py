@@ -8,7 +8,8 @@ from htmlparse_spiders.extraction.body.model import MODEL_PATH
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
 from htmlparse_spiders.extraction.writing import allowlist
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "body.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / name).read_text("utf-8") for name in ("body.md", "markup.md"))
 
 
 def names_in(heading, column):
