@@ -1,8 +1,10 @@
 """What both item loaders share."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
 
 from itemloaders import ItemLoader
+from itemloaders.utils import arg_to_iter
 
 from htmlparse_spiders.extraction.page.document import Document
 
@@ -22,16 +24,59 @@ class DocumentLoader(ItemLoader):
 
     def __init__(self, *, document: Document, **arguments: Any) -> None:
         self.document = document
+        self.added_names: dict[str, None] = {}
+        """The fields that were given values, in order."""
+        if arguments.get("parent") is not None:
+            # A nested loader would take the empty item's defaults for values.
+            arguments.pop("item", None)
         super().__init__(document=document, **arguments)
+        self.context["item"] = self.item
 
     @property
     def selector(self) -> "Selector":
-        return self.document.selector if self._selector is None else self._selector
+        return self.document.selector if self._scope is None else self._scope
 
     @selector.setter
     def selector(self, selector: "Selector | None") -> None:
-        self._selector = selector
+        self._scope = selector
 
     def populate(self) -> None:
         """Add the values that the page gives. Override it to add or replace some."""
         raise NotImplementedError
+
+    def add_value(
+        self, field_name: str | None, value: Any, *processors: Callable[..., Any], **options: Any
+    ) -> Self:
+        for name, each in self._by_field(field_name, self.get_value(value, *processors, **options)):
+            self.on_change(name, is_replaced=False)
+            super().add_value(name, each)
+        return self
+
+    def replace_value(
+        self, field_name: str | None, value: Any, *processors: Callable[..., Any], **options: Any
+    ) -> Self:
+        for name, each in self._by_field(field_name, self.get_value(value, *processors, **options)):
+            self.on_change(name, is_replaced=True)
+            super().replace_value(name, [] if each is None else each)
+        return self
+
+    def on_change(self, name: str, *, is_replaced: bool) -> None:
+        """Called as a field's values are added to or replaced, here or in a nested loader."""
+        self.added_names[name] = None
+        if isinstance(self.parent, DocumentLoader):
+            self.parent.on_change(name, is_replaced=is_replaced)
+
+    def get_output_value(self, field_name: str) -> Any:
+        values = self.get_collected_values(field_name)
+        return self.get_value(values, self.get_output_processor(field_name)) if values else None
+
+    def processed(self, name: str, value: Any) -> list[Any]:
+        """What the field's input processor makes of `value`."""
+        result = self.get_value(arg_to_iter(value), self.get_input_processor(name))
+        return list(arg_to_iter(result))
+
+    @staticmethod
+    def _by_field(name: str | None, value: Any) -> list[tuple[str, Any]]:
+        if value is None:
+            return []
+        return [(name, value)] if name else list(value.items())

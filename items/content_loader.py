@@ -2,13 +2,13 @@
 
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
-from htmlparse_spiders.extraction.body import find_body
-from htmlparse_spiders.extraction.findings import CLEANERS, find_all
+from htmlparse_spiders.extraction.all_fields import FIELDS
+from htmlparse_spiders.extraction.body import Body, find_body
+from htmlparse_spiders.extraction.field import as_given
 from htmlparse_spiders.extraction.page.strings import shortened, tidy
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.rules import Found
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.items.base_loader import DocumentLoader
 from htmlparse_spiders.items.primary_content import PrimaryContent
 
@@ -29,6 +29,9 @@ class PrimaryContentLoader(DocumentLoader):
     ...         self.add_css("author", ".by::text")
     ...         super().populate()
 
+    `populate` only keeps a place among each field's values. The page's value for that place is
+    worked out when it is read, from the other fields as they then stand.
+
     The context may hold `body_elements`, the elements that are the body, and `overrides`,
     a raw string for each field that the user's selectors found.
     """
@@ -37,51 +40,83 @@ class PrimaryContentLoader(DocumentLoader):
     access_restrictions_out = staticmethod(distinct)
 
     def __init__(self, **arguments: Any) -> None:
+        self._places: dict[str, int] = {}
+        self._page: ParsedPage | None = None
         super().__init__(**arguments)
-        self._findings: dict[str, Found] = {}
-        # Only a subclass has processors, and looking them up is a tenth of the time for fields.
-        self._is_plain = type(self) is PrimaryContentLoader
-
-    @cached_property
-    def piece(self) -> Piece:
-        body = find_body(self.document, only=self.context.get("body_elements", ()))
-        return Piece(self.document, body, self.context.get("overrides", {}))
 
     def populate(self) -> None:
-        self._findings = find_all(self.piece)
-        body = self.piece.body
-        values = {name: found.value for name, found in self._findings.items()}
-        values.update(page_type=self.piece.page_type, confidence=body.confidence)
-        for name, value in values.items():
-            if self._is_plain and not isinstance(value, list):
-                self._values.setdefault(name, []).append(value)
-            else:
-                self.add_value(name, value)
+        added = super().get_collected_values
+        self._places = {name: len(added(name)) for name in FIELDS}
+        self._page = None
+
+    def on_change(self, name: str, *, is_replaced: bool) -> None:
+        super().on_change(name, is_replaced=is_replaced)
+        self._page = None
+        if is_replaced:
+            self._places.pop(name, None)
+
+    def get_collected_values(self, field_name: str) -> list[Any]:
+        if self.parent is not None:
+            return self.parent.get_collected_values(field_name)
+        added = super().get_collected_values(field_name)
+        if (own := self._own(field_name)) is None:
+            return added
+        place = self._places[field_name]
+        return [*added[:place], *self.processed(field_name, own.value), *added[place:]]
 
     def load_item(self) -> PrimaryContent:
+        if self.parent is not None:
+            return cast(PrimaryContent, self.parent.load_item())
         item: PrimaryContent = self.item
-        for name, values in self._values.items():
-            is_single = self._is_plain and len(values) == 1 and name != "access_restrictions"
-            value = values[0] if is_single else self.get_output_value(name)
-            found = self._findings.get(name)
-            if found is None or found.value != value:
-                found = self._added(name, value)
-            if found is not None:
+        for name, field in FIELDS.items():
+            if (found := field.settled(self.page)) is not None:
                 setattr(item, name, found.value)
                 if found.rule:
                     raw = shortened(found.raw, _LONGEST_RAW)
                     item.sources[name] = {"rule": found.rule, "raw": raw}
+        for name in self.added_names:
+            if name not in FIELDS and (value := self.get_output_value(name)) is not None:
+                setattr(item, name, value)
         return item
 
-    def _added(self, name: str, value: Any) -> Found | None:
-        """A subclass's value, made well-formed; if it cannot be, the next one collected."""
-        if name not in CLEANERS:
-            return None if value is None else Found(value, "")
-        ours = self._findings.get(name)
+    @property
+    def page(self) -> ParsedPage:
+        """What the fields are worked out from. It is made anew when a value is added."""
+        if self._page is None:
+            # Processors are slow to look up, and the stock loader has none.
+            is_stock = type(self) is PrimaryContentLoader and not self.added_names
+            self._page = ParsedPage(
+                self.document,
+                self._body,
+                self.context.get("overrides", {}),
+                settle=None if is_stock and self._places else self._settle,
+                given={name: value for name in self.added_names if (value := self._leading(name))},
+            )
+        return self._page
+
+    @cached_property
+    def _body(self) -> Body:
+        return find_body(self.document, only=self.context.get("body_elements", ()))
+
+    def _own(self, name: str) -> Found | None:
+        return FIELDS[name].own(self.page) if name in self._places else None
+
+    def _leading(self, name: str) -> str:
+        """The first value that was added ahead of the page's own, or in its place."""
+        values = super().get_collected_values(name)[: self._places.get(name)]
+        return next((text for value in values if (text := tidy(_as_text(value)))), "")
+
+    def _settle(self, name: str) -> Found | None:
+        """The processors' result, made well-formed; if it cannot be, the next value collected."""
+        value, own = self.get_output_value(name), self._own(name)
+        if own and value == own.value:
+            return own
+        if FIELDS[name].clean is as_given:
+            return None if value in (None, []) else Found(value, "")
         for candidate in (value, *self.get_collected_values(name)):
-            if ours and candidate == ours.value:
-                return ours
-            raw = candidate.isoformat() if isinstance(candidate, date) else str(candidate)
+            if own and candidate == own.value:
+                return own
+            raw = _as_text(candidate)
             if candidate is not None and (cleaned := self._clean(name, raw)) is not None:
                 return Found(cleaned, "loader", raw)
         return None
@@ -89,5 +124,9 @@ class PrimaryContentLoader(DocumentLoader):
     def _clean(self, name: str, raw: str) -> Any:
         if name in _FREE_TEXT:
             return tidy(raw) or None
-        value = CLEANERS[name](self.piece, raw)
+        value = FIELDS[name].clean(self.page, raw)
         return (value or tidy(raw) or None) if name == "author" else value
+
+
+def _as_text(value: Any) -> str:
+    return value.isoformat() if isinstance(value, date) else str(value)

@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-from htmlparse_spiders.extraction import verdicts
-from htmlparse_spiders.extraction.fields import FIELDS
+from htmlparse_spiders.extraction.all_fields import FIELDS
 from htmlparse_spiders.extraction.phrases import languages, read_table
-from htmlparse_spiders.extraction.verdicts import digest, sponsorship, syndication
+from htmlparse_spiders.extraction.verdicts import judge, syndication
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "fields.md").read_text(encoding="utf-8")
 
@@ -22,14 +21,13 @@ def names(rules):
 
 
 def test_each_fields_rules_are_listed_in_order():
-    fields = (*FIELDS, sponsorship.IS_SPONSORED, digest.IS_DIGEST)
-    expected = {field.name: names(field.rules) for field in fields}
+    expected = {field.name: names(field.rules) for field in FIELDS.values() if field.rules}
     expected["syndicated"] = names(syndication.RULES)
     assert {field[0]: rules for field, rules in table("| Field | Rules, in order |")} == expected
 
 
 def test_verdict_rules_are_listed_in_order():
-    assert [row[0][0] for row in table("| Rule | The page is |")] == names(verdicts.RULES)
+    assert [row[0][0] for row in table("| Rule | The page is |")] == names(judge.RULES)
 
 
 def test_languages_are_listed():

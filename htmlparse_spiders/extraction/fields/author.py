@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Iterator
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.fields.bylines import (
-    agency_names,
-    bare_names,
-    by_lines,
-    marked_names,
-)
-from htmlparse_spiders.extraction.fields.names import (
+from htmlparse_spiders.extraction.field import Field
+from htmlparse_spiders.extraction.fields.author_names import (
     clean_author,
     is_person,
     is_personal,
     is_the_site,
     names_in,
 )
+from htmlparse_spiders.extraction.fields.bylines import (
+    agency_names,
+    bare_names,
+    by_lines,
+    marked_names,
+)
+from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT
 from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element, collapse
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _MARKED = """[class*=author i], [class*=byline i], [class*=autor i], [class*=auteur i],
     [data-testid*=author i], a:is([rel~=author], [href*='/author'], [href*='/autor'])"""
@@ -37,134 +38,140 @@ _TAGS = (
 _UNSIGNED = ("listing", "collection", "product", "service")
 
 
-def fuller_byline(piece: Piece) -> Iterator[str]:
+def fuller_byline(page: ParsedPage) -> Iterator[str]:
     """JSON-LD often has only the first author, or the account that posted the piece."""
-    declared = next((names for raw in json_ld(piece) if (names := names_in(piece, raw))), [])
-    if not declared or piece.page_type == "forum":
+    declared = next((names for raw in json_ld(page) if (names := names_in(page, raw))), [])
+    if not declared or page.page_type == "forum":
         return
-    for raw in by_lines(piece, range(piece.top + 1, min(piece.top + 5, len(piece.body.blocks)))):
-        shown = names_in(piece, raw)
+    for raw in by_lines(
+        page, range(page.layout.top + 1, min(page.layout.top + 5, len(page.body.blocks)))
+    ):
+        shown = names_in(page, raw)
         is_account = len(declared) == 1 and " " not in declared[0] and declared[0].isascii()
-        if is_personal(piece.phrases, shown[0]) and (is_account or set(shown) > set(declared)):
+        if is_personal(page.phrases, shown[0]) and (is_account or set(shown) > set(declared)):
             yield raw
 
 
-def json_ld(piece: Piece) -> Iterator[str]:
-    yield from _others_than_the_site(piece, _json_ld_authors(piece))
+def json_ld(page: ParsedPage) -> Iterator[str]:
+    yield from _others_than_the_site(page, _json_ld_authors(page))
 
 
-def citation_tag(piece: Piece) -> Iterator[str]:
+def citation_tag(page: ParsedPage) -> Iterator[str]:
     for key in _SCHOLARLY_TAGS:
-        yield from _people(piece, ["\n".join(map(_given_name_first, piece.meta(key)))])
-
-
-def microdata(piece: Piece) -> Iterator[str]:
-    if piece.page_type in _UNSIGNED:
-        return
-    elements = piece.properties.get("author", [])[:12]
-    first = next((element for element in elements if not _is_of_another(piece, element)), None)
-    if first is not None:
-        # In a thread, each post has its author.
-        same = (element for element in elements if element.parent == first.parent)
-        yield from _others_than_the_site(piece, ["\n".join(map(_item_name, same))])
-
-
-def first_poster(piece: Piece) -> Iterator[str]:
-    if piece.page_type == "forum":
-        elements = piece.document.tree.select(f"{_POSTER}, {_MARKED}")[:60]
-        # With no headline, the opening starts at the first post's text, below its author's name.
-        positions = piece.opening if piece.headline else sorted(piece.opening)
-        yield from marked_names(piece, elements, positions)
-
-
-def byline_text(piece: Piece) -> Iterator[str]:
-    """A line such as "By Ada Reed" near the headline."""
-    if piece.page_type not in ("listing", "collection", "product"):
-        yield from _others_than_the_site(piece, by_lines(piece, piece.opening))
-
-
-def byline_element(piece: Piece) -> Iterator[str]:
-    if piece.page_type not in _UNSIGNED:
-        yield from _others_than_the_site(
-            piece, marked_names(piece, piece.once(_marked), piece.opening)
+        yield from _people(
+            page, ["\n".join(map(_given_name_first, page.document.meta_values(key)))]
         )
 
 
-def meta_tag(piece: Piece) -> Iterator[str]:
-    lines = ["\n".join(piece.meta(key)) for key in _TAGS if key in piece.document.meta]
-    if any(piece.phrases.is_all("by", label) for label in piece.meta("twitter:label1")):
-        lines += piece.meta("twitter:data1")
-    if piece.page_type in _UNSIGNED:
-        lines = [line for line in lines if is_person(piece.phrases, line)]
-    yield from _people(piece, lines)
+def microdata(page: ParsedPage) -> Iterator[str]:
+    if page.page_type in _UNSIGNED:
+        return
+    elements = page.document.properties.get("author", [])[:12]
+    first = next((element for element in elements if not _is_of_another(page, element)), None)
+    if first is not None:
+        # In a thread, each post has its author.
+        same = (element for element in elements if element.parent == first.parent)
+        yield from _others_than_the_site(page, ["\n".join(map(_item_name, same))])
 
 
-def name_by_headline(piece: Piece) -> Iterator[str]:
-    if piece.headline and piece.page_type not in _UNSIGNED:
-        near = [at for at in piece.opening[1:] if -1 <= at - piece.top <= 4]
-        yield from bare_names(piece, near)
-        yield from agency_names(piece, near)
+def first_poster(page: ParsedPage) -> Iterator[str]:
+    if page.page_type == "forum":
+        elements = page.document.tree.select(f"{_POSTER}, {_MARKED}")[:60]
+        # With no headline, the opening starts at the first post's text, below its author's name.
+        positions = page.layout.opening if page.layout.headline else sorted(page.layout.opening)
+        yield from marked_names(page, elements, positions)
 
 
-def closing_byline(piece: Piece) -> Iterator[str]:
-    if piece.page_type == "article":
-        end = piece.span.stop
-        positions = range(max(end - 12, piece.top), min(end + 12, len(piece.body.blocks)))
+def byline_text(page: ParsedPage) -> Iterator[str]:
+    """A line such as "By Ada Reed" near the headline."""
+    if page.page_type not in ("listing", "collection", "product"):
+        yield from _others_than_the_site(page, by_lines(page, page.layout.opening))
+
+
+def byline_element(page: ParsedPage) -> Iterator[str]:
+    if page.page_type not in _UNSIGNED:
+        yield from _others_than_the_site(
+            page, marked_names(page, page.once(_marked), page.layout.opening)
+        )
+
+
+def meta_tag(page: ParsedPage) -> Iterator[str]:
+    lines = [
+        "\n".join(page.document.meta_values(key)) for key in _TAGS if key in page.document.meta
+    ]
+    if any(
+        page.phrases.is_all("by", label) for label in page.document.meta_values("twitter:label1")
+    ):
+        lines += page.document.meta_values("twitter:data1")
+    if page.page_type in _UNSIGNED:
+        lines = [line for line in lines if is_person(page.phrases, line)]
+    yield from _people(page, lines)
+
+
+def name_by_headline(page: ParsedPage) -> Iterator[str]:
+    if page.layout.headline and page.page_type not in _UNSIGNED:
+        near = [at for at in page.layout.opening[1:] if -1 <= at - page.layout.top <= 4]
+        yield from bare_names(page, near)
+        yield from agency_names(page, near)
+
+
+def closing_byline(page: ParsedPage) -> Iterator[str]:
+    if page.page_type == "article":
+        end = page.layout.span.stop
+        positions = range(max(end - 12, page.layout.top), min(end + 12, len(page.body.blocks)))
         for found in (
-            by_lines(piece, piece.closing),
-            marked_names(piece, piece.once(_marked), positions),
+            by_lines(page, page.layout.closing),
+            marked_names(page, page.once(_marked), positions),
         ):
-            for raw in _others_than_the_site(piece, found):
-                if piece.values.get("published_at") or is_personal(
-                    piece.phrases, names_in(piece, raw)[0]
-                ):
+            for raw in _others_than_the_site(page, found):
+                if PUBLISHED_AT.of(page) or is_personal(page.phrases, names_in(page, raw)[0]):
                     yield raw
 
 
-def signature(piece: Piece) -> Iterator[str]:
+def signature(page: ParsedPage) -> Iterator[str]:
     """A person's name alone below a dated article."""
-    if piece.page_type == "article" and "published_at" in piece.values and len(piece.span) > 2:
-        end = piece.span.stop
-        lines = (at for at in (end - 1, end) if at < len(piece.body.blocks))
-        yield from bare_names(piece, [at for at in lines if _is_signature(piece.body.blocks[at])])
+    if page.page_type == "article" and PUBLISHED_AT.of(page) and len(page.layout.span) > 2:
+        end = page.layout.span.stop
+        lines = (at for at in (end - 1, end) if at < len(page.body.blocks))
+        yield from bare_names(page, [at for at in lines if _is_signature(page.body.blocks[at])])
 
 
 def _is_signature(block: Block) -> bool:
     return block.element.tag == "p" and len(block.text) < 30 and not block.link_chars
 
 
-def organisation(piece: Piece) -> Iterator[str]:
+def organisation(page: ParsedPage) -> Iterator[str]:
     """The site itself, where it signs an article."""
-    if piece.page_type not in _UNSIGNED:
-        yield from by_lines(piece, piece.opening[:8])
-        yield from _json_ld_authors(piece)
-        yield from marked_names(piece, piece.once(_marked), piece.opening[:8])
+    if page.page_type not in _UNSIGNED:
+        yield from by_lines(page, page.layout.opening[:8])
+        yield from _json_ld_authors(page)
+        yield from marked_names(page, page.once(_marked), page.layout.opening[:8])
 
 
-def _marked(piece: Piece) -> list[Element]:
-    return piece.document.tree.select(_MARKED)[:40]
+def _marked(page: ParsedPage) -> list[Element]:
+    return page.document.tree.select(_MARKED)[:40]
 
 
-def _json_ld_authors(piece: Piece) -> Iterator[str]:
-    data = piece.document.linked_data
+def _json_ld_authors(page: ParsedPage) -> Iterator[str]:
+    data = page.document.linked_data
     for work in data.works:
         for key in ("author", "creator"):
             if names := list(data.texts(work, key)):
                 yield "\n".join(map(collapse, names))
 
 
-def _others_than_the_site(piece: Piece, candidates: Iterable[str]) -> Iterator[str]:
+def _others_than_the_site(page: ParsedPage, candidates: Iterable[str]) -> Iterator[str]:
     for raw in candidates:
-        if raw and not all(is_the_site(piece, name) for name in names_in(piece, raw)):
+        if raw and not all(is_the_site(page, name) for name in names_in(page, raw)):
             yield raw
 
 
-def _people(piece: Piece, candidates: Iterable[str]) -> Iterator[str]:
+def _people(page: ParsedPage, candidates: Iterable[str]) -> Iterator[str]:
     """Tags that a whole site shares often name its owner, or the firm that built it."""
-    for raw in _others_than_the_site(piece, candidates):
-        first = names_in(piece, raw)[0]
-        is_firm = piece.site.resembles(first) or piece.phrases.search("company", first[3:])
-        if not is_firm or is_person(piece.phrases, first):
+    for raw in _others_than_the_site(page, candidates):
+        first = names_in(page, raw)[0]
+        is_firm = page.site.resembles(first) or page.phrases.search("company", first[3:])
+        if not is_firm or is_person(page.phrases, first):
             yield raw
 
 
@@ -174,11 +181,11 @@ def _given_name_first(name: str) -> str:
     return f"{given} {family}" if is_inverted else name
 
 
-def _is_of_another(piece: Piece, element: Element) -> bool:
+def _is_of_another(page: ParsedPage, element: Element) -> bool:
     item = element.parent.closest("[itemscope]") if isinstance(element.parent, Element) else None
     kind = (item.attr("itemtype") or "") if item is not None else ""
     others = ("/Comment", "Comments", "ImageObject", "Answer", "/Book")
-    return kind.endswith(others) or piece.is_aside(element)
+    return kind.endswith(others) or page.asides.hold(element)
 
 
 def _item_name(element: Element) -> str:

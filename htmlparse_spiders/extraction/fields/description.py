@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
+from htmlparse_spiders.extraction.field import Field
 from htmlparse_spiders.extraction.page.strings import plain
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _STANDFIRST_NAMES = ("standfirst", "subhead", "subtitle", "dek", "chapo", "excerpt", "summary")
 
 
-def clean_description(piece: Piece, raw: str) -> str | None:
+def clean_description(page: ParsedPage, raw: str) -> str | None:
     text = plain(raw)
     is_unfilled = text.startswith(("{{", "${")) or text.lower() in ("null", "undefined", "none")
     return text if any(map(str.isalpha, text)) and not is_unfilled else None
 
 
-def meta_tag(piece: Piece) -> Iterator[str]:
-    yield from piece.meta(
+def meta_tag(page: ParsedPage) -> Iterator[str]:
+    yield from page.document.meta_values(
         "og:description",
         "description",
         "twitter:description",
@@ -27,15 +27,15 @@ def meta_tag(piece: Piece) -> Iterator[str]:
     )
 
 
-def json_ld(piece: Piece) -> Iterator[str]:
-    yield from piece.document.linked_data.about_piece("description")
-    for product in piece.document.linked_data.of_type("product")[:1]:
-        yield from piece.document.linked_data.texts(product, "description")
+def json_ld(page: ParsedPage) -> Iterator[str]:
+    yield from page.document.linked_data.about_piece("description")
+    for product in page.document.linked_data.of_type("product")[:1]:
+        yield from page.document.linked_data.texts(product, "description")
 
 
-def standfirst(piece: Piece) -> Iterator[str]:
-    if piece.headline:
-        for block in piece.body.blocks[piece.top + 1 : piece.top + 4]:
+def standfirst(page: ParsedPage) -> Iterator[str]:
+    if page.layout.headline:
+        for block in page.body.blocks[page.layout.top + 1 : page.layout.top + 4]:
             names = (block.element.attr("class") or "").lower()
             is_named = any(name in names for name in _STANDFIRST_NAMES)
             if len(block.text) > 30 and (

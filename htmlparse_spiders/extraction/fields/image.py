@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from htmlparse_spiders.extraction.field import Field
+from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
 from htmlparse_spiders.extraction.page.images import image_url, is_placeholder, picture_key
 from htmlparse_spiders.extraction.page.sites import web_url
 from htmlparse_spiders.extraction.page.tree import Element
-from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
-from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _NOT_A_PICTURE = re.compile(
     r"(?<![a-z])(?:logos?|favicon|icons?|avatars?|gravatar|sprite|badge|emoji|button|spinner"
@@ -21,16 +23,16 @@ _ID = re.compile(r"[0-9a-f]{12,}|\d{6,}")
 _SMALLEST_SIDE = 200
 
 
-def clean_url(piece: Piece, raw: str) -> str | None:
-    return web_url(piece.document, raw)
+def clean_url(page: ParsedPage, raw: str) -> str | None:
+    return web_url(page.document, raw)
 
 
-def lead_figure(piece: Piece) -> Iterator[str]:
+def lead_figure(page: ParsedPage) -> Iterator[str]:
     """The picture that opens the piece. The declared one is often a crop or a card made from it."""
-    declared = next(chain(meta_tag(piece), json_ld(piece)), "")
-    if not declared or not piece.headline or piece.page_type != "article":
+    declared = next(chain(meta_tag(page), json_ld(page)), "")
+    if not declared or not page.layout.headline or page.page_type != "article":
         return
-    for img, url in piece.once(lead_pictures):
+    for img, url in page.once(lead_pictures):
         is_responsive = bool(
             img.attr("srcset") or img.attr("data-srcset") or img.closest("picture")
         )
@@ -47,61 +49,66 @@ def _ids(url: str) -> set[str]:
     return set(_ID.findall(url[:1000].partition("//")[2].partition("/")[2]))
 
 
-def meta_tag(piece: Piece) -> Iterator[str]:
+def meta_tag(page: ParsedPage) -> Iterator[str]:
     keys = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image", "twitter:image:src")
-    yield from (url for url in piece.meta(*keys) if _is_picture(piece, url))
+    yield from (url for url in page.document.meta_values(*keys) if _is_picture(page, url))
 
 
-def json_ld(piece: Piece) -> Iterator[str]:
-    data = piece.document.linked_data
+def json_ld(page: ParsedPage) -> Iterator[str]:
+    data = page.document.linked_data
     for node in data.works + data.of_type("product", "videoobject")[:1]:
         for key in ("image", "primaryImageOfPage", "thumbnailUrl"):
             for inner in ("url", "contentUrl"):
-                yield from (url for url in data.texts(node, key, inner) if _is_picture(piece, url))
+                yield from (url for url in data.texts(node, key, inner) if _is_picture(page, url))
 
 
-def microdata(piece: Piece) -> Iterator[str]:
-    for item in piece.tagged("link[rel~=image_src]")[:1] + piece.properties.get("image", [])[:2]:
+def microdata(page: ParsedPage) -> Iterator[str]:
+    for item in (
+        page.document.tagged("link[rel~=image_src]")[:1]
+        + page.document.properties.get("image", [])[:2]
+    ):
         element = item.select_one("[itemprop~=url]") or item
         url = element.attr("content") or element.attr("href") or ""
-        if _is_picture(piece, url) and not piece.is_aside(element):
+        if _is_picture(page, url) and not page.asides.hold(element):
             yield url
 
 
-def lead_picture(piece: Piece) -> Iterator[str]:
+def lead_picture(page: ParsedPage) -> Iterator[str]:
     """The first large picture between the headline and the body's first paragraphs."""
-    yield from (url for _, url in opening_pictures(piece, 3))
+    yield from (url for _, url in opening_pictures(page, 3))
 
 
-def lead_pictures(piece: Piece) -> list[tuple[Element, str]]:
-    return list(islice(opening_pictures(piece, 2), 1))
+def lead_pictures(page: ParsedPage) -> list[tuple[Element, str]]:
+    return list(islice(opening_pictures(page, 2), 1))
 
 
-def opening_pictures(piece: Piece, paragraphs: int) -> Iterator[tuple[Element, str]]:
-    if not piece.span or piece.page_type in ("forum", "listing", "collection"):
+def opening_pictures(page: ParsedPage, paragraphs: int) -> Iterator[tuple[Element, str]]:
+    if not page.layout.span or page.page_type in ("forum", "listing", "collection"):
         return
-    blocks = piece.body.blocks
-    prose = (at for at in piece.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
-    last = [next(prose, piece.span.stop) for _ in range(paragraphs)][-1]
-    for img in piece.tagged("img")[:80]:
+    blocks = page.body.blocks
+    prose = (at for at in page.layout.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
+    last = [next(prose, page.layout.span.stop) for _ in range(paragraphs)][-1]
+    for img in page.document.tagged("img")[:80]:
         if _is_small(img):
             continue
-        position = piece.position_of(img)
+        position = page.layout.position_of(img)
         if position is not None and position > last:
             break
-        if (len(blocks) if position is None else position) < piece.top - 2 or piece.is_aside(img):
+        if (
+            len(blocks) if position is None else position
+        ) < page.layout.top - 2 or page.asides.hold(img):
             continue
         around = (node for node in islice(img.ancestors, 2) if isinstance(node, Element))
         names = " ".join(
             node.attr("class") or "" for node in (img, *around) if node.find("p") is None
         )
         alt = (img.attr("alt") or "")[:200]
-        if (author := piece.values.get("author")) and len(alt) < len(author) + 20 and author in alt:
+        if (author := AUTHOR.of(page)) and len(alt) < len(author) + 20 and author in alt:
             continue
         if _PORTRAIT.search(names) or _NOT_A_PICTURE.search(f"{names[:300]} {alt[:40]}"):
             continue
-        url = image_url(piece.document, img)
-        if url and _is_picture(piece, url) and img.closest('a[href="/"]') is None:
+        url = image_url(page.document, img)
+        if url and _is_picture(page, url) and img.closest('a[href="/"]') is None:
             yield img, url
 
 
@@ -112,7 +119,7 @@ def _is_small(img: Element) -> bool:
     )
 
 
-def _is_picture(piece: Piece, url: str) -> bool:
+def _is_picture(page: ParsedPage, url: str) -> bool:
     path = url[:2000].partition("?")[0]
     folder, _, name = path.rpartition("/")
     if is_placeholder(url) or not name or name.endswith((".svg", ".ico")) or "#" in url:
@@ -121,7 +128,7 @@ def _is_picture(piece: Piece, url: str) -> bool:
         return False
     # A piece about a logo has one for its picture.
     match = _NOT_A_PICTURE.search(name)
-    return not match or match[0].lower().rstrip(".") in piece.document.title.lower()
+    return not match or match[0].lower().rstrip(".") in page.document.title.lower()
 
 
 IMAGE_URL = Field("image_url", clean_url, (lead_figure, meta_tag, json_ld, microdata, lead_picture))

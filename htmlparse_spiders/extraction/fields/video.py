@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from htmlparse_spiders.extraction.field import Field
 from htmlparse_spiders.extraction.fields.image import clean_url
 from htmlparse_spiders.extraction.page.linked_data import Json
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.page.tree import Element
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.rules import Field
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _PLAYER = re.compile(
     r"youtube(?:-nocookie)?\.com/(?:embed|v)/|youtu\.be/|player\.vimeo\.com/|dailymotion\.com/(?:embed|player)"
@@ -22,7 +22,7 @@ _ISO_DURATION = re.compile(
 _CLOCK = re.compile(rf"(?:(?:(\d{{1,3}}):)?(\d{{1,3}}):)?{_NUMBER}")
 
 
-def clean_duration(piece: Piece, raw: str) -> str | None:
+def clean_duration(page: ParsedPage, raw: str) -> str | None:
     """An ISO 8601 duration, from one, from seconds, or from "1:02:03"."""
     text = raw.strip().upper()
     if not (match := _CLOCK.fullmatch(text) or _ISO_DURATION.fullmatch(text)):
@@ -36,45 +36,45 @@ def clean_duration(piece: Piece, raw: str) -> str | None:
 
 class Address:
     @staticmethod
-    def json_ld(piece: Piece) -> Iterator[str]:
-        for video in _own_videos(piece):
-            yield from _urls(piece, video)
+    def json_ld(page: ParsedPage) -> Iterator[str]:
+        for video in _own_videos(page):
+            yield from _urls(page, video)
 
     @staticmethod
-    def meta_tag(piece: Piece) -> Iterator[str]:
-        yield from _declared_urls(piece)
+    def meta_tag(page: ParsedPage) -> Iterator[str]:
+        yield from _declared_urls(page)
 
     @staticmethod
-    def microdata(piece: Piece) -> Iterator[str]:
-        yield from _item_values(piece, "contenturl", "embedurl")
+    def microdata(page: ParsedPage) -> Iterator[str]:
+        yield from _item_values(page, "contenturl", "embedurl")
 
     @staticmethod
-    def player(piece: Piece) -> Iterator[str]:
+    def player(page: ParsedPage) -> Iterator[str]:
         """A player between the headline and the body's end."""
-        for element in piece.tagged("video", "iframe", "lite-youtube, amp-youtube")[:30]:
-            if (url := _played(element)) and _is_in_piece(piece, element):
+        for element in page.document.tagged("video", "iframe", "lite-youtube, amp-youtube")[:30]:
+            if (url := _played(element)) and _is_in_piece(page, element):
                 yield url
 
 
 class Duration:
     @staticmethod
-    def json_ld(piece: Piece) -> Iterator[str]:
-        data, url = piece.document.linked_data, piece.values.get("video_url")
-        for video in _own_videos(piece):
-            if url in (clean_url(piece, raw) for raw in _urls(piece, video)):
+    def json_ld(page: ParsedPage) -> Iterator[str]:
+        data, url = page.document.linked_data, VIDEO_URL.of(page)
+        for video in _own_videos(page):
+            if url in (clean_url(page, raw) for raw in _urls(page, video)):
                 yield from data.texts(video, "duration")
 
     @staticmethod
-    def meta_tag(piece: Piece) -> Iterator[str]:
-        yield from piece.meta("og:video:duration", "video:duration")
+    def meta_tag(page: ParsedPage) -> Iterator[str]:
+        yield from page.document.meta_values("og:video:duration", "video:duration")
 
     @staticmethod
-    def microdata(piece: Piece) -> Iterator[str]:
-        yield from _item_values(piece, "duration")
+    def microdata(page: ParsedPage) -> Iterator[str]:
+        yield from _item_values(page, "duration")
 
 
-def _own_videos(piece: Piece) -> list[Json]:
-    data = piece.document.linked_data
+def _own_videos(page: ParsedPage) -> list[Json]:
+    data = page.document.linked_data
     attached = [video for work in data.works for video in data.objects(work, "video", 2)]
     entities = [node for work in data.works for node in data.objects(work, "mainEntity", 1)]
     loose = data.of_type("videoobject") + [n for n in entities if n.get("@type") == "VideoObject"]
@@ -82,25 +82,25 @@ def _own_videos(piece: Piece) -> list[Json]:
     return attached + (loose if len(loose) <= 2 else [])
 
 
-def _urls(piece: Piece, video: Json) -> Iterator[str]:
-    data = piece.document.linked_data
+def _urls(page: ParsedPage, video: Json) -> Iterator[str]:
+    data = page.document.linked_data
     yield from data.texts(video, "contentUrl")
     yield from data.texts(video, "embedUrl")
     # On the site's own host, `url` is often just the page or its section.
     for url in data.texts(video, "url"):
-        if host_of(url) != piece.site.host or "video" in url or url.endswith((".mp4", ".webm")):
+        if host_of(url) != page.site.host or "video" in url or url.endswith((".mp4", ".webm")):
             yield url
 
 
-def _declared_urls(piece: Piece) -> Iterator[str]:
-    yield from piece.meta("og:video:secure_url", "og:video:url", "og:video")
-    yield from filter(_PLAYER.search, piece.meta("twitter:player"))
+def _declared_urls(page: ParsedPage) -> Iterator[str]:
+    yield from page.document.meta_values("og:video:secure_url", "og:video:url", "og:video")
+    yield from filter(_PLAYER.search, page.document.meta_values("twitter:player"))
 
 
-def _item_values(piece: Piece, *names: str) -> Iterator[str]:
+def _item_values(page: ParsedPage, *names: str) -> Iterator[str]:
     for name in names:
-        for element in piece.properties.get(name, ())[:3]:
-            if element.closest("[itemtype$=VideoObject]") is not None and not piece.is_aside(
+        for element in page.document.properties.get(name, ())[:3]:
+            if element.closest("[itemtype$=VideoObject]") is not None and not page.asides.hold(
                 element
             ):
                 yield element.attr("content") or element.attr("href") or ""
@@ -120,12 +120,12 @@ def _played(element: Element) -> str:
     return next(filter(None, sources), "")
 
 
-def _is_in_piece(piece: Piece, element: Element) -> bool:
-    if piece.is_aside(element):
+def _is_in_piece(page: ParsedPage, element: Element) -> bool:
+    if page.asides.hold(element):
         return False
-    position = piece.position_of(element)
-    position = len(piece.body.blocks) if position is None else position
-    return piece.top - 1 <= position <= max(piece.span.stop, piece.top + 1)
+    position = page.layout.position_of(element)
+    position = len(page.body.blocks) if position is None else position
+    return page.layout.top - 1 <= position <= max(page.layout.span.stop, page.layout.top + 1)
 
 
 VIDEO_URL = Field(
@@ -135,5 +135,5 @@ VIDEO_DURATION = Field(
     "video_duration",
     clean_duration,
     (Duration.json_ld, Duration.meta_tag, Duration.microdata),
-    needs="video_url",
+    needs=VIDEO_URL.of,
 )

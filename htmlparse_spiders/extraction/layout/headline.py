@@ -60,6 +60,20 @@ def likeness(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0
 
 
+def shown_title(blocks: Sequence[Block], title: str) -> Headline | None:
+    """The block that reads `title`: a heading if there is one."""
+    wanted = words(title)
+    matches = [
+        position
+        for position, block in enumerate(blocks)
+        if abs(len(block.text) - len(title)) < 10 and words(block.text) == wanted
+    ]
+    if not matches:
+        return None
+    best = max(matches, key=lambda at: _HEADING_WEIGHTS.get(blocks[at].element.tag, 0))
+    return Headline(best, blocks[best].text, 1.0, blocks[best].element.tag == "h1")
+
+
 def find_headline(
     blocks: Sequence[Block], span: range, titles: dict[str, list[str]], site: Site, phrases: Phrases
 ) -> Headline | None:

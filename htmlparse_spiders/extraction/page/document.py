@@ -1,18 +1,17 @@
-"""A parsed page with what is known about it: the one argument that every rule takes."""
+"""A parsed page with what is known about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from htmlparse_spiders.extraction.page.tree import Tree, collapse
+from htmlparse_spiders.extraction.page.linked_data import LinkedData
+from htmlparse_spiders.extraction.page.tree import Element, Tree, collapse
 from htmlparse_spiders.extraction.page.urls import resolve
 
 if TYPE_CHECKING:
     from parsel import Selector
-
-    from htmlparse_spiders.extraction.page.linked_data import LinkedData
 
 
 @dataclass
@@ -70,11 +69,29 @@ class Document:
                         found.setdefault(last := key, []).append(content)
         return found
 
-    @cached_property
-    def linked_data(self) -> "LinkedData":
-        """The page's JSON-LD."""
-        from htmlparse_spiders.extraction.page.linked_data import LinkedData
+    def meta_values(self, *keys: str) -> Iterator[str]:
+        """The contents of the `<meta>` tags with these keys, in the keys' order."""
+        meta = self.meta
+        for key in keys:
+            if key in meta:
+                yield from meta[key][:50]
 
+    def tagged(self, *tags: str) -> list[Element]:
+        """The elements of each tag in turn: the tree has an index for one tag, not for a list."""
+        return [element for tag in tags for element in self.tree.select(tag)]
+
+    @cached_property
+    def properties(self) -> dict[str, list[Element]]:
+        """The elements that have microdata properties, by lower-case name."""
+        found: dict[str, list[Element]] = {}
+        for element in self.tree.select("[itemprop]")[:1000]:
+            for name in (element.attr("itemprop") or "")[:100].lower().split():
+                found.setdefault(name, []).append(element)
+        return found
+
+    @cached_property
+    def linked_data(self) -> LinkedData:
+        """The page's JSON-LD."""
         return LinkedData(self.tree)
 
     @cached_property

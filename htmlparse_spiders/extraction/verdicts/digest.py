@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.field import Flag, clean_flag
+from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT
+from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.page.strings import words
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.rules import Flag
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _HEADINGS = ("h2", "h3", "h4")
 _TO_A_PAGE = re.compile(r"(?:(?:https?:)?//[^/]++)?+/[^/]")
@@ -24,47 +27,47 @@ class Item:
     """The first page that it points to."""
 
 
-def announced_items(piece: Piece) -> Iterator[str]:
+def announced_items(page: ParsedPage) -> Iterator[str]:
     """A round-up by name, with the structure of one."""
-    if piece.page_type in ("product", "collection", "forum", "service"):
+    if page.page_type in ("product", "collection", "forum", "service"):
         return
-    path = "/".join(piece.site.url[:300].split("/")[3:]).replace("-", " ")
-    name = f"{piece.values.get('title', '')}\n{piece.document.title[:200]}\n{path}"
-    if not (cue := piece.phrases.search("digest", name)):
+    path = "/".join(page.site.url[:300].split("/")[3:]).replace("-", " ")
+    name = f"{(TITLE.of(page) or '')}\n{page.document.title[:200]}\n{path}"
+    if not (cue := page.phrases.search("digest", name)):
         return
-    if not _is_edition(piece) and piece.page_type == "listing":
+    if not _is_edition(page) and page.page_type == "listing":
         return
     # The body model leaves out some lists of links, which are the substance here.
-    blocks = piece.body.blocks[piece.span.start : piece.span.stop][:_MOST_BLOCKS]
-    items = _items([block for block in blocks if block.kept or not piece.is_aside(block.element)])
+    blocks = page.body.blocks[page.layout.span.start : page.layout.span.stop][:_MOST_BLOCKS]
+    items = _items([block for block in blocks if block.kept or not page.asides.hold(block.element)])
     linked = {item.link for item in items} - {""}
     is_list = len(linked) >= max(3, 0.3 * len(items))
     if is_list and (len(linked) >= 8 or _are_unrelated(items)):
         yield f"{cue[0]}: {len(items)} items, {len(linked)} linked"
 
 
-def linked_items(piece: Piece) -> Iterator[str]:
+def linked_items(page: ParsedPage) -> Iterator[str]:
     """Most of the body is unrelated items that each open with a link to another site."""
-    if piece.page_type not in ("article", "listing") or "published_at" not in piece.values:
+    if page.page_type not in ("article", "listing") or not PUBLISHED_AT.of(page):
         return
-    kept = piece.body.kept[:_MOST_BLOCKS]
+    kept = page.body.kept[:_MOST_BLOCKS]
     if sum(block.link_chars > 20 for block in kept) < 4:
         return
     items = _items(kept, linked_only=True)
     # An editor says something about each item; a bare list of links is a bibliography.
     outward = [
-        i for i in items if len(i.text) > 100 and host_of(i.link) not in ("", piece.site.host)
+        i for i in items if len(i.text) > 100 and host_of(i.link) not in ("", page.site.host)
     ]
-    share = sum(min(len(item.text), 700) for item in outward) / len(piece.body.text)
+    share = sum(min(len(item.text), 700) for item in outward) / len(page.body.text)
     hosts = {host_of(item.link) for item in outward}
     if len(hosts) >= max(3, len(outward) / 2) and share > 0.6 and _are_unrelated(outward):
         yield f"{len(outward)} linked items"
 
 
-def _is_edition(piece: Piece) -> bool:
+def _is_edition(page: ParsedPage) -> bool:
     """An index has no date, author or number of its own."""
-    is_numbered = any(map(str.isdigit, piece.values.get("title", "")))
-    return is_numbered or "published_at" in piece.values or "author" in piece.values
+    is_numbered = any(map(str.isdigit, (TITLE.of(page) or "")))
+    return is_numbered or bool(PUBLISHED_AT.of(page) or AUTHOR.of(page))
 
 
 def _items(blocks: list[Block], *, linked_only: bool = False) -> list[Item]:
@@ -106,4 +109,6 @@ def _are_unrelated(items: list[Item]) -> bool:
     return sum(count > max(2, len(bags) * 0.5) for count in counts.values()) == 0
 
 
-IS_DIGEST = Flag("is_digest", (announced_items, linked_items))
+IS_DIGEST = Flag(
+    "is_digest", clean_flag, (announced_items, linked_items), needs=lambda page: page.body.text
+)

@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from htmlparse_spiders.extraction.field import Flag, clean_flag
+from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR
 from htmlparse_spiders.extraction.page.tree import Element
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.rules import Flag
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
+from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 
 _AD_SLOT = re.compile(
     r"(?<![a-z])(?:ads?|adv|advert(?!orial)\w*|ad(?:slot|unit|label|box)|banner|dfp|gpt|billboard"
@@ -19,36 +23,44 @@ _TITLE_LABEL = re.compile(
 )
 
 
-def declared(piece: Piece) -> Iterator[str]:
-    data = piece.document.linked_data
+def declared(page: ParsedPage) -> Iterator[str]:
+    data = page.document.linked_data
     if data.of_type("advertisercontentarticle"):
         yield "AdvertiserContentArticle"
     for article in data.articles:
         yield from data.texts(article, "sponsor")
-    sections = [*piece.meta("article:section", "article:tag"), *data.about_piece("articleSection")]
+    sections = [
+        *page.document.meta_values("article:section", "article:tag"),
+        *data.about_piece("articleSection"),
+    ]
     # The section's own index page ends with its name.
-    folders = piece.site.url[:500].rstrip("/").split("/")[3:-1]
-    for name in (*sections[:20], *folders, piece.values.get("author", "")):
-        if piece.phrases.is_all("sponsor_label", name.replace("-", " ")):
+    folders = page.site.url[:500].rstrip("/").split("/")[3:-1]
+    for name in (*sections[:20], *folders, (AUTHOR.of(page) or "")):
+        if page.phrases.is_all("sponsor_label", name.replace("-", " ")):
             yield name
 
 
-def title_label(piece: Piece) -> Iterator[str]:
-    title = piece.headline.text if piece.headline else piece.values.get("title", "")
+def title_label(page: ParsedPage) -> Iterator[str]:
+    title = page.layout.headline.text if page.layout.headline else (TITLE.of(page) or "")
     parts = SEPARATOR.split(title)[::2]
     labels = parts if len(parts) > 1 else []
     if match := _TITLE_LABEL.search(title):
         labels.append(match[1] or match[2] or match[3])
     for label in labels:
-        if piece.phrases.is_all("sponsor_label", label) or piece.phrases.is_all("ad_label", label):
+        if page.phrases.is_all("sponsor_label", label) or page.phrases.is_all("ad_label", label):
             yield title
 
 
-def headline_label(piece: Piece) -> Iterator[str]:
+def headline_label(page: ParsedPage) -> Iterator[str]:
     """A label by the headline, not a menu's entry or an ad slot's."""
-    if not piece.headline or piece.page_type in ("listing", "collection", "product", "service"):
+    if not page.layout.headline or page.page_type in (
+        "listing",
+        "collection",
+        "product",
+        "service",
+    ):
         return
-    blocks, top, phrases = piece.body.blocks, piece.top, piece.phrases
+    blocks, top, phrases = page.body.blocks, page.layout.top, page.phrases
     for position in range(max(top - 3, 0), min(top + 7, len(blocks))):
         block = blocks[position]
         if (
@@ -65,29 +77,29 @@ def headline_label(piece: Piece) -> Iterator[str]:
         )
         is_vague = abs(position - top) == 1 and phrases.is_all("ad_label", block.text)
         # A newsletter names its advertiser in the same words.
-        is_line = phrases.starts("sponsor_line", block.text) and not piece.values.get("is_digest")
+        is_line = phrases.starts("sponsor_line", block.text) and not IS_DIGEST.of(page)
         is_label = is_label or is_vague or bool(is_line)
-        if is_label and _is_by_headline(piece, block.element, 2 if is_vague else 5):
+        if is_label and _is_by_headline(page, block.element, 2 if is_vague else 5):
             yield block.text
 
 
-def disclosure(piece: Piece) -> Iterator[str]:
+def disclosure(page: ParsedPage) -> Iterator[str]:
     """A sentence about this piece, often outside its body."""
-    blocks = piece.body.blocks[max(piece.top - 3, 0) : piece.span.stop + 40]
-    phrases = piece.own_phrases
+    blocks = page.body.blocks[max(page.layout.top - 3, 0) : page.layout.span.stop + 40]
+    phrases = page.language.own_phrases
     for number in phrases.mentioning("sponsor_stems", [block.text for block in blocks])[:30]:
         block = blocks[number]
         text = block.text[:2000]
-        if (match := phrases.search("sponsored", text)) and not piece.is_aside(block.element):
+        if (match := phrases.search("sponsored", text)) and not page.asides.hold(block.element):
             start = text.rfind(". ", 0, match.start()) + 1
             if not phrases.search("negation", text[start : match.end()]):
                 yield text[start:]
 
 
-def _is_by_headline(piece: Piece, element: Element, reach: int) -> bool:
-    if piece.is_aside(element):
+def _is_by_headline(page: ParsedPage, element: Element, reach: int) -> bool:
+    if page.asides.hold(element):
         return False
-    heading = piece.body.blocks[piece.top].element
+    heading = page.body.blocks[page.layout.top].element
     around = set(islice(heading.ancestors, reach))
     for node in (element, *islice(element.ancestors, reach + 1)):
         if node in around:
@@ -102,4 +114,9 @@ def _is_by_headline(piece: Piece, element: Element, reach: int) -> bool:
     return False
 
 
-IS_SPONSORED = Flag("is_sponsored", (declared, title_label, headline_label, disclosure))
+IS_SPONSORED = Flag(
+    "is_sponsored",
+    clean_flag,
+    (declared, title_label, headline_label, disclosure),
+    needs=SIMPLIFIED_HTML.of,
+)

@@ -6,7 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.fields.date_text import clean_date, dates_in
+from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.date_parsing import clean_date, dates_in
+from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
 from htmlparse_spiders.extraction.page.sites import (
     agencies,
     agency_named,
@@ -16,7 +18,7 @@ from htmlparse_spiders.extraction.page.sites import (
     web_url,
 )
 from htmlparse_spiders.extraction.page.strings import tidy
-from htmlparse_spiders.extraction.piece import PARAGRAPH, Piece
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 # "OSLO (Reuters) -"; "【ロンドン共同】" and "新华社北京3月4日电".
 _DATELINE = re.compile(r"[^!?(（]{0,60}?[(（/]([^()（）]{2,30}?)[)）/] ?[-–—―:.]")
@@ -37,104 +39,106 @@ class Origin(NamedTuple):
     published_at: str | None = None
 
 
-def credit_line(piece: Piece) -> Iterator[Origin]:
+def credit_line(page: ParsedPage) -> Iterator[Origin]:
     """A note such as "This story first appeared in …"."""
-    for block in _edges(piece):
+    for block in _edges(page):
         text = block.text[:400]
-        if not (match := piece.own_phrases.search("first_published", text)):
+        if not (match := page.language.own_phrases.search("first_published", text)):
             continue
         if "source" in match.re.groupindex and match["source"]:
             rest = text[match.start("source") : match.end("source")]
         else:
-            rest = _after_link_word(piece, text[match.end() :])
-        dates = (text[date.start : date.end] for date in dates_in(piece, text))
-        if origin := _named(piece, block, rest):
-            yield origin._replace(published_at=clean_date(piece, next(dates, "")))
+            rest = _after_link_word(page, text[match.end() :])
+        dates = (text[date.start : date.end] for date in dates_in(page, text))
+        if origin := _named(page, block, rest):
+            yield origin._replace(published_at=clean_date(page, next(dates, "")))
 
 
-def agency_byline(piece: Piece) -> Iterator[Origin]:
-    author = piece.values.get("author", "")
-    names = [name for name in author.split(", ") if not piece.site.resembles(name)]
+def agency_byline(page: ParsedPage) -> Iterator[Origin]:
+    author = AUTHOR.of(page) or ""
+    names = [name for name in author.split(", ") if not page.site.resembles(name)]
     # Staff who sign together with an agency have made the piece their own.
-    if names and all(_agency(piece, name) for name in names) and len(names) > author.count(", "):
-        yield from _agency(piece, names[0], author)
-    for block in piece.short_blocks(piece.opening[:10], 100):
+    if names and all(_agency(page, name) for name in names) and len(names) > author.count(", "):
+        yield from _agency(page, names[0], author)
+    for block in page.layout.short_blocks(page.layout.opening[:10], 100):
         first = names[0] if names else ""
-        if first and first in block.text and not piece.phrases.search("credit", block.text):
+        if first and first in block.text and not page.phrases.search("credit", block.text):
             rest = block.text.rpartition(names[-1] if names[-1] in block.text else first)[2]
             employer = next(filter(str.strip, _PARTS.split(rest)), "")
-            yield from _agency(piece, employer.strip(" ()"), block.text)
+            yield from _agency(page, employer.strip(" ()"), block.text)
 
 
-def agency_dateline(piece: Piece) -> Iterator[Origin]:
-    for block in islice((block for block in piece.body.kept if len(block.text) > 60), 3):
+def agency_dateline(page: ParsedPage) -> Iterator[Origin]:
+    for block in islice((block for block in page.body.kept if len(block.text) > 60), 3):
         start = block.text[:110]
         if block.element.closest("figure") is not None:
             continue
         if (match := _DATELINE.match(start)) and match[0].count(" ") < 10:
-            yield from _agency(piece, match[1].partition("/")[0], match[0])
+            yield from _agency(page, match[1].partition("/")[0], match[0])
         elif match := _UNSPACED_DATELINE.match(start):
             for name in agencies():
                 if not name.isascii() and name in match[0]:
-                    yield from _agency(piece, name, match[0])
+                    yield from _agency(page, name, match[0])
 
 
-def agency_sign_off(piece: Piece) -> Iterator[Origin]:
+def agency_sign_off(page: ParsedPage) -> Iterator[Origin]:
     """An agency's name or copyright at the body's end."""
-    end = piece.span.stop
-    paragraphs = [block for block in piece.body.kept[-4:] if len(block.text) > PARAGRAPH]
-    for block in paragraphs[-1:] + piece.body.blocks[max(end - 2, 0) : end + 3]:
+    end = page.layout.span.stop
+    paragraphs = [block for block in page.body.kept[-4:] if len(block.text) > PARAGRAPH]
+    for block in paragraphs[-1:] + page.body.blocks[max(end - 2, 0) : end + 3]:
         text = block.text
-        if label := piece.phrases.starts("source_label", text):
+        if label := page.phrases.starts("source_label", text):
             text = text[label.end() :].strip(" :：")
         elif match := _SIGN_OFF.search(text[-50:]) or ("/" not in text and _COPYRIGHT.match(text)):
             text = match[1]
-        found = _agency(piece, _PARTS.split(text)[0], block.text[-100:]) if len(text) < 40 else []
-        if found and not _is_legend(piece, block):
+        found = _agency(page, _PARTS.split(text)[0], block.text[-100:]) if len(text) < 40 else []
+        if found and not _is_legend(page, block):
             yield from found
 
 
-def source_line(piece: Piece) -> Iterator[Origin]:
+def source_line(page: ParsedPage) -> Iterator[Origin]:
     """An agency named as the source below the headline."""
-    for block in piece.short_blocks(piece.opening[1:5], 100):
-        label = piece.phrases.search("source_label", block.text)
-        if label and not _is_legend(piece, block):
+    for block in page.layout.short_blocks(page.layout.opening[1:5], 100):
+        label = page.phrases.search("source_label", block.text)
+        if label and not _is_legend(page, block):
             name = block.text[label.end() :].strip(" :：")
-            yield from _agency(piece, name, block.text) or _agency(
-                piece, name.partition(" ")[0], block.text
+            yield from _agency(page, name, block.text) or _agency(
+                page, name.partition(" ")[0], block.text
             )
 
 
-def source_tag(piece: Piece) -> Iterator[Origin]:
-    data = piece.document.linked_data
+def source_tag(page: ParsedPage) -> Iterator[Origin]:
+    data = page.document.linked_data
     for node in (node for work in data.articles for node in data.objects(work, "provider", 1)):
         name, url = (next(data.texts(node, key), "") for key in ("name", "url"))
-        if name and _is_foreign(piece, url) and not piece.site.resembles(name):
+        if name and _is_foreign(page, url) and not page.site.resembles(name):
             yield Origin(name, tidy(name, 100), domain=host_of(url))
-    for url in piece.meta("syndication-source", "original-source"):
-        if _is_foreign(piece, url):
+    for url in page.document.meta_values("syndication-source", "original-source"):
+        if _is_foreign(page, url):
             yield Origin(url, url=url)
 
 
-def foreign_canonical(piece: Piece) -> Iterator[Origin]:
-    url, here = piece.site.canonical, piece.document.url or ""
+def foreign_canonical(page: ParsedPage) -> Iterator[Origin]:
+    url, here = page.site.canonical, page.document.url or ""
     host = host_of(here)
-    if not host or brand_of(host) in _MIRRORS or host[-1].isdigit() or not _is_foreign(piece, url):
+    if not host or brand_of(host) in _MIRRORS or host[-1].isdigit() or not _is_foreign(page, url):
         return
     # A site that has moved, or has two names, keeps its paths.
     paths = [address.partition("?")[0].rstrip("/").split("/")[3:] for address in (url, here)]
-    is_piece = piece.page_type == "article"
-    is_itself = any(name_key(name) == brand_of(host) for name in piece.meta("og:site_name"))
+    is_piece = page.page_type == "article"
+    is_itself = any(
+        name_key(name) == brand_of(host) for name in page.document.meta_values("og:site_name")
+    )
     if is_piece and paths[0] and (paths[0] != paths[1] or is_itself):
         yield Origin(url, url=url)
 
 
-def completed(piece: Piece, origin: Origin) -> Origin:
+def completed(page: ParsedPage, origin: Origin) -> Origin:
     """`origin` with its URL made safe, and with what follows from that URL."""
-    canonical = piece.site.canonical
-    if not origin.url and _is_foreign(piece, canonical):
+    canonical = page.site.canonical
+    if not origin.url and _is_foreign(page, canonical):
         origin = origin._replace(url=canonical)
-    url = web_url(piece.document, origin.url or "")
+    url = web_url(page.document, origin.url or "")
     domain = host_of(url) or origin.domain
     owners = (name for name, site in agencies().values() if site == domain)
     is_page = bool(url) and bool("".join((url or "").split("/")[3:]))
@@ -145,28 +149,28 @@ def completed(piece: Piece, origin: Origin) -> Origin:
     )
 
 
-def _edges(piece: Piece) -> list[Block]:
+def _edges(page: ParsedPage) -> list[Block]:
     """The blocks around the body's start and end, but for plain prose."""
-    positions = {*piece.opening[:8], *piece.span[:3], *piece.closing}
-    blocks = (piece.body.blocks[position] for position in sorted(positions))
+    positions = {*page.layout.opening[:8], *page.layout.span[:3], *page.layout.closing}
+    blocks = (page.body.blocks[position] for position in sorted(positions))
     return [block for block in blocks if 8 < len(block.text) < (450 if block.link_chars else 220)]
 
 
-def _after_link_word(piece: Piece, rest: str) -> str:
+def _after_link_word(page: ParsedPage, rest: str) -> str:
     """What follows "on", "in" or "by", past a date if one comes first."""
     for _ in range(2):
-        link = piece.phrases.search("source_link", rest[:45])
+        link = page.phrases.search("source_link", rest[:45])
         if not link or ". " in rest[: link.start()].lstrip("0123456789. "):
             return rest[1:] if rest.startswith(":") else ""
         rest = rest[link.end() :].strip()
-        date = next(dates_in(piece, rest), None)
+        date = next(dates_in(page, rest), None)
         if not date or date.start > 4:
             break
         rest = rest[date.end :]
     return rest
 
 
-def _named(piece: Piece, block: Block, rest: str) -> Origin | None:
+def _named(page: ParsedPage, block: Block, rest: str) -> Origin | None:
     """The publisher that `rest` opens with, unless that is this site."""
     name = _NAME_END.split(rest.strip(), maxsplit=1)[0].strip(" \"'“”„«»")
     links = [
@@ -174,42 +178,42 @@ def _named(piece: Piece, block: Block, rest: str) -> Origin | None:
         for a in islice(block.element.iter_elements("a"), 8)
     ]
     label, url = next(((text, href) for text, href in links if text and text in name), ("", ""))
-    if url and not _is_foreign(piece, url):
+    if url and not _is_foreign(page, url):
         return None
     if label and name.removeprefix("the ").startswith(label):
         name = label
-    elif cut := piece.phrases.search("after_source", name):
+    elif cut := page.phrases.search("after_source", name):
         name = name[: cut.start()].strip()
     name = name.removeprefix("the ")
-    if not 1 < len(name) < 60 or name[0].isdigit() or piece.phrases.search("own_edition", name):
+    if not 1 < len(name) < 60 or name[0].isdigit() or page.phrases.search("own_edition", name):
         return None
-    if (name[0].islower() and "." not in name and not url) or piece.phrases.month(name.split()[0]):
+    if (name[0].islower() and "." not in name and not url) or page.phrases.month(name.split()[0]):
         return None
-    if piece.site.resembles(name) or piece.is_aside(block.element):
+    if page.site.resembles(name) or page.asides.hold(block.element):
         return None
     # The link to the piece itself is often beside the link to its publisher's home page.
-    urls = [href for _, href in links if _is_foreign(piece, href) and "creativecommons" not in href]
+    urls = [href for _, href in links if _is_foreign(page, href) and "creativecommons" not in href]
     brand = brand_of(host_of(url or "".join(urls[:1])))
     url = max((href for href in urls if brand_of(host_of(href)) == brand), key=len, default="")
     known = agency_named(name)
     return Origin(block.text, host_of(name) or name, url or None, known and known[1])
 
 
-def _is_foreign(piece: Piece, url: str) -> bool:
+def _is_foreign(page: ParsedPage, url: str) -> bool:
     brand = brand_of(host_of(url[:2000]))
-    return brand not in _MIRRORS and not brand.isdigit() and not piece.site.resembles(brand)
+    return brand not in _MIRRORS and not brand.isdigit() and not page.site.resembles(brand)
 
 
-def _is_legend(piece: Piece, block: Block) -> bool:
+def _is_legend(page: ParsedPage, block: Block) -> bool:
     legend = "figure, [class*=caption i], [class*=credit i], [class*=image i], [class*=photo i]"
     around = block.element.closest(legend)
-    return (around is not None and len(around.text) < 1000) or piece.is_aside(block.element)
+    return (around is not None and len(around.text) < 1000) or page.asides.hold(block.element)
 
 
-def _agency(piece: Piece, name: str, evidence: str = "") -> list[Origin]:
+def _agency(page: ParsedPage, name: str, evidence: str = "") -> list[Origin]:
     """The agency of that name, if there is one and this site is not its own."""
     known = agency_named(name)
-    if not known or piece.site.resembles(known[0]) or piece.site.resembles(brand_of(known[1])):
+    if not known or page.site.resembles(known[0]) or page.site.resembles(brand_of(known[1])):
         return []
     return [Origin(evidence, known[0], domain=known[1])]
 

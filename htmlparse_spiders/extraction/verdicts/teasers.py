@@ -3,8 +3,8 @@
 from itertools import chain
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.verdicts.verdict import Restriction, Verdict, notice_with
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.verdicts.evidence import Restriction, Verdict, notice_with
 
 _LONGEST_PROMPT = 400
 _SHORT_BODY = 1500
@@ -13,142 +13,142 @@ _SENTENCE_ENDS = tuple(".!?。！？\"'”“’»«)）」")
 _PAYWALL = "[class*=paywall i], [id*=paywall i], [class*=regwall i], [data-paywall]"
 
 
-def adblock_prompt(piece: Piece) -> Verdict | None:
-    if len(piece.body.text) > _SHORT_BODY:
+def adblock_prompt(page: ParsedPage) -> Verdict | None:
+    if len(page.body.text) > _SHORT_BODY:
         return None
-    lines = _lines(piece)
-    if not (line := notice_with(piece, "adblock", [*lines, piece.document.title[:200]])):
+    lines = _lines(page)
+    if not (line := notice_with(page, "adblock", [*lines, page.document.title[:200]])):
         return None
-    teaser = _teaser(piece, line)
+    teaser = _teaser(page, line)
     # A plea beside a short piece that is all there blocks nothing.
-    if teaser and not _ends_abruptly(teaser) and not _says_it_gates(piece, lines):
+    if teaser and not _ends_abruptly(teaser) and not _says_it_gates(page, lines):
         return None
     finding = "The page withholds its content from ad blockers"
     return Verdict(finding, line, (Restriction.ADBLOCK,), has_content=bool(teaser))
 
 
-def _says_it_gates(piece: Piece, lines: list[str]) -> bool:
-    return any(notice_with(piece, key, lines) for key in ("gate", "to_go_on"))
+def _says_it_gates(page: ParsedPage, lines: list[str]) -> bool:
+    return any(notice_with(page, key, lines) for key in ("gate", "to_go_on"))
 
 
-def prompt_after_cut(piece: Piece) -> Verdict | None:
-    blocks, zone = piece.body.blocks, piece.once(_prompt_zone)
-    if not piece.own_phrases.search("gate", "\n".join(_lines(piece))):
+def prompt_after_cut(page: ParsedPage) -> Verdict | None:
+    blocks, zone = page.body.blocks, page.once(_prompt_zone)
+    if not page.language.own_phrases.search("gate", "\n".join(_lines(page))):
         return None
     for position in zone:
         prompt = blocks[position].text
-        if not piece.phrases.search("gate", prompt) or piece.phrases.search(
-            "not_the_piece", prompt
-        ):
+        if not page.phrases.search("gate", prompt) or page.phrases.search("not_the_piece", prompt):
             continue
-        if _is_about_another(piece, position) or _goes_on(piece, position):
+        if _is_about_another(page, position) or _goes_on(page, position):
             continue
         near = (blocks[at] for at in zone if -1 <= at - position <= 6)
         around = [block.text for block in near if not (block.kept and len(block.text) > 250)]
-        if kind := _kind(piece, prompt, around):
-            return _cut(piece, prompt, kind)
+        if kind := _kind(page, prompt, around):
+            return _cut(page, prompt, kind)
     return None
 
 
-def locked_markup(piece: Piece) -> Verdict | None:
+def locked_markup(page: ParsedPage) -> Verdict | None:
     """The markup says "not free", which whole articles say too, and the body shows a cut."""
-    if len(piece.body.text) > 2 * _SHORT_BODY or not (claim := _lock(piece)):
+    if len(page.body.text) > 2 * _SHORT_BODY or not (claim := _lock(page)):
         return None
-    teaser = _teaser(piece, "")
+    teaser = _teaser(page, "")
     chars = sum(len(block.text) for block in teaser)
-    offer = notice_with(piece, "offer", _lines(piece)[:40])
-    is_cut = _ends_abruptly(teaser) or _declared_chars(piece) > 2 * chars + 500
+    offer = notice_with(page, "offer", _lines(page)[:40])
+    is_cut = _ends_abruptly(teaser) or _declared_chars(page) > 2 * chars + 500
     if (is_cut and chars < _SHORT_BODY) or (offer and (is_cut or chars < 1000)):
-        return _cut(piece, offer or claim, Restriction.SUBSCRIPTION)
+        return _cut(page, offer or claim, Restriction.SUBSCRIPTION)
     return None
 
 
-def offer_after_cut(piece: Piece) -> Verdict | None:
+def offer_after_cut(page: ParsedPage) -> Verdict | None:
     """Text that trails off into an offer, or into a paywall's box."""
-    if len(piece.body.text) > 2 * _SHORT_BODY:
+    if len(page.body.text) > 2 * _SHORT_BODY:
         return None
-    lines = _lines(piece)
-    if not (offer := notice_with(piece, "offer", lines)):
+    lines = _lines(page)
+    if not (offer := notice_with(page, "offer", lines)):
         return None
-    teaser = _teaser(piece, offer)
+    teaser = _teaser(page, offer)
     trails_off = bool(teaser) and teaser[-1].text.endswith(("…", "...", "…]", "...]"))
-    is_boxed = any(offer in box.text for box in piece.document.tree.select(_PAYWALL)[-4:])
-    if (trails_off and piece.page_type == "article") or (is_boxed and len(teaser) <= 3):
-        return _cut(piece, offer, _kind(piece, offer, lines[-8:]) or Restriction.SUBSCRIPTION)
+    is_boxed = any(offer in box.text for box in page.document.tree.select(_PAYWALL)[-4:])
+    if (trails_off and page.page_type == "article") or (is_boxed and len(teaser) <= 3):
+        return _cut(page, offer, _kind(page, offer, lines[-8:]) or Restriction.SUBSCRIPTION)
     return None
 
 
-def payment_status(piece: Piece) -> Verdict | None:
-    if piece.document.status == 402:
+def payment_status(page: ParsedPage) -> Verdict | None:
+    if page.document.status == 402:
         return Verdict("The server asks for payment (HTTP 402)", "", (Restriction.SUBSCRIPTION,))
     return None
 
 
-def _prompt_zone(piece: Piece) -> list[int]:
+def _prompt_zone(page: ParsedPage) -> list[int]:
     """The positions of the short blocks around the body's end; all of a short body's."""
-    blocks, span = piece.body.blocks, piece.span
+    blocks, span = page.body.blocks, page.layout.span
     start, chars = span.stop, 0
-    reach = _SHORT_BODY if len(piece.body.text) < 4 * _SHORT_BODY else _SHORT_BODY // 3
-    while start > min(piece.top, span.start) and chars < reach and span.stop - start < 40:
+    reach = _SHORT_BODY if len(page.body.text) < 4 * _SHORT_BODY else _SHORT_BODY // 3
+    while start > min(page.layout.top, span.start) and chars < reach and span.stop - start < 40:
         start -= 1
         chars += len(blocks[start].text) * blocks[start].kept
     # A locked page may keep its prompt in a dialog at the very end.
-    ahead = 300 if len(piece.body.text) < _SHORT_BODY and _lock(piece) else 14
+    ahead = 300 if len(page.body.text) < _SHORT_BODY and _lock(page) else 14
     positions = range(start, min(span.stop + ahead, len(blocks)))
     return [at for at in positions if len(blocks[at].text) <= _LONGEST_PROMPT]
 
 
-def _lines(piece: Piece) -> list[str]:
-    return [piece.body.blocks[position].text for position in piece.once(_prompt_zone)]
+def _lines(page: ParsedPage) -> list[str]:
+    return [page.body.blocks[position].text for position in page.once(_prompt_zone)]
 
 
-def _is_about_another(piece: Piece, position: int) -> bool:
+def _is_about_another(page: ParsedPage, position: int) -> bool:
     """Whether a prompt is a badge on another story. A paywall's box may be an aside too."""
-    element = piece.body.blocks[position].element
-    follows_cut = 0 <= position - piece.span.stop <= 3 and len(piece.body.text) < 2 * _SHORT_BODY
+    element = page.body.blocks[position].element
+    follows_cut = (
+        0 <= position - page.layout.span.stop <= 3 and len(page.body.text) < 2 * _SHORT_BODY
+    )
     if follows_cut and element.closest("li, nav, [class*=comment i], [class*=related i]") is None:
         return False
-    return piece.is_aside(element)
+    return page.asides.hold(element)
 
 
-def _goes_on(piece: Piece, position: int) -> bool:
+def _goes_on(page: ParsedPage, position: int) -> bool:
     """Whether the piece continues below the prompt."""
-    later = piece.body.blocks[position + 1 : piece.span.stop]
+    later = page.body.blocks[position + 1 : page.layout.span.stop]
     texts = (block.text for block in later if block.kept and len(block.text) > 120)
-    return sum(len(text) for text in texts if not piece.phrases.search("paid", text)) > 700
+    return sum(len(text) for text in texts if not page.phrases.search("paid", text)) > 700
 
 
-def _kind(piece: Piece, prompt: str, around: list[str]) -> Restriction | None:
+def _kind(page: ParsedPage, prompt: str, around: list[str]) -> Restriction | None:
     """What the prompt asks for; None where it is a mere "read more"."""
     for lines in ([prompt], around):
-        if notice_with(piece, "free_account", lines):
+        if notice_with(page, "free_account", lines):
             return Restriction.LOGIN
-        if notice_with(piece, "paid", lines):
+        if notice_with(page, "paid", lines):
             return Restriction.SUBSCRIPTION
-    if notice_with(piece, "account", [prompt]):
+    if notice_with(page, "account", [prompt]):
         return Restriction.LOGIN
-    return Restriction.SUBSCRIPTION if _lock(piece) else None
+    return Restriction.SUBSCRIPTION if _lock(page) else None
 
 
-def _cut(piece: Piece, prompt: str, kind: Restriction) -> Verdict:
+def _cut(page: ParsedPage, prompt: str, kind: Restriction) -> Verdict:
     wall = "log-in" if kind is Restriction.LOGIN else "paywall"
-    if teaser := _teaser(piece, prompt):
+    if teaser := _teaser(page, prompt):
         chars = sum(len(block.text) for block in teaser)
         finding = f"The text stops after {chars:,} characters, at a {wall}"
         return Verdict(finding, prompt, (kind,), has_content=True)
     return Verdict(f"A {wall} stands in place of the text", prompt, (kind,))
 
 
-def _teaser(piece: Piece, prompt: str) -> list[Block]:
+def _teaser(page: ParsedPage, prompt: str) -> list[Block]:
     """The body's paragraphs before the prompt."""
     teaser: list[Block] = []
-    for block in piece.body.kept:
+    for block in page.body.kept:
         if len(block.text) < 30 or block.element.tag in ("h1", "h2", "h3", "figcaption"):
             continue
         is_short = len(block.text) <= _LONGEST_PROMPT
         if is_short and prompt and prompt in block.text and teaser:
             break
-        if not is_short or not any(piece.phrases.search(key, block.text) for key in _PROMPT_KEYS):
+        if not is_short or not any(page.phrases.search(key, block.text) for key in _PROMPT_KEYS):
             teaser.append(block)
     return teaser
 
@@ -159,16 +159,20 @@ def _ends_abruptly(teaser: list[Block]) -> bool:
     return last.endswith("...") or not last.endswith(_SENTENCE_ENDS)
 
 
-def _lock(piece: Piece) -> str:
-    data = piece.document.linked_data
+def _lock(page: ParsedPage) -> str:
+    data = page.document.linked_data
     for node in chain(data.works, *(data.objects(work, "hasPart", 4) for work in data.works)):
         if node.get("isAccessibleForFree") in (False, "false", "False"):
             return "isAccessibleForFree: false"
-    return "content_tier: locked" if "locked" in piece.meta("article:content_tier") else ""
+    return (
+        "content_tier: locked"
+        if "locked" in page.document.meta_values("article:content_tier")
+        else ""
+    )
 
 
-def _declared_chars(piece: Piece) -> int:
-    data = piece.document.linked_data
+def _declared_chars(page: ParsedPage) -> int:
+    data = page.document.linked_data
     count = next(data.about_piece("wordCount"), "")
     return max(
         len(data.article_body), 5 * int(count) if count.isdecimal() and len(count) < 7 else 0

@@ -2,8 +2,8 @@
 
 import re
 
-from htmlparse_spiders.extraction.piece import Piece
-from htmlparse_spiders.extraction.verdicts.verdict import (
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.verdicts.evidence import (
     SMALL_PAGE,
     Restriction,
     Verdict,
@@ -54,24 +54,24 @@ _CREDENTIALS = (
 _LOGIN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|authwall|sso|wp-login)(?:[/.?]|$)", re.I)
 
 
-def challenge(piece: Piece) -> Verdict | None:
-    document = piece.document
-    if piece.visible_chars >= SMALL_PAGE and not is_refused(piece):
+def challenge(page: ParsedPage) -> Verdict | None:
+    document = page.document
+    if page.layout.visible_chars >= SMALL_PAGE and not is_refused(page):
         return None
     # A contact or log-in form may have a CAPTCHA of its own.
     is_form = document.tree.select_one(_OTHER_FORM) is not None
-    may_be_notice = is_refused(piece) or not (is_form or is_signed(piece))
-    asked = notice_with(piece, "captcha") if may_be_notice else ""
+    may_be_notice = is_refused(page) or not (is_form or is_signed(page))
+    asked = notice_with(page, "captcha") if may_be_notice else ""
     header = next((name for name in _CHALLENGE_HEADERS if name in document.headers), "")
     evidence = (
         asked
-        or (may_be_notice and notice_with(piece, "bot"))
-        or (piece.visible_chars < 300 and notice_with(piece, "bot", noscript_lines(piece)))
-        or (may_be_notice and _challenge_title(piece))
+        or (may_be_notice and notice_with(page, "bot"))
+        or (page.layout.visible_chars < 300 and notice_with(page, "bot", noscript_lines(page)))
+        or (may_be_notice and _challenge_title(page))
         or (header and f"{header}: {document.headers[header]}")
-        or _vendor_mark(piece)
+        or _vendor_mark(page)
     )
-    if not evidence and not (may_be_notice and not is_form and _is_only_a_widget(piece)):
+    if not evidence and not (may_be_notice and not is_form and _is_only_a_widget(page)):
         return None
     has_widget = document.tree.select_one(_CAPTCHA_WIDGET) is not None
     if asked or has_widget or document.headers.get("x-amzn-waf-action") == "captcha":
@@ -80,67 +80,67 @@ def challenge(piece: Piece) -> Verdict | None:
     return Verdict("A bot check stands in place of the page", evidence, (Restriction.BOT,))
 
 
-def _challenge_title(piece: Piece) -> str:
-    return next((name for name in names(piece) if piece.phrases.is_all("bot_title", name)), "")
+def _challenge_title(page: ParsedPage) -> str:
+    return next((name for name in names(page) if page.phrases.is_all("bot_title", name)), "")
 
 
-def _vendor_mark(piece: Piece) -> str:
-    if piece.visible_chars > 600 and not is_refused(piece):
+def _vendor_mark(page: ParsedPage) -> str:
+    if page.layout.visible_chars > 600 and not is_refused(page):
         return ""
-    markup = piece.document.tree.html
-    is_bare = not piece.visible_chars and not piece.document.title
+    markup = page.document.tree.html
+    is_bare = not page.layout.visible_chars and not page.document.title
     marks = _CHALLENGE_MARKS + _BARE_MARKS if is_bare else _CHALLENGE_MARKS
     return next((mark for mark in marks if mark in markup), "")
 
 
-def _is_only_a_widget(piece: Piece) -> bool:
+def _is_only_a_widget(page: ParsedPage) -> bool:
     widget = ".g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], img[src*=captcha i]"
-    is_shown = piece.document.tree.select_one(widget) is not None
-    return is_shown and (is_refused(piece) or piece.visible_chars < 300)
+    is_shown = page.document.tree.select_one(widget) is not None
+    return is_shown and (is_refused(page) or page.layout.visible_chars < 300)
 
 
-def legal_block(piece: Piece) -> Verdict | None:
-    if piece.document.status != 451:
+def legal_block(page: ParsedPage) -> Verdict | None:
+    if page.document.status != 451:
         return None
     finding = "The server withholds the page for legal reasons (HTTP 451)"
-    if not notice_with(piece, "geo") and (order := notice_with(piece, "takedown")):
+    if not notice_with(page, "geo") and (order := notice_with(page, "takedown")):
         return Verdict(finding, order, (Restriction.OTHER,))
-    return Verdict(finding, notice_with(piece, "geo"), (Restriction.GEO,))
+    return Verdict(finding, notice_with(page, "geo"), (Restriction.GEO,))
 
 
-def region_block(piece: Piece) -> Verdict | None:
-    if len(piece.body.text) > SMALL_PAGE and not is_refused(piece):
+def region_block(page: ParsedPage) -> Verdict | None:
+    if len(page.body.text) > SMALL_PAGE and not is_refused(page):
         return None
     lines = None
-    if not is_refused(piece) and (is_signed(piece) or piece.visible_chars >= SMALL_PAGE):
+    if not is_refused(page) and (is_signed(page) or page.layout.visible_chars >= SMALL_PAGE):
         # A player's message stands above the page's other text.
-        near = range(max(piece.top - 25, 0), min(piece.top + 3, len(piece.body.blocks)))
-        lines = [block.text for block in piece.short_blocks(near) if not block.link_chars]
-    if evidence := notice_with(piece, "geo", lines):
+        near = range(max(page.layout.top - 25, 0), min(page.layout.top + 3, len(page.body.blocks)))
+        lines = [block.text for block in page.layout.short_blocks(near) if not block.link_chars]
+    if evidence := notice_with(page, "geo", lines):
         return Verdict("The page is not served to this region", evidence, (Restriction.GEO,))
     return None
 
 
-def age_or_password_gate(piece: Piece) -> Verdict | None:
-    if is_thin(piece) and len(piece.body.text) < 700 and (line := notice_with(piece, "age_gate")):
+def age_or_password_gate(page: ParsedPage) -> Verdict | None:
+    if is_thin(page) and len(page.body.text) < 700 and (line := notice_with(page, "age_gate")):
         return Verdict("The page is private or behind a gate", line, (Restriction.OTHER,))
     return None
 
 
-def login_form(piece: Piece) -> Verdict | None:
-    document, phrases = piece.document, piece.phrases
+def login_form(page: ParsedPage) -> Verdict | None:
+    document, phrases = page.document, page.phrases
     kinds = (Restriction.LOGIN,)
     if document.status == 401:
         return Verdict("The server asks for credentials (HTTP 401)", "", kinds)
-    if not is_thin(piece) or is_signed(piece) or document.status in (404, 410):
+    if not is_thin(page) or is_signed(page) or document.status in (404, 410):
         return None
-    evidence = notice_with(piece, "login")
+    evidence = notice_with(page, "login")
     if evidence and phrases.search("not_the_piece", evidence):
         evidence = ""
-    if not evidence and piece.visible_chars < 100:  # Scripts have yet to draw the form.
-        evidence = next((name for name in names(piece) if phrases.is_all("login_title", name)), "")
+    if not evidence and page.layout.visible_chars < 100:  # Scripts have yet to draw the form.
+        evidence = next((name for name in names(page) if phrases.is_all("login_title", name)), "")
     if not evidence and document.tree.select_one(_CREDENTIALS) is not None:
-        titles = (name for name in names(piece) if len(name) < 60)
+        titles = (name for name in names(page) if len(name) < 60)
         evidence = next((name for name in titles if phrases.search("login_title", name)), "")
         if not evidence and (path := _LOGIN_PATH.search(document.url or "")):
             evidence = path[0]

@@ -4,11 +4,11 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.fields.date_text import dates_in
+from htmlparse_spiders.extraction.fields.date_parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import tidy
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
-from htmlparse_spiders.extraction.piece import Piece
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 EDGES = " :：|/／=＝-–—,•"
 _CAPTION_NAMES = re.compile(
@@ -28,7 +28,7 @@ _APART = BLOCK_TAGS | {"span", "br", "cite", "small"}
 _OTHER, _CAPTION, _CREDIT = range(3)
 
 
-class Legend(NamedTuple):
+class FigureText(NamedTuple):
     caption: str = ""
     credit: str = ""
 
@@ -39,11 +39,11 @@ class _Part(NamedTuple):
     """What the markup calls it."""
 
 
-def split_credit(piece: Piece, text: str) -> Legend:
+def split_credit(page: ParsedPage, text: str) -> FigureText:
     """One line, parted at a label such as "Photo:", or before an ending that names a source."""
     starts = [text.find("©")] if "©" in text else []
     offset = max(len(text) - 160, 0)
-    if label := piece.phrases.search("credit", text[offset:]):
+    if label := page.phrases.search("credit", text[offset:]):
         start = offset + label.start()
         is_marked = text[offset + label.end() :].lstrip().startswith(tuple(":：/／=＝©"))
         if is_marked or text[start].isupper() or text[start - 1] in "([":
@@ -55,15 +55,15 @@ def split_credit(piece: Piece, text: str) -> Legend:
         # A credit may come first: "Photo: Ada Reed. The harbour at dawn."
         if not caption and (end := re.search(r"(?<=\w{3})\. (?=(?:\S+ ){3})", credit[:100])):
             caption, credit = credit[end.end() :], credit[: end.start()]
-        return Legend(caption.rstrip(EDGES), credit)
-    if (end := _BRACKETED_END.search(text, offset)) and _is_credit(piece, end[1]):
-        return Legend(text[: end.start()].rstrip(EDGES), end[1])
-    if (last := _LAST_PART.search(text, offset)) and _is_credit(piece, last["part"]):
-        return Legend(text[: last.end()].rstrip(EDGES), last["part"])
-    return Legend("", text) if _is_credit(piece, text) else Legend(text)
+        return FigureText(caption.rstrip(EDGES), credit)
+    if (end := _BRACKETED_END.search(text, offset)) and _is_credit(page, end[1]):
+        return FigureText(text[: end.start()].rstrip(EDGES), end[1])
+    if (last := _LAST_PART.search(text, offset)) and _is_credit(page, last["part"]):
+        return FigureText(text[: last.end()].rstrip(EDGES), last["part"])
+    return FigureText("", text) if _is_credit(page, text) else FigureText(text)
 
 
-def _is_credit(piece: Piece, text: str) -> bool:
+def _is_credit(page: ParsedPage, text: str) -> bool:
     parts = text.replace("/", " ").split()
     if len(parts) > 9 or sum(part.islower() for part in parts) > 3:
         return False
@@ -77,11 +77,11 @@ def _is_credit(piece: Piece, text: str) -> bool:
         and not is_sentence
     ):
         return True
-    is_agency = piece.phrases.search("picture_agency", text) and not is_sentence
-    return bool(is_agency or agency_named(text) or piece.site.is_named(text))
+    is_agency = page.phrases.search("picture_agency", text) and not is_sentence
+    return bool(is_agency or agency_named(text) or page.site.is_named(text))
 
 
-def legend_of(piece: Piece, img: Element) -> Legend:
+def figure_text(page: ParsedPage, img: Element) -> FigureText:
     """From the smallest element around `img` that has one and holds nothing else."""
     inner = img
     for holder in islice(img.ancestors, 7):
@@ -92,12 +92,12 @@ def legend_of(piece: Piece, img: Element) -> Legend:
             after = next(
                 (e for e in islice(inner.next_siblings, 3) if isinstance(e, Element)), None
             )
-            is_legend = after is not None and _role(after) and after.find("img") is None
-            return _read(piece, after) if after is not None and is_legend else Legend()
-        if any(legend := _read(piece, holder)):
+            is_figure_text = after is not None and _role(after) and after.find("img") is None
+            return _read(page, after) if after is not None and is_figure_text else FigureText()
+        if any(legend := _read(page, holder)):
             return legend
         inner = holder
-    return Legend()
+    return FigureText()
 
 
 def _holds_more(holder: Element) -> bool:
@@ -108,37 +108,37 @@ def _holds_more(holder: Element) -> bool:
     return any(count > most for count, most in zip(counts, (0, 0, 1, 3, 3), strict=True))
 
 
-def _read(piece: Piece, holder: Element) -> Legend:
+def _read(page: ParsedPage, holder: Element) -> FigureText:
     if not holder.text.strip():
-        return Legend()
-    parts = _parts(piece, holder)
+        return FigureText()
+    parts = _parts(page, holder)
     credits = [part.text for part in parts if part.role == _CREDIT and len(part.text) < 160]
     lines = [part.text for part in parts if part.role and part.text not in credits]
     others = [part.text for part in parts if not part.role]
     if credits and not lines:
         # Some sites call the whole legend a credit, and a byline is called one too.
-        if len((whole := split_credit(piece, " ".join(credits))).caption) > 15 and whole.credit:
+        if len((whole := split_credit(page, " ".join(credits))).caption) > 15 and whole.credit:
             return whole
         if not _is_figure(holder) and holder.select_one(_BYLINE) is not None:
-            return Legend()
+            return FigureText()
     if not credits:
-        credits = [text for text in lines + others if not split_credit(piece, text).caption]
+        credits = [text for text in lines + others if not split_credit(page, text).caption]
         lines = [text for text in lines if text not in credits]
     others = [text for text in others if text not in credits]
-    is_figure = _is_figure(holder) and not any(dates_in(piece, " ".join(others)[:60]))
+    is_figure = _is_figure(holder) and not any(dates_in(page, " ".join(others)[:60]))
     if not lines and 0 < len(others) < 3 and sum(map(len, others)) < 400:
         # Unmarked text is a caption only where something else shows that this is a figure.
-        is_credited = credits or split_credit(piece, others[-1]).credit
+        is_credited = credits or split_credit(page, others[-1]).credit
         lines = others if is_credited or (is_figure and len(others[0].split()) > 3) else []
     elif lines and holder.tag == "figure" and not credits and len(others) == 1:
         credits = others if len(others[0].split()) < 6 and others[0][0].isupper() else []
     if not credits and len(lines) == 2 and lines[0].endswith(".") and _is_bare_name(lines[1]):
         credits = [lines.pop()]
-    legend = split_credit(piece, " ".join(lines))
+    legend = split_credit(page, " ".join(lines))
     credits = [
         text for text in credits if not any(text != other and text in other for other in credits)
     ]
-    return Legend(legend.caption, " ".join(credits) or legend.credit)
+    return FigureText(legend.caption, " ".join(credits) or legend.credit)
 
 
 def _is_figure(holder: Element) -> bool:
@@ -149,7 +149,7 @@ def _is_bare_name(text: str) -> bool:
     return len(text.split()) < 5 and text.istitle() and not text.endswith(".")
 
 
-def _parts(piece: Piece, holder: Element) -> list[_Part]:
+def _parts(page: ParsedPage, holder: Element) -> list[_Part]:
     """The distinct stretches of text in `holder`, without its controls."""
     texts, roles = [""], [_OTHER]
     pending: list[tuple[Node | None, int]] = [(holder, _OTHER)]
@@ -184,7 +184,7 @@ def _parts(piece: Piece, holder: Element) -> list[_Part]:
     return [
         part
         for text, part in parts.items()
-        if any(map(str.isalpha, text)) and not piece.phrases.is_all("caption_noise", text)
+        if any(map(str.isalpha, text)) and not page.phrases.is_all("caption_noise", text)
     ]
 
 

@@ -3,12 +3,12 @@
 import re
 from functools import cache
 
-from htmlparse_spiders.extraction.fields.date_text import dates_in
+from htmlparse_spiders.extraction.fields.date_parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import plain
 from htmlparse_spiders.extraction.page.tree import collapse
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import Phrases, read_table
-from htmlparse_spiders.extraction.piece import Piece
 
 _ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S*")
 _BRACKETS = re.compile(r"[(\[（【<][^()\[\]（）【】<>]{0,80}[)\]）】>]")
@@ -21,30 +21,30 @@ _EDGES = " .,;:：-–—|/／=＝·•~'"
 _MOST_NAMES = 30
 
 
-def clean_author(piece: Piece, raw: str) -> str | None:
-    return ", ".join(names_in(piece, raw)) or None
+def clean_author(page: ParsedPage, raw: str) -> str | None:
+    return ", ".join(names_in(page, raw)) or None
 
 
-def names_in(piece: Piece, raw: str) -> list[str]:
+def names_in(page: ParsedPage, raw: str) -> list[str]:
     """The names in `raw`, which has a line to each byline."""
-    known = piece.once(_known_bylines)
+    known = page.once(_known_bylines)
     if raw not in known:
         found: dict[str, str] = {}
         for line in raw.split("\n", _MOST_NAMES)[:_MOST_NAMES]:
-            for name in _names_in_line(piece, plain(line, 400)):
+            for name in _names_in_line(page, plain(line, 400)):
                 found.setdefault(name.casefold(), name)
-        people = [name for name in found.values() if not is_the_site(piece, name)]
+        people = [name for name in found.values() if not is_the_site(page, name)]
         known[raw] = people or list(found.values())[:1]
     return known[raw]
 
 
-def _known_bylines(piece: Piece) -> dict[str, list[str]]:
+def _known_bylines(page: ParsedPage) -> dict[str, list[str]]:
     return {}
 
 
-def is_the_site(piece: Piece, name: str) -> bool:
+def is_the_site(page: ParsedPage, name: str) -> bool:
     """Whether `name` is the site's, and not that of a person whom the site is named after."""
-    return piece.site.is_named(name) and not is_person(piece.phrases, name)
+    return page.site.is_named(name) and not is_person(page.phrases, name)
 
 
 def is_person(phrases: Phrases, name: str) -> bool:
@@ -77,11 +77,11 @@ def is_capitalised(phrases: Phrases, name: str) -> bool:
     )
 
 
-def _names_in_line(piece: Piece, line: str) -> list[str]:
-    phrases = piece.phrases
-    if not (line := _without_labels(piece, line)):
+def _names_in_line(page: ParsedPage, line: str) -> list[str]:
+    phrases = page.phrases
+    if not (line := _without_labels(page, line)):
         return []
-    if piece.site.is_named(line):
+    if page.site.is_named(line):
         return [line]
     names: list[str] = []
     after_job = False
@@ -111,9 +111,9 @@ def _is_like_a_person(phrases: Phrases, name: str) -> bool:
     )
 
 
-def _without_labels(piece: Piece, line: str) -> str:
+def _without_labels(page: ParsedPage, line: str) -> str:
     """What stands between "By" and the date or other matter; "" for a photographer's line."""
-    phrases = piece.phrases
+    phrases = page.phrases
     line = collapse(_BRACKETS.sub("", _ADDRESS.sub("", line))).strip(_EDGES)
     if role := phrases.starts("other_role", line):
         rest = line[role.end() :].lstrip()
@@ -123,7 +123,7 @@ def _without_labels(piece: Piece, line: str) -> str:
         if not (by := phrases.starts("by", line)):
             break
         line = line[by.end() :].lstrip(_EDGES)
-    if date := next(dates_in(piece, line), None):
+    if date := next(dates_in(page, line), None):
         line = line[: date.start]
     # "Ada Reed March 4" has no year to be known as a date by; "Ada May 4" may be a name.
     elif (day := _MONTH_AND_DAY.search(line)) and phrases.month(day[2]):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, timezone
 from typing import NamedTuple
 
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import languages, phrases_for
-from htmlparse_spiders.extraction.piece import Piece
 
 _MONTH = r"[^\W\d_]{3,12}"
 _DATE = re.compile(
@@ -87,38 +87,38 @@ class Stamp(NamedTuple):
     end: int = 0
 
 
-def clean_date(piece: Piece, raw: str) -> str | None:
-    stamp = read_date(piece, raw)
+def clean_date(page: ParsedPage, raw: str) -> str | None:
+    stamp = read_date(page, raw)
     return stamp and stamp.moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def read_date(piece: Piece, raw: str) -> Stamp | None:
+def read_date(page: ParsedPage, raw: str) -> Stamp | None:
     """The date in a value that is meant to be one."""
     raw = " ".join(raw[: _LONGEST * 4].split())[:_LONGEST]
-    stamp = _machine_date(raw) or next(dates_in(piece, _CTIME.sub(r"\1 \3 \2", raw)), None)
-    stamp = stamp or _foreign_date(piece, raw)
+    stamp = _machine_date(raw) or next(dates_in(page, _CTIME.sub(r"\1 \3 \2", raw)), None)
+    stamp = stamp or _foreign_date(page, raw)
     # Publishing systems write the start of their calendar where they have no date.
     if not stamp or not 1900 < stamp.moment.year < 2100 or abs(stamp.moment.timestamp()) < 86400:
         return None
-    fetched_at = piece.document.fetched_at
+    fetched_at = page.document.fetched_at
     return None if fetched_at and stamp.moment > fetched_at + timedelta(days=31) else stamp
 
 
-def may_hold_date(piece: Piece, text: str) -> bool:
-    return bool(_HAS_YEAR.search(text) or (piece.document.fetched_at and len(text) < 80))
+def may_hold_date(page: ParsedPage, text: str) -> bool:
+    return bool(_HAS_YEAR.search(text) or (page.document.fetched_at and len(text) < 80))
 
 
-def dates_in(piece: Piece, text: str) -> Iterator[Stamp]:
+def dates_in(page: ParsedPage, text: str) -> Iterator[Stamp]:
     """The whole dates in a line of text, each with its time where one stands beside it."""
     if _HAS_YEAR.search(text):
         position = 0
         while match := _DATE.search(text, position):
-            stamp = _stamp(piece, match)
+            stamp = _stamp(page, match)
             position = match.end() if stamp else match.start() + 1
             if stamp:
                 yield stamp
-    if piece.document.fetched_at and (ago := piece.phrases.search("ago", text)):
-        yield from _ask_dateparser(piece, ago, piece.phrases.languages, ["relative-time"])
+    if page.document.fetched_at and (ago := page.phrases.search("ago", text)):
+        yield from _ask_dateparser(page, ago, page.phrases.languages, ["relative-time"])
 
 
 def _machine_date(raw: str) -> Stamp | None:
@@ -136,7 +136,7 @@ def _machine_date(raw: str) -> Stamp | None:
         return None
 
 
-def _stamp(piece: Piece, match: re.Match[str]) -> Stamp | None:
+def _stamp(page: ParsedPage, match: re.Match[str]) -> Stamp | None:
     month: int | None
     if match["y1"]:
         month, day = int(match["m1"]), int(match["d1"])
@@ -145,11 +145,11 @@ def _stamp(piece: Piece, match: re.Match[str]) -> Stamp | None:
         # "1.2.24" is as likely a version number.
         if match["mark"] == "." and len(match["y2"]) == 2 and len(match["b"]) == 1:
             return None
-        if month > 12 or (day <= 12 and _is_month_first(piece, match["mark"])):
+        if month > 12 or (day <= 12 and _is_month_first(page, match["mark"])):
             day, month = month, day
     else:
         name, day = match["m3"] or match["m4"], int(match["d3"] or match["d4"])
-        month = piece.phrases.month(name) or phrases_for(*languages()).month(name)
+        month = page.phrases.month(name) or phrases_for(*languages()).month(name)
     year = int((match["y1"] or match["y2"] or match["y3"] or match["y4"]).lstrip("'’"))
     year += 0 if year > 99 else 2000 if year < 70 else 1900
     try:
@@ -159,13 +159,13 @@ def _stamp(piece: Piece, match: re.Match[str]) -> Stamp | None:
         return None
 
 
-def _is_month_first(piece: Piece, mark: str) -> bool:
-    language, _, region = piece.declared_language.partition("-")
-    if (piece.guessed_language if language in ("", "en") else language) not in ("en", ""):
+def _is_month_first(page: ParsedPage, mark: str) -> bool:
+    language, _, region = page.language.declared.partition("-")
+    if (page.language.guessed if language in ("", "en") else language) not in ("en", ""):
         return False
     if region:
-        return region in ("us", "ph") and not piece.site.host.endswith(_DAY_FIRST_DOMAINS)
-    return mark != "." and not piece.site.host.endswith(_DAY_FIRST_DOMAINS)
+        return region in ("us", "ph") and not page.site.host.endswith(_DAY_FIRST_DOMAINS)
+    return mark != "." and not page.site.host.endswith(_DAY_FIRST_DOMAINS)
 
 
 def _with_time(midnight: datetime, date: re.Match[str]) -> Stamp:
@@ -209,23 +209,23 @@ def _is_us_summer(local: datetime) -> bool:
     return (3, 8) <= (last_sunday.month, last_sunday.day) < (11, 1)
 
 
-def _foreign_date(piece: Piece, raw: str) -> Stamp | None:
+def _foreign_date(page: ParsedPage, raw: str) -> Stamp | None:
     """A date with a month's name, in a language that we have no phrases for."""
-    language = piece.declared_language.partition("-")[0]
+    language = page.language.declared.partition("-")[0]
     if not language or language in languages() or not re.search(r"\d{4}", raw):
         return None
     whole = re.match(r".+", raw)
     assert whole
-    return next(_ask_dateparser(piece, whole, (language,), ["absolute-time"]), None)
+    return next(_ask_dateparser(page, whole, (language,), ["absolute-time"]), None)
 
 
 def _ask_dateparser(
-    piece: Piece, text: re.Match[str], codes: tuple[str, ...], parsers: list[str]
+    page: ParsedPage, text: re.Match[str], codes: tuple[str, ...], parsers: list[str]
 ) -> Iterator[Stamp]:
     # Slow to import, and few pages need it.
     import dateparser
 
-    now = piece.document.fetched_at or datetime(2000, 1, 1, tzinfo=UTC)
+    now = page.document.fetched_at or datetime(2000, 1, 1, tzinfo=UTC)
     settings = {
         "PARSERS": parsers,
         "STRICT_PARSING": True,

@@ -1,0 +1,61 @@
+"""Telling the piece from the comments, menus, sidebars and teasers around it."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH, Layout
+from htmlparse_spiders.extraction.page.tree import Element, Node
+
+_ASIDE_NAMES = re.compile(
+    r"comment(?!ary|aire-|s?-(?:count|link|open))|kommentar|sidebar|related|recommend|popular"
+    r"|trending|(?<![a-z])(?:widget_|replies|reply|menu|navbar|testimonial|reviews|recirc|promo"
+    r"|outbrain|taboola|most-?read|read-?(?:more|next|also)|(?:site|page|global)[-_]?footer)"
+)
+_BYLINE_NAMES = re.compile(r"author|byline|(?:entry|post|article)[-_]{0,2}(?:meta|info|footer)")
+_NEVER_OWN = "nav, aside, [class*=comment i], [id*=comment i], [class*=related i]"
+_DEEPEST = 40
+
+
+class Asides:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._spine: set[Node] = set()
+        """The elements around the headline and the body's first paragraph, whatever their names."""
+        prose = (block for block in layout.body.kept if len(block.text) > PARAGRAPH)
+        for block in (*layout.body.blocks[layout.top : layout.top + 1], *islice(prose, 1)):
+            self._spine.add(block.element)
+            self._spine.update(block.element.ancestors)
+
+    def hold(self, element: Element) -> bool:
+        """Whether `element` is in a comment, menu, sidebar or teaser, and so not of the piece."""
+        node: Node | None = element
+        for _ in range(_DEEPEST):
+            if not isinstance(node, Element) or node in self._spine:
+                break
+            if node.tag == "nav" or _is_aside_name(f"{node.attr('class')} {node.attr('id')}"[:300]):
+                return True
+            if node.tag in ("aside", "footer", "article") and self._stands_apart(node):
+                return True
+            node = node.parent
+        return False
+
+    def hold_block(self, position: int) -> bool:
+        """`hold` for a block. Layouts put a byline in a "sidebar" right below the headline."""
+        layout = self._layout
+        element = layout.body.blocks[position].element
+        if layout.headline and 0 < position - layout.top <= 5 and position < layout.span.stop - 3:
+            other = element.closest(_NEVER_OWN)
+            return other is not None and other not in self._spine and self.hold(element)
+        return self.hold(element)
+
+    def _stands_apart(self, landmark: Element) -> bool:
+        if landmark.tag == "article":
+            return landmark.select_one(":is(h1, h2, h3, h4) a, a :is(h2, h3, h4)") is not None
+        is_byline = _BYLINE_NAMES.search(landmark.attr("class") or "")
+        return not is_byline and landmark.closest("article") not in self._spine
+
+
+@lru_cache(maxsize=2048)
+def _is_aside_name(names: str) -> bool:
+    return bool(_ASIDE_NAMES.search(names.lower()))

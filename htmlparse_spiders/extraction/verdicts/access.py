@@ -1,0 +1,47 @@
+"""The fields that say whether the piece can be read, and why."""
+
+from htmlparse_spiders.extraction.field import Derived, as_given, clean_flag
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
+from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
+from htmlparse_spiders.extraction.verdicts.evidence import Verdict
+from htmlparse_spiders.extraction.verdicts.judge import judge
+
+
+def _final_verdict(page: ParsedPage) -> tuple[str, Verdict]:
+    """The verdict, now that it is known what text is left."""
+    rule, verdict = page.once(judge)
+    if verdict.restrictions or verdict.has_content == bool(SIMPLIFIED_HTML.of(page)):
+        return rule, verdict
+    if verdict.has_content:
+        return "no_text", Verdict("The page has a headline and no text below it")
+    return "loader", Verdict("The loader gave the text", has_content=True, is_consumable=True)
+
+
+def _restrictions(page: ParsedPage) -> Found | None:
+    rule, verdict = page.once(_final_verdict)
+    kinds = [kind.value for kind in verdict.restrictions]
+    return Found(kinds, rule, verdict.evidence) if kinds else None
+
+
+def _is_consumable(page: ParsedPage) -> Found:
+    rule, verdict = page.once(_final_verdict)
+    if verdict.is_consumable and ACCESS_RESTRICTIONS.of(page):
+        return Found(False, "loader")
+    return Found(verdict.is_consumable, rule, verdict.evidence)
+
+
+def _reason(page: ParsedPage) -> Found:
+    _, verdict = page.once(_final_verdict)
+    is_overruled = bool(IS_CONSUMABLE.of(page)) != verdict.is_consumable
+    return Found("The site's override decides." if is_overruled else verdict.reason, "")
+
+
+def _is_script_shell(page: ParsedPage) -> Found | None:
+    rule, verdict = page.once(_final_verdict)
+    return Found(True, rule) if verdict.is_script_shell else None
+
+
+ACCESS_RESTRICTIONS = Derived("access_restrictions", as_given, derive=_restrictions)
+IS_CONSUMABLE = Derived("is_consumable", clean_flag, derive=_is_consumable)
+REASON = Derived("reason", as_given, derive=_reason)
+IS_SCRIPT_SHELL = Derived("is_script_shell", clean_flag, derive=_is_script_shell)

@@ -1,0 +1,62 @@
+"""The body as simplified HTML, as far as the verdict lets it go."""
+
+from dataclasses import replace
+
+from htmlparse_spiders.extraction.body import Body
+from htmlparse_spiders.extraction.field import Derived
+from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.image import IMAGE_URL
+from htmlparse_spiders.extraction.fields.title import TITLE
+from htmlparse_spiders.extraction.fields.video import VIDEO_URL
+from htmlparse_spiders.extraction.page.tree import escape
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
+from htmlparse_spiders.extraction.verdicts.judge import judge
+from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html, simplified_html
+
+
+def _clean_html(page: ParsedPage, raw: str) -> str | None:
+    return sanitized_html(page.document, raw) or None
+
+
+def _body_html(page: ParsedPage) -> Found | None:
+    rule, verdict = page.once(judge)
+    if not verdict.has_content:
+        return None
+    if rule == "video_page":
+        markup = _video_link(page)
+    else:
+        headline = page.layout.headline
+        markup = simplified_html(
+            page.document,
+            _before_prompt(page.body, verdict.evidence) if verdict.restrictions else page.body,
+            headline=headline.text if headline else TITLE.of(page),
+            author=AUTHOR.of(page),
+            lead_image_url=IMAGE_URL.of(page),
+        )
+    return Found(markup, "body") if markup else None
+
+
+def _video_link(page: ParsedPage) -> str:
+    """What a player becomes in any body."""
+    url = VIDEO_URL.of(page)
+    link = f'<p><a href="{escape(url)}">{escape(TITLE.of(page) or url)}</a></p>'
+    return sanitized_html(page.document, link)
+
+
+def _before_prompt(body: Body, prompt: str) -> Body:
+    """A wall's sales pitch is not part of the teaser above it."""
+    for position, block in enumerate(body.kept):
+        is_prompt = prompt and prompt in block.text and len(block.text) < 2 * len(prompt) + 40
+        if is_prompt and any(earlier.element.tag != "h1" for earlier in body.kept[:position]):
+            # Other fields still read the whole body, so the cut is made in a copy.
+            blocks = [
+                replace(each, kept=False) if each.start >= block.start else each
+                for each in body.outline.blocks
+            ]
+            return replace(
+                body, kept=body.kept[:position], outline=body.outline._replace(blocks=blocks)
+            )
+    return body
+
+
+SIMPLIFIED_HTML = Derived("simplified_html", _clean_html, derive=_body_html)

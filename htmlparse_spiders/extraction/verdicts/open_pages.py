@@ -1,0 +1,171 @@
+"""What an unrestricted page holds: an error, a notice, nothing yet, an index or a piece."""
+
+from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT
+from htmlparse_spiders.extraction.fields.title import TITLE
+from htmlparse_spiders.extraction.fields.video import VIDEO_URL
+from htmlparse_spiders.extraction.page.strings import shortened
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
+from htmlparse_spiders.extraction.verdicts.evidence import (
+    Verdict,
+    is_refused,
+    is_signed,
+    is_thin,
+    names,
+    noscript_lines,
+    notice_with,
+)
+
+_MOUNT_POINTS = (
+    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #app-root, #main-app,"
+    " #application, #mount, app-root, [ng-app], [ng-view], [ui-view], [data-reactroot], [v-cloak],"
+    " router-view, router-outlet"
+)
+_SCRIPTS = "script[src], script:not([type*=json]):not(:empty)"
+_CHROME = """nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo],
+    [role=dialog], [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i]"""
+_INDEXES = {"listing": "an index of other pages", "collection": "a category of products"}
+_KINDS = {
+    "article": "an article",
+    "documentation": "a page of documentation",
+    "forum": "a discussion",
+    "product": "a product description",
+    "service": "a description of a service",
+}
+
+
+def http_error(page: ParsedPage) -> Verdict | None:
+    if not is_refused(page):
+        return None
+    name = page.layout.headline.text if page.layout.headline else page.document.title
+    return Verdict(f"The server answered with an error page (HTTP {page.document.status})", name)
+
+
+def soft_error(page: ParsedPage) -> Verdict | None:
+    if len(page.body.text) > 2500 or (PUBLISHED_AT.of(page) and len(page.body.text) > 300):
+        return None
+    phrases = page.phrases
+    # Above several paragraphs, a longer headline is that of a piece about such errors.
+    has_prose = sum(len(block.text) > 100 for block in page.body.kept) >= 3
+    for name in names(page):
+        missing = phrases.search("not_found", name) if len(name) < 100 else None
+        if missing and len(missing[0]) > len(name) * (0.7 if has_prose else 1 / 3):
+            return Verdict("The page says that what was asked for does not exist", name)
+        if phrases.is_all("error_title", name) and len(page.body.text) < 1000:
+            return Verdict("The page is an error message", name)
+    is_bare = len(page.body.text) < 400 and not is_signed(page)
+    if is_bare and (line := notice_with(page, "not_found")):
+        return Verdict("The page says that what was asked for does not exist", line)
+    return None
+
+
+def consent_page(page: ParsedPage) -> Verdict | None:
+    """A page whose only text asks for consent; a banner over a piece is no such page."""
+    if page.layout.visible_chars > 5000 or len(page.body.text) > 3000:
+        return None
+    if is_signed(page) and len(page.body.text) > 1000:
+        return None
+    if not (line := notice_with(page, "consent")):
+        return None
+    phrases = page.phrases
+    if not any(phrases.starts("accept", block.text) for block in page.body.blocks[:120]):
+        buttons = page.document.tree.select("button, input[type=submit]")[:20]
+        if not any(phrases.starts("accept", e.attr("value") or e.text.strip()) for e in buttons):
+            return None
+    prose = [block.text for block in page.body.kept if len(block.text) > 20]
+    about = sum(len(text) for text in prose if phrases.search("privacy", text))
+    is_named = any(phrases.search("consent", name) for name in names(page))
+    if is_named or (about * 2 >= sum(map(len, prose)) and not is_signed(page) and not _mount(page)):
+        return Verdict("A request for consent stands in place of the page", line)
+    return None
+
+
+def interstitial(page: ParsedPage) -> Verdict | None:
+    if (
+        page.layout.visible_chars < 600
+        and not is_signed(page)
+        and (line := notice_with(page, "leaving"))
+    ):
+        return Verdict("The page only leads on to another", line)
+    return None
+
+
+def script_shell(page: ParsedPage) -> Verdict | None:
+    if len(page.body.text) > 600 or not is_thin(page):
+        return None
+    tree, phrases = page.document.tree, page.phrases
+    own, waiting = 0, ""
+    for block in page.body.blocks[:300]:
+        text = block.text
+        if block.link_chars * 2 > len(text) or block.element.closest(_CHROME) is not None:
+            continue
+        if len(text) < 300 and (
+            phrases.is_all("loading", text) or phrases.search("needs_script", text)
+        ):
+            waiting = text
+        elif "{{" not in text and "©" not in text and not page.site.is_named(text):
+            own += len(text)
+            if own > 200:
+                return None
+    is_tiny_piece = page.layout.headline and own > len(page.layout.headline.text) + 10
+    if is_tiny_piece or tree.select_one(_SCRIPTS) is None:
+        return None
+    mount = _mount(page)
+    is_empty = not own and not page.body.text and tree.select_one("img, video, embed") is None
+    asks = notice_with(page, "needs_script", noscript_lines(page))
+    if not (mount or is_empty or (waiting and own < 60) or (asks and not own)):
+        return None
+    if page.document.rendered:
+        return Verdict("The page stayed empty after its scripts ran", is_script_shell=True)
+    finding = "The page is empty until its scripts run: use --render auto (or -a render=auto)"
+    return Verdict(finding, is_script_shell=True)
+
+
+def _mount(page: ParsedPage) -> bool:
+    """Whether the page has a place for an application, with no content in it yet."""
+    for element in page.document.tree.select(_MOUNT_POINTS)[:3]:
+        main = element.select_one("main") or element
+        text = " ".join(main.text[:400].split())
+        if not text or page.phrases.is_all("loading", text):
+            return True
+    return False
+
+
+def video_page(page: ParsedPage) -> Verdict | None:
+    headline = page.layout.headline.text if page.layout.headline else ""
+    if not VIDEO_URL.of(page) or page.body.text not in ("", headline):
+        return None
+    finding = "The page holds a video, and no text"
+    return Verdict(finding, _title(page), has_content=True, is_consumable=True)
+
+
+def no_text(page: ParsedPage) -> Verdict | None:
+    if page.body.text:
+        return None
+    if page.layout.visible_chars:
+        return Verdict("The page has only navigation and other furniture, and no text of its own")
+    return Verdict("The page has no visible text")
+
+
+def index_page(page: ParsedPage) -> Verdict | None:
+    if page.page_type not in _INDEXES or IS_DIGEST.of(page):
+        return None
+    # A declared article with much prose of its own is one, whatever it looks like.
+    prose = sum(len(block.text) for block in page.body.kept if len(block.text) > 200)
+    if page.document.linked_data.articles and prose > 1000:
+        return None
+    return Verdict(f"The page is {_INDEXES[page.page_type]}", _title(page), has_content=True)
+
+
+def whole_piece(page: ParsedPage) -> Verdict:
+    body = page.body
+    kind = "a digest" if IS_DIGEST.of(page) else _KINDS.get(page.page_type, "an article")
+    finding = f"The page holds {kind} of {len(body.text):,} characters"
+    if author := AUTHOR.of(page):
+        finding += f" by {shortened(author, 60)}"
+    return Verdict(finding, _title(page), has_content=True, is_consumable=True)
+
+
+def _title(page: ParsedPage) -> str:
+    return TITLE.of(page) or ""
