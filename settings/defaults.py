@@ -68,7 +68,9 @@ SPIDER_COMPONENTS: Components = {
         "htmlparse_spiders.fetching.robots.RobotsMiddleware": 100,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
         "htmlparse_spiders.fetching.redirects.RefreshMiddleware": 580,
-        "htmlparse_spiders.fetching.redirects.RedirectCookiesMiddleware": 700,
+        "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+        "htmlparse_spiders.fetching.redirects.LocationMiddleware": 600,
+        "htmlparse_spiders.fetching.cookies.RedirectCookiesMiddleware": 710,
     },
     "EXTENSIONS": {
         "scrapy.extensions.feedexport.FeedExporter": None,

@@ -44,6 +44,15 @@ class Parser(argparse.ArgumentParser):
         return options
 
 
+class _Once(argparse.Action):
+    """For an option whose last value must not silently win."""
+
+    def __call__(self, parser: Any, options: Any, value: Any, name: str | None = None) -> None:
+        if getattr(options, self.dest) is not None:
+            parser.error(f"{name} can be given only once")
+        setattr(options, self.dest, value)
+
+
 def add_parser(commands: "Commands", name: str, summary: str, run: Any = None) -> Parser:
     """`run` takes the parsed options, and gives the exit status or None."""
     parser = commands.add_parser(
@@ -129,7 +138,13 @@ def add_setting_options(parser: argparse.ArgumentParser) -> None:
         metavar="CIDR",
         help="a private network that may be fetched from, such as 10.0.0.0/8",
     )
-    add("--proxy", dest="HTMLPARSE_PROXY", metavar="URL", help="an HTTP proxy for every request")
+    add(
+        "--proxy",
+        dest="HTMLPARSE_PROXY",
+        action=_Once,
+        metavar="URL",
+        help="an HTTP proxy for every request",
+    )
     add("--rules", dest="HTMLPARSE_RULES", metavar="FILE", help="per-host CSS or XPath, in TOML")
     add(
         "-s",

@@ -3,63 +3,91 @@
 import asyncio
 import socket
 import threading
+from collections import OrderedDict
 from concurrent.futures import Future
 from contextlib import suppress
+from ipaddress import ip_address
+from time import monotonic
 from typing import Any
 
-from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohappyeyeballs import start_connection
+from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
+from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.fetching.addresses import AddressPolicy, refusal
+from htmlparse_spiders.fetching.descriptors import raise_if_out_of_descriptors
+
+_NAMES_KEPT = 2000
+_SECONDS_KEPT = 60
+_SECONDS_UNTIL_NEXT_ADDRESS = 0.25
+
+_Answers = list[Any]  # of `socket.getaddrinfo`
 
 
-class GuardedResolver(AbstractResolver):
-    """Gives only the allowed addresses of a host, and makes sockets only for allowed ones."""
+class Dialer:
+    """Makes every socket of a crawl, a browser's too."""
 
-    def __init__(self, policy: AddressPolicy) -> None:
-        self._policy = policy
+    def __init__(self, settings: BaseSettings) -> None:
+        self._policy = AddressPolicy(settings.getlist("HTMLPARSE_ALLOW_NETWORKS"))
+        bind = settings.get("DOWNLOAD_BIND_ADDRESS")
+        self._bind = (bind, 0) if isinstance(bind, str) else bind
+        self._names: OrderedDict[tuple[str, int], tuple[_Answers, float]] = OrderedDict()
 
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
-    ) -> list[ResolveResult]:
-        answers = await _look_up(host, port, family)
-        allowed = [
-            ResolveResult(
-                hostname=host,
-                host=address[0],
-                port=port,
-                family=found_family,
-                proto=protocol,
-                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
-            )
-            for found_family, _, protocol, _, address in answers
-            if self._policy.allows(address[0])
-        ]
-        if not allowed:
-            raise refusal(host, answers[0][4][0])
-        return allowed
+    async def dial(self, host: str, port: int) -> socket.socket:
+        """Only the allowed addresses are tried, and the name is not looked up a second time."""
+        return await self._connect(host, port, await self._allowed_addresses(host, port))
 
-    async def check_for_proxy(self, host: str) -> None:
+    async def dial_proxy(self, host: str, port: int) -> socket.socket:
+        """The user chose the proxy, so it may be anywhere."""
+        return await self._connect(f"the proxy {host}", port, await self._addresses(host, port))
+
+    async def check_for_proxy(self, host: str, port: int) -> None:
         """Refuse what is private from here. A name that only the proxy knows is its to judge."""
-        with suppress(OSError):
-            await self.resolve(host)
+        with suppress(CannotResolveHostError):
+            await self._allowed_addresses(host, port)
 
-    def open_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
-        family, kind, protocol, _, address = address_info
-        self._policy.check(address[0])
-        return socket.socket(family, kind, protocol)
+    async def _allowed_addresses(self, host: str, port: int) -> _Answers:
+        answers = await self._addresses(host, port)
+        if allowed := [answer for answer in answers if self._policy.allows(answer[4][0])]:
+            return allowed
+        raise refusal(host, answers[0][4][0])
 
-    async def close(self) -> None:
-        """Nothing is held open."""
+    async def _addresses(self, host: str, port: int) -> _Answers:
+        answers, expiry = self._names.get((host, port), ([], 0))
+        if expiry > monotonic():
+            return answers
+        try:
+            answers = await _look_up(host, port)
+        except OSError as error:
+            raise_if_out_of_descriptors()
+            raise CannotResolveHostError(f"{host} could not be resolved.") from error
+        self._names[host, port] = answers, monotonic() + _SECONDS_KEPT
+        if len(self._names) > _NAMES_KEPT:
+            self._names.popitem(last=False)
+        return answers
+
+    async def _connect(self, name: str, port: int, answers: _Answers) -> socket.socket:
+        try:
+            return await start_connection(
+                answers,
+                local_addr_infos=await _look_up(*self._bind) if self._bind else None,
+                happy_eyeballs_delay=_SECONDS_UNTIL_NEXT_ADDRESS,
+            )
+        except OSError as error:
+            raise_if_out_of_descriptors(error)
+            raise DownloadConnectionRefusedError(f"Could not connect to {name}:{port}.") from error
 
 
-async def _look_up(host: str, port: int, family: int) -> list[Any]:
+async def _look_up(host: str, port: int) -> _Answers:
     """One thread a lookup: in a pool, a few slow name servers would hold up every host."""
-    result: Future[list[Any]] = Future()
+    with suppress(ValueError):
+        return socket.getaddrinfo(str(ip_address(host)), port, type=socket.SOCK_STREAM)
+    result: Future[_Answers] = Future()
 
     def ask() -> None:
         if result.set_running_or_notify_cancel():
             try:
-                result.set_result(socket.getaddrinfo(host, port, family, socket.SOCK_STREAM))
+                result.set_result(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
             except OSError as error:
                 result.set_exception(error)
             except ValueError as error:

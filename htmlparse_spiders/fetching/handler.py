@@ -1,138 +1,193 @@
-"""The download handler: HTTP through aiohttp, whose sockets the address guard makes."""
+"""The download handler: one HTTP exchange, over a connection that the address guard allowed."""
 
-import ssl
-from functools import cached_property
+import asyncio
+import re
+from ipaddress import ip_address
 from time import monotonic
 from typing import Any
 
-import aiohttp
 from ada_url import URL
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import (
-    CannotResolveHostError,
-    DownloadConnectionRefusedError,
-    DownloadFailedError,
-    ResponseDataLossError,
-)
+from scrapy.exceptions import DownloadFailedError, ResponseDataLossError, StopDownload
 from scrapy.http import Headers, Response
-from scrapy.utils._download_handlers import check_stop_download, make_response
-from scrapy.utils.ssl import _make_ssl_context
-from yarl import URL as WireUrl
+from scrapy.responsetypes import responsetypes
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.fetching.addresses import AddressPolicy
-from htmlparse_spiders.fetching.connecting import GuardedResolver
+from htmlparse_spiders.fetching import http1
+from htmlparse_spiders.fetching.connection import Connection
+from htmlparse_spiders.fetching.descriptors import OutOfDescriptors, connections_allowed
+from htmlparse_spiders.fetching.pool import Pool
+from htmlparse_spiders.fetching.proxies import Endpoint, basic_authorization, proxy_for
 from htmlparse_spiders.fetching.responses import ANSWERS
+from htmlparse_spiders.fetching.routes import Route, Router
 from htmlparse_spiders.fetching.size_limit import too_large
+from htmlparse_spiders.fetching.stock_middleware import restrain_stock_middleware
 from htmlparse_spiders.fetching.time_limit import time_limit
 
-_MAX_HEADER_BYTES = 64 * 1024
-_IDLE_SECONDS = 4  # short, or a list of many hosts runs out of file descriptors
+_REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS", "PUT", "DELETE")
+_SECONDS_TO_WAIT_FOR_A_DESCRIPTOR = 30
+_PIECES_BETWEEN_BREAKS = 1000
 
 
 class GuardedDownloadHandler(BaseDownloadHandler):
-    lazy = True
-
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        settings = crawler.settings
-        self._max_size = settings.getint("DOWNLOAD_MAXSIZE")
-        self._proxy: str | None = settings.get("HTMLPARSE_PROXY") or None
-        self._guard = GuardedResolver(AddressPolicy(settings.getlist("HTMLPARSE_ALLOW_NETWORKS")))
-        # With a proxy, every connection is to that proxy, which the user chose.
-        guarded: dict[str, Any] = {
-            "resolver": self._guard,
-            "socket_factory": self._guard.open_socket,
-        }
-        bind = settings.get("DOWNLOAD_BIND_ADDRESS")
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=0,
-                keepalive_timeout=_IDLE_SECONDS,
-                ttl_dns_cache=60,
-                local_addr=(bind, 0) if isinstance(bind, str) else bind,
-                **({} if self._proxy else guarded),
-            ),
-            timeout=aiohttp.ClientTimeout(),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            auto_decompress=False,
-            skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
-            max_line_size=_MAX_HEADER_BYTES,
-            max_field_size=_MAX_HEADER_BYTES,
-        )
-        # aiohttp would repeat a dropped request unasked, on top of Scrapy's retries.
-        self._session._retry_connection = False
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._router = Router(crawler.settings)
+        # Scrapy makes one handler for http and one for https.
+        self._pool = Pool(max(1, connections_allowed() // 2))
+        crawler.signals.connect(self._spider_opened, signals.spider_opened)
 
-    @cached_property
-    def _tls(self) -> ssl.SSLContext:
-        return _make_ssl_context(self.crawler.settings)
+    def _spider_opened(self) -> None:
+        restrain_stock_middleware(self.crawler)
 
     async def close(self) -> None:
-        await self._session.close()
+        self._pool.close_idle()
 
     async def download_request(self, request: Request) -> Response:
-        if request.meta.get("proxy") not in (None, self._proxy):
-            raise PageError(
-                Code.BLOCKED_ADDRESS,
-                "A request's own proxy would bypass the address guard; set HTMLPARSE_PROXY.",
-            )
-        # Scrapy's exception classes, so that a project's own retry settings keep their meaning.
-        try:
-            async with time_limit(request):
-                return await self._download(request)
-        except aiohttp.ClientConnectorDNSError as error:
-            raise CannotResolveHostError(f"{error.host} could not be resolved.") from error.os_error
-        except aiohttp.ClientConnectorCertificateError as error:
-            cause = getattr(error.certificate_error, "verify_message", error.certificate_error)
-            raise PageError(Code.TLS, f"The certificate was refused: {cause}.") from error
-        except aiohttp.ClientSSLError as error:
-            raise PageError(Code.TLS, f"The TLS handshake failed: {error.os_error}") from error
-        except aiohttp.ClientConnectorError as error:
-            place = f"{error.host}:{error.port}"
-            raise DownloadConnectionRefusedError(f"Could not connect to {place}.") from error
-        except aiohttp.ClientPayloadError as error:
-            raise ResponseDataLossError("The connection ended before the body did.") from error
-        except aiohttp.ClientHttpProxyError as error:
-            raise DownloadFailedError(f"The proxy answered {error.status}.") from None
-        except aiohttp.ClientError as error:
-            cause = getattr(error, "message", error)
-            raise DownloadFailedError(f"The exchange failed: {str(cause)[:200]}") from error
-
-    async def _download(self, request: Request) -> Response:
-        url = WireUrl(URL(request.url).href, encoded=True)
-        if self._proxy:
-            await self._guard.check_for_proxy(url.raw_host or "")
-        started = monotonic()
-        async with self._session.request(
-            request.method,
-            url,
-            data=request.body or None,
-            headers=request.headers.to_tuple_list(),
-            ssl=self._tls if url.scheme == "https" else True,
-            allow_redirects=False,
-            proxy=self._proxy,
-        ) as answer:
-            request.meta["download_latency"] = monotonic() - started
-            request.meta.get(ANSWERS, []).append((request.url, answer.status))
-            return await self._read(request, answer)
-
-    async def _read(self, request: Request, answer: aiohttp.ClientResponse) -> Response:
-        headers = Headers()
-        for name, value in answer.raw_headers:
-            headers.appendlist(name, value)
-        declared = answer.content_length
-        limit = request.meta.get("download_maxsize", self._max_size)
-        body = bytearray()
-        stop = check_stop_download(
-            signals.headers_received, self.crawler, request, headers=headers, body_length=declared
+        """It raises Scrapy's exception classes, so that retry settings keep their meaning."""
+        url = URL(request.url)
+        route = Route(Endpoint.of(url), proxy_for(request, self.crawler.settings))
+        message = _message(request, url, route)
+        # Waiting for a descriptor is queue time, and so is outside the time limit.
+        async with self._pool.place():
+            give_up = monotonic() + _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR
+            while monotonic() < give_up:
+                try:
+                    async with time_limit(request):
+                        return await self._exchange(request, route, message)
+                except OutOfDescriptors:
+                    self._pool.close_idle()
+                    await asyncio.sleep(0.2)
+        raise PageError(
+            Code.CONNECTION,
+            "This process has too many open files, so the site was not asked. Raise `ulimit -n`.",
         )
-        if not stop and limit and (declared or 0) > limit and request.method != "HEAD":
+
+    async def _exchange(self, request: Request, route: Route, message: bytes) -> Response:
+        started = monotonic()
+        # An idle connection may be closed just as we use it, and a POST cannot be repeated.
+        idle = self._pool.take(route) if request.method in _REPEATABLE_METHODS else None
+        if idle and (response := await self._ask(idle, request, route, message, started, True)):
+            return response
+        self._pool.make_room()
+        fresh = await self._router.open(route)
+        response = await self._ask(fresh, request, route, message, started, False)
+        assert response
+        return response
+
+    async def _ask(
+        self,
+        connection: Connection,
+        request: Request,
+        route: Route,
+        message: bytes,
+        started: float,
+        was_idle: bool,
+    ) -> Response | None:
+        """None if the site had given up on the idle connection."""
+        can_be_kept = False
+        try:
+            peer = _peer(connection)
+            received = connection.bytes_received
+            connection.transport.write(message)
+            try:
+                head = await http1.read_head(connection, request.method)
+            except DownloadFailedError:
+                if was_idle and connection.bytes_received == received:
+                    return None
+                raise
+            if was_idle and head.status == 408:
+                return None
+            request.meta["download_latency"] = monotonic() - started
+            request.meta.get(ANSWERS, []).append((request.url, head.status))
+            body, stop = await self._read_body(connection, request, head)
+            can_be_kept = not stop and head.keeps_alive and connection.is_quiet
+        finally:
+            if can_be_kept:
+                self._pool.keep(route, connection)
+            else:
+                connection.close()
+        response = _response(request, head, body, peer)
+        if stop:
+            response.flags.append("download_stopped")
+            if stop.fail:
+                stop.response = response
+                raise stop
+        elif head.status == 206 and "Range" not in request.headers and not _is_whole(response):
+            raise ResponseDataLossError("The server sent only a part of the page, unasked (206).")
+        return response
+
+    async def _read_body(
+        self, connection: Connection, request: Request, head: http1.Head
+    ) -> tuple[bytes, StopDownload | None]:
+        limit = request.meta.get("download_maxsize", self._max_size)
+        if stop := self._signal(
+            signals.headers_received, request, headers=head.headers, body_length=head.length
+        ):
+            return b"", stop
+        if limit and (head.length or 0) > limit:
             raise too_large(limit)
-        while not stop and (chunk := await answer.content.readany()):
-            body += chunk
+        body, pieces = bytearray(), 0
+        async for piece in http1.read_body(connection, head):
+            body += piece
             if limit and len(body) > limit:
                 raise too_large(limit)
-            stop = check_stop_download(signals.bytes_received, self.crawler, request, data=chunk)
-        return make_response(request.url, answer.status, headers, bytes(body), stop_download=stop)
+            if stop := self._signal(signals.bytes_received, request, data=piece):
+                break
+            if (pieces := pieces + 1) % _PIECES_BETWEEN_BREAKS == 0:
+                await asyncio.sleep(0)  # a buffer of tiny chunks would hold up every other host
+        return bytes(body), stop
+
+    def _signal(self, signal: object, request: Request, **details: Any) -> StopDownload | None:
+        results = self.crawler.signals.send_catch_log(
+            signal, request=request, spider=self.crawler.spider, **details
+        )
+        errors = (getattr(result, "value", None) for _, result in results)
+        return next((error for error in errors if isinstance(error, StopDownload)), None)
+
+
+def _message(request: Request, url: URL, route: Route) -> bytes:
+    headers = Headers({"Host": url.host})
+    headers.update(request.headers)
+    # The proxy's credentials go only where the proxy, and not the site, reads them.
+    headers.pop("Proxy-Authorization", None)
+    if route.proxy and route.is_forwarded:
+        headers["Proxy-Authorization"] = route.proxy.authorization
+    if credentials := basic_authorization(url):
+        headers.setdefault("Authorization", credentials)
+    headers.pop("Transfer-Encoding", None)
+    if request.body or "Content-Length" in headers or request.method in ("POST", "PUT", "PATCH"):
+        headers["Content-Length"] = str(len(request.body))
+    # Not `url.search`, which is the same for an empty query as for none.
+    _, mark, query = url.href.partition("#")[0].partition("?")
+    target = f"{url.origin if route.is_forwarded else ''}{url.pathname}{mark}{query}"
+    return http1.write_request(request.method, target, headers, request.body)
+
+
+def _peer(connection: Connection) -> dict[str, Any]:
+    """A response's arguments that describe the other side. They are gone once it hangs up."""
+    address = connection.transport.get_extra_info("peername")
+    tls = connection.transport.get_extra_info("ssl_object")
+    return {
+        "ip_address": ip_address(address[0]) if address else None,
+        "certificate": tls.getpeercert(binary_form=True) if tls else None,
+    }
+
+
+def _response(request: Request, head: http1.Head, body: bytes, peer: dict[str, Any]) -> Response:
+    headers = head.headers
+    # A compressing transfer coding is undone in the same place as the content's own.
+    for coding in http1.listed(headers, "Transfer-Encoding"):
+        if coding not in ("chunked", "identity"):
+            headers.appendlist("Content-Encoding", coding)
+    kind = responsetypes.from_args(headers=headers, url=request.url, body=body)
+    return kind(request.url, head.status, headers, body, protocol=head.protocol, **peer)
+
+
+def _is_whole(response: Response) -> bool:
+    size = len(response.body)
+    written = response.headers.get("Content-Range") or b""
+    return bool(re.fullmatch(rb"(?i)bytes[ =]+0-%d/%d" % (size - 1, size), written))

@@ -8,6 +8,7 @@ from http.client import responses as status_phrases
 from scrapy.http import Headers, Response
 
 from htmlparse_spiders.errors import Code, Problem
+from htmlparse_spiders.fetching.codings import starts_as_markup
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Fetch, Page
 
@@ -15,8 +16,8 @@ ANSWERS = "htmlparse_answers"
 """The `meta` key of a list that gets each hop's (URL, status), even if its body then fails."""
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
+_UNKNOWN_TYPES = ("application/unknown", "unknown/unknown")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
-_STARTS_AS_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<")
 
 
 def page_from_response(response: Response, formats: str | Iterable[str] = DEFAULT_FORMATS) -> Page:
@@ -38,7 +39,7 @@ def read_response(page: Page, response: Response) -> None:
     page.fetch = Fetch(response.url, response.status, datetime.now(UTC), headers, rendered)
     kind = media_type(response.headers)
     page.html = page.error = None
-    if kind in HTML_TYPES or (not kind and _STARTS_AS_MARKUP.match(response.body)):
+    if kind in HTML_TYPES or (not kind and starts_as_markup(response.body)):
         page.html = response.body
         page.encoding = charset(response.headers)
     if not 200 <= response.status < 300:
@@ -58,13 +59,20 @@ def header_text(headers: Headers) -> dict[str, str]:
 
 
 def media_type(headers: Headers) -> str:
-    return _content_type(headers).partition(";")[0].partition(",")[0].strip().lower()
+    """The last one that says anything, or "" where a browser would look at the body instead."""
+    kinds = (each.partition(";")[0].strip() for each in _content_type(headers).lower().split(","))
+    kind = next((each for each in reversed(list(kinds)) if "/" in each and each != "*/*"), "")
+    return "" if kind in _UNKNOWN_TYPES else kind.split(" ")[0]
+
+
+def may_be_html(headers: Headers) -> bool:
+    return media_type(headers) in (*HTML_TYPES, "")
 
 
 def charset(headers: Headers) -> str | None:
-    found = _CHARSET.search(_content_type(headers))
-    return found[1] if found else None
+    found = _CHARSET.findall(_content_type(headers))
+    return found[-1] if found else None
 
 
 def _content_type(headers: Headers) -> str:
-    return (headers.get("Content-Type") or b"").decode("latin-1")
+    return b",".join(headers.getlist("Content-Type")).decode("latin-1")

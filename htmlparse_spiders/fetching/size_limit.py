@@ -1,15 +1,17 @@
 """The size middleware: no body over the limit once decompressed, and none that is not wanted."""
 
-from typing import Any, Self
+from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
-from scrapy.exceptions import DownloadFailedError, IgnoreRequest, StopDownload
-from scrapy.http import Headers, Response
+from scrapy.exceptions import DownloadFailedError, StopDownload
+from scrapy.http import Headers, Response, TextResponse
+from scrapy.responsetypes import responsetypes
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.fetching.responses import HTML_TYPES, media_type
+from htmlparse_spiders.fetching import codings
+from htmlparse_spiders.fetching.http1 import listed
+from htmlparse_spiders.fetching.responses import may_be_html
 
 HTML_ONLY = "htmlparse_html_only"
 """The `meta` key of a request whose body is dropped unless it is HTML."""
@@ -19,35 +21,48 @@ def too_large(limit: int) -> PageError:
     return PageError(Code.TOO_LARGE, f"The body is over the limit of {limit:,} bytes (--max-size).")
 
 
-class SizeLimitMiddleware(HttpCompressionMiddleware):
-    """The handler holds the same limit on the wire."""
+class SizeLimitMiddleware:
+    """It stands in for Scrapy's compression middleware. The handler holds the limit on the wire."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._stats = crawler.stats
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._compresses = crawler.settings.getbool("COMPRESSION_ENABLED")
+        crawler.signals.connect(self._drop_unwanted_body, signals.headers_received)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        middleware = super().from_crawler(crawler)
-        crawler.signals.connect(middleware._drop_unwanted_body, signals.headers_received)
-        return middleware
+        return cls(crawler)
 
     def _drop_unwanted_body(self, headers: Headers, request: Request) -> None:
-        if request.meta.get(HTML_ONLY) and media_type(headers) not in (*HTML_TYPES, ""):
+        if request.meta.get(HTML_ONLY) and not may_be_html(headers):
             raise StopDownload(fail=False)
 
-    def process_response(self, request: Request, response: Response) -> Any:  # type: ignore[override]
-        if not response.body:
+    def process_request(self, request: Request) -> None:
+        if self._compresses:
+            request.headers.setdefault("Accept-Encoding", codings.ACCEPT_ENCODING)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        names = listed(response.headers, "Content-Encoding")
+        # A server may compress unasked, and a page of ours is no use until it is decoded.
+        if not (names and response.body and (self._compresses or request.meta.get(HTML_ONLY))):
             return response
-        is_gzip = response.headers.get("Content-Encoding") == b"gzip"
+        limit = request.meta.get("download_maxsize", self._max_size)
         try:
-            result = super().process_response(request, response)
-        except IgnoreRequest:
-            raise too_large(request.meta.get("download_maxsize", self._max_size)) from None
-        except Exception as error:  # each codec has an error class of its own
-            raise DownloadFailedError(f"The body could not be decompressed: {error}") from error
-        if is_gzip and _is_cut_short(response.body, result.body):
-            raise DownloadFailedError("The compressed body ends too soon.")
-        return result
-
-
-def _is_cut_short(compressed: bytes, body: bytes) -> bool:
-    """Scrapy gives what it can of a broken gzip. A whole one ends in its length, padding apart."""
-    has_length = (len(body) % 2**32).to_bytes(4, "little") in compressed[-1024:]
-    return not has_length and b"</html>" not in body[-1024:].lower()
+            body = codings.decode_body(response.body, names, limit)
+        except codings.BodyTooLarge:
+            raise too_large(limit) from None
+        except codings.DamagedBody as error:
+            is_unknown = isinstance(error, codings.UnknownCoding)
+            if "download_stopped" in response.flags or (
+                is_unknown and not may_be_html(response.headers)
+            ):
+                return response  # still with its header, for the project's own code to decode
+            raise DownloadFailedError(str(error)) from None
+        self._stats.inc_value("httpcompression/response_bytes", len(body))
+        self._stats.inc_value("httpcompression/response_count")
+        headers = response.headers.copy()
+        del headers["Content-Encoding"]
+        kind = responsetypes.from_args(headers=headers, url=response.url, body=body)
+        guess_again = {"encoding": None} if issubclass(kind, TextResponse) else {}
+        return response.replace(cls=kind, headers=headers, body=body, **guess_again)

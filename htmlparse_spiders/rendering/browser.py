@@ -15,8 +15,8 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from htmlparse_spiders.errors import PageError
-from htmlparse_spiders.fetching.addresses import AddressPolicy
-from htmlparse_spiders.fetching.connecting import GuardedResolver
+from htmlparse_spiders.fetching.proxies import proxy_for
+from htmlparse_spiders.fetching.routes import Router
 from htmlparse_spiders.output.run import stop_run
 from htmlparse_spiders.rendering.gateway import Gateway
 from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
@@ -37,8 +37,8 @@ _FLAGS = [
 class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, executable: str) -> None:
         super().__init__(crawler)
-        self._settings = settings = crawler.settings
-        self._guard = GuardedResolver(AddressPolicy(settings.getlist("HTMLPARSE_ALLOW_NETWORKS")))
+        self._settings = crawler.settings
+        self._router = Router(crawler.settings)
         # Bound and never listening: the proxy for whatever the browser does outside a page.
         self._dead_end = socket.socket()
         self._dead_end.bind(("127.0.0.1", 0))
@@ -76,8 +76,8 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         )
         visit = Visit(request.meta["wait_for"], settings.getint("DOWNLOAD_MAXSIZE"))
         async with Gateway(
-            self._guard,
-            settings["HTMLPARSE_PROXY"],
+            self._router,
+            proxy_for(request, settings),
             max_bytes,
             lambda: visit.fail(f"it loads over {max_bytes:,} bytes (HTMLPARSE_RENDER_MAXSIZE)"),
         ) as gateway:

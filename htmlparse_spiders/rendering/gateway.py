@@ -4,18 +4,21 @@ A browser's request interception misses redirects, WebSockets, workers and popup
 """
 
 import asyncio
-import socket
-from asyncio import StreamReader, StreamWriter
-from base64 import b64encode
+from asyncio import StreamReader, StreamWriter, WriteTransport
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from aiohappyeyeballs import start_connection
-from yarl import URL
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    DownloadConnectionRefusedError,
+    DownloadFailedError,
+)
 
 from htmlparse_spiders.errors import PageError, Problem
-from htmlparse_spiders.fetching.connecting import GuardedResolver
+from htmlparse_spiders.fetching.connection import Connection
+from htmlparse_spiders.fetching.proxies import Endpoint, Proxy
+from htmlparse_spiders.fetching.routes import Route, Router
 
 _NO_AUTHENTICATION = b"\x05\x00"
 _CONNECT_TO_NAME = b"\x05\x01\x00\x03"  # the only request that Chromium makes for a page
@@ -28,13 +31,13 @@ class Gateway:
 
     def __init__(
         self,
-        guard: GuardedResolver,
-        upstream: str | None,
+        router: Router,
+        upstream: Proxy | None,
         max_bytes: int,
         on_overflow: Callable[[], None],
     ) -> None:
-        self._guard = guard
-        self._upstream = URL(upstream) if upstream else None
+        self._router = router
+        self._upstream = upstream
         self._bytes_left = max_bytes
         self._on_overflow = on_overflow
         self._tunnels: set[asyncio.Task[None]] = set()
@@ -71,31 +74,24 @@ class Gateway:
                 return
             host = (await reader.readexactly((await reader.readexactly(1))[0])).decode("ascii")
             port = int.from_bytes(await reader.readexactly(2))
+            site = Endpoint(host.strip("[]"), port)
             try:
-                far_reader, far_writer = await self._connect(host.strip("[]"), port)
+                far = await self._router.open(Route(site, self._upstream), always_tunnel=True)
             except PageError as error:
-                self.refusals[host.strip("[]")] = error.problem
+                self.refusals[site.host] = error.problem
+                return
+            except (CannotResolveHostError, DownloadConnectionRefusedError, DownloadFailedError):
                 return
             try:
                 writer.write(_GRANTED)
-                await asyncio.gather(self._pass(reader, far_writer), self._pass(far_reader, writer))
+                await asyncio.gather(
+                    self._pass(reader, far.transport), self._pass(far, writer.transport)
+                )
             finally:
-                far_writer.close()
+                far.close()
 
-    async def _connect(self, host: str, port: int) -> tuple[StreamReader, StreamWriter]:
-        if self._upstream:
-            await self._guard.check_for_proxy(host)
-            return await _through(self._upstream, URL.build(host=host, port=port).raw_authority)
-        addresses = [
-            (each["family"], socket.SOCK_STREAM, each["proto"], "", (each["host"], port))
-            for each in await self._guard.resolve(host, port)
-        ]
-        connected = await start_connection(
-            addresses, happy_eyeballs_delay=0.25, socket_factory=self._guard.open_socket
-        )
-        return await asyncio.open_connection(sock=connected)
-
-    async def _pass(self, reader: StreamReader, writer: StreamWriter) -> None:
+    async def _pass(self, reader: StreamReader | Connection, writer: WriteTransport) -> None:
+        """What waits to be written is bounded by the page's limit on bytes."""
         with suppress(OSError):
             while chunk := await reader.read(65536):
                 self._bytes_left -= len(chunk)
@@ -103,20 +99,4 @@ class Gateway:
                     self._on_overflow()
                     break
                 writer.write(chunk)
-                await writer.drain()
         writer.close()
-
-
-async def _through(proxy: URL, target: str) -> tuple[StreamReader, StreamWriter]:
-    reader, writer = await asyncio.open_connection(
-        proxy.host, proxy.port, ssl=proxy.scheme == "https"
-    )
-    request = f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n"
-    if proxy.user:
-        token = b64encode(f"{proxy.user}:{proxy.password or ''}".encode()).decode()
-        request += f"Proxy-Authorization: Basic {token}\r\n"
-    writer.write(f"{request}\r\n".encode())
-    if (await reader.readuntil(b"\r\n\r\n"))[9:10] != b"2":
-        writer.close()
-        raise ConnectionRefusedError
-    return reader, writer

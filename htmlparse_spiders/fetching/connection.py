@@ -1,0 +1,91 @@
+"""One connection's bytes, which keeps a clean end apart from a reset."""
+
+import asyncio
+from collections.abc import Callable
+from typing import cast
+
+_MOST_BUFFERED = 1024 * 1024
+
+
+class LineTooLong(ValueError):
+    pass
+
+
+class Connection(asyncio.Protocol):
+    """Unlike asyncio's streams, it gives out the bytes that arrived before a reset."""
+
+    transport: asyncio.Transport
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+        self._changed = asyncio.Event()
+        self._ended = False
+        self._error: Exception | None = None
+        self.bytes_received = 0
+        self.on_activity: Callable[[], None] | None = None
+        """Called when bytes arrive or the connection ends."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast("asyncio.Transport", transport)
+
+    def data_received(self, data: bytes) -> None:
+        self._buffer += data
+        self.bytes_received += len(data)
+        if len(self._buffer) > _MOST_BUFFERED:
+            self.transport.pause_reading()
+        self._notify()
+
+    def eof_received(self) -> None:
+        self.connection_lost(None)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if not self._ended:
+            self._ended, self._error = True, exc
+            self._notify()
+
+    def _notify(self) -> None:
+        self._changed.set()
+        if self.on_activity:
+            self.on_activity()
+
+    @property
+    def is_quiet(self) -> bool:
+        """Open, with nothing unread."""
+        return not (self._ended or self._buffer)
+
+    def close(self) -> None:
+        """At once: a polite TLS goodbye would hold the descriptor until the other side answers."""
+        self.on_activity = None
+        self.transport.abort()
+
+    async def read(self, most: int = _MOST_BUFFERED) -> bytes:
+        """Some bytes; none at a clean end; an OSError at a reset."""
+        if not self._buffer:
+            await self._wait_for_more()
+        return self._take(most)
+
+    async def read_line(self, most: int) -> bytes:
+        """With its line break. EOFError if the connection ends first."""
+        searched = 0
+        while (end := self._buffer.find(b"\n", searched, most)) < 0:
+            searched = len(self._buffer)
+            if searched >= most:
+                raise LineTooLong
+            if not await self._wait_for_more():
+                raise EOFError
+        return self._take(end + 1)
+
+    def _take(self, count: int) -> bytes:
+        taken = bytes(self._buffer[:count])
+        del self._buffer[:count]
+        return taken
+
+    async def _wait_for_more(self) -> bool:
+        before = self.bytes_received
+        while self.bytes_received == before and not self._ended:
+            self._changed.clear()
+            self.transport.resume_reading()
+            await self._changed.wait()
+        if self.bytes_received == before and self._error:
+            raise ConnectionResetError from self._error
+        return self.bytes_received > before

@@ -1,0 +1,144 @@
+"""HTTP/1.1 messages. Answers are read as leniently as Chromium reads them, and no more so."""
+
+import re
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
+from scrapy.http import Headers
+
+from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.fetching.connection import Connection, LineTooLong
+
+MAX_HEAD_BYTES = 256 * 1024
+_MAX_CHUNK_LINE_BYTES = 16 * 1024
+_MAX_BLANK_LINES = 2  # left over from the answer before
+_TOKEN = re.compile(rb"[!#$%&'*+.^_`|~\w-]+")
+_BREAKS_A_LINE = re.compile(rb"[\0\r\n]")
+_STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)(?:\.(\d))?)?\S*[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
+_CHUNK_SIZE = re.compile(rb"([\da-fA-F]+)[ \t]*(?:;.*)?\r?\n")
+
+
+@dataclass(slots=True)
+class Head:
+    """An answer's status line and headers."""
+
+    protocol: str
+    status: int
+    headers: Headers
+    is_chunked: bool = False
+    length: int | None = None
+    """Of the body, if that is known."""
+
+    @property
+    def keeps_alive(self) -> bool:
+        wishes = listed(self.headers, "Connection") + listed(self.headers, "Proxy-Connection")
+        if "close" in wishes or self.status == 101:
+            return False
+        return self.protocol == "HTTP/1.1" or "keep-alive" in wishes
+
+
+def listed(headers: Headers, name: str) -> list[str]:
+    """The items of a comma-separated header, in lower case."""
+    text = b",".join(headers.getlist(name)).decode("latin-1").lower()
+    return [item for each in text.split(",") if (item := each.strip())]
+
+
+def write_request(method: str, target: str, headers: Headers, body: bytes = b"") -> bytes:
+    lines = [f"{method} {target} HTTP/1.1".encode()]
+    if not _TOKEN.fullmatch(method.encode()):
+        raise PageError(Code.CONNECTION, f"{method!r} is not an HTTP method.")
+    for name, values in headers.items():
+        if not _TOKEN.fullmatch(name) or any(map(_BREAKS_A_LINE.search, values)):
+            shown = name.decode("latin-1")
+            raise PageError(Code.CONNECTION, f"The header {shown!r} has a forbidden character.")
+        lines += (name + b": " + value for value in values)
+    return b"\r\n".join([*lines, b"", body])
+
+
+async def read_head(connection: Connection, method: str) -> Head:
+    """The final answer's, past any interim ones such as 103."""
+    try:
+        while 100 <= (head := await _read_one_head(connection)).status < 200 and head.status != 101:
+            pass
+    except LineTooLong:
+        raise DownloadFailedError(f"The headers are over {MAX_HEAD_BYTES:,} bytes.") from None
+    except (EOFError, OSError) as error:
+        raise DownloadFailedError("The connection ended before the answer came.") from error
+    if len(set(head.headers.getlist("Location"))) > 1:
+        raise DownloadFailedError("The answer has Location headers that differ.")
+    if method == "HEAD" or head.status in (101, 204, 205, 304):
+        head.length = 0
+    elif head.protocol == "HTTP/1.1" and "chunked" in listed(head.headers, "Transfer-Encoding"):
+        head.is_chunked = True
+    else:
+        head.length = declared_length(head.headers)
+    return head
+
+
+def declared_length(headers: Headers) -> int | None:
+    lengths = set(listed(headers, "Content-Length"))
+    if len(lengths) > 1:
+        raise DownloadFailedError("The answer has Content-Length headers that differ.")
+    return next((int(each) for each in lengths if re.fullmatch(r"[0-9]{1,19}", each)), None)
+
+
+async def _read_one_head(connection: Connection) -> Head:
+    for _ in range(_MAX_BLANK_LINES + 1):
+        if (line := await connection.read_line(MAX_HEAD_BYTES)).strip():
+            break
+    if not (found := _STATUS_LINE.match(line)):
+        raise DownloadFailedError(f"The answer is not HTTP: it starts with {line[:40]!r}.")
+    room = MAX_HEAD_BYTES - len(line)
+    fields: list[bytes] = []
+    while (line := await connection.read_line(room)) not in (b"\r\n", b"\n"):
+        room -= len(line)
+        if b"\0" in line:
+            raise DownloadFailedError("A header holds a null byte.")
+        if line[0] in b" \t" and fields:  # the rest of a folded header
+            fields[-1] += b" " + line.strip()
+        else:
+            fields.append(line.rstrip())
+    headers = Headers()
+    for name, colon, value in (field.partition(b":") for field in fields):
+        if colon and _TOKEN.fullmatch(name := name.rstrip()):
+            headers.appendlist(name, value.strip())
+    is_1_1 = (found[1] or b"1", found[2] or b"0") >= (b"1", b"1")
+    return Head("HTTP/1.1" if is_1_1 else "HTTP/1.0", int(found[3]), headers)
+
+
+async def read_body(connection: Connection, head: Head) -> AsyncIterator[bytes]:
+    """Bytes past the declared end stay unread, which keeps the connection from being used again."""
+    try:
+        if head.is_chunked:
+            while size := await _read_chunk_size(connection):
+                while size:
+                    yield (piece := await _read_some(connection, size))
+                    size -= len(piece)
+                if (await connection.read_line(2)).strip():
+                    raise LineTooLong
+            while (await connection.read_line(_MAX_CHUNK_LINE_BYTES)).strip():
+                pass  # a trailer
+        elif (size := head.length or 0) or head.length == 0:
+            while size:
+                yield (piece := await _read_some(connection, size))
+                size -= len(piece)
+        else:
+            while piece := await connection.read():
+                yield piece
+    except LineTooLong:
+        raise ResponseDataLossError("A chunk of the body is malformed.") from None
+    except (EOFError, OSError) as error:
+        raise ResponseDataLossError("The connection ended before the body did.") from error
+
+
+async def _read_some(connection: Connection, most: int) -> bytes:
+    if piece := await connection.read(most):
+        return piece
+    raise EOFError
+
+
+async def _read_chunk_size(connection: Connection) -> int:
+    if found := _CHUNK_SIZE.fullmatch(await connection.read_line(_MAX_CHUNK_LINE_BYTES)):
+        return int(found[1], 16)
+    raise ResponseDataLossError("A chunk of the body is malformed.")
