@@ -1,15 +1,21 @@
 """What both item loaders share."""
 
-from collections.abc import Callable
+import dataclasses
+import math
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
-from itemloaders import ItemLoader
+from itemloaders import ItemLoader, unbound_method
 from itemloaders.utils import arg_to_iter
 
 from htmlparse_spiders.extraction.page.document import Document
 
 if TYPE_CHECKING:
     from parsel import Selector
+
+_ITEMS = "htmlparse_spiders.items."
 
 
 def first(values: list[Any]) -> Any:
@@ -66,6 +72,37 @@ class DocumentLoader(ItemLoader):
         if isinstance(self.parent, DocumentLoader):
             self.parent.on_change(name, is_replaced=is_replaced)
 
+    def load_item(self) -> Any:
+        if self.parent is not None:
+            return self.parent.load_item()
+        self.fill(self.item, self.added_names)
+        return self.item
+
+    def fill(self, item: Any, names: Iterable[str]) -> None:
+        for name in names:
+            if self._is_declared(name) and (value := self.get_output_value(name)) is not None:
+                setattr(item, name, value)
+
+    def own_fields(self) -> dict[str, Any]:
+        """The values of the names that a subclass added and our item lacks."""
+        ours = next(each for each in type(self.item).__mro__ if each.__module__.startswith(_ITEMS))
+        names = (name for name in self.added_names if name not in _field_names(ours))
+        return {name: _as_json(self.get_output_value(name)) for name in names}
+
+    def get_input_processor(self, field_name: str) -> Callable[..., Any]:
+        if self._is_declared(field_name) or getattr(self, f"{field_name}_in", None):
+            return super().get_input_processor(field_name)
+        return unbound_method(self.default_input_processor)
+
+    def get_output_processor(self, field_name: str) -> Callable[..., Any]:
+        if self._is_declared(field_name) or getattr(self, f"{field_name}_out", None):
+            return super().get_output_processor(field_name)
+        return unbound_method(self.default_output_processor)
+
+    def _is_declared(self, name: str) -> bool:
+        item_class: Any = type(self.item)
+        return name in _field_names(item_class)
+
     def get_output_value(self, field_name: str) -> Any:
         values = self.get_collected_values(field_name)
         return self.get_value(values, self.get_output_processor(field_name)) if values else None
@@ -80,3 +117,23 @@ class DocumentLoader(ItemLoader):
         if value is None:
             return []
         return [(name, value)] if name else list(value.items())
+
+
+@cache
+def _field_names(item_class: Any) -> frozenset[str]:
+    return frozenset(field.name for field in dataclasses.fields(item_class))
+
+
+def _as_json(value: Any) -> Any:
+    """`value` in the types that every output can hold."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_as_json(inner) for inner in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if value is None or type(value) in (bool, int):
+        return value
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return _as_json(dataclasses.asdict(value))
+    return value.isoformat() if isinstance(value, date) else str(value)

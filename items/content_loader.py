@@ -4,7 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any, cast
 
-from htmlparse_spiders.extraction.all_fields import FIELDS
+from htmlparse_spiders.extraction.all_fields import DETAILS, FIELDS
 from htmlparse_spiders.extraction.body import Body, find_body
 from htmlparse_spiders.extraction.field import as_given
 from htmlparse_spiders.extraction.page.strings import shortened, tidy
@@ -32,12 +32,13 @@ class PrimaryContentLoader(DocumentLoader):
     `populate` only keeps a place among each field's values. The page's value for that place is
     worked out when it is read, from the other fields as they then stand.
 
-    The context may hold `body_elements`, the elements that are the body, and `overrides`,
-    a raw string for each field that the user's selectors found.
+    The context may hold `body_elements`, the elements that are the body; `overrides`, a raw
+    string for each field that the user's selectors found; and `details`, false to skip the fields
+    that the parse format has no key for.
     """
 
     default_item_class = PrimaryContent
-    access_restrictions_out = staticmethod(distinct)
+    access_restrictions_out = authors_out = tags_out = staticmethod(distinct)
 
     def __init__(self, **arguments: Any) -> None:
         self._places: dict[str, int] = {}
@@ -46,7 +47,8 @@ class PrimaryContentLoader(DocumentLoader):
 
     def populate(self) -> None:
         added = super().get_collected_values
-        self._places = {name: len(added(name)) for name in FIELDS}
+        unwanted = () if self.context.get("details", True) else DETAILS
+        self._places = {name: len(added(name)) for name in FIELDS if FIELDS[name] not in unwanted}
         self._page = None
 
     def on_change(self, name: str, *, is_replaced: bool) -> None:
@@ -69,14 +71,13 @@ class PrimaryContentLoader(DocumentLoader):
             return cast(PrimaryContent, self.parent.load_item())
         item: PrimaryContent = self.item
         for name, field in FIELDS.items():
-            if (found := field.settled(self.page)) is not None:
+            is_wanted = name in self._places or name in self.added_names
+            if is_wanted and (found := field.settled(self.page)) is not None:
                 setattr(item, name, found.value)
                 if found.rule:
                     raw = shortened(found.raw, _LONGEST_RAW)
                     item.sources[name] = {"rule": found.rule, "raw": raw}
-        for name in self.added_names:
-            if name not in FIELDS and (value := self.get_output_value(name)) is not None:
-                setattr(item, name, value)
+        self.fill(item, (name for name in self.added_names if name not in FIELDS))
         return item
 
     @property
@@ -108,6 +109,8 @@ class PrimaryContentLoader(DocumentLoader):
 
     def _settle(self, name: str) -> Found | None:
         """The processors' result, made well-formed; if it cannot be, the next value collected."""
+        if name not in self._places and name not in self.added_names and self._places:
+            return FIELDS[name].own(self.page)
         value, own = self.get_output_value(name), self._own(name)
         if own and value == own.value:
             return own
@@ -129,4 +132,6 @@ class PrimaryContentLoader(DocumentLoader):
 
 
 def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(map(_as_text, value))
     return value.isoformat() if isinstance(value, date) else str(value)

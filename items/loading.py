@@ -1,13 +1,14 @@
 """Parsing a page once and running the loaders over it: the work of a worker process."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.site_rules import SiteRules
+from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules
+from htmlparse_spiders.extraction.page.structured import structured_data
 from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
@@ -25,9 +26,12 @@ class Loaded:
     content: PrimaryContent | None = None
     metadata: Metadata | None = None
     error: Problem | None = None
+    structured: dict[str, Any] | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
 
     def fill(self, page: Page) -> None:
         page.html, page.content, page.metadata = None, self.content, self.metadata
+        page.structured, page.fields = self.structured, page.fields | self.fields
         page.error = self.error or page.error
 
 
@@ -52,24 +56,40 @@ class Loaders:
 
     def _load(self, page: Page) -> Loaded:
         document = _document(page)
+        structured = structured_data(document) if "structured" in page.formats else None
         content = metadata = None
+        fields: dict[str, Any] = {}
         # The html_parser format has no document for an answer that is not 2xx.
         if "html_parser" in page.formats and page.error is None:
-            metadata = _run(self.metadata, document, sections=page.sections)
-        if CONTENT_FORMATS.intersection(page.formats):
-            body, fields = self.rules.apply(document.tree) if self.rules else ([], {})
-            content = _run(self.content, document, body_elements=body, overrides=fields)
-        return Loaded(content, metadata)
+            metadata = _run(self.metadata, document, fields, sections=page.sections)
+        wants_content = bool(CONTENT_FORMATS.intersection(page.formats))
+        ruled = Applied([], {}, {})
+        if self.rules and (wants_content or self.rules.own):
+            ruled = self.rules.apply(document)
+        if wants_content:
+            content = _run(
+                self.content,
+                document,
+                fields,
+                body_elements=ruled.body,
+                overrides=ruled.overrides,
+                details="details" in page.formats or "markdown" in page.formats,
+            )
+        found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
+        return Loaded(content, metadata, structured=structured, fields=ruled.own | found)
 
 
 def extraction_failed(cause: str) -> Loaded:
     return Loaded(error=Problem(Code.EXTRACTION_FAILED, f"Extraction failed: {cause}"))
 
 
-def _run(loader_path: str, document: Document, **context: Any) -> Any:
+def _run(loader_path: str, document: Document, fields: dict[str, Any], **context: Any) -> Any:
+    """The loader's item. What it has no place for goes into `fields`."""
     loader = resolve_name(loader_path)(document=document, **context)
     loader.populate()
-    return loader.load_item()
+    item = loader.load_item()
+    fields.update(loader.own_fields())
+    return item
 
 
 def _document(page: Page) -> Document:

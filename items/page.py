@@ -53,6 +53,10 @@ class Page:
     """Set for the parse, markdown and details formats."""
     metadata: Metadata | None = field(default=None, repr=False)
     """Set for the html_parser format."""
+    structured: dict[str, Any] | None = field(default=None, repr=False)
+    """Set for the structured format."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    """The user's own fields, from a rules file or a loader."""
 
     @property
     def key(self) -> bytes:

@@ -42,6 +42,14 @@ class PrimaryContent:
     original_publisher: str | None = None
     original_published_at: str | None = None
 
+    language: str | None = None
+    """The two-letter code of the text's language. Like the next four, unset for `parse` alone."""
+    authors: list[str] = field(default_factory=list)
+    section: str | None = None
+    tags: list[str] = field(default_factory=list)
+    next_page: str | None = None
+    """The URL where this piece or list goes on."""
+
     page_type: str | None = None
     confidence: float | None = None
     """From 0 to 1: how likely the body is to be right."""
@@ -49,6 +57,7 @@ class PrimaryContent:
     """For each field that has a value: the `rule` that gave it, and the `raw` value it read."""
 
     text: str | None = None
-    """The body as plain text. `TextPipeline` sets this and the next two for `details`."""
+    """The body as plain text. `TextPipeline` sets this and the next three for `details`."""
     word_count: int = 0
     reading_time_min: int = 0
+    content_hash: str | None = None

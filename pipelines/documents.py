@@ -29,6 +29,8 @@ class DocumentsPipeline:
         record["error"] = item.error and _error(item.error.code.value, item.error)
         for name in item.formats:
             record[name] = _BUILDERS[name](item)
+        if item.fields:
+            record["fields"] = item.fields
         return record
 
 
@@ -123,6 +125,12 @@ def _details(page: Page) -> Json | None:
         "text": content.text,
         "word_count": content.word_count,
         "reading_time_min": content.reading_time_min,
+        "language": content.language,
+        "authors": content.authors,
+        "section": content.section,
+        "tags": content.tags,
+        "content_hash": content.content_hash,
+        "next_page": content.next_page,
         "sources": content.sources,
     }
 
@@ -132,4 +140,5 @@ _BUILDERS: dict[str, Callable[[Page], Any]] = {
     "html_parser": _html_parser,
     "markdown": _markdown,
     "details": _details,
+    "structured": lambda page: page.structured,
 }

@@ -34,7 +34,7 @@ class OutputDirPipeline:
         name = _file_name(item)
         files = {
             f"{key.replace('_', '-')}/{name}.json": json_bytes(item[key]) + b"\n"
-            for key in ("parse", "html_parser", "details")
+            for key in ("parse", "html_parser", "details", "structured", "fields")
             if item.get(key)
         }
         if item.get("markdown"):

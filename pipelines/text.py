@@ -1,5 +1,7 @@
-"""Text, word count and reading time."""
+"""Text, word count, reading time and hash."""
 
+import unicodedata
+from hashlib import sha256
 from typing import Any
 
 from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
@@ -20,4 +22,11 @@ class TextPipeline:
             content.text = plain_text(content.simplified_html)
             content.word_count = count_words(content.text)
             content.reading_time_min = reading_time(content.word_count)
+            content.content_hash = _content_hash(content.text)
         return item
+
+
+def _content_hash(text: str) -> str | None:
+    """Users keep these to find duplicates, so the recipe must not change."""
+    words = unicodedata.normalize("NFKC", text).casefold().split()
+    return sha256(" ".join(words).encode(errors="replace")).hexdigest() if words else None

@@ -1,13 +1,16 @@
 """Every field of `PrimaryContent` that extraction fills."""
 
 from htmlparse_spiders.extraction.field import Derived, Field, as_given
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.author import AUTHOR, AUTHORS
 from htmlparse_spiders.extraction.fields.caption import IMAGE_CAPTION, IMAGE_CREDIT
 from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT, UPDATED_AT
 from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
+from htmlparse_spiders.extraction.fields.language import LANGUAGE
+from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE
 from htmlparse_spiders.extraction.fields.publisher import PUBLISHER
 from htmlparse_spiders.extraction.fields.title import TITLE
+from htmlparse_spiders.extraction.fields.topics import SECTION, TAGS
 from htmlparse_spiders.extraction.fields.video import VIDEO_DURATION, VIDEO_URL
 from htmlparse_spiders.extraction.parsed_page import Found
 from htmlparse_spiders.extraction.verdicts import access
@@ -15,6 +18,9 @@ from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 from htmlparse_spiders.extraction.verdicts.origin import ORIGINALS, SYNDICATED
 from htmlparse_spiders.extraction.verdicts.sponsorship import IS_SPONSORED
+
+DETAILS = (LANGUAGE, AUTHORS, SECTION, TAGS, NEXT_PAGE)
+"""The fields that the parse format has no key for."""
 
 # The order is only that of `details.sources`.
 FIELDS: dict[str, Field] = {
@@ -40,6 +46,7 @@ FIELDS: dict[str, Field] = {
         access.REASON,
         access.ACCESS_RESTRICTIONS,
         access.IS_SCRIPT_SHELL,
+        *DETAILS,
         Derived("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
         Derived("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),
     )

@@ -2,19 +2,21 @@
 
 import logging
 import re
-from typing import Any
+from typing import Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy import exporters
+from scrapy.crawler import Crawler
 
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.items.rules_file import read_rules
 from htmlparse_spiders.output.files import json_bytes
-from htmlparse_spiders.output.spreadsheet import Spreadsheet
+from htmlparse_spiders.output.spreadsheet import OwnFields, Spreadsheet
 
 logger = logging.getLogger(__name__)
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_FREE_KEYS = ("meta", "opengraph", "twitter", "input")
+_FREE_KEYS = ("meta", "opengraph", "twitter", "input", "fields", "json_ld", "properties")
 
 
 def _chosen(exporter: exporters.BaseItemExporter, record: Record) -> dict[str, Any]:
@@ -43,11 +45,28 @@ class CsvExporter(exporters.CsvItemExporter):
 
     _sheet: Spreadsheet | None = None
     _has_warned = False
+    _own = OwnFields()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
+        exporter, settings = cls(*arguments, **options), crawler.settings
+        path = settings["HTMLPARSE_RULES"]
+        sites = read_rules(path).values() if path else ()
+        exporter._own = OwnFields(
+            tuple(name for site in sites for name in site.own),
+            bool(settings["HTMLPARSE_CONTENT_LOADER"] or settings["HTMLPARSE_METADATA_LOADER"]),
+        )
+        return exporter
+
+    def finish_exporting(self) -> None:
+        if self._sheet:
+            self._sheet.flush()
+        super().finish_exporting()
 
     def export_item(self, item: Any) -> None:
         is_record = isinstance(item, Record)
         if is_record and self._headers_not_written and not self._sheet:
-            self._sheet = Spreadsheet(self.stream.buffer, self.fields_to_export)
+            self._sheet = Spreadsheet(self.stream.buffer, self.fields_to_export, self._own)
         if is_record and self._sheet:
             self._sheet.add(item)
         elif not is_record and not self._sheet:

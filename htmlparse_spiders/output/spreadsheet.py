@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.formats import reading_time
@@ -13,29 +13,56 @@ from htmlparse_spiders.output.files import json_bytes
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new, unguarded cells.
 _MAX_CELL_UNITS = 32_000
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_DETAILS = ("language", "section", "tags", "content_hash", "next_page")
+_MOST_HELD = 1000
+
+
+class OwnFields(NamedTuple):
+    """What is known of the user's own fields before any record comes."""
+
+    names: tuple[str, ...] = ()
+    has_loader: bool = False
 
 
 class Spreadsheet:
     """The first record settles the columns, unless the user named them."""
 
-    def __init__(self, file: IO[bytes], columns: Iterable[str] | None) -> None:
+    def __init__(self, file: IO[bytes], columns: Iterable[str] | None, own: OwnFields) -> None:
+        self._own = own
+        self._held: list[Record] = []
         self._file = file
         self._columns = list(columns or ())
         self._started = False
 
     def add(self, record: Record) -> None:
-        row = _flat(record)
-        if not self._started:
+        self._held.append(record)
+        # A page that failed met no loader, so it does not know the columns that one adds.
+        is_blind = not self._started and self._own.has_loader and record["error"]
+        if not is_blind or len(self._held) >= _MOST_HELD:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._held and not self._started:
             self._started = True
-            self._columns = self._columns or [*row, "input"]
+            self._columns = self._columns or self._default_columns()
             self._file.write(b"\xef\xbb\xbf")  # or Excel reads the file in a legacy encoding
             self._write(self._columns)
-        row["input"] = {
-            name: value
-            for name, value in record.get("input", {}).items()
-            if f"input.{name}" not in self._columns
-        }
-        self._write(row.get(column) for column in self._columns)
+        for record in self._held:
+            row = _flat(record)
+            for key in ("input", "fields"):
+                named = {f"{key}.{name}": name for name in record.get(key, {})}
+                row |= {column: record[key][name] for column, name in named.items()}
+                rest = (name for column, name in named.items() if column not in self._columns)
+                row[key] = {name: record[key][name] for name in rest}
+            self._write(row.get(column) for column in self._columns)
+        self._held.clear()
+
+    def _default_columns(self) -> list[str]:
+        first, last = self._held[0], self._held[-1]
+        columns = [*_flat(first), *(f"input.{name}" for name in first.get("input", {})), "input"]
+        names = dict.fromkeys((*self._own.names, *last.get("fields", {})))
+        columns += [f"fields.{name}" for name in names]
+        return [*columns, "fields"] if names or self._own.has_loader else columns
 
     def _write(self, values: Iterable[Any]) -> None:
         line = io.StringIO()
@@ -81,7 +108,11 @@ def _flat(record: Record) -> dict[str, Any]:
     }
     if "markdown" in record:
         row["markdown"] = record["markdown"]
-    return row | {f"input.{name}": value for name, value in record.get("input", {}).items()}
+    if "details" in record:
+        row |= {key: details.get(key) or None for key in _DETAILS}
+    if "structured" in record:
+        row["structured"] = record["structured"]
+    return row
 
 
 def _cell(value: Any) -> str:

@@ -1,17 +1,16 @@
 """Which loaders, and which of the user's rules, the settings give a page."""
 
-import tomllib
 from dataclasses import replace
-from pathlib import Path
 from pkgutil import resolve_name
 
 from ada_url import URL
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extraction.page.site_rules import SiteRules, compile_rules, rules_for
+from htmlparse_spiders.extraction.page.site_rules import rules_for
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import Loaders
+from htmlparse_spiders.items.rules_file import read_rules
 
 
 class LoaderChoice:
@@ -23,7 +22,7 @@ class LoaderChoice:
             _class_path(settings, "HTMLPARSE_METADATA_LOADER") or Loaders.metadata,
         )
         path = settings["HTMLPARSE_RULES"]
-        self._sites = _read_rules(Path(path)) if path else {}
+        self._sites = read_rules(path) if path else {}
 
     def for_page(self, page: Page) -> Loaders:
         if not self._sites:
@@ -45,12 +44,3 @@ def _class_path(settings: BaseSettings, name: str) -> str | None:
     except (ImportError, AttributeError, ValueError) as error:
         raise RunError(f"{name}: cannot load {path}: {error}") from None
     return str(path)
-
-
-def _read_rules(path: Path) -> dict[str, SiteRules]:
-    try:
-        return compile_rules(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise RunError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise RunError(f"{path}: {error}") from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.field import Field
+from htmlparse_spiders.extraction.field import Derived, Field, as_given
 from htmlparse_spiders.extraction.fields.author_names import (
     clean_author,
     is_person,
@@ -20,7 +20,7 @@ from htmlparse_spiders.extraction.fields.bylines import (
 from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT
 from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element, collapse
-from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 
 _MARKED = """[class*=author i], [class*=byline i], [class*=autor i], [class*=auteur i],
     [data-testid*=author i], a:is([rel~=author], [href*='/author'], [href*='/autor'])"""
@@ -194,6 +194,13 @@ def _item_name(element: Element) -> str:
     return text if len(text) < 120 else ""
 
 
+def _authors(page: ParsedPage) -> Found | None:
+    if not (found := AUTHOR.settled(page)):
+        return None
+    names = names_in(page, found.raw)
+    return Found(names if ", ".join(names) == found.value else found.value.split(", "), "")
+
+
 AUTHOR = Field(
     "author",
     clean_author,
@@ -212,3 +219,4 @@ AUTHOR = Field(
         organisation,
     ),
 )
+AUTHORS = Derived("authors", as_given, derive=_authors)

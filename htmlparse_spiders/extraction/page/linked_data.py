@@ -1,20 +1,17 @@
 """A page's JSON-LD, read as sites really write it."""
 
-import json
-import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
+from htmlparse_spiders.extraction.page.json_repair import json_values
 from htmlparse_spiders.extraction.page.tree import Tree, unescape
 
 Json = dict[str, Any]
 
-_TRAILING_COMMA = re.compile(r",\s*+(?=[}\]])")
-_OPENING = re.compile(r"[{\[]")
-# Numbers stay text, so that one with a million digits costs nothing. Raw line breaks are allowed.
-_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _ARTICLE_ENDINGS = ("article", "posting", "report", "blogpost", "recipe", "howto", "question")
+_AGENTS = ("author", "creator", "publisher")
 _OTHER_WORKS = frozenset(
     {"review", "creativework", "podcastepisode", "course", "book", "dataset", "softwaresourcecode"}
 )
@@ -22,17 +19,23 @@ _OTHER_WORKS = frozenset(
 
 class LinkedData:
     def __init__(self, tree: Tree) -> None:
+        self.blocks: list[Any] = [
+            block
+            for script in tree.select('script[type*="ld+json" i]')
+            for value in json_values(script.text)
+            for block in (value if isinstance(value, list) else [value])
+        ]
+        """What the scripts hold; an array there stands for its members."""
         self.nodes: list[Json] = []
         """Every top-level and `@graph` object."""
-        for script in tree.select('script[type*="ld+json" i]'):
-            pending = [_decode(script.text)]
-            while pending:
-                value = pending.pop()
-                if isinstance(value, list):
-                    pending.extend(reversed(value))
-                elif isinstance(value, dict):
-                    self.nodes.append(value)
-                    pending.append(value.get("@graph"))
+        pending: list[Any] = [self.blocks]
+        while pending:
+            value = pending.pop()
+            if isinstance(value, list):
+                pending.extend(reversed(value))
+            elif isinstance(value, dict):
+                self.nodes.append(value)
+                pending.append(value.get("@graph"))
 
     @property
     def article_body(self) -> str:
@@ -61,14 +64,32 @@ class LinkedData:
         """The objects under `key`, with `@id` references followed."""
         return [value for value in self._values(node, key, limit) if isinstance(value, dict)]
 
-    def texts(self, node: Json, key: str, inner: str = "name") -> Iterator[str]:
+    def texts(self, node: Json, key: str, inner: str = "name", depth: int = 3) -> Iterator[str]:
         """The strings under `key`; an object there stands for its `inner` property."""
         for value in self._values(node, key, 50):
             if isinstance(value, dict):
-                value = value.get(inner) or value.get("@value")
-            for text in value[:50] if isinstance(value, list) else [value]:
-                if isinstance(text, str) and text.strip():
-                    yield unescape(text)
+                yield from self._texts_in(value, key, inner, depth - 1) if depth else ()
+            elif isinstance(value, str):
+                yield from [unescape(value)] if value.strip() else ()
+            elif isinstance(value, int | float) and not isinstance(value, bool):
+                yield str(value)
+
+    def _texts_in(self, node: Json, key: str, inner: str, depth: int) -> Iterator[str]:
+        # A role repeats the property that it stands under, with the real value.
+        is_role = key in node and any(name.endswith("role") for name in types(node))
+        names = (key,) if is_role else (inner, "@value")
+        name = next((name for name in names if node.get(name)), None)
+        # The forms of one value in several languages are one value.
+        texts = islice(self.texts(node, name, inner, depth), 50) if name else iter(())
+        if name == "name":
+            yield from islice(texts, 1 if _is_translated(node[name]) else None)
+        elif name:
+            yield from texts
+        elif inner == "name" and ("givenName" in node or "familyName" in node):
+            parts = ("givenName", "additionalName", "familyName")
+            yield " ".join(
+                t for part in parts for t in islice(self.texts(node, part, depth=depth), 1)
+            )
 
     def about_piece(self, key: str, inner: str = "name") -> Iterator[str]:
         """The strings that `works` give for `key`."""
@@ -80,6 +101,8 @@ class LinkedData:
         found = node.get(key)
         if found is None:
             return
+        if isinstance(found, dict):
+            found = found.get("@list") or found.get("@set") or found
         for value in found[:limit] if isinstance(found, list) else [found]:
             if isinstance(value, str):
                 yield self._by_id.get(value, value) if "#" in value else value
@@ -98,7 +121,11 @@ class LinkedData:
 
     @cached_property
     def _by_id(self) -> dict[str, Json]:
-        by_size = sorted(self.nodes, key=len)
+        # A person is often written out under one property, and referred to under another.
+        inner = [
+            node[key] for node in self.nodes for key in _AGENTS if isinstance(node.get(key), dict)
+        ]
+        by_size = sorted(self.nodes + inner, key=len)
         return {node["@id"]: node for node in by_size if isinstance(node.get("@id"), str)}
 
 
@@ -107,6 +134,10 @@ def types(node: Json) -> set[str]:
     declared = node.get("@type")
     names = declared if isinstance(declared, list) else [declared]
     return {name.rpartition("/")[2].lower() for name in names if isinstance(name, str)}
+
+
+def _is_translated(value: Any) -> bool:
+    return isinstance(value, list) and isinstance(value[0], dict) and "@language" in value[0]
 
 
 def _rank(node: Json) -> int:
@@ -118,17 +149,3 @@ def _rank(node: Json) -> int:
     if names & _OTHER_WORKS and "reviewRating" not in node:
         return 2
     return 3 if any(name.endswith("page") for name in names) else 0
-
-
-def _decode(source: str) -> Any:
-    """The block's value, despite comment or CDATA wrappers and trailing commas; else None."""
-    if not (opening := _OPENING.search(source.replace("<![CDATA[", " " * 9, 1))):
-        return None
-    source = source[opening.start() :]
-    try:
-        try:
-            return _DECODER.raw_decode(source)[0]
-        except ValueError:
-            return _DECODER.raw_decode(_TRAILING_COMMA.sub("", source).replace("\\'", "'"))[0]
-    except (ValueError, RecursionError):
-        return None

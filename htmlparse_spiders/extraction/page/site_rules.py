@@ -1,11 +1,12 @@
-"""Users' per-host CSS and XPath rules: for the body, things to drop, or a field."""
+"""Users' per-host CSS and XPath rules: for the body, things to drop, and fields."""
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from htmlparse_spiders.extraction.page.tree import Element, Tree, collapse
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 
 if TYPE_CHECKING:
     from parsel import Selector
@@ -26,23 +27,43 @@ TEXT_FIELDS = (
     "original_url",
     "original_publisher",
     "original_published_at",
+    "language",
+    "section",
+    "tags",
+    "next_page",
 )
 FLAG_FIELDS = ("is_sponsored", "is_digest", "syndicated")
 _ELEMENT_KEYS = ("body", "drop")
 _KEYS = (*_ELEMENT_KEYS, *TEXT_FIELDS, *FLAG_FIELDS)
+_OWN = "fields."
 _NUMBER = "data-htmlparse-element"
+_JOINERS = {"author": ", ", "tags": "\n"}
 _VALUE_ATTRIBUTES = ("content", "datetime")
+
+
+class OwnField(NamedTuple):
+    xpaths: list[str]
+    takes_all: bool
+
+
+class Applied(NamedTuple):
+    body: list[Element]
+    overrides: dict[str, str]
+    """A raw value for each of our fields that the rules found."""
+    own: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class SiteRules:
-    xpaths: dict[str, list[str]]
+    xpaths: dict[str, list[str]] = field(default_factory=dict)
     """By key. CSS has been translated."""
+    own: dict[str, OwnField] = field(default_factory=dict)
 
-    def apply(self, tree: Tree) -> tuple[list[Element], dict[str, str]]:
-        """Cut what is to be dropped from `tree`; give the body's elements and the raw fields."""
+    def apply(self, document: Document) -> Applied:
+        """What the rules find. What is to be dropped is cut from the document's tree."""
         from parsel import Selector
 
+        tree = document.tree
         # parsel builds a tree of its own. The numbers lead from that one back to ours.
         elements, numbered = list(tree.iter_elements()), deepcopy(tree)
         for number, element in enumerate(numbered.iter_elements()):
@@ -64,24 +85,29 @@ class SiteRules:
             for key, xpaths in self.xpaths.items()
             if key not in _ELEMENT_KEYS and (value := _field(page, key, xpaths))
         }
-        return ours["body"], fields
+        own = {name: _own_value(page, document, rule) for name, rule in self.own.items()}
+        return Applied(ours["body"], fields, own)
 
 
 def compile_rules(table: Mapping[str, Any]) -> dict[str, SiteRules]:
     """The rules of a TOML document, by host. A ValueError names the key of a bad one."""
-    sites: dict[str, dict[str, list[str]]] = {}
+    sites: dict[str, SiteRules] = {}
     for host, key, value in _entries(table, ()):
         try:
             site = host.lower().encode("idna").decode().removeprefix("www.")
             if not site or "/" in site or ":" in site or ("*" in site and site != "*"):
                 raise ValueError('a rule belongs under a bare host name, like ["example.com"]')
-            if key not in _KEYS:
-                raise ValueError(f"unknown key; choose from {', '.join(_KEYS)}")
-            selectors = value if isinstance(value, list) else [value]
-            sites.setdefault(site, {})[key] = [_xpath(key, each) for each in selectors]
+            rules = sites.setdefault(site, SiteRules())
+            if key.startswith(_OWN):
+                rules.own[key.removeprefix(_OWN)] = _own_field(value)
+            elif key in _KEYS:
+                rules.xpaths[key] = _xpaths(key, value)
+            else:
+                choices = f"choose from {', '.join(_KEYS)}"
+                raise ValueError(f'unknown key; {choices}, or put your own under ["{host}".fields]')
         except ValueError as error:
             raise ValueError(f'"{host}".{key}: {error}') from None
-    return {host: SiteRules(xpaths) for host, xpaths in sites.items()}
+    return sites
 
 
 def rules_for(sites: Mapping[str, SiteRules], host: str) -> SiteRules | None:
@@ -94,10 +120,30 @@ def rules_for(sites: Mapping[str, SiteRules], host: str) -> SiteRules | None:
 def _entries(table: Mapping[str, Any], labels: tuple[str, ...]) -> Iterator[tuple[str, str, Any]]:
     """TOML reads an unquoted [example.com] as a table inside a table."""
     for key, value in table.items():
-        if isinstance(value, dict):
+        if labels and key == "fields" and isinstance(value, dict) and not _names_hosts(value):
+            yield from ((".".join(labels), _OWN + name, rule) for name, rule in value.items())
+        elif isinstance(value, dict):
             yield from _entries(value, (*labels, key))
         else:
             yield ".".join(labels), key, value
+
+
+def _names_hosts(table: Mapping[str, Any]) -> bool:
+    """Whether "fields" is a host's label here, as in [www.fields.example]."""
+    inner = [value for value in table.values() if isinstance(value, dict)]
+    return any(key in (*_KEYS, "fields") for value in inner for key in value)
+
+
+def _own_field(rule: object) -> OwnField:
+    if not isinstance(rule, dict):
+        return OwnField(_xpaths("", rule), takes_all=False)
+    if list(rule) != ["all"]:
+        raise ValueError('expected a selector, a list of them, or { all = "selector" }')
+    return OwnField(_xpaths("", rule["all"]), takes_all=True)
+
+
+def _xpaths(key: str, value: object) -> list[str]:
+    return [_xpath(key, each) for each in (value if isinstance(value, list) else [value])]
 
 
 def _xpath(key: str, selector: object) -> str:
@@ -124,13 +170,27 @@ def _field(page: "Selector", key: str, xpaths: list[str]) -> str:
         if key in FLAG_FIELDS and matches:
             return "true"
         if values := [value for match in matches if (value := _value(match, key))]:
-            return ", ".join(values) if key == "author" else values[0]
+            return _JOINERS[key].join(values) if key in _JOINERS else values[0]
     return "false" if key in FLAG_FIELDS else ""
+
+
+def _own_value(page: "Selector", document: Document, rule: OwnField) -> str | list[str] | None:
+    for xpath in rule.xpaths:
+        values = []
+        for match in page.xpath(xpath):
+            is_picture = getattr(match.root, "tag", "") == "img"
+            source = match.attrib.get("src") if is_picture else None
+            if value := document.absolute(source) if source else _value(match, ""):
+                values.append(value)
+        if values:
+            return values if rule.takes_all else values[0]
+    return [] if rule.takes_all else None
 
 
 def _value(match: "Selector", key: str) -> str:
     if not hasattr(match.root, "tag"):
         return collapse(match.get())
-    names = (*_VALUE_ATTRIBUTES, "src", "href") if key.endswith("_url") else _VALUE_ATTRIBUTES
+    is_url = key.endswith("_url") or key == "next_page"
+    names = (*_VALUE_ATTRIBUTES, "src", "href") if is_url else _VALUE_ATTRIBUTES
     attribute = next((match.attrib[name] for name in names if match.attrib.get(name)), None)
     return collapse(attribute or match.xpath("string()").get() or "")

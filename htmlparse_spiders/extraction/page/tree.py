@@ -4,16 +4,19 @@ from contextlib import suppress
 
 import turbohtml
 from turbohtml import Document as Tree
-from turbohtml import Element, Markdown, Node, Text, escape, parse_fragment, unescape
+from turbohtml import Element, Markdown, MicrodataItem, Node, Text, escape, parse_fragment, unescape
+from turbohtml.detect import detect_language
 
 __all__ = [
     "BLOCK_TAGS",
     "Element",
     "Markdown",
+    "MicrodataItem",
     "Node",
     "Text",
     "Tree",
     "collapse",
+    "detect_language",
     "escape",
     "parse_fragment",
     "parse_page",

@@ -2,6 +2,7 @@
 
 from htmlparse_spiders.extraction.fields.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT
+from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, page_number
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
 from htmlparse_spiders.extraction.page.strings import shortened
@@ -164,6 +165,8 @@ def whole_piece(page: ParsedPage) -> Verdict:
     finding = f"The page holds {kind} of {len(body.text):,} characters"
     if author := AUTHOR.of(page):
         finding += f" by {shortened(author, 60)}"
+    if following := NEXT_PAGE.of(page):
+        finding += f", and is page {max(page_number(following) - 1, 1)} of several"
     return Verdict(finding, _title(page), has_content=True, is_consumable=True)
 
 
