@@ -8,6 +8,7 @@ from typing import Any
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules
+from htmlparse_spiders.extraction.page.sniffing import other_than_html
 from htmlparse_spiders.extraction.page.structured import structured_data
 from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.formats import CONTENT_FORMATS
@@ -46,6 +47,8 @@ class Loaders:
     def load(self, page: Page) -> Loaded:
         if len(page.html or "") > MAX_PAGE_BYTES:
             return Loaded(error=TOO_LARGE)
+        if not page.error and (kind := other_than_html(page.html or "", page.encoding)):
+            return Loaded(error=Problem(Code.NOT_HTML, f"The page is not HTML: it is {kind}."))
         try:
             return self._load(page)
         except PageError as error:
@@ -92,9 +95,15 @@ def _run(loader_path: str, document: Document, fields: dict[str, Any], **context
     return item
 
 
+def _is_xhtml(page: Page) -> bool | None:
+    if page.fetch and (kind := page.fetch.headers.get("content-type")):
+        return "xml" in kind.partition(";")[0].lower()
+    return (page.path or "").lower().removesuffix(".gz").endswith(".xhtml") or None
+
+
 def _document(page: Page) -> Document:
     document = Document(
-        parse_page(page.html or "", page.encoding),
+        parse_page(page.html or "", page.encoding, is_xhtml=_is_xhtml(page)),
         url=page.url,
         given_base_url=page.base_url,
         title_hint=page.title_hint,

@@ -3,29 +3,29 @@
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.menus import MENU_TAGS, MOST_TRIES, is_named_menu, menu_text
+from htmlparse_spiders.extraction.body.signatures import is_signature
 from htmlparse_spiders.extraction.body.visibility import (
-    AS_CODE,
-    AS_POST,
-    NEVER_TEXT,
-    class_visibility,
-    hidden_elements,
+    View,
+    Viewer,
+    class_view,
     holds_prose,
-    post_url,
+    is_tex,
 )
+from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, is_picture
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
 
-IMAGE_TAGS = frozenset({"img", "amp-img"})
-EMBED_TAGS = frozenset({"iframe", "video", "audio", "embed", "lite-youtube", "amp-youtube"})
+IMAGE_TAGS = frozenset({"img", "amp-img", "amp-anim"})
 CODE_TAGS = frozenset({"pre", "xmp", "listing", "plaintext"})
 _SKIPPED_TAGS = """head title style template svg canvas select datalist textarea input meta link
     source track map noframes noembed rp wbr col colgroup""".split()  # noqa: SIM905
 
 # The walk compares these by order: containers, then leaves, then what it skips.
 _INLINE, _BOX, _LIST, _LINK, _BUTTON, _CODE, _NOSCRIPT = range(7)
-_BREAK, _MEDIA, _MATH, _SKIP, _SCRIPT = range(7, 12)
+_BREAK, _MEDIA, _OBJECT, _MATH, _SKIP, _SCRIPT = range(7, 13)
 _KINDS = {
     **dict.fromkeys(BLOCK_TAGS, _BOX),
     **dict.fromkeys(MENU_TAGS, _LIST),
@@ -35,10 +35,23 @@ _KINDS = {
     "a": _LINK,
     "button": _BUTTON,
     "br": _BREAK,
+    "object": _OBJECT,
+    "embed": _OBJECT,
     "math": _MATH,
+    "mjx-container": _MATH,
+    "amp-mathml": _MATH,
     "script": _SCRIPT,
     "noscript": _NOSCRIPT,
 }
+_SEEN_AS = {
+    View.CODE: ("pre", _CODE),
+    View.POST: ("embed", _MEDIA),
+    View.FORMULA: ("math", _MATH),
+    View.LABEL: ("legend", _BOX),
+}
+_CODE_LIKE = frozenset({"code", "tt", "samp", "kbd"})
+_TITLES = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
+_LONGEST_FALLBACK = 300
 _DEEPEST_VEIL = 3
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff "
 _MARKED_WHEN_EMPTY = frozenset({"td", "th", "hr"})
@@ -86,6 +99,8 @@ class Outline(NamedTuple):
     """The nodes that are hidden, but hold so much prose that a script may show them."""
     menus: list[int]
     """The blocks that each stand for a whole menu."""
+    panels: list[int]
+    """The nodes that a tab or an accordion shows. A tab is a `legend` at the head of its own."""
 
     def descent(self, node: int, known: Container[int]) -> list[int]:
         """The nodes from the nearest known ancestor, which comes first, down to `node`."""
@@ -101,10 +116,11 @@ class Outline(NamedTuple):
 
 def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
     """Walk `roots` in order. On a whole page, veiled elements are read and menus are folded."""
-    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], [], [], [], [], [], [], [])
+    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], *([] for _ in range(8)))
     elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
-    hidden = {element for root in roots for element in hidden_elements(root)}
-    visibilities = {"": 0}
+    viewer = Viewer(list(roots))
+    marked, views = viewer.marked, {"": View.SHOWN}
+    label: list[Element] = []
     open_veils: set[int] = set()
     node = box = start = link_chars = 0
     menu_tries = MOST_TRIES if is_page else 0
@@ -156,19 +172,24 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                 continue
             tag = child.tag
             kind = _KINDS.get(tag, _INLINE)
-            if kind >= _SKIP and (kind == _SKIP or not _is_tex(child)):
+            if kind >= _SKIP and (kind == _SKIP or not is_tex(child)):
                 continue
             names = child.attr("class") or ""
-            visibility = visibilities.get(names)
-            if visibility is None:
-                visibility = visibilities[names] = class_visibility(names)
+            view = views.get(names)
+            if view is None:
+                view = views[names] = class_view(names)
             index = len(tags)
-            if (visibility or kind == _NOSCRIPT or child in hidden) and node:
-                if visibility == AS_CODE:
-                    tag, kind = "pre", _CODE
-                elif visibility == AS_POST:
-                    tag, kind = ("embed", _MEDIA) if post_url(child) else (tag, kind)
-                elif is_page and visibility != NEVER_TEXT and may_unveil(child):
+            if (view or kind == _NOSCRIPT or child in marked) and node:
+                view = View.HIDDEN if kind == _NOSCRIPT else viewer.view(child, view)
+                if view in _SEEN_AS:
+                    if view != View.CODE or not in_code:
+                        tag, kind = _SEEN_AS[view]
+                elif view == View.PANEL:
+                    outline.panels.append(index)
+                    label = viewer.label_of(child) if kind < _BREAK else []
+                elif not view:
+                    pass
+                elif is_page and view == View.HIDDEN and may_unveil(child):
                     outline.veiled.append(index)
                     kind = _BOX if kind == _NOSCRIPT else kind
                 elif kind == _NOSCRIPT and (picture := child.find("img")) is not None:
@@ -179,6 +200,8 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                         owners.append(node)
                         count += 1
                     continue
+            if kind == _OBJECT:
+                tag, kind = _object_as(child)
             if in_code and kind == _BUTTON:
                 continue
             elements.append(child)
@@ -208,7 +231,7 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                 kind = _BOX
                 if menu_tries and not in_code and is_named_menu(tag, names, classes[node]):
                     menu_tries -= 1
-                    if text := menu_text(child):
+                    if not label and not viewer.holds_tabs(child) and (text := menu_text(child)):
                         if start < count:
                             cut(box, start, count, link_chars)
                         pieces.append(text)
@@ -222,7 +245,8 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
             if kind == _LINK and node:
                 in_link = in_link or child.attr("href") is not None
             elif kind == _BUTTON and node:
-                in_link = True
+                # The button in an accordion's heading is the heading's text.
+                in_link = in_link or tags[box] not in _TITLES
                 if start < count:
                     pieces.append(" ")
                     owners.append(node)
@@ -237,6 +261,8 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                     owners.append(node)
                     count += 1
             node, children = index, iter(child.children)
+            if label:
+                children, label = chain(label, children), []
             break
         else:
             if not node:
@@ -269,16 +295,31 @@ def _part_labels(outline: Outline, start: int, stop: int) -> None:
             and (before[-1].islower() or before[-1] in "0123456789.:!?)")
             and outline.stops[left] == at == outline.starts[right]
             and all(outline.classes[node] or tags[node] in ("a", "time") for node in (left, right))
-            and tags[outline.parents[right]] != "code"
+            and not (before.endswith((".", "::")) and " " not in before and before[0].islower())
+            and not _is_in_code(outline, right)
         ):
             pieces[at] = " " + pieces[at]
 
 
-def _is_tex(script: Element) -> bool:
-    return (script.attr("type") or "").startswith("math/tex")
+def _is_in_code(outline: Outline, node: int) -> bool:
+    for _ in range(6):
+        node = outline.parents[node]
+        if outline.tags[node] in _CODE_LIKE or is_signature(outline.classes[node]):
+            return True
+    return False
+
+
+def _object_as(element: Element) -> tuple[str, int]:
+    """An image or an embed; or, with no file of its own or much text, only what it holds."""
+    if element.tag == "object" and (
+        not element.attr("data") or len(element.text.strip()) > _LONGEST_FALLBACK
+    ):
+        return "span", _INLINE
+    return "img" if is_picture(element) else "embed", _MEDIA
 
 
 def _formula_text(formula: Element) -> str:
     if formula.tag == "script":
         return formula.text
-    return "".join(token.text for token in formula.iter_elements(("mi", "mn", "mo", "mtext")))
+    tokens = [token.text for token in formula.iter_elements(("mi", "mn", "mo", "mtext"))]
+    return "".join(tokens) or formula.attr("data-formula") or formula.text.strip()

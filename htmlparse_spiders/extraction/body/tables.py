@@ -30,6 +30,8 @@ def data_tables(outline: Outline) -> dict[int, int]:
             continue
         inside = tags[nodes.start : nodes.stop]
         cells = [node for node in nodes if tags[node] in ("td", "th")]
+        if "pre" in inside and inside.count("th") < 2 and inside.count("td") < 3:
+            continue  # one listing, with its title or its line numbers
         if "th" in inside or "caption" in inside:
             is_data = len(cells) > 1
         else:

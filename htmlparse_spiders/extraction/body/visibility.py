@@ -1,85 +1,210 @@
 """How a reader sees an element, by the markup alone: as it is, as something else, or not."""
 
 import re
+from enum import IntEnum, auto
 
-from htmlparse_spiders.extraction.page.tree import Element, collapse
+from htmlparse_spiders.extraction.body.panels import PANEL_NAME, Panels
+from htmlparse_spiders.extraction.page.embeds import POST_CLASSES, post_url
+from htmlparse_spiders.extraction.page.tree import Element, Text, collapse
 
-# Never text of the page: labels for screen readers, line numbers, and the controls of code
-# blocks and headings.
-_NEVER_TEXT = frozenset(
-    """sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr
-    element-invisible u-visually-hidden a11y-hidden offscreen linenos lineno linenodiv line-number
-    line-numbers-rows line-numbers-wrapper linenumber hljs-ln-numbers blob-num rouge-gutter
-    crayon-nums pre-numbering copybtn copy-button copy-code-button copy-btn headerlink hash-link
-    header-anchor mw-editsection katex-html MathJax_Preview
-    mwe-math-fallback-image-inline mwe-math-fallback-image-display""".split()  # noqa: SIM905
-)
-_HIDING = frozenset({"hidden", "hide", "d-none", "is-hidden", "u-hidden"})
-# Highlighters and editors that show code without a <pre>.
-_CODE = frozenset(
-    {"syntaxhighlighter", "cm-content", "CodeMirror-code", "crayon-pre", "blob-wrapper"}
-)
-_POSTS = frozenset(
-    """twitter-tweet twitter-video instagram-media tiktok-embed fb-post fb-video bluesky-embed
-    text-post-media""".split()  # noqa: SIM905
-)
-_SPECIAL = _NEVER_TEXT | _HIDING | _CODE | _POSTS
+
+class View(IntEnum):
+    SHOWN = 0
+    HIDDEN = auto()
+    """A script may yet show it."""
+    NEVER_TEXT = auto()
+    CODE = auto()
+    POST = auto()
+    FORMULA = auto()
+    PANEL = auto()
+    """Shown when its tab or heading is clicked."""
+    LABEL = auto()
+    """A tab, met at the head of its panel."""
+    # A class name only hints at the rest. `Viewer.view` turns each into one of the above.
+    LIKE_NUMBERS = auto()
+    LIKE_PERMALINK = auto()
+    LIKE_CODE = auto()
+    LIKE_TABS = auto()
+
+
+_NAMES = {
+    View.LIKE_TABS: "tabbed-labels nav-tabs ui-tabs-nav tab-list tabs-list tabs-nav tab-nav",
+    View.LIKE_CODE: """code code-block codeblock codeBlock code_block code-snippet code-sample
+        code-example codebox sourcecode source-code sourceCode programlisting literal-block
+        fragment highlight hljs shiki prettyprint codehilite verbatim font-mono""",
+    View.HIDDEN: "hidden hide d-none is-hidden u-hidden",
+    View.POST: " ".join(POST_CLASSES),
+    View.FORMULA: """katex katex-display MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display
+        MathJax_CHTML MJXc-display MathJax_MathML mwe-math-element""",
+    # Highlighters and editors that show code without a <pre>.
+    View.CODE: """syntaxhighlighter cm-content CodeMirror-code crayon-pre blob-wrapper view-lines
+        ace_text-layer w3-code""",
+    View.LIKE_PERMALINK: "headerlink hash-link header-anchor",
+    View.LIKE_NUMBERS: """linenos lineno linenodiv line-number line-numbers-rows
+        line-numbers-wrapper linenumber hljs-ln-numbers blob-num rouge-gutter crayon-nums
+        pre-numbering""",
+    # Labels for screen readers, second copies of formulas, and controls.
+    View.NEVER_TEXT: """sr-only visually-hidden visuallyhidden screen-reader-text
+        screen-reader-only show-for-sr element-invisible u-visually-hidden a11y-hidden offscreen
+        copybtn copy-button copy-code-button copy-btn mw-editsection MathJax_Preview""",
+}
+_VIEW_OF_NAME = {name: view for view, names in _NAMES.items() for name in names.split()}
+_PRECEDENCE = list(_NAMES)
+_SPECIAL = frozenset(_VIEW_OF_NAME)
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]!?(?:block|flex|inline|grid|table|contents)")
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
-_PANEL = re.compile(r"accordion|faq|answer|tab-?(?:pane|content)|spoiler|mathml", re.I)
+_CODE_STYLE = re.compile(r"(?=.*white-space\s*+:\s*+pre).*mono", re.I | re.S)
+_MARKED = "[hidden], [style*=none i], [style*=hidden i], [style*=mono], [role=tablist], dialog"
+_NEVER_IN_CODE = ("pre", "p", "h1", "h2", "h3", "h4", "ul", "img", "iframe", "script", "ins")
+_CODE_SIGN = re.compile(r"\w\(|[{}=]|;\s*+\n|</|\s--?[a-z]|^\s*+\$ ", re.M)
+_LETTER = re.compile(r"[^\W\d]")
+# One of these says as much as three letters.
+_DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 
 _LEAST_PROSE = 300
 _CHARS_A_LINK = 30
+# Each look reads all that is inside, so a page of nested look-alikes must not get many.
+_MOST_CHARS_READ = 20_000_000
 
-SHOWN, HIDDEN, NEVER_TEXT, AS_CODE, AS_POST = range(5)
 
-
-def class_visibility(classes: str) -> int:
+def class_view(classes: str) -> View:
     names = classes.split()
     if _SPECIAL.isdisjoint(names):
-        return SHOWN
-    for special, visibility in ((_NEVER_TEXT, NEVER_TEXT), (_CODE, AS_CODE), (_POSTS, AS_POST)):
-        if not special.isdisjoint(names):
-            return visibility
-    return SHOWN if _SHOWN_WHEN_WIDE.search(classes) or _PANEL.search(classes) else HIDDEN
+        return View.SHOWN
+    view = max(map(_VIEW_OF_NAME.__getitem__, _SPECIAL.intersection(names)), key=_PRECEDENCE.index)
+    if view == View.HIDDEN and (_SHOWN_WHEN_WIDE.search(classes) or PANEL_NAME.search(classes)):
+        return View.SHOWN
+    return view
 
 
-def post_url(post: Element) -> str | None:
-    """The address of the post that a site's script would show in this element's place."""
-    links = post.select("a[href]")
-    declared = map(post.attr, ("data-instgrm-permalink", "cite", "data-href"))
-    return next(filter(None, declared), links[-1].attr("href") if links else None)
+class Viewer:
+    """Answers for the few elements whose class or attributes say that they are not plain."""
 
+    def __init__(self, roots: list[Element]) -> None:
+        self.marked: dict[Element, View] = {
+            element: view
+            for root in roots
+            for element in root.select(_MARKED)
+            if (view := _attribute_view(element))
+        }
+        self._panels = Panels(roots)
+        self._label_of: dict[Element, Element] = {}
+        self._strips: set[Element] = set()
+        self._chars_left = _MOST_CHARS_READ
 
-def hidden_elements(root: Element) -> set[Element]:
-    """What attributes hide, but for the panels that a reader opens with a click."""
-    return {
-        element
-        for element in root.select("[hidden], [style*=none i], [style*=hidden i], dialog")
-        if _is_hidden(element) and not _is_panel(element)
-    }
+    def view(self, element: Element, by_class: View) -> View:
+        marked = self.marked.get(element, View.SHOWN)
+        if marked in (View.PANEL, View.LABEL, View.NEVER_TEXT):
+            return marked
+        view = by_class if by_class < View.LIKE_NUMBERS else self._settle(element, by_class)
+        if view == View.POST and not post_url(element):
+            return View.SHOWN
+        if view == View.FORMULA and _is_followed_by_source(element):
+            return View.NEVER_TEXT
+        if not view and marked and marked != by_class:
+            view = marked if marked < View.LIKE_NUMBERS else self._settle(element, marked)
+        if view == View.HIDDEN and self._chars_left > 0 and self._panels.is_panel(element):
+            return View.PANEL if self._is_more_than_links(element) else view
+        return view
+
+    def label_of(self, panel: Element) -> list[Element]:
+        """The tab that was passed over, so that it is read now, at the head of its panel."""
+        label = self._label_of.pop(panel, None)
+        if label is None:
+            return []
+        self.marked[label] = View.LABEL
+        return [label]
+
+    def holds_tabs(self, element: Element) -> bool:
+        return element in self._strips
+
+    def _settle(self, element: Element, hint: View) -> View:
+        if hint == View.LIKE_TABS:
+            for tab, panel in self._panels.of_tabs(element):
+                self.marked[tab], self.marked[panel] = View.NEVER_TEXT, View.PANEL
+                self._label_of[panel] = tab
+                self._strips.add(element)
+            return View.SHOWN
+        if self._chars_left <= 0:
+            return View.SHOWN
+        if hint == View.LIKE_CODE:
+            is_hidden = self.marked.get(element) == View.HIDDEN
+            return View.CODE if not is_hidden and self._is_code(element) else View.SHOWN
+        has_words = _LETTER.search(self._text(element))
+        # Some tools put these names on the line of code, or on the heading's own words.
+        if has_words and (hint == View.LIKE_NUMBERS or _stands_alone(element)):
+            return View.SHOWN
+        return View.NEVER_TEXT
+
+    def _is_code(self, element: Element) -> bool:
+        if element.tag != "div" and not (element.tag == "code" and _stands_alone(element)):
+            return False
+        if next(element.iter_elements(_NEVER_IN_CODE), None) is not None:
+            return False
+        text = self._text(element).strip()
+        if element.attr("data-lang") or element.attr("data-language"):
+            return bool(text)
+        has_lines = "\n" in text or element.select_one("br, .line, div + div") is not None
+        if element.tag == "code":
+            return has_lines
+        return bool(_CODE_SIGN.search(text)) and (has_lines or element.has_class("fragment"))
+
+    def _is_more_than_links(self, panel: Element) -> bool:
+        if PANEL_NAME.search(panel.attr("class") or ""):
+            return True
+        text = collapse(self._text(panel))
+        links = sum(len(collapse(self._text(link))) for link in panel.iter_elements("a"))
+        return 2 * links <= len(text) or panel.attr("role") in ("tabpanel", "region")
+
+    def _text(self, element: Element) -> str:
+        text = element.text
+        self._chars_left -= len(text)
+        return text
 
 
 def holds_prose(element: Element) -> bool:
     """Whether the element has a few sentences besides its links."""
     text = element.text
-    if len(text) < _LEAST_PROSE:
+    if 3 * len(text) < _LEAST_PROSE:
+        return False
+    dense = 0 if text.isascii() else sum(map(len, _DENSE.findall(text)))
+    if len(text) + 2 * dense < _LEAST_PROSE:
         return False
     links = len(list(element.iter_elements(("a", "option"))))
-    return len(collapse(text)) - _CHARS_A_LINK * links >= _LEAST_PROSE
+    return len(collapse(text)) + 2 * dense - _CHARS_A_LINK * links >= _LEAST_PROSE
 
 
-def _is_hidden(element: Element) -> bool:
-    if element.attr("hidden") not in (None, "until-found"):
-        return True
-    if element.tag == "dialog" and element.attr("open") is None:
-        return True
-    return bool(_HIDING_STYLE.search(element.attr("style") or ""))
+def is_tex(script: Element) -> bool:
+    return (script.attr("type") or "").startswith("math/tex")
 
 
-def _is_panel(element: Element) -> bool:
-    name = element.attr("id") or ""
-    # React streams parts of a page into hidden elements, and moves them into place.
-    if name.startswith("S:") or element.attr("role") in ("tabpanel", "region"):
-        return True
-    return bool(_PANEL.search(f"{name} {element.attr('class') or ''}"))
+def _attribute_view(element: Element) -> View:
+    attribute = element.attr
+    style = attribute("style")
+    if style and _HIDING_STYLE.search(style):
+        return View.HIDDEN
+    if attribute("hidden") not in (None, "until-found"):
+        return View.HIDDEN
+    if element.tag == "dialog" and attribute("open") is None:
+        return View.HIDDEN
+    if style and "pre" in style and _CODE_STYLE.match(style):
+        return View.LIKE_CODE
+    return View.LIKE_TABS if attribute("role") == "tablist" else View.SHOWN
+
+
+def _stands_alone(element: Element) -> bool:
+    for step in ("previous_sibling", "next_sibling"):
+        neighbour = getattr(element, step)
+        if isinstance(neighbour, Text) and neighbour.data.isspace():
+            neighbour = getattr(neighbour, step)
+        if neighbour is not None and neighbour.text.strip():
+            return False
+    return True
+
+
+def _is_followed_by_source(formula: Element) -> bool:
+    """MathJax 2 leaves the TeX in a script after what it draws."""
+    following = formula.next_sibling
+    if isinstance(following, Text) and following.data.isspace():
+        following = following.next_sibling
+    return isinstance(following, Element) and following.tag == "script" and is_tex(following)

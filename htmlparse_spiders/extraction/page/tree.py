@@ -1,14 +1,26 @@
 """The page's tree. The only module that imports the HTML parser."""
 
 from contextlib import suppress
+from functools import partial
 
 import turbohtml
+from turbohtml import (
+    Comment,
+    Element,
+    Markdown,
+    MicrodataItem,
+    Node,
+    Text,
+    escape,
+    parse_fragment,
+    unescape,
+)
 from turbohtml import Document as Tree
-from turbohtml import Element, Markdown, MicrodataItem, Node, Text, escape, parse_fragment, unescape
 from turbohtml.detect import detect_language
 
 __all__ = [
     "BLOCK_TAGS",
+    "Comment",
     "Element",
     "Markdown",
     "MicrodataItem",
@@ -19,6 +31,7 @@ __all__ = [
     "detect_language",
     "escape",
     "parse_fragment",
+    "parse_markup",
     "parse_page",
     "unescape",
 ]
@@ -32,17 +45,26 @@ BLOCK_TAGS = frozenset(
 )
 
 
-def parse_page(html: str | bytes, encoding: str | None = None) -> Tree:
-    """Parse as a browser does. Bytes are decoded by BOM, then `encoding`, then `<meta>`."""
-    if encoding and isinstance(html, bytes):
+def parse_page(
+    html: str | bytes, encoding: str | None = None, *, is_xhtml: bool | None = None
+) -> Tree:
+    """The tree that a browser shows. `is_xhtml` is None where no type or file name tells."""
+    # These modules are built on this one's types.
+    from htmlparse_spiders.extraction.page.assembly import assembled
+
+    return assembled(html, encoding, is_xhtml)
+
+
+def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
+    """Bytes are decoded by their BOM, then `encoding`, then `<meta>`, then by what they hold."""
+    parse = partial(turbohtml.parse, positions=False, allow_declarative_shadow_roots=False)
+    if isinstance(html, str):
+        return parse(html.removeprefix("\ufeff"))
+    if encoding:
         # A browser ignores a charset that it does not know.
         with suppress(LookupError):
-            return turbohtml.parse(
-                html, encoding=encoding, positions=False, allow_declarative_shadow_roots=False
-            )
-    if isinstance(html, str):
-        html = html.removeprefix("\ufeff")
-    return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
+            return parse(html, encoding=encoding)
+    return parse(html, detect_encoding=True)
 
 
 def collapse(text: str) -> str:

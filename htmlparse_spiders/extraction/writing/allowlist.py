@@ -42,6 +42,10 @@ _IGNORED_IN_URLS = re.compile(r"[\x00-\x1f\x7f]")
 _SCHEME = re.compile(r"([^/?#:]*+):")
 
 
+def text_markup(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
 def start_tag(tag: str, values: dict[str, str | None]) -> str:
     """The start tag, with those of `values` that the allowlist accepts for it."""
     patterns = ATTRIBUTES.get(tag, {})

@@ -1,15 +1,17 @@
 """The markup inside one block: text, formatting, links, images, formulas and code."""
 
-from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, Block, Outline
+from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse, escape
+from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS
+from htmlparse_spiders.extraction.page.tree import Element, collapse, escape
 from htmlparse_spiders.extraction.writing.allowlist import (
-    MATH_TAGS,
     copied_attributes,
     safe_url,
     start_tag,
+    text_markup,
 )
 from htmlparse_spiders.extraction.writing.code import code_language, code_text
+from htmlparse_spiders.extraction.writing.formulas import formula_markup
 from htmlparse_spiders.extraction.writing.media import embed_link
 
 _FORMATS = {
@@ -29,10 +31,6 @@ _FORMATS = {
 
 Formats = tuple[tuple[str, str], ...]
 """The open inline elements, outermost first: each one's tag and start tag."""
-
-
-def text_markup(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 class InlineWriter:
@@ -64,7 +62,7 @@ class InlineWriter:
                 continue
             formats = self._formats_at(node)
             if tag in ("math", "script"):
-                markup, text = _formula(outline.elements[node]), ""
+                markup, text = formula_markup(outline.elements[node]), ""
             elif text:
                 markup = text_markup(collapse(text))
             elif tag in EMBED_TAGS:
@@ -113,32 +111,3 @@ class InlineWriter:
         if tag == "abbr":
             return ((tag, start_tag(tag, copied_attributes(tag, element))),)
         return ((tag, f"<{tag}>"),)
-
-
-def _formula(formula: Element) -> str:
-    """MathML in allowlisted tags; TeX as text between its usual delimiters."""
-    if formula.tag == "script":
-        display = "display" in (formula.attr("type") or "")
-        tex = text_markup(collapse(formula.text))
-        return rf"\[{tex}\]" if display else rf"\({tex}\)"
-    source = formula.select_one("annotation[encoding*=tex]")
-    values = copied_attributes("math", formula)
-    if source is not None:
-        values["alttext"] = collapse(source.text)
-    out = [start_tag("math", values)]
-    pending: list[Node | str] = ["</math>", *reversed(formula.children)]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, str):
-            out.append(node)
-        elif isinstance(node, Text):
-            out.append(text_markup(collapse(node.data)))
-        elif isinstance(node, Element) and node.namespace == formula.namespace:
-            if node.tag.startswith("annotation") or node.tag in ("script", "style"):
-                continue
-            if node.tag != "semantics":
-                tag = node.tag if node.tag in MATH_TAGS and node.tag != "math" else "mrow"
-                out.append(f"<{tag}>")
-                pending.append(f"</{tag}>")
-            pending += reversed(node.children)
-    return "".join(out)

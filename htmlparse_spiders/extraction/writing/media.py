@@ -5,9 +5,9 @@ from bisect import bisect_left
 from itertools import accumulate
 
 from htmlparse_spiders.extraction.body.figures import Captions
-from htmlparse_spiders.extraction.body.outline import EMBED_TAGS, IMAGE_TAGS, Block, Outline
-from htmlparse_spiders.extraction.body.visibility import post_url
+from htmlparse_spiders.extraction.body.outline import IMAGE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, embed_url
 from htmlparse_spiders.extraction.page.images import image_url, picture_key
 from htmlparse_spiders.extraction.page.tree import Element, collapse, escape
 from htmlparse_spiders.extraction.writing.allowlist import safe_url, start_tag
@@ -88,10 +88,11 @@ def image_tags(
             image = outline.elements[node]
             if not block.text and _is_icon(image):
                 continue
-            if url := safe_url(document, image_url(document, image)):
+            file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
+            if url := safe_url(document, file):
                 key = picture_key(url)
                 if key not in (lead, previous):
-                    alt = collapse(image.attr("alt") or "")
+                    alt = collapse(image.attr("alt") or image.attr("aria-label") or image.text)
                     found[node] = start_tag("img", {"src": url, "alt": alt})
                 previous = key
     return found
@@ -104,15 +105,7 @@ def embed_link(document: Document, embed: Element) -> str:
     # A silent or looping video with no controls is decoration.
     if embed.attr("controls") is None and any(embed.attr(name) is not None for name in _AMBIENT):
         return ""
-    source = embed.find("source")
-    reference = embed.attr("data-src") or embed.attr("data-lazy-src") or embed.attr("src")
-    if embed.tag not in EMBED_TAGS:
-        reference = post_url(embed)
-    elif video := embed.attr("videoid") or embed.attr("data-videoid"):
-        reference = (
-            f"https://www.youtube.com/embed/{video}" if "youtube" in embed.tag else reference
-        )
-    url = safe_url(document, reference or (source.attr("src") if source is not None else None))
+    url = safe_url(document, embed_url(embed))
     if not url or _NOT_CONTENT.search(url):
         return ""
     for player, page in _PLAYERS:

@@ -3,10 +3,11 @@
 import re
 from copy import deepcopy
 
+from htmlparse_spiders.extraction.page.stored_body import STORED_BODY
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, Tree
 
 _SPACED_TAGS = tuple(BLOCK_TAGS | {"br", "button", "select"})
-_NEVER_TEXT = "script, style, template, svg title, svg desc"
+_NEVER_TEXT = f"script, style, template, svg title, svg desc, [{STORED_BODY}]"
 _NOT_SHOWN = (
     "noscript, svg, title, iframe, noembed, noframes, video, audio, canvas, datalist, rp, "
     "annotation, [hidden]:not([hidden=until-found]), dialog:not([open]), nav, [role=navigation]"

@@ -1,0 +1,54 @@
+"""From a page's markup to the tree that its reader gets, without running a script."""
+
+from htmlparse_spiders.extraction.page import xhtml
+from htmlparse_spiders.extraction.page.shadow_roots import flatten_shadow_roots
+from htmlparse_spiders.extraction.page.stored_body import show_stored_body
+from htmlparse_spiders.extraction.page.streaming import place_streamed_pieces
+from htmlparse_spiders.extraction.page.tree import Element, Text, Tree, parse_markup
+
+_UNSHOWN = ("script", "style", "textarea", "iframe", "noframes", "title")
+_OPENING = 1024
+
+
+def assembled(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
+    tree = _parsed(html, encoding, is_xhtml)
+    if templates := tree.select("template"):
+        if any(":" in (template.attr("id") or "") for template in templates):
+            place_streamed_pieces(tree)
+        flatten_shadow_roots(templates)
+    show_stored_body(tree)
+    return tree
+
+
+def _parsed(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
+    if is_xhtml is None and xhtml.claims_xhtml(_characters(html[:_OPENING])):
+        is_xhtml = xhtml.has_swallowing_tag(_characters(html))
+    if not is_xhtml:
+        tree = parse_markup(html, encoding)
+        if _has_words(tree) or not xhtml.has_swallowing_tag(_characters(html)):
+            return tree
+    markup = xhtml.as_html(_characters(html))
+    if isinstance(html, str) or _is_utf16(html):
+        return parse_markup(markup)
+    return parse_markup(markup.encode("latin-1"), encoding or xhtml.declared_encoding(markup))
+
+
+def _characters(html: str | bytes) -> str:
+    """Enough of a decoding to find the tags. Latin-1 gives every other byte back as it was."""
+    if isinstance(html, str):
+        return html
+    return html.decode("utf-16", "replace") if _is_utf16(html) else html.decode("latin-1")
+
+
+def _is_utf16(html: bytes) -> bool:
+    return html.startswith((b"\xff\xfe", b"\xfe\xff"))
+
+
+def _has_words(tree: Tree) -> bool:
+    body = tree.select_one("body")
+    return body is not None and any(
+        type(node) is Text
+        and not node.data.isspace()
+        and not (isinstance(parent := node.parent, Element) and parent.tag in _UNSHOWN)
+        for node in body.descendants
+    )
