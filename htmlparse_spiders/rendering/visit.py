@@ -117,10 +117,11 @@ class Visit:
             raise render_failure(f"the browser could not show {self.last_navigation}")
         if "html" not in (kind := answer.headers.get("content-type", "html")):
             raise PageError(Code.NOT_HTML, f"The page's scripts lead to {kind}, not HTML.")
-        body = (await page.content()).encode(errors="replace")
+        body = (await _markup_of(page)).encode(errors="replace")
         self._check_size(len(body))
         kept = {k: v for k, v in answer.headers.items() if not k.startswith("content-")}
-        headers = kept | {"content-type": "text/html; charset=utf-8"}
+        kind = "application/xhtml+xml" if "xhtml" in kind else "text/html"
+        headers = kept | {"content-type": f"{kind}; charset=utf-8"}
         if not self.result.done():
             self.result.set_result(
                 HtmlResponse(
@@ -138,6 +139,21 @@ class Visit:
             self.fail("the page keeps opening dialogs")
         with suppress(BrowserError):
             await dialog.dismiss()
+
+
+async def _markup_of(page: Page) -> str:
+    """The page with its shadow roots, closed ones too, which no script can serialise."""
+    session = await page.context.new_cdp_session(page)
+    try:
+        root = (await session.send("DOM.getDocument", {"depth": 0}))["root"]["nodeId"]
+        found = await session.send("DOM.getOuterHTML", {"nodeId": root, "includeShadowDOM": True})
+    except BrowserError as error:
+        if "node" not in error.message.lower():
+            raise
+        raise BrowserError("The page navigated while it was read") from error
+    finally:
+        await session.detach()
+    return str(found["outerHTML"])
 
 
 async def _close_popup(popup: Page) -> None:
