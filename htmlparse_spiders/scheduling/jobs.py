@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -37,7 +37,15 @@ class Job:
     def next_time(self, after: datetime) -> datetime:
         if self.cron is None:
             raise RunError(f"job {self.name} has no cron expression; give it one, or use --once")
-        return next(CronSim(self.cron, after.astimezone(self.zone)))
+        local = after.astimezone(self.zone)
+        minute, hour = self.cron.split()[-5:-3]
+        if minute.startswith("*") or hour.startswith("*"):
+            times: Iterator[datetime] = CronSim(self.cron, local)
+        else:
+            # As in cron, a time of day comes once a day, whatever the clocks do.
+            on_the_clock = CronSim(self.cron, local.replace(tzinfo=None))
+            times = (_first_moment_of(each, self.zone) for each in on_the_clock)
+        return next(each for each in times if each.timestamp() > after.timestamp())
 
     def options_at(self, moment: datetime) -> dict[str, Any]:
         local = moment.astimezone(self.zone)
@@ -46,6 +54,14 @@ class Job:
             k: str(v).format_map(words) for k, v in self.options.items() if k in _NAMED_BY_DATE
         }
         return self.options | dated
+
+
+def _first_moment_of(clock_time: datetime, zone: tzinfo) -> datetime:
+    """For a time that the clocks skip in spring, the end of that gap."""
+    moment = clock_time.replace(tzinfo=zone, fold=0)
+    while moment.astimezone(UTC).astimezone(zone) != moment:
+        moment = moment.replace(second=0) + timedelta(minutes=1)
+    return moment
 
 
 def crawl_arguments(options: dict[str, Any]) -> list[str]:

@@ -4,13 +4,14 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.output.files import open_alone, write_atomically
 from htmlparse_spiders.scheduling.jobs import Job, crawl_arguments
 
 _ENDING = re.compile(r"(\.\w+(\.gz)?)?$")
@@ -26,7 +27,10 @@ def start_run(job: Job, moment: datetime) -> tuple["subprocess.Popen[bytes]", st
     except OSError as error:
         raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
     with lock:
-        options = _with_free_output(job.options_at(moment), folder)
+        try:
+            options = _with_free_output(job.options_at(moment), folder)
+        except OSError as error:
+            raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
         command = [sys.executable, "-m", "htmlparse_spiders", "crawl", *crawl_arguments(options)]
         process = subprocess.Popen(
             command,
@@ -48,12 +52,39 @@ def _with_free_output(options: dict[str, Any], folder: Path) -> dict[str, Any]:
         chosen = {"summary": str(note)} | options | {"output": output}
         if not (folder / output).exists() or options.get("overwrite") or options.get("resume"):
             break
-        if "summary" not in options and output.endswith(".jsonl") and not _finished(note):
+        if _can_go_on(options, output) and _is_unfinished(folder / output):
             chosen["retry_failed"] = True
             break
+    if _can_go_on(options, output):
+        write_atomically(_marker(folder / output), b"")
     note.unlink(missing_ok=True)
     return chosen
 
 
-def _finished(summary: Path) -> bool:
-    return summary.exists() and json.loads(summary.read_bytes())["status"] == "finished"
+def end_run(job: Job, output: str) -> None:
+    """Call it once the crawl's process has ended."""
+    path = job.file.parent / output
+    with suppress(OSError):
+        if _status(path) == "finished":
+            _marker(path).unlink()
+
+
+def _can_go_on(options: dict[str, Any], output: str) -> bool:
+    return "summary" not in options and output.endswith(".jsonl")
+
+
+def _is_unfinished(output: Path) -> bool:
+    """A missing summary alone proves nothing: someone may have tidied it away."""
+    status = _status(output)
+    return status != "finished" if status else _marker(output).exists()
+
+
+def _status(output: Path) -> str | None:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return str(json.loads(Path(f"{output}.summary.json").read_bytes())["status"])
+    return None
+
+
+def _marker(output: Path) -> Path:
+    """It stands from the start of a run, so that one that was killed is known."""
+    return output.with_name(f".{output.name}.unfinished")

@@ -8,14 +8,14 @@ from subprocess import Popen
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.scheduling.jobs import Job
-from htmlparse_spiders.scheduling.runs import start_run
+from htmlparse_spiders.scheduling.runs import end_run, start_run
 
 _TICK_SECONDS = 0.2
 
 
 class Scheduler:
     def __init__(self) -> None:
-        self._running: dict[Popen[bytes], Job] = {}
+        self._running: dict[Popen[bytes], tuple[Job, str]] = {}
         self._stopping = False
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
@@ -26,6 +26,7 @@ class Scheduler:
         except RunError as error:
             raise RunError(f"job {job.name} did not run: {error}") from None
         status = process.wait()
+        end_run(*self._running.pop(process))
         return status if status >= 0 else 128 - status
 
     def run_for_ever(self, jobs: list[Job]) -> int:
@@ -43,16 +44,16 @@ class Scheduler:
                     # From now, so that times missed while the machine slept make one run.
                     due[job.name] = job.next_time(now)
             for process in [each for each in self._running if each.poll() is not None]:
+                job, output = self._running.pop(process)
+                end_run(job, output)
                 status = process.returncode
-                _log(
-                    self._running.pop(process), f"failed, status {status}" if status else "finished"
-                )
+                _log(job, f"failed, status {status}" if status else "finished")
             time.sleep(_TICK_SECONDS)
         return 0
 
     def _start(self, job: Job, moment: datetime) -> "Popen[bytes]":
         process, output = start_run(job, moment)
-        self._running[process] = job
+        self._running[process] = job, output
         _log(job, f"started, writing {output}")
         return process
 

@@ -1,0 +1,68 @@
+"""Scheduled jobs through changes of the clocks, kills and tidying."""
+
+import os
+import signal
+from datetime import UTC, datetime, timedelta
+
+import psutil
+import pytest
+
+from htmlparse_spiders.scheduling.jobs import read_jobs
+from tests.support.commands import HTMLPARSE, content, htmlparse, read_records, start
+from tests.support.servers import article, hang, wait_until
+from tests.unattended.test_schedule import jobs_file
+
+AUTUMN, SPRING = datetime(2024, 10, 27, tzinfo=UTC), datetime(2024, 3, 31, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("cron", "day", "minutes_from_midnight_utc"),
+    [
+        ("30 2 * * *", AUTUMN, [30]),
+        ("0 30 2 * * *", AUTUMN, [30]),
+        ("0 0,30 2 * * *", AUTUMN, [0, 30]),
+        ("30 * * * *", AUTUMN, [30, 90, 150]),
+        ("0 30 * * * *", AUTUMN, [30, 90, 150]),
+        ("30 2 * * *", SPRING, [60]),
+        ("0 15,30 2 * * *", SPRING, [60]),
+    ],
+)
+def test_a_job_fires_rightly_whenever_the_scheduler_starts(
+    tmp_path, cron, day, minutes_from_midnight_utc
+):
+    text = f'[jobs.a]\ninputs = "x"\ncron = "{cron}"\ntimezone = "Europe/Berlin"'
+    job = read_jobs(jobs_file(tmp_path, text), lambda arguments: None)["a"]
+    for started in range(-5, 180, 5):
+        fired, now = [], day + timedelta(minutes=started)
+        while (now := job.next_time(now).astimezone(UTC)) < day + timedelta(hours=3):
+            fired.append((now - day) / timedelta(minutes=1))
+            assert len(fired) < 9
+        assert fired == [minute for minute in minutes_from_midnight_utc if minute > started]
+
+
+@pytest.mark.parametrize("summary", [None, "{"])
+def test_a_job_whose_summary_is_gone_crawls_afresh(site, tmp_path, summary):
+    url = site.add("/a", article("Old"))
+    jobs = jobs_file(tmp_path, f'[jobs.a]\ninputs = "{url}"\noutput = "a.jsonl"')
+    htmlparse("schedule", jobs, "--once", "a")
+    (tmp_path / "a.jsonl.summary.json").unlink()
+    if summary:
+        (tmp_path / "a.jsonl.summary.json").write_text(summary)
+    site.add("/a", article("New"))
+    assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
+    records = [read_records((tmp_path / name).read_text()) for name in ("a.jsonl", "a-2.jsonl")]
+    assert [content(record)["title"] for [record] in records] == ["Old", "New"]
+
+
+def test_a_killed_run_is_gone_on_with(site, tmp_path):
+    urls, output = [site.url + "/quick", site.add("/hang", hang)], tmp_path / "a.jsonl"
+    jobs = jobs_file(tmp_path, f'[jobs.a]\ninputs = {urls}\noutput = "a.jsonl"\ntimeout = 60')
+    with start(*HTMLPARSE, "schedule", jobs, "--once", "a") as scheduler:
+        wait_until(lambda: site.hits_on("/hang") and output.read_text())
+        [crawl] = psutil.Process(scheduler.pid).children()
+        os.killpg(crawl.pid, signal.SIGKILL)
+    site.add("/hang", article())
+    assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
+    assert [record["url"] for record in read_records(output.read_text())] == urls
+    assert len(site.hits_on("/quick")) == 1
+    assert not list(tmp_path.glob(".*.unfinished"))
