@@ -9,9 +9,11 @@ from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_t
 from htmlparse_spiders.formats import reading_time
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.output.long_cells import LongCells
 
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new, unguarded cells.
 _MAX_CELL_UNITS = 32_000
+_FILE_COLUMNS = {"text": "text_file", "markdown": "markdown_file"}
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DETAILS = ("language", "section", "tags", "content_hash", "next_page")
 _MOST_HELD = 1000
@@ -33,6 +35,7 @@ class Spreadsheet:
         self._file = file
         self._columns = list(columns or ())
         self._started = False
+        self._long_cells = LongCells(file)
 
     def add(self, record: Record) -> None:
         self._held.append(record)
@@ -54,17 +57,30 @@ class Spreadsheet:
                 row |= {column: record[key][name] for column, name in named.items()}
                 rest = (name for column, name in named.items() if column not in self._columns)
                 row[key] = {name: record[key][name] for name in rest}
-            self._write(row.get(column) for column in self._columns)
+            self._write(self._fitted(row))
         self._held.clear()
 
     def _default_columns(self) -> list[str]:
         first, last = self._held[0], self._held[-1]
         columns = [*_flat(first), *(f"input.{name}" for name in first.get("input", {})), "input"]
+        columns += [column for name, column in _FILE_COLUMNS.items() if name in columns]
         names = dict.fromkeys((*self._own.names, *last.get("fields", {})))
         columns += [f"fields.{name}" for name in names]
         return [*columns, "fields"] if names or self._own.has_loader else columns
 
-    def _write(self, values: Iterable[Any]) -> None:
+    def _fitted(self, row: dict[str, Any]) -> list[str]:
+        """The row's cells. A text that is too long for one goes to a file, which the row names."""
+        cells = {column: _text(row.get(column)) for column in self._columns}
+        for column, text in cells.items():
+            if (start := _start_of(text)) != text:
+                path = self._long_cells.store(text)
+                if (file_column := _FILE_COLUMNS.get(column, "")) in cells:
+                    cells[column], cells[file_column] = f"{start}…", path
+                else:
+                    cells[column] = f"{start}… {path}"
+        return [cells[column] for column in self._columns]
+
+    def _write(self, values: Iterable[str]) -> None:
         line = io.StringIO()
         csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_cell, values))
         self._file.write(line.getvalue().encode(errors="replace"))
@@ -115,14 +131,20 @@ def _flat(record: Record) -> dict[str, Any]:
     return row
 
 
-def _cell(value: Any) -> str:
+def _text(value: Any) -> str:
     if value is None or value == {}:
         return ""
-    if not isinstance(value, str):
-        return json_bytes(value).decode()
-    units = value.replace("\0", "").encode("utf-16-le", "replace")
-    text = units[: 2 * _MAX_CELL_UNITS].decode("utf-16-le", "ignore")
-    if len(units) > 2 * _MAX_CELL_UNITS:
-        text += "…"
+    return value.replace("\0", "") if isinstance(value, str) else json_bytes(value).decode()
+
+
+def _start_of(text: str) -> str:
+    """As much as a cell holds."""
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * _MAX_CELL_UNITS:
+        return text
+    return units[: 2 * _MAX_CELL_UNITS].decode("utf-16-le", "ignore")
+
+
+def _cell(text: str) -> str:
     is_formula = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r"))
     return f"'{text}" if is_formula else text
