@@ -1,0 +1,246 @@
+"""Bytes on the wire: the same answers go to Chromium and to us."""
+
+import gzip
+import random
+import re
+import resource
+import socket
+import struct
+import time
+import zlib
+
+import brotli
+import pytest
+from playwright.sync_api import Error as BrowserError
+from playwright.sync_api import sync_playwright
+
+from htmlparse_spiders.fetching.codings import BodyTooLarge, DamagedBody, decode_body, zstd
+from tests.support.commands import crawl, outcome, program
+from tests.support.servers import Site, SlowArticle, article, redirect, reply
+
+WORDS = " ".join(f"w{n}" for n in random.Random(1).sample(range(10**6), 30_000))
+PAGE = article(body=f"{WORDS} THE-END").encode()
+HALF = len(PAGE) // 2
+HTML = b"Content-Type: text/html"
+
+
+def raw_deflate(content):
+    return zlib.compress(content, wbits=-15)
+
+
+CODINGS = {
+    "gzip": gzip.compress,
+    "x-gzip": gzip.compress,
+    "deflate": zlib.compress,
+    "Deflate": raw_deflate,
+    "br": lambda content: brotli.compress(content, quality=1),
+    "zstd": zstd.compress,
+}
+
+
+def answer(*headers, body=PAGE, status=b"HTTP/1.1 200 OK", end=b"\r\n", reset=False):
+    """A route that sends exactly these bytes, and hangs up."""
+
+    def route(handler):
+        handler.close_connection = True
+        handler.wfile.write(end.join([status, *headers, b"", body]))
+        if reset:
+            time.sleep(0.3)
+            handler.connection.setsockopt(
+                socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
+            )
+            socket.close(handler.connection.detach())
+
+    return route
+
+
+def length(body=PAGE):
+    return b"Content-Length: %d" % len(body)
+
+
+def coded(name, body):
+    return answer(HTML, b"Content-Encoding: " + name.encode(), length(body), body=body)
+
+
+def chunked(body):
+    return answer(HTML, b"Transfer-Encoding: chunked", body=body)
+
+
+def partial(body):
+    extent = b"Content-Range: bytes 0-%d/%d" % (len(body) - 1, len(PAGE))
+    return answer(HTML, extent, length(body), body=body, status=b"HTTP/1.1 206 Partial Content")
+
+
+WHOLE = {
+    "many-headers": answer(HTML, length(), *(b"X-%d: y" % n for n in range(150))),
+    "large-header": answer(HTML, length(), b"X-Policy: " + b"p" * 100_000),
+    "equal-lengths": answer(HTML, length(), length()),
+    "listed-lengths": answer(HTML, length() + b", %d" % len(PAGE)),
+    "word-for-length": answer(HTML, b"Content-Length: some"),
+    "bytes-after-length": answer(HTML, length(), body=PAGE + b"\r\n<p>debug"),
+    "space-before-colon": answer(b"Content-Type : text/html", b"X-A\t: b", length()),
+    "odd-lines": answer(HTML, b"no colon", b": no name", b"X Y: z", b"X-A: b", b" folded"),
+    "bare-line-feeds": answer(HTML, length(), end=b"\n"),
+    "no-reason": answer(HTML, status=b"HTTP/1.0 200"),
+    "blank-line-first": answer(HTML, status=b"\r\nHTTP/1.1 200 OK"),
+    "early-hints": answer(HTML, status=b"HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 OK"),
+    "any-type": answer(b"Content-Type: */*"),
+    "unknown-type": answer(b"Content-Type: application/unknown"),
+    "word-for-type": answer(b"Content-Type: html"),
+    "two-types": answer(b"Content-Type: text/plain", HTML),
+    "chunks": chunked(b"%X ;a=b\r\n%s\r\n0\r\nX-Trailer: t\r\n\r\nmore" % (len(PAGE), PAGE)),
+    "chunks-and-length": answer(
+        HTML,
+        b"Content-Length: 5",
+        b"Transfer-Encoding: chunked",
+        body=b"%x\n%s\n0\n\n" % (len(PAGE), PAGE),
+    ),
+    "reset-after-the-end": answer(HTML, length(), reset=True),
+    "whole-206": partial(PAGE),
+    "charset-for-coding": coded("UTF-8", PAGE),
+    "two-codings": coded("br, gzip", gzip.compress(CODINGS["br"](PAGE))),
+    "gzip-without-trailer": coded("gzip", gzip.compress(PAGE)[:-8]),
+    "two-zstd-frames": coded("zstd", zstd.compress(PAGE[:HALF]) + zstd.compress(PAGE[HALF:])),
+    **{f"{name}-whole": coded(name, pack(PAGE)) for name, pack in CODINGS.items()},
+    **{f"{name}-padded": coded(name, CODINGS[name](PAGE) + b"\r\n") for name in ("gzip", "br")},
+}
+DAMAGED = {
+    "lengths-differ": answer(HTML, length(), b"Content-Length: 5"),
+    "short": answer(HTML, length(), body=PAGE[:HALF]),
+    "reset": answer(HTML, body=PAGE[:HALF], reset=True),
+    "no-last-chunk": chunked(b"%x\r\n%s\r\n" % (HALF, PAGE[:HALF])),
+    "bad-chunk": chunked(b"%x\r\n%s\r\n0\r\n\r\n" % (HALF, PAGE)),
+    "part": partial(PAGE[:HALF]),
+    "unknown-coding": coded("compress", b"\x1f\x9d\x90" + raw_deflate(PAGE)),
+    "transfer-coding": answer(HTML, b"Transfer-Encoding: compress", body=raw_deflate(PAGE)),
+    "not-gzip": coded("gzip", PAGE),
+    "huge-headers": answer(HTML, *(b"X-%d: %s" % (n, b"p" * 1000) for n in range(300))),
+    **{f"{name}-cut": coded(name, pack(PAGE)[:-9000]) for name, pack in CODINGS.items()},
+}
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program("chromium"),
+            args=["--disable-background-networking", "--host-resolver-rules=MAP * 127.0.0.1"],
+        )
+        yield browser.new_page()
+        browser.close()
+
+
+def shows_the_whole_page(tab, url):
+    try:
+        tab.goto("about:blank")
+        tab.goto(url, wait_until="commit")
+        tab.wait_for_function("document.body?.lastChild?.textContent && true", timeout=5000)
+        tab.wait_for_function("document.readyState != 'loading'", timeout=5000)
+        return tab.evaluate("document.querySelector('p')?.textContent") == f"{WORDS} THE-END"
+    except BrowserError:
+        return False
+
+
+def test_a_page_is_a_success_just_when_chromium_shows_it_whole(site, chromium):
+    urls = {name: site.add(f"/{name}", route) for name, route in (WHOLE | DAMAGED).items()}
+    records = crawl(list(urls.values()), "--formats", "html_parser", "-s", "RETRY_TIMES=0")
+    ours = {name: outcome(records[url]) for name, url in urls.items()}
+    theirs = {name: shows_the_whole_page(chromium, url) for name, url in urls.items()}
+    assert theirs == {name: name in WHOLE for name in urls}
+    assert ours == {name: "ok" if is_whole else "connection" for name, is_whole in theirs.items()}
+    texts = {records[urls[name]]["html_parser"]["text"] for name in WHOLE}
+    assert texts == {f"New tide tables {WORDS} THE-END"}
+
+
+def test_redirects_and_refreshes_end_where_chromium_ends(site, chromium):
+    def refresh(content, before="", **headers):
+        return reply(f'{before}<meta http-equiv="Refresh" content="{content}">', **headers)
+
+    def gate(handler):
+        handler.answer(article("Arrived" if "key=1" in (handler.headers["Cookie"] or "") else "No"))
+
+    site.default = reply(article("Arrived"))
+    site.add("/gate", gate)
+    arrived = "<title>Arrived</title>"
+    routes = [
+        refresh("0; url=/gate", Set_Cookie="key=1; Path=/"),
+        reply("Wait", Refresh="0; url=/end?a[]=1|2"),
+        reply("Wait", Refresh="0;/end"),
+        refresh("0;URL='end'", "<base href=/elsewhere/>"),
+        refresh("0, url = end", f"<style>{' ' * 40_000}</style>"),
+        refresh("0; url=/end", "<meta http-equiv=refresh content=600>"),
+        refresh("0; url=/end", f"{arrived}<noscript>"),
+        refresh("soon; url=/end", arrived),
+        reply(arrived, Refresh="600; url=/end"),
+        redirect("/end?a[]=1|2&b={c}^`"),
+        redirect("\\end/../the end?q=é".encode().decode("latin-1")),
+        redirect("/end?"),
+    ]
+    urls = [site.add(f"/start/{n}", route) for n, route in enumerate(routes)]
+    records = crawl(urls, "--formats", "html_parser")
+    asked_by_us, theirs = {hit.path for hit in site.hits}, {}
+    site.hits.clear()
+    for url in urls:
+        chromium.goto(url, wait_until="commit")
+        chromium.wait_for_function("document.title == 'Arrived'")
+        theirs[url] = chromium.url
+    assert {url: record["fetch"]["final_url"] for url, record in records.items()} == theirs
+    assert {record["html_parser"]["title"] for record in records.values()} == {"Arrived"}
+    assert asked_by_us - {"/robots.txt"} == {hit.path for hit in site.hits} - {"/favicon.ico"}
+
+
+def test_a_users_cookie_goes_along_with_the_sites_and_not_to_another_host(site):
+    elsewhere = f"http://127-0-0-1.test:{site.port}/elsewhere"
+    site.add("/second", redirect(elsewhere))
+    url = site.add("/first", redirect("/second", Set_Cookie="b=new"))
+    crawl([url], "-s", 'DEFAULT_REQUEST_HEADERS={"Cookie": "a=1; b=old"}')
+    assert site.hits_on("/second")[0].headers["Cookie"] == "a=1; b=new"
+    assert "b=new" not in (site.hits_on("/elsewhere")[0].headers["Cookie"] or "")
+
+
+@pytest.mark.parametrize("name", CODINGS)
+def test_any_cut_of_a_coded_body_is_refused_or_loses_nothing(name):
+    generator = random.Random(2)
+    content = WORDS.encode() + b" " * 1_000_000
+    packed = CODINGS[name](content)
+    assert decode_body(packed, name, len(content)) == content
+    with pytest.raises(BodyTooLarge):
+        decode_body(packed, name, len(content) - 1)
+    for size in (*range(1, 20), *generator.sample(range(20, len(packed) - 9), 20)):
+        with pytest.raises(DamagedBody):
+            decode_body(packed[:size], name)
+
+
+def test_every_member_of_a_gzip_body_is_read():
+    """Chromium stops after the first, but the format allows any number."""
+    members = [gzip.compress(part) for part in re.findall(b"(?s).{1,999}", PAGE)]
+    assert decode_body(b"".join(members), "gzip") == PAGE
+    for cut in (1, 5, 20):
+        with pytest.raises(DamagedBody):
+            decode_body(members[0] + members[1][:cut], "gzip")
+
+
+@pytest.mark.parametrize("farewell", [b"", b"HTTP/1.1 408 Request Timeout\r\n\r\n"])
+def test_a_connection_that_the_site_has_given_up_on_costs_no_attempt(site, farewell):
+    def once_a_connection(handler):
+        if vars(handler).setdefault("first_path", handler.path) == handler.path:
+            return handler.answer(article())
+        handler.close_connection = True
+        return handler.wfile.write(farewell)
+
+    site.default = once_a_connection
+    records = crawl([f"{site.url}/{n}" for n in range(20)], "-s", "RETRY_TIMES=0")
+    assert {outcome(record) for record in records.values()} == {"ok"}
+    assert len(site.hits) > 21
+
+
+def test_a_low_limit_on_open_files_only_slows_a_crawl():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+    with Site() as site:
+        site.default = SlowArticle(0.05)
+        hosts = ["_".join(["127-0-0-1", f"127-0-1-{n}"]) for n in range(150)]
+        urls = [f"http://{host}.test:{site.port}/" for host in hosts]
+        records = crawl(urls, "--formats", "html_parser", "-s", "RETRY_TIMES=0", preexec_fn=limit)
+    assert {outcome(record) for record in records.values()} == {"ok"}
