@@ -10,20 +10,22 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
 from w3lib.encoding import read_bom
 
 from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.extraction.page.tree import guess_codec
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
 from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
+from htmlparse_spiders.inputs.rows import UNDECODED
 from htmlparse_spiders.inputs.tables import table_pages
-from htmlparse_spiders.inputs.workbooks import workbook_pages
 from htmlparse_spiders.items import Page
 
 _ZIP = b"PK\x03\x04"
+_LINES_TO_GUESS_FROM = 2000
 
 
 class ListFile:
@@ -59,13 +61,15 @@ class ListFile:
         label = Path(self.source).name
         with self._open() as file:
             if head == _ZIP:
+                from htmlparse_spiders.inputs.workbooks import workbook_pages  # slow to import
+
                 yield from workbook_pages(file, label, self._url_column)
                 return
             encoding, bom = read_bom(head)
             file.seek(len(bom or b""))
-            # A byte that does not decode spoils its own row only.
             with io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape") as text:
-                yield from self._text_pages(self._lines(text), label)
+                lines = self._lines(text)
+                yield from self._text_pages(lines if encoding else _decoded(lines), label)
 
     def _text_pages(self, lines: Iterator[Line], label: str) -> Iterator[Page]:
         top: list[Line] = []
@@ -111,3 +115,21 @@ class ListFile:
             yield
         except (OSError, EOFError, zlib.error, ValueError, SyntaxError) as error:
             raise RunError(f"cannot read {self.source}: {cause_of(error)}") from None
+
+
+def _decoded(lines: Iterator[Line]) -> Iterator[Line]:
+    """From the first line that is not UTF-8, the lines ahead tell which encoding it is."""
+    for line in lines:
+        if not line[1].isascii() and UNDECODED.search(line[1]):
+            break
+        yield line
+    else:
+        return
+    ahead = [line, *islice(lines, _LINES_TO_GUESS_FROM)]
+    legacy = "".join(text for _, text in ahead if UNDECODED.search(text))
+    codec = guess_codec(legacy.encode(errors="surrogateescape"))
+    for number, text in chain(ahead, lines):
+        # Line by line, since files in two encodings get joined end to end.
+        if not text.isascii() and UNDECODED.search(text):
+            text = text.encode(errors="surrogateescape").decode(codec, "replace")
+        yield number, text

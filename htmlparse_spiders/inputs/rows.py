@@ -10,7 +10,7 @@ from htmlparse_spiders.items import Page
 
 MAX_TITLE_LENGTH = 1000
 MAX_JOB_ID_LENGTH = 256
-_UNDECODED = re.compile("[\udc80-\udcff]")
+UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @lru_cache(maxsize=1024)
@@ -32,12 +32,9 @@ def page_from_row(url: object, columns: Mapping[str, Any], place: str) -> Page:
         # Rows without a URL are still distinct inputs.
         page.job_id = page.job_id or place
         fault = "has no URL"
-    elif any(
-        isinstance(cell, str) and _UNDECODED.search(cell) for cell in (url, *columns.values())
-    ):
+    elif UNDECODED.search(listed):
         page.url = listed.encode(errors="backslashreplace").decode()
-        page.job_id = page.job_id and page.job_id.encode(errors="backslashreplace").decode()
-        fault = 'is not UTF-8; save the list as UTF-8 (in Excel, "CSV UTF-8")'
+        fault = "has a URL with a broken character"
     elif len(page.title_hint or "") > MAX_TITLE_LENGTH:
         fault = f"has a title of over {MAX_TITLE_LENGTH:,} characters"
     elif len(page.job_id or "") > MAX_JOB_ID_LENGTH:

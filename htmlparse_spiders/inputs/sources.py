@@ -10,6 +10,7 @@ from htmlparse_spiders.inputs.expanding import Expander, Index
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES, starts_as_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.saved import is_saved_page, saved_pages
+from htmlparse_spiders.inputs.variants import Variants
 from htmlparse_spiders.items import Page
 
 _FILE_NAME = re.compile(
@@ -44,13 +45,14 @@ class Inputs:
         return total
 
     async def pages(self, expander: Expander) -> AsyncIterator[Page]:
+        variants = Variants()
         for source in self._sources:
             if isinstance(source, Index):
                 async for page in expander.pages(source):
                     yield page
             else:
                 for page in _local_pages(source):
-                    yield page
+                    yield variants.tell_apart(page)
 
 
 def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:

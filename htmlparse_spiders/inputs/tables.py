@@ -1,11 +1,13 @@
 """Finding the header and the URL column among rows of cells."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import Code, Problem, RunError
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
+from htmlparse_spiders.inputs.cells import Formula, Link, holds_url, shown
 from htmlparse_spiders.inputs.rows import page_from_row, plain_name
 from htmlparse_spiders.items import Page
 
@@ -18,6 +20,8 @@ _URL_NAMES = frozenset(
     pageurl pagelink webaddress webpage weburl articleurl articlelink toppages landingpage
     adresse lien enlace""".split()  # noqa: SIM905
 )
+_ROW_FIELDS = ("baseurl", "id", "jobid", "title")
+_MEANT_AS_URL = re.compile(r"[:/]/|^www\W|^h+t+p+s?[:;/]|\w\.\w+/|\.[a-z]{2,}\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,24 @@ def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Ite
             continue
         url = cells[layout.url_index] if layout.url_index < len(cells) else ""
         others = {
-            name or f"column_{index + 1}": cell
+            name or f"column_{index + 1}": shown(cell)
             for index, (name, cell) in enumerate(zip_longest(layout.names, cells, fillvalue=""))
-            if index != layout.url_index and (name or cell)
+            if (name or cell) and (index != layout.url_index or _is_linked_field(name, cell))
         }
-        yield page_from_row(url, others, f"row {number} of {source}")
+        page = page_from_row(url, others, f"row {number} of {source}")
+        if isinstance(url, Formula):
+            page.job_id = page.job_id or f"row {number} of {source}"
+            page.error = Problem(
+                Code.INVALID_URL,
+                f"Row {number} of {source} has a formula whose URL is not saved in the workbook; "
+                "put the URLs in a column as values.",
+            )
+        yield page
+
+
+def _is_linked_field(name: str, cell: str) -> bool:
+    """A linked title is both the row's URL and its title."""
+    return isinstance(cell, Link) and plain_name(name) in _ROW_FIELDS
 
 
 def choose_url_column(
@@ -62,16 +79,17 @@ def choose_url_column(
     if url_column and not named:
         raise RunError(f"{source} has no column {url_column!r}; it has {', '.join(labels)}")
     columns = [[row[n] for row in rows if n < len(row) and row[n]] for n in range(width)]
-    filled = [
-        n
-        for n, cells in enumerate(columns)
-        if 2 * sum(map(looks_like_url, cells)) >= max(len(cells), 1)
-        and plain_name(labels[n]) not in ("baseurl", "id", "jobid", "title")
+    with_urls = [
+        n for n, cells in enumerate(columns) if 2 * sum(map(holds_url, cells)) >= max(len(cells), 1)
     ]
+    linked = [n for n in with_urls if not any(looks_like_url(shown(cell)) for cell in columns[n])]
+    filled = [n for n in with_urls if n in linked or plain_name(labels[n]) not in _ROW_FIELDS]
     # Beside whole URLs, a column of bare names such as example.com is a label.
     whole = [n for n in filled if any(has_scheme(cell) or "/" in cell for cell in columns[n])]
     filled = whole or filled
-    fitting = named if url_column else [n for n in named if n in filled] or filled or named
+    # Beside URLs that are written out, linked words are a label too.
+    by_content = [n for n in filled if n not in linked] or filled
+    fitting = named if url_column else [n for n in named if n in filled] or by_content or named
     if len(fitting) == 1 or width == 1:
         return fitting[0] if fitting else 0
     option = "choose with --url-column NAME (-a url_column=NAME)"
@@ -82,14 +100,34 @@ def choose_url_column(
 
 
 def _layout(rows: list[list[str]], source: str, url_column: str | None) -> Layout:
-    header = _header_index(rows, url_column)
-    names = [] if header is None else _distinct(rows[header])
-    first_row = 0 if header is None else header + 1
-    return Layout(names, choose_url_column(names, rows[first_row:], source, url_column), first_row)
+    if (header := _header_index(rows, url_column)) is not None:
+        names, data = _distinct(rows[header]), rows[header + 1 :]
+        url_index = choose_url_column(names, data, source, url_column)
+        if not _is_bad_first_row(rows[header], data, url_index, url_column):
+            return Layout(names, url_index, header + 1)
+    return Layout([], choose_url_column([], rows, source, url_column), 0)
+
+
+def _is_bad_first_row(
+    row: list[str], below: list[list[str]], url_index: int, url_column: str | None
+) -> bool:
+    """Whether what passed for a header is a row like the others, with a malformed URL or none."""
+    name = row[url_index] if url_index < len(row) else ""
+    if url_column or is_header_name(name, None) or not below:
+        return False
+    others = [other for other in below if other != row]
+    pairs = (pair for other in others for pair in zip(row, other, strict=False))
+    is_like_the_others = any(cell and _shape(cell) == _shape(under) for cell, under in pairs)
+    return is_like_the_others or _MEANT_AS_URL.search(name) is not None
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)
 
 
 def _header_index(rows: list[list[str]], url_column: str | None) -> int | None:
-    is_data = [any(map(_is_whole_url, row)) for row in rows]
+    widest = max(map(_width, rows))
+    is_data = [any(map(_is_whole_url, row)) and not _is_linked_title(row, widest) for row in rows]
     if not any(is_data):
         is_data = [any(map(looks_like_url, row)) for row in rows]
     above = rows[: is_data.index(True)] if any(is_data) else rows
@@ -104,7 +142,11 @@ def _header_index(rows: list[list[str]], url_column: str | None) -> int | None:
 
 
 def _is_whole_url(cell: str) -> bool:
-    return looks_like_url(cell) and "/" in cell
+    return holds_url(cell) and ("/" in cell or isinstance(cell, Formula))
+
+
+def _is_linked_title(row: list[str], widest: int) -> bool:
+    return _width(row) == 1 < widest and any(isinstance(cell, Link) for cell in row)
 
 
 def _width(row: list[str]) -> int:

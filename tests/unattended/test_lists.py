@@ -129,13 +129,13 @@ def test_rows_carry_ids_hints_and_columns_and_bad_rows_get_records(site, tmp_pat
     (tmp_path / "l.csv").write_bytes("\n".join(rows).encode(errors="surrogateescape"))
     result = htmlparse("crawl", tmp_path / "l.csv", *ALLOW)
     records = {record["id"]: record for record in read_records(result.stdout)}
-    assert sorted(map(outcome, records.values())) == ["invalid_url"] * 5 + ["ok"] * 2
+    assert sorted(map(outcome, records.values())) == ["invalid_url"] * 4 + ["ok"] * 3
     one = records["one"]
     assert (one["parse"]["data"]["jobId"], one["input"]) == ("one", {"team": "red"})
     assert content(one)["title"] == "A hint"
     assert one["html_parser"]["links"][0]["url"] == "https://base.test/x"
     assert records["three"]["error"]["message"] == "Row 5 of l.csv has no URL."
-    assert "not UTF-8" in records["four"]["error"]["message"]
+    assert content(records["four"])["title"] == "café"
     assert "skipped 1 repeated" in result.stderr
     assert len(site.hits_on("/a")) == 1
 

@@ -30,6 +30,7 @@ __all__ = [
     "collapse",
     "detect_language",
     "escape",
+    "guess_codec",
     "parse_fragment",
     "parse_markup",
     "parse_page",
@@ -65,6 +66,15 @@ def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
         with suppress(LookupError):
             return parse(html, encoding=encoding)
     return parse(html, detect_encoding=True)
+
+
+def guess_codec(text: bytes) -> str:
+    """The name to decode unlabelled text with."""
+    from turbohtml.detect import Detection, detect
+
+    # A lone "£" or "ï" is too little to go by, and Western European is then the likeliest.
+    has_few_signs = len({byte for byte in text if byte > 127}) < 4
+    return detect(text, Detection(tld="uk" if has_few_signs else None)).codec or "cp1252"
 
 
 def collapse(text: str) -> str:

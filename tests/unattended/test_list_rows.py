@@ -1,0 +1,166 @@
+"""No row of a list is lost or misread."""
+
+import datetime
+import io
+import uuid
+import zipfile
+
+import openpyxl
+import pytest
+
+from htmlparse_spiders.inputs.lists import ListFile
+from htmlparse_spiders.items.record import Record, input_key
+from tests.support.commands import ALLOW, htmlparse, read_records
+
+A, B, C = (f"https://example.com/{name}" for name in "abc")
+
+
+@pytest.fixture
+def pages(tmp_path):
+    def read(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(ListFile(str(tmp_path / name), None))
+
+    return read
+
+
+def workbook(rows, links=None, changes=()):
+    """`changes` are (old, new) pairs for the XML, to make what openpyxl cannot write."""
+    book, saved, changed = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for place, target in (links or {}).items():
+        book.active[place].hyperlink = target
+    book.save(saved)
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(changed, "w") as target:
+        parts = {name: source.read(name).decode() for name in source.namelist()}
+        for old, new in changes:
+            assert any(old in text for text in parts.values()), old
+            parts = {name: text.replace(old, new) for name, text in parts.items()}
+        for name, text in parts.items():
+            target.writestr(name, text)
+    return changed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [
+        *(("cp1252", note) for note in ("café", "£5", "naïve", "“Größe” – 3 €", "São João")),
+        ("cp1250", "Příliš žluťoučký kůň"),
+        ("cp1251", "Новости порта"),
+        ("shift_jis", "東京の天気を表示"),
+    ],
+)
+def test_a_csv_in_an_older_encoding_loses_no_row(pages, encoding, note):
+    plain = "".join(f"{A}{n};plain\r\n" for n in range(5000))
+    *_, last = read = pages("l.csv", f"url;note\r\n{plain}{B}/{note};{note}\r\n".encode(encoding))
+    assert (len(read), last.url, last.columns) == (5001, f"{B}/{note}", {"note": note})
+    assert not any(page.error for page in read)
+
+
+def test_files_in_two_encodings_can_be_joined(pages):
+    text = f"url,note\n{A},café\n"
+    read = pages("l.csv", text.encode() + text.encode("cp1252") + text.encode())
+    assert [page.columns for page in read] == [{"note": "café"}] * 3
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        "htp://example.com/x,x",
+        "https//example.com,x",
+        "example .com/x,x",
+        ",red",
+        "none,red",
+        "?,7",
+    ],
+)
+def test_a_malformed_first_url_is_no_header(pages, first):
+    read = pages("l.csv", f"{first}\n{A},red\n{B},12\n")
+    assert [page.url for page in read] == [first.partition(",")[0], A, B]
+    assert read[1].columns == {"column_2": "red"}
+
+
+def test_a_word_for_a_url_in_another_column_makes_no_header(pages):
+    assert len(pages("l.csv", f"htp://example.com,website\n{A},shop\n{B},blog\n")) == 3
+
+
+def test_an_unusual_header_is_still_one(pages):
+    [page] = pages("l.csv", f"Where,Q1\n{A},12\n")
+    assert (page.url, page.columns) == (A, {"Q1": "12"})
+
+
+def test_a_link_gives_its_target_in_the_url_column_and_its_text_elsewhere(pages):
+    rows = [["Spring list"], ["Link", "Owner"], ["Read", "Ann"], ["example.com/…", "Bo"]]
+    rows += [["example.com/c", "Cy"], [A, "Di"]]
+    links = {"A1": C, "A3": A, "A4": B, "A5": "http://example.com/c", "A6": "mailto:d@example.com"}
+    read = pages("l.xlsx", workbook(rows, links | dict.fromkeys(("B3", "B4", "B5"), C)))
+    assert [page.url for page in read] == [A, B, "example.com/c", A]
+    assert [page.columns["Owner"] for page in read] == ["Ann", "Bo", "Cy", "Di"]
+
+
+def test_a_linked_title_is_the_url_unless_one_is_written_out(pages):
+    [page] = pages("l.xlsx", workbook([["Title", "Team"], ["Tides", "red"]], {"A2": A}))
+    assert (page.url, page.title_hint, page.columns) == (A, "Tides", {"Team": "red"})
+    [page] = pages("l.xlsx", workbook([["Title", "Where"], ["Tides", B]], {"A2": A}))
+    assert (page.url, page.title_hint) == (B, "Tides")
+
+
+def test_formulas_without_saved_results_are_worked_out_or_reported(pages):
+    formulas = [
+        f'=HYPERLINK("{A}","Say ""a"", (now)")',
+        "=HYPERLINK($C$2&B3)",
+        '=_xlfn.CONCAT(C2, LOWER(TRIM(" "&B4)))',
+        f'=IF(B5="","",HYPERLINK("{A}",VLOOKUP(1,D:E,2)))',
+        "=VLOOKUP(B6,Other!A:B,2)",
+        "=A7",
+    ]
+    rows = [["URL", "slug", "base_url"], *map(list, zip(formulas, "abCdef", strict=True))]
+    rows[1].append("https://example.com/")
+    read = pages("l.xlsx", workbook(rows))
+    assert [page.url for page in read if not page.error] == [A, B, C, A]
+    assert [page.error.message[:31] for page in read[4:]] == [
+        f"Row {n} of l.xlsx has a formula w" for n in (6, 7)
+    ]
+
+
+def test_a_filled_down_hyperlink_gives_its_targets_not_its_saved_labels(pages):
+    rows = [["Link", "to"], ["=FIRST", A], ["=SECOND", B]]
+    first = '<f t="shared" si="0" ref="A2:A3">HYPERLINK(B2,"Open")</f><v>Open</v>'
+    changes = [
+        ('"A2"><f>FIRST</f><v></v>', f'"A2" t="str">{first}'),
+        ('"A3"><f>SECOND</f><v></v>', '"A3" t="str"><f t="shared" si="0"/><v>Open</v>'),
+    ]
+    assert [page.url for page in pages("l.xlsx", workbook(rows, changes=changes))] == [A, B]
+
+
+@pytest.mark.parametrize("is_strict", [False, True])
+def test_a_strict_workbook_reads_like_any_other(pages, is_strict):
+    old, new = "http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/"
+    changes = [
+        (f"{old}spreadsheetml/2006/main", f"{new}spreadsheetml/main"),
+        (f"{old}officeDocument/2006/relationships", f"{new}officeDocument/relationships"),
+    ]
+    day = datetime.datetime(2024, 3, 5)  # noqa: DTZ001 - a workbook has no zones
+    rows = [["id", "url", "day", "at", "ok"], [7.0, "Tides", day, day.replace(hour=9), True]]
+    [page] = pages("l.xlsx", workbook(rows, {"B2": A}, changes * is_strict))
+    assert (page.job_id, page.url) == ("7", A)
+    assert page.columns == {"day": "2024-03-05", "at": "2024-03-05 09:00:00", "ok": "True"}
+
+
+def test_rows_that_differ_only_in_other_columns_each_get_a_record_and_resume(site, tmp_path):
+    url, output = site.url + "/a", tmp_path / "out.jsonl"
+    (tmp_path / "1.csv").write_text(f"url,team\n{url},red\n{url},blue\n{url},blue\n{url},red\n")
+    (tmp_path / "2.csv").write_text(f"team,url,title\nblue,{url},\nred,{url},A hint\n,{url},\n")
+    command = ("crawl", "1.csv", "2.csv", *ALLOW, "-o", output, "--resume")
+    assert "skipped 4 repeated" in htmlparse(*command, cwd=tmp_path).stderr
+    whole = sorted(output.read_text().splitlines(keepends=True), key=lambda line: '"id"' in line)
+    first, *others = records = list(map(Record, read_records("".join(whole))))
+    assert (first.key, first["input"]) == (input_key(url, None, None), {"team": "red"})
+    assert sorted(each["input"]["team"] for each in others) == ["blue", "red"]
+    assert all(uuid.UUID(each["id"]) for each in others)
+
+    output.write_text("".join(whole[:2]))
+    assert htmlparse(*command, cwd=tmp_path).stderr.startswith("1 record ")
+    resumed = map(Record, read_records(output.read_text()))
+    assert [each.key for each in resumed] == [each.key for each in records]
