@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.menus import MENU_TAGS, MOST_TRIES, is_named_menu, menu_text
-from htmlparse_spiders.extraction.body.signatures import is_signature
+from htmlparse_spiders.extraction.body.signatures import is_signature_name
 from htmlparse_spiders.extraction.body.visibility import (
     View,
     Viewer,
@@ -45,6 +45,7 @@ _KINDS = {
 }
 _SEEN_AS = {
     View.CODE: ("pre", _CODE),
+    View.SIGNATURE: ("div", _CODE),
     View.POST: ("embed", _MEDIA),
     View.FORMULA: ("math", _MATH),
     View.LABEL: ("legend", _BOX),
@@ -182,7 +183,7 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
             if (view or kind == _NOSCRIPT or child in marked) and node:
                 view = View.HIDDEN if kind == _NOSCRIPT else viewer.view(child, view)
                 if view in _SEEN_AS:
-                    if view != View.CODE or not in_code:
+                    if not (in_code and _SEEN_AS[view][1] == _CODE):
                         tag, kind = _SEEN_AS[view]
                 elif view == View.PANEL:
                     outline.panels.append(index)
@@ -304,7 +305,7 @@ def _part_labels(outline: Outline, start: int, stop: int) -> None:
 def _is_in_code(outline: Outline, node: int) -> bool:
     for _ in range(6):
         node = outline.parents[node]
-        if outline.tags[node] in _CODE_LIKE or is_signature(outline.classes[node]):
+        if outline.tags[node] in _CODE_LIKE or is_signature_name(outline.classes[node]):
             return True
     return False
 

@@ -3,14 +3,37 @@
 import re
 from functools import lru_cache
 
+# These lay one signature out over several blocks or the cells of a table.
+SPREAD_SIGNATURES = "memproto funcprototype-table method-heading"
 _NAMES = re.compile(
-    r"(?<!\S)(?:sig|sig-object|code-header|memproto|memname|def-line|deffn|deftypefn|method-heading"
-    r"|(?:func|method|class|cmd|field|constructor)synopsis|funcprototype"
+    r"(?<!\S)(?:sig-object|code-header|memproto|def-line|deffn|deftypefn|method-heading"
+    r"|(?:func|method|class|cmd|field|constructor)synopsis|funcprototype(?:-table)?"
     r"|(?:member|type|method|function|func|tsd|api|doc)[-_]?[sS]ignature)(?!\S)"
 )
+_LISTS = re.compile(
+    r"(?<!\S)(?:py|cpp|js|def|function|(?:class|static)?method|class|attribute|exception|macro"
+    r"|cmdoption)(?!\S)"
+)
+# These also name a forum member's footer or a person's card, so the text must look the part.
+_LOOSE_NAMES = re.compile(r"(?<!\S)(?:sig|signature|fn|src|function|prototype|declaration)(?!\S)")
+_DECLARATION = re.compile(r"[^.!?]{0,80}[\w.]*\w(?:\(.*\)| :: )")
 
 
 @lru_cache(maxsize=1024)
-def is_signature(classes: str) -> bool:
-    # Forums call a member's footer "signature" or "sig", but never with a second name like these.
-    return classes != "sig" and bool(_NAMES.search(classes))
+def is_signature_name(classes: str) -> bool:
+    return bool(_NAMES.search(classes))
+
+
+def is_signature(tag: str, classes: str, parent_classes: str, text: str) -> bool:
+    if tag == "dt" and _LISTS.search(parent_classes):
+        return True
+    if not classes:
+        return False
+    return is_signature_name(classes) or bool(
+        _is_loose_name(classes) and _DECLARATION.match(text[:400])
+    )
+
+
+@lru_cache(maxsize=1024)
+def _is_loose_name(classes: str) -> bool:
+    return bool(_LOOSE_NAMES.search(classes))

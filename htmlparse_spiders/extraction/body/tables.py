@@ -32,6 +32,8 @@ def data_tables(outline: Outline) -> dict[int, int]:
         cells = [node for node in nodes if tags[node] in ("td", "th")]
         if "pre" in inside and inside.count("th") < 2 and inside.count("td") < 3:
             continue  # one listing, with its title or its line numbers
+        if len(cells) == 3 and outline.elements[cells[0]].attr("rowspan") and "img" in inside:
+            continue  # a note under its label, beside an icon
         if "th" in inside or "caption" in inside:
             is_data = len(cells) > 1
         else:

@@ -4,6 +4,7 @@ import re
 from enum import IntEnum, auto
 
 from htmlparse_spiders.extraction.body.panels import PANEL_NAME, Panels
+from htmlparse_spiders.extraction.body.signatures import SPREAD_SIGNATURES
 from htmlparse_spiders.extraction.page.embeds import POST_CLASSES, post_url
 from htmlparse_spiders.extraction.page.tree import Element, Text, collapse
 
@@ -14,6 +15,8 @@ class View(IntEnum):
     """A script may yet show it."""
     NEVER_TEXT = auto()
     CODE = auto()
+    SIGNATURE = auto()
+    """One block, however its parts are laid out."""
     POST = auto()
     FORMULA = auto()
     PANEL = auto()
@@ -33,20 +36,22 @@ _NAMES = {
         code-example codebox sourcecode source-code sourceCode programlisting literal-block
         fragment highlight hljs shiki prettyprint codehilite verbatim font-mono""",
     View.HIDDEN: "hidden hide d-none is-hidden u-hidden",
+    View.SIGNATURE: SPREAD_SIGNATURES,
     View.POST: " ".join(POST_CLASSES),
     View.FORMULA: """katex katex-display MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display
         MathJax_CHTML MJXc-display MathJax_MathML mwe-math-element""",
     # Highlighters and editors that show code without a <pre>.
     View.CODE: """syntaxhighlighter cm-content CodeMirror-code crayon-pre blob-wrapper view-lines
         ace_text-layer w3-code""",
-    View.LIKE_PERMALINK: "headerlink hash-link header-anchor",
+    View.LIKE_PERMALINK: "headerlink hash-link header-anchor copiable-anchor copiable-link",
     View.LIKE_NUMBERS: """linenos lineno linenodiv line-number line-numbers-rows
         line-numbers-wrapper linenumber hljs-ln-numbers blob-num rouge-gutter crayon-nums
         pre-numbering""",
     # Labels for screen readers, second copies of formulas, and controls.
     View.NEVER_TEXT: """sr-only visually-hidden visuallyhidden screen-reader-text
         screen-reader-only show-for-sr element-invisible u-visually-hidden a11y-hidden offscreen
-        copybtn copy-button copy-code-button copy-btn mw-editsection MathJax_Preview""",
+        copybtn copy-button copy-code-button copy-btn mw-editsection MathJax_Preview
+        viewcode-link srclink test-arrow ttc mlabels-right""",
 }
 _VIEW_OF_NAME = {name: view for view, names in _NAMES.items() for name in names.split()}
 _PRECEDENCE = list(_NAMES)
