@@ -2,7 +2,10 @@ import random
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
+from dateparser.data import language_order
+from dateparser.languages.loader import default_loader
 
+from htmlparse_spiders.extraction.phrases import languages
 from tests.fields.pages import article, content, fetched, json_ld, meta
 
 
@@ -95,7 +98,9 @@ def test_other_dates_are_not_taken(parts):
     assert published(**parts) is None
 
 
-@pytest.mark.parametrize(("line", "lang"), [("3 hours ago", "en"), ("vor 3 Stunden", "de")])
+@pytest.mark.parametrize(
+    ("line", "lang"), [("3 hours ago", "en"), ("vor 3 Stunden", "de"), ("3 giờ trước", "vi")]
+)
 def test_relative_date_counts_from_the_fetch(line, lang):
     found = fetched(article(top=f"<p>{line}</p>", lang=lang))["primaryContent"]
     assert found["publishedAt"] == "2025-06-10T09:00:00.000Z"
@@ -113,3 +118,58 @@ def test_a_tag_named_published():
 def test_an_update_is_not_taken_for_the_publication():
     found = content(article(top="<p>Updated 5 March 2024</p>"))
     assert (found["publishedAt"], found["updatedAt"]) == (None, "2024-03-05T00:00:00.000Z")
+
+
+@pytest.mark.parametrize(
+    ("line", "lang", "moment"),
+    [
+        ("4 มีนาคม 2568 เวลา 10:30 น.", "th", "2025-03-04T10:30"),
+        ("4 มี.ค. 68", "th", "2025-03-04T00:00"),
+        ("04/03/2568", "th", "2025-03-04T00:00"),
+        ("令和7年3月4日", "ja", "2025-03-04T00:00"),
+        ("令和元年5月1日 9時30分", "ja", "2019-05-01T09:30"),
+        ("平成31年4月30日", "ja", "2019-04-30T00:00"),
+        ("民國114年3月4日", "zh-TW", "2025-03-04T00:00"),
+        ("۱۴ اسفند ۱۴۰۳", "fa", "2025-03-04T00:00"),
+        ("۳۰ اسفند ۱۴۰۳", "fa", "2025-03-20T00:00"),
+        ("1 فروردين 1400", "fa", "2021-03-21T00:00"),
+        ("۱۴۰۲/۰۷/۰۱ - ۱۰:۱۵", "fa", "2023-09-23T10:15"),
+        ("4 मार्च 2025", "hi", "2025-03-04T00:00"),
+        ("৪ মার্চ ২০২৫", "bn", "2025-03-04T00:00"),
+        ("2025. március 4.", "hu", "2025-03-04T00:00"),
+        ("2025 m. kovo 4 d.", "lt", "2025-03-04T00:00"),
+        ("ngày 4 tháng 11 năm 2025", "vi", "2025-11-04T00:00"),
+        ("4. listopada 2025.", "hr", "2025-10-04T00:00"),
+        ("4 במרץ 2025", "he", "2025-03-04T00:00"),
+        ("Selasa, 4 Maret 2025 17:30 WIB", "id", "2025-03-04T10:30"),
+        ("2025-03-04 10:00 CST", "zh-CN", "2025-03-04T02:00"),
+        ("2025-03-04 10:00 CST", "en-US", "2025-03-04T16:00"),
+        ("4 July 2025 10:00 IST", "en-IE", "2025-07-04T09:00"),
+        ("March 20, 2006 3:05 PM ET", "en", "2006-03-20T20:05"),
+    ],
+)
+def test_other_calendars_languages_and_zones(line, lang, moment):
+    assert published(top=f"<div>{line}</div>", lang=lang) == f"{moment}:00.000Z"
+
+
+def test_a_month_in_any_language_that_dateparser_knows():
+    for code in random.Random(2).sample(language_order, 40):
+        if "-" not in code and code not in languages():
+            month = max(default_loader.get_locale(code).info["september"], key=len)
+            found = published(top=f"<div>14 {month} 2021</div>", lang=code)
+            assert found == "2021-09-14T00:00:00.000Z", (code, month)
+
+
+@pytest.mark.parametrize(
+    ("raw", "moment"),
+    [
+        ("2024-02-29T24:00:00+01:00", "2024-02-29T23:00"),
+        ("2024-02-04T24:00", "2024-02-05T00:00"),
+        ("2024-02-04-05:00", "2024-02-04T05:00"),
+        ("2024-02-04+05:30", "2024-02-03T18:30"),
+        ("2024-02-04Z", "2024-02-04T00:00"),
+        ("2567-02-04T10:00:00+07:00", "2024-02-04T03:00"),
+    ],
+)
+def test_rare_declared_forms(raw, moment):
+    assert published(head=json_ld(datePublished=raw)) == f"{moment}:00.000Z"

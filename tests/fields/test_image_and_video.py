@@ -81,6 +81,8 @@ def test_what_is_not_the_lead_image(parts):
         (150, "PT2M30S"),
         ("1:02:03", "PT1H2M3S"),
         ("soon", ""),
+        ("P1M", ""),
+        ("P1M30S", "PT1M30S"),
     ],
 )
 def test_declared_video(raw, duration):

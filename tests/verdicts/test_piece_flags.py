@@ -132,3 +132,19 @@ def test_syndicated(parts, publisher, domain):
 def test_not_syndicated(parts):
     origin = content(article(**parts))["originallyPublished"]
     assert origin == dict.fromkeys(origin) | {"syndicated": False}
+
+
+@pytest.mark.parametrize(
+    ("here", "there", "is_syndicated"),
+    [
+        ("puertos.gob.mx", "marina.gob.mx", True),
+        ("tides.github.io", "ferries.github.io", True),
+        ("tides.blogspot.com", "ferries.blogspot.com", True),
+        ("amp.puertos.gob.mx", "puertos.gob.mx", False),
+        ("m.harbourpost.co.uk", "harbourpost.com", False),
+        ("harbourpost-com.translate.goog", "tidings.com", False),
+    ],
+)
+def test_a_site_ends_at_its_public_suffix(here, there, is_syndicated):
+    page = article(head=f'<link rel="canonical" href="https://{there}/ferry">')
+    assert content(page, f"https://{here}/a")["originallyPublished"]["syndicated"] == is_syndicated

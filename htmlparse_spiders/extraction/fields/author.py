@@ -17,7 +17,7 @@ from htmlparse_spiders.extraction.fields.bylines import (
     by_lines,
     marked_names,
 )
-from htmlparse_spiders.extraction.fields.dates import PUBLISHED_AT
+from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from htmlparse_spiders.extraction.fields.date_parsing import dates_in
+from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import plain
 from htmlparse_spiders.extraction.page.tree import collapse

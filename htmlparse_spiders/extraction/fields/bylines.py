@@ -10,7 +10,7 @@ from htmlparse_spiders.extraction.fields.author_names import (
     is_personal,
     names_in,
 )
-from htmlparse_spiders.extraction.fields.date_parsing import dates_in
+from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
 from htmlparse_spiders.extraction.page.sites import agency_named

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.fields.date_parsing import dates_in
+from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import tidy
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text

@@ -16,8 +16,10 @@ _PLAYER = re.compile(
     r"|loom\.com/embed|rutube\.ru/play|player\.bilibili\.com|/videos?/embed|/embed/video|plugins/video"
 )
 _NUMBER = r"(\d{1,7}(?:\.\d{1,9})?)"
+# "P1M" is a month, which is no video's length. In "P1M30S" it is the "T" that was forgotten.
 _ISO_DURATION = re.compile(
-    rf"P?(?:0+Y)?(?:0+M(?=\d*D|T))?(?:{_NUMBER}D)?T?(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?"
+    rf"(?!P\d+M$)P?(?:0+Y)?(?:0+M(?=\d*D|T))?"
+    rf"(?:{_NUMBER}D)?T?(?:{_NUMBER}H)?(?:{_NUMBER}M)?(?:{_NUMBER}S)?"
 )
 _CLOCK = re.compile(rf"(?:(?:(\d{{1,3}}):)?(\d{{1,3}}):)?{_NUMBER}")
 

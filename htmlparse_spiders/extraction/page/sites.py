@@ -2,16 +2,19 @@
 
 import re
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.phrases import read_table
 
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SCHEME = re.compile(r"[^/?#:]*+:")
 _UNSAFE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _DOMAIN_NAME = re.compile(r"(?:https?://)?(?:www\.)?([\w-]+)(?:\.[a-z]{2,6}){1,2}/?")
-_SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "edu", "ac", "or", "ne", "go", "gv"})
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
 _LONGEST_URL = 4096
 
@@ -52,10 +55,18 @@ def host_of(url: str | None) -> str:
 
 def brand_of(host: str) -> str:
     """The label that a site's hosts share: "harbourpost" in "amp.harbourpost.co.uk"."""
-    labels = host.split(".")[:-1]
-    if len(labels) > 1 and labels[-1] in _SECOND_LEVELS:
-        labels.pop()
-    return name_key(labels[-1]) if labels else ""
+    labels = host.split(".")
+    if len(labels) > 2 and (parts := _suffix_list()(host)).suffix and parts.domain:
+        return name_key(parts.domain)
+    return name_key(labels[-2]) if len(labels) > 1 else ""
+
+
+@cache
+def _suffix_list() -> "TLDExtract":
+    """The public suffix list that tldextract bundles: no download, and no cache on disk."""
+    from tldextract import TLDExtract  # slow to import, and a host of two labels needs none
+
+    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
 
 
 def agency_named(name: str) -> tuple[str, str] | None:

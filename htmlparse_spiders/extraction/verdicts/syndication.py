@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.fields.author import AUTHOR
-from htmlparse_spiders.extraction.fields.date_parsing import clean_date, dates_in
+from htmlparse_spiders.extraction.fields.dates.parsing import clean_date, dates_in
 from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
 from htmlparse_spiders.extraction.page.sites import (
     agencies,
@@ -28,7 +28,9 @@ _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[ ©\d]*+([^.,\d]{2,40})", re.I)
 _NAME_END = re.compile(r"[,;(]|\.(?: |$)| [-–—|] |:(?!//)")
 _PARTS = re.compile(r"[,/|;]| [-–—] ")
 # Hosts that show a site's own pages under their name.
-_MIRRORS = frozenset({"archive", "ampproject", "google", "googleusercontent", "translate", ""})
+_MIRRORS = re.compile(
+    r"(?:^|\.)(?:archive|ampproject|google|googleusercontent|translate)(?:\.\w{2,4}){1,2}$"
+)
 
 
 class Origin(NamedTuple):
@@ -121,7 +123,7 @@ def source_tag(page: ParsedPage) -> Iterator[Origin]:
 def foreign_canonical(page: ParsedPage) -> Iterator[Origin]:
     url, here = page.site.canonical, page.document.url or ""
     host = host_of(here)
-    if not host or brand_of(host) in _MIRRORS or host[-1].isdigit() or not _is_foreign(page, url):
+    if "." not in host or _MIRRORS.search(host) or host[-1].isdigit() or not _is_foreign(page, url):
         return
     # A site that has moved, or has two names, keeps its paths.
     paths = [address.partition("?")[0].rstrip("/").split("/")[3:] for address in (url, here)]
@@ -200,8 +202,10 @@ def _named(page: ParsedPage, block: Block, rest: str) -> Origin | None:
 
 
 def _is_foreign(page: ParsedPage, url: str) -> bool:
-    brand = brand_of(host_of(url[:2000]))
-    return brand not in _MIRRORS and not brand.isdigit() and not page.site.resembles(brand)
+    brand = brand_of(host := host_of(url[:2000]))
+    return bool(brand) and not (
+        _MIRRORS.search(host) or brand.isdigit() or page.site.resembles(brand)
+    )
 
 
 def _is_legend(page: ParsedPage, block: Block) -> bool:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta, timezone
+from contextlib import suppress
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
+from htmlparse_spiders.extraction.fields.dates.calendars import Day, gregorian, other_days, time_ago
+from htmlparse_spiders.extraction.fields.dates.zones import zone_named
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import languages, phrases_for
 
@@ -30,48 +33,9 @@ _CLOCK = (
 _TIME_AFTER = re.compile(rf"\D{{0,10}}?{_CLOCK}", re.I)
 _TIME_BEFORE = re.compile(rf"{_CLOCK}\D{{0,14}}$", re.I)
 _CTIME = re.compile(r"(\w{3} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}(?:T|$)")
-_HAS_YEAR = re.compile(r"\d\d(?:\d\d|(?<=[./|'’-]\d\d))")
-_ZONE_HOURS = {
-    "Z": 0,
-    "UT": 0,
-    "UTC": 0,
-    "GMT": 0,
-    "WET": 0,
-    "BST": 1,
-    "WEST": 1,
-    "CET": 1,
-    "MEZ": 1,
-    "CEST": 2,
-    "MESZ": 2,
-    "EET": 2,
-    "SAST": 2,
-    "EEST": 3,
-    "MSK": 3,
-    "IST": 5.5,
-    "SGT": 8,
-    "HKT": 8,
-    "AWST": 8,
-    "JST": 9,
-    "KST": 9,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-    "BRT": -3,
-    "EDT": -4,
-    "EST": -5,
-    "CDT": -5,
-    "CST": -6,
-    "MDT": -6,
-    "MST": -7,
-    "PDT": -7,
-    "PST": -8,
-    "ET": -5,
-    "CT": -6,
-    "MT": -7,
-    "PT": -8,
-}
+_ISO = re.compile(r"(?!2[45])\d{4}(?:-\d\d-\d\d|\d{4}(?:T|$))")
+_HAS_YEAR = re.compile(r"\d\d(?:\d\d|(?<=[./|'’-]\d\d))|年|[\u0e00-\u0e7f]\.? \d\d")
+_DAY_IN_ZONE = re.compile(r"(\d{4}-\d\d-\d\d) ?(Z|[+-]\d\d:?\d\d)")
 _DAY_FIRST_DOMAINS = (".uk", ".au", ".nz", ".ie", ".in", ".za", ".eu", ".sg", ".ng", ".ke", ".pk")
 _LONGEST = 200
 
@@ -96,7 +60,6 @@ def read_date(page: ParsedPage, raw: str) -> Stamp | None:
     """The date in a value that is meant to be one."""
     raw = " ".join(raw[: _LONGEST * 4].split())[:_LONGEST]
     stamp = _machine_date(raw) or next(dates_in(page, _CTIME.sub(r"\1 \3 \2", raw)), None)
-    stamp = stamp or _foreign_date(page, raw)
     # Publishing systems write the start of their calendar where they have no date.
     if not stamp or not 1900 < stamp.moment.year < 2100 or abs(stamp.moment.timestamp()) < 86400:
         return None
@@ -111,14 +74,18 @@ def may_hold_date(page: ParsedPage, text: str) -> bool:
 def dates_in(page: ParsedPage, text: str) -> Iterator[Stamp]:
     """The whole dates in a line of text, each with its time where one stands beside it."""
     if _HAS_YEAR.search(text):
-        position = 0
+        position, is_found = 0, False
         while match := _DATE.search(text, position):
-            stamp = _stamp(page, match)
+            day = _day(page, match)
+            stamp = day and _stamp(page, day, text)
             position = match.end() if stamp else match.start() + 1
             if stamp:
+                is_found = True
                 yield stamp
-    if page.document.fetched_at and (ago := page.phrases.search("ago", text)):
-        yield from _ask_dateparser(page, ago, page.phrases.languages, ["relative-time"])
+        if not is_found:
+            yield from filter(None, (_stamp(page, day, text) for day in other_days(page, text)))
+    if now := page.document.fetched_at:
+        yield from _relative_date(page, text, now)
 
 
 def _machine_date(raw: str) -> Stamp | None:
@@ -129,6 +96,8 @@ def _machine_date(raw: str) -> Stamp | None:
             raw = f"{raw[:8]}T{raw[8:]}"
         if not _ISO.match(raw):
             return None
+        if zoned := _DAY_IN_ZONE.fullmatch(raw):
+            return Stamp(datetime.fromisoformat(f"{zoned[1]}T00:00{zoned[2]}").astimezone(UTC), DAY)
         moment = datetime.fromisoformat(raw)
         precision = INSTANT if moment.tzinfo else TIME if len(raw) > 10 else DAY
         return Stamp(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC), precision)
@@ -136,7 +105,7 @@ def _machine_date(raw: str) -> Stamp | None:
         return None
 
 
-def _stamp(page: ParsedPage, match: re.Match[str]) -> Stamp | None:
+def _day(page: ParsedPage, match: re.Match[str]) -> Day | None:
     month: int | None
     if match["y1"]:
         month, day = int(match["m1"]), int(match["d1"])
@@ -149,12 +118,18 @@ def _stamp(page: ParsedPage, match: re.Match[str]) -> Stamp | None:
             day, month = month, day
     else:
         name, day = match["m3"] or match["m4"], int(match["d3"] or match["d4"])
-        month = page.phrases.month(name) or phrases_for(*languages()).month(name)
+        month = page.phrases.month(name)
+        # "Listopad" is November in Polish and October in Croatian.
+        if not month and not any(other_days(page, match[0])):
+            month = phrases_for(*languages()).month(name)
     year = int((match["y1"] or match["y2"] or match["y3"] or match["y4"]).lstrip("'’"))
     year += 0 if year > 99 else 2000 if year < 70 else 1900
+    return Day(year, month, day, *match.span()) if month else None
+
+
+def _stamp(page: ParsedPage, day: Day, text: str) -> Stamp | None:
     try:
-        midnight = datetime(year, month or 0, day, tzinfo=UTC)
-        return _with_time(midnight, match)
+        return _with_time(page, day, text)
     except (ValueError, OverflowError):
         return None
 
@@ -168,76 +143,50 @@ def _is_month_first(page: ParsedPage, mark: str) -> bool:
     return mark != "." and not page.site.host.endswith(_DAY_FIRST_DOMAINS)
 
 
-def _with_time(midnight: datetime, date: re.Match[str]) -> Stamp:
-    text, start, end = date.string, date.start(), date.end()
+def _with_time(page: ParsedPage, day: Day, text: str) -> Stamp:
+    midnight = datetime.combine(gregorian(page, *day[:3]), time(), UTC)
+    start, end = day.start, day.end
     if clock := _TIME_AFTER.match(text, end):
         end = clock.end()
     elif ":" in text[:start] and (clock := _TIME_BEFORE.search(text, max(start - 32, 0), start)):
         start = clock.start()
-    if not clock or int(clock["hour"]) > 23 or int(clock["minute"] or 0) > 59:
-        return Stamp(midnight, DAY, *date.span())
-    hour = int(clock["hour"])
+    hour, minute = (int(clock["hour"]), int(clock["minute"] or 0)) if clock else (0, 0)
+    # 24:00 is the end of the day.
+    if not clock or (hour, minute) > (24, 0) or minute > 59:
+        return Stamp(midnight, DAY, day.start, day.end)
     if half := clock["meridiem"] or clock["half"]:
         hour = hour % 12 + 12 * (hour > 12 or half in ("p", "P", "午後", "下午", "오후"))
-    moment = midnight + timedelta(
-        hours=hour,
-        minutes=int(clock["minute"] or 0),
-        seconds=float(f"{clock['second'] or 0}.{clock['fraction'] or 0}"),
-    )
-    offset = _offset(clock, moment)
-    if offset is None:
+    seconds = float(f"{clock['second'] or 0}.{clock['fraction'] or 0}")
+    moment = midnight + timedelta(hours=hour, minutes=minute, seconds=seconds)
+    if (zone := _zone(page, clock)) is None:
         return Stamp(moment, TIME, start, end)
-    return Stamp(moment.replace(tzinfo=timezone(offset)).astimezone(UTC), INSTANT, start, end)
+    return Stamp(moment.replace(tzinfo=zone).astimezone(UTC), INSTANT, start, end)
 
 
-def _offset(clock: re.Match[str], local: datetime) -> timedelta | None:
-    zone = clock["zone"]
-    if (written := clock["offset"]) and (zone is None or zone in _ZONE_HOURS):
+def _zone(page: ParsedPage, clock: re.Match[str]) -> tzinfo | None:
+    named = zone_named(page, clock["zone"]) if clock["zone"] else None
+    if (written := clock["offset"]) and (named or not clock["zone"]):
         digits = written[1:].replace(":", "")
         hours, minutes = (digits, "0") if len(digits) < 3 else (digits[:-2], digits[-2:])
         offset = timedelta(hours=int(hours), minutes=int(minutes))
-        return None if int(hours) > 14 else -offset if written[0] == "-" else offset
-    if zone not in _ZONE_HOURS:
-        return None
-    is_summer = zone in ("ET", "CT", "MT", "PT") and _is_us_summer(local)
-    return timedelta(hours=_ZONE_HOURS[zone] + is_summer)
+        return None if int(hours) > 14 else timezone(-offset if written[0] == "-" else offset)
+    return named
 
 
-def _is_us_summer(local: datetime) -> bool:
-    """From March's second Sunday to November's first."""
-    last_sunday = local - timedelta(days=local.isoweekday() % 7)
-    return (3, 8) <= (last_sunday.month, last_sunday.day) < (11, 1)
+def _relative_date(page: ParsedPage, text: str, now: datetime) -> Iterator[Stamp]:
+    if ago := page.phrases.search("ago", text):
+        # Slow to import, and few pages need it.
+        import dateparser
 
-
-def _foreign_date(page: ParsedPage, raw: str) -> Stamp | None:
-    """A date with a month's name, in a language that we have no phrases for."""
-    language = page.language.declared.partition("-")[0]
-    if not language or language in languages() or not re.search(r"\d{4}", raw):
-        return None
-    whole = re.match(r".+", raw)
-    assert whole
-    return next(_ask_dateparser(page, whole, (language,), ["absolute-time"]), None)
-
-
-def _ask_dateparser(
-    page: ParsedPage, text: re.Match[str], codes: tuple[str, ...], parsers: list[str]
-) -> Iterator[Stamp]:
-    # Slow to import, and few pages need it.
-    import dateparser
-
-    now = page.document.fetched_at or datetime(2000, 1, 1, tzinfo=UTC)
-    settings = {
-        "PARSERS": parsers,
-        "STRICT_PARSING": True,
-        "RELATIVE_BASE": now.astimezone(UTC).replace(tzinfo=None),
-        "TIMEZONE": "UTC",
-        "RETURN_AS_TIMEZONE_AWARE": True,
-    }
-    try:
-        moment = dateparser.parse(
-            text[0], languages=["nb" if code == "no" else code for code in codes], settings=settings
-        )
-    except (ValueError, OverflowError):  # A language or a year that it does not know.
-        return
-    if moment:
-        yield Stamp(moment.astimezone(UTC), TIME, *text.span())
+        settings = {
+            "PARSERS": ["relative-time"],
+            "RELATIVE_BASE": now.astimezone(UTC).replace(tzinfo=None),
+            "TIMEZONE": "UTC",
+            "RETURN_AS_TIMEZONE_AWARE": True,
+        }
+        codes = ["nb" if code == "no" else code for code in page.phrases.languages]
+        with suppress(ValueError, OverflowError):  # A year before the calendar's first.
+            if moment := dateparser.parse(ago[0], languages=codes, settings=settings):
+                yield Stamp(moment.astimezone(UTC), TIME, *ago.span())
+    elif other := time_ago(page, text):
+        yield Stamp(now.astimezone(UTC) - other[0], TIME, *other[1:])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.fields.date_parsing import dates_in, may_hold_date
+from htmlparse_spiders.extraction.fields.dates.parsing import dates_in, may_hold_date
 from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage

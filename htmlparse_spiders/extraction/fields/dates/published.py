@@ -6,13 +6,13 @@ from datetime import timedelta
 from itertools import chain, islice
 
 from htmlparse_spiders.extraction.field import Field
-from htmlparse_spiders.extraction.fields.date_parsing import INSTANT, clean_date, read_date
-from htmlparse_spiders.extraction.fields.datelines import (
+from htmlparse_spiders.extraction.fields.dates.datelines import (
     datelines,
     is_of_the_piece,
     label_of,
     opening_datelines,
 )
+from htmlparse_spiders.extraction.fields.dates.parsing import INSTANT, clean_date, read_date
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 
