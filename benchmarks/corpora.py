@@ -7,6 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 DEFAULT_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+MANUALS = Path(__file__).resolve().parents[1] / "build" / "manuals.jsonl.xz"
+"""Where `python -m training.manuals` puts the corpus that it builds."""
 
 Page = dict[str, Any]
 
@@ -18,8 +20,13 @@ def scorer(folder: Path = DEFAULT_FOLDER) -> SimpleNamespace:
 
 
 def load_corpora(folder: Path = DEFAULT_FOLDER) -> dict[str, list[Page]]:
-    """Each corpus in `folder`, by name."""
+    """Each corpus in `folder` by name, and the manuals if they have been built."""
     paths = sorted(folder.glob("*.jsonl*"))
     if not paths:
         raise SystemExit(f"no corpus (*.jsonl or *.jsonl.xz) in {folder}")
-    return {path.name.split(".")[0]: scorer(folder).load(path) for path in paths}
+    paths += [MANUALS] if MANUALS.exists() else []
+    named = {path.name.split(".")[0]: path for path in paths}
+    return {
+        name: [page | {"corpus": name} for page in scorer(folder).load(path)]
+        for name, path in named.items()
+    }

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import DEFAULT_FOLDER, load_corpora
+from benchmarks.corpora import DEFAULT_FOLDER, MANUALS, load_corpora
 from htmlparse_spiders.extraction.body.model import MODEL_PATH
+from training import manuals
 from training.examples import examples_of
 from training.fit import fit
 
@@ -17,6 +18,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=MODEL_PATH)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
+    if not MANUALS.exists():
+        manuals.build()
     pages = [page for corpus in load_corpora(arguments.corpora).values() for page in corpus]
     examples = examples_of(pages, arguments.seed)
     print(f"Training on {len(examples)} pages and variants of them", flush=True)

@@ -61,8 +61,21 @@ def example_of(page: dict[str, Any]) -> Example | None:
     labels.words *= is_text
     features = features_of(document, outline, captions)
     source = page.get("source_page", page)
+    if source is page and page.get("type") == "article":
+        _forgive_cut_label(labels, features)
     host = (urlsplit(source["url"] or "").hostname or source["id"]).removeprefix("www.")
     return Example(features, labels, host, page.get("type"), source, is_variant=source is not page)
+
+
+def _forgive_cut_label(labels: Labels, features: Features) -> None:
+    """Some true texts stop halfway through their story. The rest is no example of clutter."""
+    wanted = np.bincount(features.path, labels.targets * labels.words)
+    is_rest = (features.path == wanted.argmax()) & (labels.targets < 0.5)
+    if labels.words @ is_rest > 0.3 * labels.true_words:
+        first, last = is_rest.nonzero()[0][[0, -1]]
+        is_rest[first:last] = labels.targets[first:last] < 0.5
+        labels.weights *= ~is_rest
+        labels.words *= ~is_rest
 
 
 def vocabulary(keys_by_host: Iterable[tuple[str, np.ndarray]], least_hosts: int) -> np.ndarray:

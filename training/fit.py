@@ -1,4 +1,4 @@
-"""Fitting the whole model: vocabularies, the two linear models, then the networks."""
+"""Fitting the whole model: vocabularies, the two linear models, then the network."""
 
 from collections import Counter
 
@@ -12,21 +12,22 @@ from htmlparse_spiders.extraction.body.word_scores import leanings_of
 from training.batches import batch_of, varied
 from training.examples import Example, vocabulary
 from training.layers import TrainedLayers
+from training.optimizer import Muon
 from training.page_types import fit_page_types
 from training.word_scores import fit_leanings
 
-NETWORKS = 2
-EPOCHS = 14
-PAGES_A_STEP = 8
-LEARNING_RATE = 4e-3
+EPOCHS = 8
+PAGES_A_STEP = 16
+LEARNING_RATE = 8e-3
 WEIGHT_DECAY = 0.2
 DROPOUT = 0.1
 F1_WEIGHT = 1.5
-MOST_BLOCKS = 1200
+# A page with more blocks is drawn less often, since it takes so much longer.
+LONG_PAGE = 400
 # For each vocabulary, how many hosts must use a word for the model to learn it.
 LEAST_HOSTS = {"names": 10, "words": 15, "labels": 5}
 # How often a page is seen in an epoch. News is the only corpus of whole bodies in many languages.
-NEWS_ODDS = 2.5
+ODDS = {"news": 2.0, "forums": 2.0, "manuals": 1.5, "snippets": 0.7}
 VARIANT_ODDS = 0.35
 
 Weights = dict[str, np.ndarray]
@@ -44,12 +45,10 @@ def fit(examples: list[Example], seed: int) -> Weights:
     leaning_weights, unseen = fit_leanings(examples, rows, sizes)
     pages = []
     for example, its_rows, its_type in zip(examples, rows, types, strict=True):
-        if len(example.labels.targets) <= MOST_BLOCKS:
-            leanings = leanings_of(example.features, its_rows, unseen[example.inner_fold])
-            pages.append((example, inputs_of(example.features, leanings, its_type)))
-    parts = {"type": type_weights, "leanings": leaning_weights}
-    for number in range(NETWORKS):
-        parts[str(number)] = _fit_network(pages, np.random.default_rng([seed, number]))
+        leanings = leanings_of(example.features, its_rows, unseen[example.inner_fold])
+        pages.append((example, inputs_of(example.features, leanings, its_type)))
+    network = _fit_network(pages, np.random.default_rng(seed))
+    parts = {"type": type_weights, "leanings": leaning_weights, "network": network}
     return {f"keys/{name}": known for name, known in keys.items()} | {
         f"{part}/{name}": array.astype(np.float16)
         for part, arrays in parts.items()
@@ -65,23 +64,22 @@ def _fit_network(pages: list[tuple[Example, Inputs]], random: np.random.Generato
     weights = list(layers.weights.values())
     draws = _draws([example for example, _ in pages], random)
     steps = range(0, len(draws), PAGES_A_STEP)
-    optimizer = torch.optim.AdamW(weights, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer,
-        LEARNING_RATE,
-        total_steps=len(steps),
-        pct_start=0.1,
-        anneal_strategy="linear",
-        cycle_momentum=False,
-    )
+    matrices = [weight for weight in weights if weight.dim() > 1 < weight.shape[1]]
+    others = [weight for weight in weights if all(weight is not matrix for matrix in matrices)]
+    optimizers = [
+        torch.optim.AdamW(others, weight_decay=WEIGHT_DECAY, fused=True),
+        Muon(matrices, LEARNING_RATE, WEIGHT_DECAY),
+    ]
     for step in steps:
         chosen = [pages[number] for number in draws[step : step + PAGES_A_STEP]]
         batch = batch_of([varied(page, random) for _, page in chosen])
-        optimizer.zero_grad()
         _loss(run(layers, batch), [example for example, _ in chosen]).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
-        optimizer.step()
-        schedule.step()
+        rate = np.interp(step / len(draws), [0, 0.05, 1], [0.1, 1, 0]) * LEARNING_RATE
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = float(rate)
+            optimizer.step()
+            optimizer.zero_grad()
     return {name: weight.detach().numpy() for name, weight in layers.weights.items()}
 
 
@@ -90,12 +88,10 @@ def _draws(examples: list[Example], random: np.random.Generator) -> np.ndarray:
     hosts = Counter(example.host for example in examples if not example.is_variant)
     odds = np.ones(len(examples))
     for number, example in enumerate(examples):
-        if example.is_variant:
-            odds[number] = VARIANT_ODDS
-        elif example.labels.true_words and not example.page_type:
-            odds[number] = NEWS_ODDS
+        odds[number] = VARIANT_ODDS if example.is_variant else ODDS.get(example.source["corpus"], 1)
         # A host with many pages teaches little more than a host with a few.
         odds[number] /= np.sqrt(max(hosts[example.host] / 2, 1))
+        odds[number] *= min(LONG_PAGE / len(example.labels.targets), 1) ** 0.5
     times = (odds + random.random((EPOCHS, len(odds)))).astype(int)
     return np.concatenate([random.permutation(np.arange(len(odds)).repeat(row)) for row in times])
 

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.outline import Block, Outline
-from htmlparse_spiders.extraction.body.selection import SHORTEST_REPEAT
+from htmlparse_spiders.extraction.body.outline import Outline
+from training.phrases import from_phrases
 
-_WORD = re.compile(r"\w+")
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _SEED = 3
 _MOST_REPEATS = 12
 _MOST_NEGATIVE_WEIGHT = 4.0
-_PHRASE_WEIGHT = 0.1
-_GUESS_WEIGHT = 0.25
 
 
 @dataclass
@@ -33,22 +32,13 @@ def label(page: dict[str, Any], outline: Outline) -> Labels:
     tokens = [_WORD.findall(block.text.casefold()) for block in outline.blocks]
     words = np.array([len(block) for block in tokens], np.float32)
     if "body" not in page:
-        return Labels(*_from_phrases(page, outline), words, 0)
+        return Labels(*from_phrases(page, outline), words, 0)
     truth = _WORD.findall(page["body"].casefold())
     targets = _matched_words(tokens, truth) / np.maximum(words, 1)
     # A block of signs alone goes with the text on both sides of it.
     for number in np.flatnonzero(words[1:-1] == 0) + 1:
         targets[number] = min(targets[number - 1], targets[number + 1])
-    # A paragraph is written only once, so it is no fault to keep its other copies too.
-    texts = [block.text for block in outline.blocks]
-    wanted = {
-        text
-        for text, target in zip(texts, targets, strict=True)
-        if target > 0.8 and len(text) >= SHORTEST_REPEAT
-    }
-    counts = ~(np.array([text in wanted for text in texts]) & (targets < 0.5))
-    weights = (words + 2) ** 0.8 * counts
-    words *= counts
+    weights = (words + 2) ** 0.8
     inside = float(weights @ targets)
     weights /= max(inside, (float(weights.sum()) - inside) / _MOST_NEGATIVE_WEIGHT)
     return Labels(targets, weights, words, len(truth))
@@ -102,31 +92,3 @@ def _common_runs(page: list[str], truth: list[str]) -> list[tuple[int, int, int]
             reached[at - true_at] = at + length
             runs.append((length, at, true_at))
     return runs
-
-
-def _from_phrases(page: dict[str, Any], outline: Outline) -> tuple[np.ndarray, np.ndarray]:
-    blocks = outline.blocks
-    targets, weights = np.zeros((2, len(blocks)), np.float32)
-
-    def holders(phrase: str) -> list[int]:
-        phrase = " ".join(phrase.split())
-        return [number for number, block in enumerate(blocks) if phrase in block.text]
-
-    def kind(block: Block) -> tuple[int, str, str]:
-        return outline.parents[block.box], outline.tags[block.box], outline.classes[block.box]
-
-    wanted = [found[0] for found in map(holders, page["with"]) if len(found) == 1]
-    if wanted:
-        # Like paragraphs between two wanted ones are body too.
-        kinds = {kind(blocks[number]) for number in wanted}
-        between = [
-            number
-            for number in range(min(wanted), max(wanted))
-            if kind(blocks[number]) in kinds
-            and 2 * blocks[number].link_chars < len(blocks[number].text)
-        ]
-        targets[between], weights[between] = 1, _GUESS_WEIGHT / max(len(between), 5)
-    for found in filter(None, map(holders, page["without"])):
-        targets[found], weights[found] = 0, _PHRASE_WEIGHT / len(found)
-    targets[wanted], weights[wanted] = 1, _PHRASE_WEIGHT
-    return targets, weights

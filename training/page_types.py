@@ -30,13 +30,12 @@ def fit_page_types(
         for row, overview in zip(parts[-1], overviews, strict=True):
             row[overview.bags[number]] = _BAG_SCALE / np.sqrt(len(overview.bags[number]) + 1)
     table = sparse.csr_matrix(np.hstack(parts))
-    # A variant is a short or bare article, whatever it was cut from.
-    kinds = np.array(
-        [0 if e.is_variant else PAGE_TYPES.index(e.page_type or "article") for e in examples]
-    )
+    kinds = np.array([PAGE_TYPES.index(e.page_type or "article") for e in examples])
     weights = np.array(
         [1.0 if e.page_type and not e.is_variant else _UNTYPED_WEIGHT for e in examples]
     )
+    # A few lines cut from a manual could be any kind of page.
+    weights *= [not e.is_variant or e.page_type != "documentation" for e in examples]
     if len(set(kinds)) < len(PAGE_TYPES):
         raise SystemExit(f"the corpora need pages of each type: {', '.join(PAGE_TYPES)}")
 

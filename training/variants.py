@@ -7,12 +7,15 @@ from typing import Any
 from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import Element, escape, parse_page
+from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, parse_page
 from training.labels import label
+from training.shapes import CHROME, Shapes
 
 Page = dict[str, Any]
 
 _MOST_BLOCKS = 350
+_ADDED = "data-added"
+_BOXES = "p, div, ul, ol, table, section, h1, h2, h3"
 
 
 class _Story:
@@ -37,15 +40,85 @@ class _Story:
         text = "\n".join(block.text for block in body)
         return {**self.page, "html": html, "body": text, "source_page": self.page}
 
+    def paragraphs(self) -> list[Block]:
+        """The body's paragraphs that share a parent with the first one."""
+        found = [block for block in self.body if block.element.tag == "p" and len(block.text) > 60]
+        return [block for block in found if block.element.parent == found[0].element.parent]
+
+    def cut(self, blocks: list[Block]) -> None:
+        """Take these blocks out of the page, unless their element holds other things too."""
+        gone = {block.element for block in blocks if not block.element.select_one(_BOXES)}
+        for element in gone:
+            element.extract()
+        self.body = [block for block in self.body if block.element not in gone]
+
+    def reshaped(self) -> Page:
+        """The page as it now is, whose body also has all that was added."""
+        old = {(block.element, block.text) for block in self.body}
+        added = set(self.tree.select(f"[{_ADDED}], [{_ADDED}] :not([{CHROME}])"))
+        blocks = page_outline(Document(self.tree)).blocks
+        body = [b for b in blocks if b.element in added or (b.element, b.text) in old]
+        # The old story's declared text would set the old paragraphs apart from what was added.
+        for script in self.tree.select("script"):
+            script.extract()
+        return self.variant(self.tree.html, body)
+
 
 def variants(pages: list[Page], seed: int) -> Iterator[Page]:
-    """At most one for each article. None mixes two hosts, so each stays in its page's fold."""
-    chance = random.Random(seed)
+    """Up to two for each article. None mixes two hosts, so each stays in its page's fold."""
     for page in pages:
         if "body" in page and page.get("type", "article") in ("article", "documentation"):
-            story = _Story(page)
-            if story.is_usable:
-                yield chance.choice([_shortened, _bare, _bare, _with_next_story])(story, chance)
+            chance = random.Random(f"{seed} {page['id']}")
+            reshaping = [_with_inserts, _without_prose, _without_prose]
+            # What follows a second h1 in a manual is its next section, not another story.
+            is_manual = page.get("type") == "documentation"
+            cutting = [_shortened, _bare, _bare if is_manual else _with_next_story]
+            for makers in [cutting] if is_manual else [cutting, reshaping]:
+                story = _Story(page)
+                if not story.is_usable:
+                    break
+                yield chance.choice(makers)(story, chance)
+
+
+def _with_inserts(story: _Story, chance: random.Random) -> Page:
+    """The story with lists, tables, warnings and the like among and after its paragraphs."""
+    paragraphs = story.paragraphs()
+    if len(paragraphs) < 3:
+        return _shortened(story, chance)
+    shapes = Shapes([block.text for block in paragraphs], chance)
+    if chance.random() < 0.5:
+        story.cut(paragraphs[chance.randint(3, 6) :])
+        paragraphs = story.paragraphs()
+    for block in [*chance.choices(paragraphs, k=chance.randint(1, 3)), paragraphs[-1]]:
+        block.element.insert_adjacent_html("afterend", _marked(shapes.insert()))
+    return story.reshaped()
+
+
+def _without_prose(story: _Story, chance: random.Random) -> Page:
+    """Another kind of page in the story's frame: a few lines at most, then shaped sections."""
+    paragraphs = story.paragraphs()
+    if len(paragraphs) < 3:
+        return _shortened(story, chance)
+    shapes = Shapes([block.text for block in paragraphs], chance)
+    first = paragraphs[0]
+    stay = paragraphs[: chance.choice([0, 1, 1, 2, 4])]
+    # The sections may stand beside the element that holds the prose, as well as in it.
+    place, outer = first.element, first.element.parent
+    if stay:
+        is_apart = chance.random() < 0.4 and outer.tag not in ("body", "main", "article", "td")
+        place = outer if is_apart else stay[-1].element
+    place.insert_adjacent_html("afterend", _marked("".join(shapes.sections())))
+    story.cut([block for block in story.body if block.start >= first.start and block not in stay])
+    return story.reshaped()
+
+
+def _marked(markup: str) -> str:
+    """The markup with `_ADDED` on each outermost element."""
+    root = parse_fragment(markup)
+    for element in root.children:
+        if isinstance(element, Element):
+            element.attrs[_ADDED] = ""
+    return root.inner_html
 
 
 def _shortened(story: _Story, chance: random.Random) -> Page:
@@ -95,6 +168,8 @@ def _with_next_story(story: _Story, chance: random.Random) -> Page:
     if headline is None or whole.tag == "body":
         return _shortened(story, chance)
     markup = whole.html
+    if chance.random() < 0.5:
+        story.cut(story.body[chance.randint(2, 4) :])
     for _ in range(chance.randint(1, 2)):
         whole.insert_adjacent_html("afterend", markup)
         following = whole.next_sibling

@@ -46,6 +46,8 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
     prose_before = (prose.cumsum() - prose) / all_prose
     after_headline = prose_before - prose_before[headline]
 
+    later_h1s = (marks.is_h1 & (order > headline)).cumsum()
+
     summed = [size, prose, linked, prose > 100, marks.is_heading, marks.is_h1, marks.images_before]
     summed += marks.is_veiled, text.has_price
     held = groups.sums(np.array(summed).T).T
@@ -109,6 +111,7 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
         distance,
         order == headline,
         order > headline,
+        (later_h1s > 0) & marks.is_h1[headline],
         np.full(count, fit[headline]),
         np.full(count, np.log(all_prose) / 3 - 2.5),
         np.sqrt(size / all_size) * 3,

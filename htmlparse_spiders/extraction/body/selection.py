@@ -4,20 +4,22 @@ import re
 
 import numpy as np
 
+from htmlparse_spiders.extraction.body.copies import drop_layout_copies
 from htmlparse_spiders.extraction.body.features import TAGS, Features
-from htmlparse_spiders.extraction.body.model import Judgement, best_cut
+from htmlparse_spiders.extraction.body.model import Judgement
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Outline
+from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.repairs import repair
 from htmlparse_spiders.extraction.body.words import Array
 
-SHORTEST_REPEAT = 40
 _CONSENT = re.compile(
     r"cookie[-_]?(?:banner|consent|notice|bar|law|bot|popup|modal|dialog|wall|message|warning)"
     r"|consent[-_]?(?:banner|notice|bar|popup|modal|dialog|manager|overlay)|onetrust|didomi"
     r"|(?<!\S)(?:consent|gdpr)(?!\S)"
 )
 _LEAST_CHANCE = 0.03
+# A whole body is worth this much F1, and half as much when this share of it is likely missing.
+_WORTH_OF_WHOLE, _SMALL_LOSS = 0.15, 0.06
 _BUTTON, _NAV = TAGS.index("button summary details"), TAGS.index("nav")
 
 
@@ -29,7 +31,7 @@ def select(
     chances[outline.menus] = 0
     for span in _named_notices(outline, features) + _worded_notices(outline, features, chances):
         chances[span] = 0
-    kept, expected = best_cut(chances, features.size)
+    kept, expected = _best_cut(chances, features.size)
     kept &= chances >= _LEAST_CHANCE
     groups = features.groups
     in_menu = groups.inherited(features.unit_tags[2 * len(kept) :, _NAV])[groups.of_block] > 0
@@ -38,8 +40,21 @@ def select(
     is_prose = judgement.page_type in ("article", "documentation")
     repair(outline, features, tables, kept, is_prose=is_prose)
     kept &= chances > 0
-    _drop_repeats(outline, tables, kept)
+    drop_layout_copies(outline, tables, kept)
     return kept, expected
+
+
+def _best_cut(chances: Array, size: Array) -> tuple[Array, float]:
+    """The blocks to keep, and their expected F1.
+
+    A hole is worse than a stray line, so a cut also earns for its prospect of missing nothing.
+    """
+    order = (-chances).argsort(kind="stable")
+    hits = (chances * size)[order].cumsum() + 1e-9
+    expected = 2 * hits / (size[order].cumsum() + hits[-1])
+    missed = 1 - hits / hits[-1]
+    best = (expected + _WORTH_OF_WHOLE / (1 + (missed / _SMALL_LOSS) ** 2)).argmax()
+    return chances >= chances[order[best]], float(expected[best])
 
 
 def _named_notices(outline: Outline, features: Features) -> list[slice]:
@@ -70,21 +85,3 @@ def _worded_notices(outline: Outline, features: Features, chances: Array) -> lis
     is_notice = (2 * groups.sums(about) > groups.sums(features.size)) & (groups.sums(buttons) > 0)
     is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
     return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))
-
-
-def _drop_repeats(outline: Outline, tables: dict[int, int], kept: Array) -> None:
-    """Keep the first copy of a paragraph. Cells, code and short lines may fairly repeat."""
-    seen: set[str] = set()
-    previous = outline.blocks[0]
-    for number in kept.nonzero()[0].tolist():
-        block = outline.blocks[number]
-        if block.text in seen and block.box not in tables:
-            # One label in two styles, side by side, is meant for two sizes of screen.
-            is_twin = (
-                previous.text == block.text
-                and outline.classes[previous.box] != outline.classes[block.box]
-            )
-            is_long = len(block.text) >= SHORTEST_REPEAT
-            kept[number] = outline.tags[block.box] in CODE_TAGS or not (is_long or is_twin)
-        seen.add(block.text)
-        previous = block

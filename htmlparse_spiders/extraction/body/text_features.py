@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from htmlparse_spiders.extraction.body import words as w
+from htmlparse_spiders.extraction.body.declared import declared_text
 from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.body.words import Array
 from htmlparse_spiders.extraction.page.document import Document
@@ -21,7 +22,6 @@ _OPENINGS = np.array([w.LOWER, w.DIGIT, w.QUOTE, w.SIGN])[:, None]
 _COUNTED = [w.STOP, w.COMMA, w.COLON, w.QUOTE, w.DIVIDER, w.BRACKET, w.MONEY, w.SIGN, w.DIGIT]
 _SHARED = [w.UPPER, w.DIGIT, w.STOP, w.SIGN]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_LONGEST_DECLARED = 60_000
 
 
 class TextFeatures(NamedTuple):
@@ -74,7 +74,8 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
     if declared_words > 30:
         pairs = slots * 8191
         pairs[:-1] += slots[1:]
-        in_declared = shared_with(2, pairs & 0x3FFFF, 1 << 18) / np.maximum(lengths - 1, 1)
+        # A block's last word pairs with the next block's first, so one match alone may be chance.
+        in_declared = shared_with(2, pairs & 0x3FFFF, 1 << 18) / np.maximum(lengths - 1, 1.5)
     title_match = 2 * np.minimum(in_title, title_words) / (lengths + title_words + 1)
     # How often the page's other prose uses the block's words: its topic, and its small words.
     word_weight = (prose / size)[block_of_word]
@@ -90,7 +91,7 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
 
     single_rows = [
         np.minimum(in_declared, 1),
-        np.full(count, declared_words > 30),
+        np.full(count, declared_words > 30 and bool(document.linked_data.article_body)),
         in_description * per_word,
         np.minimum(in_description / (description_words + 1), 1) * in_description * per_word,
         link_share,
@@ -128,7 +129,7 @@ def _declared_lines(document: Document) -> tuple[str, str, str]:
     meta = document.meta
     title = meta.get("og:title", [document.title])[0]
     description = (meta.get("og:description") or meta.get("description") or [""])[0]
-    body = document.linked_data.article_body[:_LONGEST_DECLARED]
+    body = declared_text(document.linked_data)
     return collapse(title), collapse(description), body.replace("\n", " ")
 
 
