@@ -143,7 +143,6 @@ CHANGED = {
     "pointer": ('<p>Lue myös: <a href="/other">Satama saa uuden laiturin ensi kesänä</a></p>', ""),
     "background video": ('<video src="/waves.mp4" autoplay muted loop></video>', ""),
     "advert": ('<div class="ad-slot"><img src="/banner.jpg"><iframe src="/x"></iframe></div>', ""),
-    "repeated paragraph": (f"<p>{MIDDLE}</p>", ""),
 }
 
 

@@ -33,9 +33,9 @@ def select(
         chances[span] = 0
     kept, expected = _best_cut(chances, features.size)
     kept &= chances >= _LEAST_CHANCE
-    groups = features.groups
-    in_menu = groups.inherited(features.unit_tags[2 * len(kept) :, _NAV])[groups.of_block] > 0
-    if (in_menu & (features.link_share > 0.9))[kept].all():
+    groups, is_nav = features.groups, features.unit_tags[:, _NAV]
+    in_menu = groups.inherited(is_nav[2 * len(kept) :])[groups.of_block] + is_nav[: len(kept)] > 0
+    if (in_menu & (features.link_share > 0.8))[kept].all():
         kept[:] = False
     is_prose = judgement.page_type in ("article", "documentation")
     repair(outline, features, tables, kept, is_prose=is_prose)
