@@ -10,6 +10,7 @@ from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES, starts_as_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.saved import is_saved_page, saved_pages
+from htmlparse_spiders.inputs.variants import Variants
 from htmlparse_spiders.items import Page
 
 _FILE_NAME = re.compile(
@@ -45,8 +46,9 @@ class Inputs:
 
     def pages(self) -> Iterator[Page]:
         """Those that are not behind a sitemap or a feed."""
+        variants = Variants()
         for source in self._sources:
-            yield from _local_pages(source)
+            yield from map(variants.tell_apart, _local_pages(source))
 
 
 def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:

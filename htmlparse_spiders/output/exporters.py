@@ -5,21 +5,24 @@ import csv
 import json
 import logging
 import re
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy import exporters
+from scrapy.crawler import Crawler
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.items.rules_file import read_rules
 from htmlparse_spiders.output.files import json_bytes, safe_json
-from htmlparse_spiders.output.spreadsheet import Spreadsheet
+from htmlparse_spiders.output.long_cells import LongCells
+from htmlparse_spiders.output.spreadsheet import OwnFields, Spreadsheet
 
 logger = logging.getLogger(__name__)
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _JSON_ESCAPES = "htmlparse-json"
-_FREE_KEYS = ("meta", "opengraph", "twitter", "input")
+_FREE_KEYS = ("meta", "opengraph", "twitter", "input", "fields", "json_ld", "properties")
 
 
 def _escaped(error: UnicodeError) -> tuple[str, int]:
@@ -83,6 +86,23 @@ class CsvExporter(exporters.CsvItemExporter):
         self._quoting = options.get("quoting", csv.QUOTE_ALL)
         self._sheet: Spreadsheet | None = None
         self._has_other_items = self._has_warned = False
+        self._own = OwnFields()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
+        exporter, settings = cls(*arguments, **options), crawler.settings
+        path = settings["HTMLPARSE_RULES"]
+        sites = read_rules(path).values() if path else ()
+        exporter._own = OwnFields(
+            tuple(name for site in sites for name in site.own),
+            bool(settings["HTMLPARSE_CONTENT_LOADER"] or settings["HTMLPARSE_METADATA_LOADER"]),
+        )
+        return exporter
+
+    def finish_exporting(self) -> None:
+        if self._sheet:
+            self._sheet.flush()
+        super().finish_exporting()
 
     def export_item(self, item: Any) -> None:
         is_record = isinstance(item, Record)
@@ -106,7 +126,13 @@ class CsvExporter(exporters.CsvItemExporter):
         if self.include_headers_line and codecs.lookup(self.stream.encoding).name == "utf-8":
             self.stream.write("\ufeff")  # or Excel reads the file in a legacy encoding
         writer = csv.writer(self.stream, self.csv_writer.dialect, quoting=self._quoting)
-        return Spreadsheet(writer.writerow, self.fields_to_export, self.include_headers_line)
+        return Spreadsheet(
+            writer.writerow,
+            self.fields_to_export,
+            self._own,
+            LongCells(self.stream.buffer),
+            has_header=self.include_headers_line,
+        )
 
 
 class XmlExporter(exporters.XmlItemExporter):

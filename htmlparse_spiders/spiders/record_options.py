@@ -1,12 +1,12 @@
 """The options that shape a record. What a state file remembers holds only for these."""
 
 import json
-from pathlib import Path
 
 from htmlparse_spiders.crawl.digests import digest
 from htmlparse_spiders.crawl.state import Options
+from htmlparse_spiders.items.rules_file import read_rules_file
 from htmlparse_spiders.spiders.base import RecordSpider
-from htmlparse_spiders.workers.loader_choice import loader_paths, read_rules_file
+from htmlparse_spiders.workers.loader_choice import loader_paths
 
 
 def record_options(spider: RecordSpider, *, changed_only: bool) -> Options:
@@ -14,7 +14,7 @@ def record_options(spider: RecordSpider, *, changed_only: bool) -> Options:
     path, rendering = settings["HTMLPARSE_RULES"], spider.rendering
     extraction = {
         "render": rendering and [rendering.always, rendering.wait_for],
-        "rules": path and read_rules_file(Path(path)),
+        "rules": path and read_rules_file(path),
         **loader_paths(settings),
     }
     # Only those in use, so that an option added by a later release changes no digest.
