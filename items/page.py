@@ -38,6 +38,8 @@ class Page:
     base_url: str | None = None
     columns: dict[str, Any] = field(default_factory=dict)
     """The other columns of the list's row."""
+    origin: dict[str, Any] | None = None
+    """Where a page was found, if it was not listed: `via`, `from`, and what was said of it."""
     formats: tuple[str, ...] = DEFAULT_FORMATS
     sections: tuple[str, ...] = SECTIONS
     """The parts of html_parser to compute."""

@@ -31,6 +31,8 @@ class DocumentsPipeline:
             record["id"] = item.job_id
         if item.columns:
             record["input"] = item.columns
+        if item.origin:
+            record["origin"] = item.origin
         record["fetch"] = item.fetch and _fetch(item.fetch)
         record["error"] = item.error and _error(item.error.code.value, item.error)
         for name in item.formats:

@@ -5,7 +5,7 @@ import json
 from htmlparse_spiders.errors import Code, Problem, RunError
 from htmlparse_spiders.items import Page
 
-_FIELDS = ("url", "path", "job_id", "title_hint", "base_url", "columns", "formats")
+_FIELDS = ("url", "path", "job_id", "title_hint", "base_url", "columns", "origin", "formats")
 
 
 def to_entry(page: Page) -> str:
