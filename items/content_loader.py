@@ -4,6 +4,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any, cast
 
+from itemloaders.processors import Identity
+
 from htmlparse_spiders.extraction.all_fields import DETAILS, FIELDS
 from htmlparse_spiders.extraction.body import Body, find_body
 from htmlparse_spiders.extraction.field import as_given
@@ -39,6 +41,7 @@ class PrimaryContentLoader(DocumentLoader):
 
     default_item_class = PrimaryContent
     access_restrictions_out = authors_out = tags_out = staticmethod(distinct)
+    outline_out = Identity()
 
     def __init__(self, **arguments: Any) -> None:
         self._places: dict[str, int] = {}

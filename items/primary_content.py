@@ -1,6 +1,7 @@
 """What the parse format says of a page."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -43,12 +44,14 @@ class PrimaryContent:
     original_published_at: str | None = None
 
     language: str | None = None
-    """The two-letter code of the text's language. Like the next four, unset for `parse` alone."""
+    """The two-letter code of the text's language. Like the next five, unset for `parse` alone."""
     authors: list[str] = field(default_factory=list)
     section: str | None = None
     tags: list[str] = field(default_factory=list)
     next_page: str | None = None
     """The URL where this piece or list goes on."""
+    outline: list[dict[str, Any]] = field(default_factory=list)
+    """The `level`, `text` and `anchor` of each heading in the body."""
 
     page_type: str | None = None
     confidence: float | None = None

@@ -144,6 +144,7 @@ def _details(page: Page) -> Json | None:
         "tags": content.tags,
         "content_hash": content.content_hash,
         "next_page": content.next_page,
+        "outline": content.outline,
         "sources": content.sources,
     }
 

@@ -8,6 +8,7 @@ from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.language import LANGUAGE
 from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE
+from htmlparse_spiders.extraction.fields.outline import OUTLINE
 from htmlparse_spiders.extraction.fields.publisher import PUBLISHER
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.topics import SECTION, TAGS
@@ -19,7 +20,7 @@ from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 from htmlparse_spiders.extraction.verdicts.origin import ORIGINALS, SYNDICATED
 from htmlparse_spiders.extraction.verdicts.sponsorship import IS_SPONSORED
 
-DETAILS = (LANGUAGE, AUTHORS, SECTION, TAGS, NEXT_PAGE)
+DETAILS = (LANGUAGE, AUTHORS, SECTION, TAGS, NEXT_PAGE, OUTLINE)
 """The fields that the parse format has no key for."""
 
 # The order is only that of `details.sources`.

@@ -62,6 +62,7 @@ _CODE_STYLE = re.compile(r"(?=.*white-space\s*+:\s*+pre).*mono", re.I | re.S)
 _MARKED = "[hidden], [style*=none i], [style*=hidden i], [style*=mono], [role=tablist], dialog"
 _NEVER_IN_CODE = ("pre", "p", "h1", "h2", "h3", "h4", "ul", "img", "iframe", "script", "ins")
 _CODE_SIGN = re.compile(r"\w\(|[{}=]|;\s*+\n|</|\s--?[a-z]|^\s*+\$ ", re.M)
+_NUMBERS = re.compile(r"\s*+\d[\d\s.:|]*+")
 _LETTER = re.compile(r"[^\W\d]")
 # One of these says as much as three letters.
 _DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
@@ -135,11 +136,11 @@ class Viewer:
         if hint == View.LIKE_CODE:
             is_hidden = self.marked.get(element) == View.HIDDEN
             return View.CODE if not is_hidden and self._is_code(element) else View.SHOWN
-        has_words = _LETTER.search(self._text(element))
         # Some tools put these names on the line of code, or on the heading's own words.
-        if has_words and (hint == View.LIKE_NUMBERS or _stands_alone(element)):
-            return View.SHOWN
-        return View.NEVER_TEXT
+        if hint == View.LIKE_NUMBERS:
+            return View.NEVER_TEXT if _NUMBERS.fullmatch(self._text(element)) else View.SHOWN
+        is_heading = _LETTER.search(self._text(element)) and _stands_alone(element)
+        return View.SHOWN if is_heading else View.NEVER_TEXT
 
     def _is_code(self, element: Element) -> bool:
         if element.tag != "div" and not (element.tag == "code" and _stands_alone(element)):

@@ -7,7 +7,6 @@ import turbohtml
 from turbohtml import (
     Comment,
     Element,
-    Markdown,
     MicrodataItem,
     Node,
     Text,
@@ -22,7 +21,6 @@ __all__ = [
     "BLOCK_TAGS",
     "Comment",
     "Element",
-    "Markdown",
     "MicrodataItem",
     "Node",
     "Text",

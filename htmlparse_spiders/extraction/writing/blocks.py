@@ -1,13 +1,27 @@
 """Writing blocks as simplified HTML, inside the lists, tables and quotes that held them."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.signatures import is_signature
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.writing.allowlist import ATTRIBUTES, copied_attributes, start_tag
-from htmlparse_spiders.extraction.writing.code import is_code, is_gutter
+from htmlparse_spiders.extraction.page.tree import Element
+from htmlparse_spiders.extraction.writing.allowlist import (
+    ATTRIBUTES,
+    copied_attributes,
+    start_tag,
+    text_markup,
+)
+from htmlparse_spiders.extraction.writing.callouts import implied_label, is_callout, is_label
+from htmlparse_spiders.extraction.writing.code import code_language, code_text, is_code, is_gutter
 from htmlparse_spiders.extraction.writing.inline import InlineWriter
+from htmlparse_spiders.extraction.writing.labels import LABEL_TAGS
+from htmlparse_spiders.extraction.writing.media import embed_link
+from htmlparse_spiders.extraction.writing.posts import quoted_text
+from htmlparse_spiders.extraction.writing.tasks import task_boxes
 
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
 _CONTAINERS = {
@@ -61,7 +75,11 @@ class Writer:
         roles: dict[int, str],
         images: dict[int, str],
     ) -> None:
+        self._document = document
         self._outline = outline
+        self._callouts: dict[int, bool] = {}
+        """For each callout's node, whether any of its text is written yet."""
+        self._span = 0
         self._tables = tables
         self._roles = roles
         self._inline = InlineWriter(document, outline, images)
@@ -84,6 +102,8 @@ class Writer:
             alone = holder in _HOLD_TEXT and direct[path[-1]] == 1
             if tag == "hr":
                 out.append("<hr>")
+            elif tag == "blockquote":
+                out.append(f"<blockquote>{markup}</blockquote>")
             elif not markup or (not tag and holder == "figure") or (alone and tag in ("p", "")):
                 out.append(markup)
             else:
@@ -95,29 +115,93 @@ class Writer:
 
     def _entries(self, blocks: list[Block]) -> list[_Entry]:
         outline = self._outline
+        if blocks:
+            self._span = blocks[-1].stop - blocks[0].start
         entries: list[_Entry] = []
         for block in blocks:
-            source = outline.tags[block.box]
             first = outline.owners[block.start]
             place = self._place(first if first in self._roles else block.box)
-            if block.text and is_code(outline, block):
-                if is_gutter(outline, block):
-                    continue
-                tag, markup = "pre", self._inline.write_code(block)
-            else:
-                tag = "hr" if source == "hr" else (place.heading or "p") if block.text else ""
-                markup = self._inline.write(block)
             path = place.path
             # Text that stands loose in a list or table goes outside it.
             while path and path[-1][1] in _HOLD_PARTS_ONLY:
                 path = path[:-1]
-            in_cell = any(name in ("td", "th") for _, name in path[-1:])
-            if markup or in_cell or (tag == "hr" and entries and entries[-1].tag != "hr"):
-                entries.append(_Entry(path, tag, markup, place.right_to_left))
+            holder, holder_tag = path[-1] if path else (0, "")
+            for tag, markup in self._written(block, place.heading, holder):
+                if holder_tag == "li" and tag == "p" and outline.starts[holder] == block.start:
+                    box = self._task_boxes.get(outline.elements[holder])
+                    markup = f"{box} {markup}" if box else markup
+                is_rule = tag == "hr" and entries and entries[-1].tag != "hr"
+                if markup or is_rule or holder_tag in ("td", "th"):
+                    entries.append(_Entry(path, tag, markup, place.right_to_left))
         while entries and entries[-1].tag == "hr":
             entries.pop()
         wrappers = _wrappers([entry.path for entry in entries])
         return [e._replace(path=e.path[wrappers:]) for e in entries] if wrappers else entries
+
+    def _written(self, block: Block, heading: str | None, holder: int) -> Iterator[tuple[str, str]]:
+        """The tag and the markup of each thing that the block becomes."""
+        outline, inline = self._outline, self._inline
+        source, classes = outline.tags[block.box], outline.classes
+        is_named = source in LABEL_TAGS and not heading
+        if self._callouts.get(holder) is False:
+            if not block.text and block.start == outline.starts[holder] < outline.stops[holder] - 1:
+                return  # its icon
+            self._callouts[holder] = True
+            if block.text and is_label(outline, block, holder):
+                is_named, heading = True, None
+            elif label := implied_label(outline, holder, block.text, self._document.lang):
+                yield "p", f"<strong>{text_markup(label)}</strong>"
+        if not block.text:
+            yield "hr" if source == "hr" else "", inline.write(block)
+        elif is_code(outline, block):
+            yield from () if is_gutter(outline, block) else self._listing(block)
+        elif is_signature(
+            source, classes[block.box], classes[outline.parents[block.box]], block.text
+        ):
+            yield heading or "p", inline.write_signature(block)
+        else:
+            markup = inline.write(block)
+            if is_named and markup and "<strong>" not in markup:
+                markup = f"<strong>{markup}</strong>"
+            yield heading or "p", markup
+        while inline.posts:
+            yield self._post(inline.posts.pop(0))
+
+    def _listing(self, block: Block) -> Iterator[tuple[str, str]]:
+        title, code = code_text(self._outline, block)
+        language = code_language(self._outline, block)
+        start = start_tag("code", {"class": language and f"language-{language}"})
+        if title:
+            yield "p", text_markup(title)
+        yield "pre", code and f"{start}{text_markup(code)}</code>"
+
+    def _post(self, post: Element) -> tuple[str, str]:
+        outline, blocks = quoted_text(post)
+        inline, link = InlineWriter(self._document, outline, {}), embed_link(self._document, post)
+        paragraphs = list(filter(None, map(inline.write, blocks)))
+        if not paragraphs:
+            return "", link
+        if link.partition(">")[0] not in "".join(paragraphs):
+            paragraphs.append(link)
+        return "blockquote", "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+
+    @cached_property
+    def _task_boxes(self) -> dict[Element, str]:
+        outline = self._outline
+        roots = (node for node, parent in enumerate(outline.parents) if node and not parent)
+        return {
+            item: box for root in roots for item, box in task_boxes(outline.elements[root]).items()
+        }
+
+    def _opens_callout(self, node: int, path: _Path) -> bool:
+        outline = self._outline
+        if not is_callout(outline.tags[node], outline.classes[node]):
+            return False
+        # A callout's inner wrapper may be named like it, and so may the whole of a short post.
+        size = outline.stops[node] - outline.starts[node]
+        outer = path[-1][0] if path and path[-1][0] in self._callouts else 0
+        is_inner = outer and outline.stops[outer] - outline.starts[outer] <= size + 2
+        return size < self._span and not is_inner
 
     def _place(self, box: int) -> _Place:
         outline, places = self._outline, self._places
@@ -131,7 +215,9 @@ class Writer:
                 place = place._replace(heading=_HEADINGS[source])
             elif source == "p":
                 place = place._replace(heading=None) if place.heading else place
-            if source not in _PARTS and source not in _CONTAINERS:
+            if outline.classes[node] and self._opens_callout(node, place.path):
+                self._callouts[node], source = False, "blockquote"
+            elif source not in _PARTS and source not in _CONTAINERS:
                 source = self._roles.get(node, source)
             if source in _PARTS or source in _CONTAINERS:
                 place = _Place(self._path(place.path, node, source), None, place.right_to_left)

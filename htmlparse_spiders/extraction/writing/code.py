@@ -3,11 +3,17 @@
 import re
 
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text, collapse
+from htmlparse_spiders.extraction.writing.labels import CODE_TITLE
 
 _LANGUAGE = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s?|sourceCode\s)([\w+#.-]+)"
+    r"(?:^|\s)(?:language-|lang-|highlight-source-|(?:mw-)?highlight-(?:lang-)?|brush:\s?"
+    r"|sourceCode\s|src-)([\w+#.-]+)"
 )
 _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper", "container")
+_LINE = re.compile(r"(?<!\S)(?:(?:code|token|highlight|ec|cm)[-_]?)?line(?!\S)", re.I)
+_GUTTER = re.compile(r"(?<!\S)(?:gutter|lnt?|[\w-]*line[-_]?n(?:o|um)[\w-]*)(?!\S)", re.I)
+_LINE_TAGS = BLOCK_TAGS - {"td", "th"}
 _MOST_WRAPPERS = 7
 
 
@@ -19,28 +25,99 @@ def is_code(outline: Outline, block: Block) -> bool:
     while node > block.box and outline.tags[node] != "code":
         node = outline.parents[node]
     is_all_code = outline.tags[node] == "code" and outline.stops[node] >= block.stop
-    return is_all_code and "\n" in "".join(outline.pieces[block.start : block.stop]).strip()
+    text = "".join(outline.pieces[block.start : block.stop]).strip() if is_all_code else ""
+    return "\n" in text
 
 
 def is_gutter(outline: Outline, block: Block) -> bool:
-    """Whether the block is a column of line numbers, in the cell before the code's."""
-    numbers = block.text.split()
-    if numbers != [str(line) for line in range(1, len(numbers) + 1)]:
+    """Whether the block is a column of line numbers, just before the code's."""
+    if not _count_up(block.text.split()):
         return False
-    cell = block.element.closest("td")
-    return cell is not None and any(sibling.select_one("pre") for sibling in cell.next_siblings)
+    column = block.element.closest("td") or block.element
+    following = next((node for node in column.next_siblings if isinstance(node, Element)), None)
+    if following is None or not (following.tag == "pre" or following.select_one("pre, code")):
+        return False
+    # Outside a table, it may be the output of one example before the code of the next.
+    return column.tag == "td" or bool(_GUTTER.search(outline.classes[block.box]))
 
 
-def code_text(outline: Outline, block: Block) -> str:
-    pieces = outline.pieces[block.start : block.stop]
-    line_starts = [0, *(n for n in range(1, len(pieces)) if pieces[n - 1].endswith("\n"))]
-    # Every line starts with its own number, in an element of its own.
-    if len(line_starts) > 1 and all(
-        pieces[at].strip(" ") == str(line) for line, at in enumerate(line_starts, 1)
-    ):
-        for at in line_starts:
+def code_text(outline: Outline, block: Block) -> tuple[str, str]:
+    """The title that the listing holds, if any, and its code."""
+    title, pieces = "", outline.pieces[block.start : block.stop]
+    if outline.tags[block.box] in CODE_TAGS and len(pieces) > 1:
+        nodes = outline.inside(block.box)[1:]
+        names = " ".join(set(outline.classes[nodes.start : nodes.stop]))
+        if (
+            not _LINE_TAGS.isdisjoint(outline.tags[nodes.start : nodes.stop])
+            or any(pattern.search(names) for pattern in (_LINE, _GUTTER, CODE_TITLE))
+            or block.element.select_one("[data-line]")
+        ):
+            shown = {outline.elements[node] for node in nodes}
+            title, pieces = _laid_out(block.element, shown)
+    _drop_line_numbers(pieces)
+    text = "".join(pieces).replace("\xa0", " ").replace("\u200b", "").rstrip()
+    return title, text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+def _laid_out(listing: Element, shown: set[Element]) -> tuple[str, list[str]]:
+    """The text of code whose lines are elements, with one line break after each."""
+    title, pieces = "", ["\n"]
+    has_added_break = False
+    # A number stands for the end of a line, and says how many pieces there were at its start.
+    pending: list[Node | int] = list(reversed(listing.children))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, int):
+            if node == len(pieces) or not pieces[-1].endswith("\n"):
+                pieces.append("\n")
+                has_added_break = True
+        elif isinstance(node, Text):
+            text = node.data
+            if text.isspace() and "\n" in text and _is_line(node.next_sibling, _LINE_TAGS):
+                continue
+            if text := text.removeprefix("\n") if has_added_break else text:
+                pieces.append(text)
+            has_added_break = False
+        elif isinstance(node, Element) and node in shown:
+            names = node.attr("class") or ""
+            if node.tag == "br":
+                pieces.append("\n")
+            elif names and len(pieces) < 3 and not title and _is_title(node, names):
+                title = collapse(node.text)
+            elif not (names and _GUTTER.search(names) and "".join(node.text.split()).isdigit()):
+                if _is_line(node, _LINE_TAGS) or _LINE.search(names) or "data-line" in node.attrs:
+                    pieces += [] if pieces[-1].endswith("\n") else ["\n"]
+                    pending.append(len(pieces))
+                    has_added_break = False
+                pending += reversed(node.children)
+    return title, pieces[1:]
+
+
+def _is_line(node: Node | None, tags: frozenset[str]) -> bool:
+    return isinstance(node, Element) and node.tag in tags
+
+
+def _is_title(element: Element, names: str) -> bool:
+    # DocBook marks a file's name within the code in the same way, but with <code>.
+    is_named = element.tag in ("div", "span") and CODE_TITLE.search(names[:300])
+    following = element.next_sibling
+    return bool(is_named) and (element.tag == "div" or _is_line(following, frozenset({"code"})))
+
+
+def _drop_line_numbers(pieces: list[str]) -> None:
+    """Where every line starts with its own number, in an element of its own."""
+    starts = [0, *(at for at in range(1, len(pieces)) if pieces[at - 1].endswith("\n"))]
+    if len(starts) < 2 or not _count_up([pieces[at].strip(" ") for at in starts]):
+        return
+    if len([piece for piece in pieces if not piece.isspace()]) > len(starts):
+        for at in starts:
             pieces[at] = ""
-    return "".join(pieces).replace("\xa0", " ").strip("\n").rstrip()
+
+
+def _count_up(words: list[str]) -> bool:
+    if not (words and words[0].isascii() and words[0].isdigit() and len(words[0]) < 7):
+        return False
+    return all(word == str(number) for number, word in enumerate(words, int(words[0])))
 
 
 def code_language(outline: Outline, block: Block) -> str | None:

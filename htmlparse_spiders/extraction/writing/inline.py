@@ -10,9 +10,10 @@ from htmlparse_spiders.extraction.writing.allowlist import (
     start_tag,
     text_markup,
 )
-from htmlparse_spiders.extraction.writing.code import code_language, code_text
 from htmlparse_spiders.extraction.writing.formulas import formula_markup
+from htmlparse_spiders.extraction.writing.links import is_aside, is_permalink, stays_on_page
 from htmlparse_spiders.extraction.writing.media import embed_link
+from htmlparse_spiders.extraction.writing.posts import is_post
 
 _FORMATS = {
     **{tag: tag for tag in ("a", "strong", "em", "u", "s", "code", "sub", "sup", "mark")},
@@ -29,6 +30,8 @@ _FORMATS = {
     "samp": "code",
 }
 
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "summary"})
+
 Formats = tuple[tuple[str, str], ...]
 """The open inline elements, outermost first: each one's tag and start tag."""
 
@@ -39,6 +42,10 @@ class InlineWriter:
         self._outline = outline
         self._images = images
         self._formats: dict[int, Formats] = {0: ()}
+        self._headings: set[int] = set()
+        self._unwritten: set[int] = set()
+        self.posts: list[Element] = []
+        """The embedded posts that were met, which are for the caller to write."""
 
     def write(self, block: Block) -> str:
         outline = self._outline
@@ -61,10 +68,16 @@ class InlineWriter:
                 gap = gap or " "
                 continue
             formats = self._formats_at(node)
-            if tag in ("math", "script"):
+            if node in self._unwritten:
+                gap = gap or (" " if text[:1].isspace() or text[-1:].isspace() else "")
+                continue
+            if tag in ("math", "script", "mjx-container", "amp-mathml"):
                 markup, text = formula_markup(outline.elements[node]), ""
             elif text:
                 markup = text_markup(collapse(text))
+            elif tag in EMBED_TAGS and is_post(outline.elements[node]):
+                self.posts.append(outline.elements[node])
+                markup, text = "", " "
             elif tag in EMBED_TAGS:
                 markup, text = embed_link(self._document, outline.elements[node]), " "
                 formats = ()
@@ -88,21 +101,46 @@ class InlineWriter:
         out += [f"</{name}>" for name, _ in reversed(opened)]
         return "".join(out)
 
-    def write_code(self, block: Block) -> str:
-        language = code_language(self._outline, block)
-        start = start_tag("code", {"class": language and f"language-{language}"})
-        return f"{start}{text_markup(code_text(self._outline, block))}</code>"
+    def write_signature(self, block: Block) -> str:
+        outline, parts = self._outline, []
+        for position in range(block.start, block.stop):
+            node, text = outline.owners[position], outline.pieces[position]
+            self._formats_at(node)
+            is_link = outline.tags[node] == "a"
+            if node not in self._unwritten and not (is_link and is_aside(outline.elements[node])):
+                parts.append(text)
+        text = collapse("".join(parts).replace("\u200b", "")).removeprefix(": ")
+        return text and f"<code>{text_markup(text)}</code>"
 
     def _formats_at(self, owner: int) -> Formats:
         known, outline = self._formats, self._outline
-        top, *unknown = outline.descent(owner, known)
-        formats = known[top]
+        if owner in known:
+            return known[owner]
+        parent, *unknown = outline.descent(owner, known)
+        formats = known[parent]
         for node in unknown:
-            tag = _FORMATS.get(outline.tags[node])
-            if tag and all(tag != name for name, _ in formats):
+            source = outline.tags[node]
+            tag = _FORMATS.get(source)
+            if source in _HEADINGS or parent in self._headings:
+                self._headings.add(node)
+            if parent in self._unwritten or (tag == "a" and self._is_furniture(node)):
+                self._unwritten.add(node)
+            elif tag == "a" and node in self._headings and self._stays_on_page(node):
+                pass
+            elif tag and all(tag != name for name, _ in formats):
                 formats += self._format(tag, outline.elements[node])
-            known[node] = formats
+            known[node], parent = formats, node
         return formats
+
+    def _is_furniture(self, link: int) -> bool:
+        outline = self._outline
+        element, pieces = outline.elements[link], outline.stops[link] - outline.starts[link]
+        if pieces > 3:
+            return False
+        return is_permalink(element) or (link in self._headings and is_aside(element))
+
+    def _stays_on_page(self, link: int) -> bool:
+        return stays_on_page(self._document, self._outline.elements[link])
 
     def _format(self, tag: str, element: Element) -> Formats:
         if tag == "a":

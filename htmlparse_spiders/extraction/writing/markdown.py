@@ -1,36 +1,204 @@
 """The body as GitHub-flavoured Markdown."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from htmlparse_spiders.extraction.page.tree import Element, Markdown, collapse, parse_fragment
+from htmlparse_spiders.extraction.page.tree import (
+    BLOCK_TAGS,
+    Element,
+    Node,
+    Text,
+    parse_fragment,
+)
+from htmlparse_spiders.extraction.writing.markdown_inline import inline_markdown
+from htmlparse_spiders.extraction.writing.markdown_text import (
+    code_span,
+    longest_run_of_ticks,
+    uses_tex,
+)
+from htmlparse_spiders.extraction.writing.tasks import DONE, OPEN
 
-# Markdown has no signs for these, so they stay HTML.
-_KEPT_AS_HTML = """sub sup ruby rt mi mn mo ms mtext mrow mfrac msqrt mroot msub msup msubsup munder
-    mover munderover mmultiscripts mtable mtr mtd""".split()  # noqa: SIM905
-# TeX that a reader without maths would take for HTML, a link or code, and its harmless equal.
-_TEX_EQUALS = {"<": r"\lt ", ">": r"\gt ", "](": "] (", "`": "'", "$": r"\$"}
-_UNSAFE_TEX = re.compile(r"[<>`]|\]\(|(?<!\\)\$")
-
-
-def _as_html(element: Element, inner: str) -> str:
-    return f"<{element.tag}>{inner}</{element.tag}>"
-
-
-def _formula(element: Element, inner: str) -> str:
-    tex = collapse(element.attr("alttext") or "")
-    if not tex:
-        return _as_html(element, inner)
-    fence = "$$" if element.attr("display") else "$"
-    return fence + _UNSAFE_TEX.sub(lambda match: _TEX_EQUALS[match[0]], tex) + fence
-
-
-_OPTIONS = Markdown(converters={**dict.fromkeys(_KEPT_AS_HTML, _as_html), "math": _formula})
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_BOXES = {f"{DONE} ": "[x] ", f"{OPEN} ": "[ ] "}
+_ITEM = re.compile(r"(?:[-*]|1[.)]) ")
+_CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
+_MOST_LINES_A_CELL = 3
 
 
 def to_markdown(simplified_html: str) -> str:
-    """Text from the page is escaped, so none of it turns into a link, an image or HTML.
+    """Text from the page is escaped, so none of it turns into an image, HTML or a hidden link.
 
     >>> to_markdown("<h2>Tides</h2><p>H<sub>2</sub>O, <em>not</em> *salt*</p>")
     '## Tides\\n\\nH<sub>2</sub>O, *not* \\\\*salt\\\\*'
     """
-    return parse_fragment(simplified_html).to_markdown(_OPTIONS)
+    writer = _Writer(tex=uses_tex(simplified_html))
+    return "\n\n".join(writer.blocks(parse_fragment(simplified_html).children))
+
+
+def _is_block(node: Node) -> bool:
+    return isinstance(node, Element) and node.tag in BLOCK_TAGS
+
+
+def _elements(parent: Element) -> list[Element]:
+    return [child for child in parent.children if isinstance(child, Element)]
+
+
+def _indented(text: str, first: str, rest: str) -> str:
+    head, *lines = text.split("\n")
+    return "\n".join([first + head, *(rest + line if line else rest.rstrip() for line in lines)])
+
+
+class _Writer:
+    def __init__(self, *, tex: bool) -> None:
+        self._tex = tex
+
+    def blocks(self, nodes: Sequence[Node]) -> list[str]:
+        written: list[str] = []
+        for is_block, group in groupby(nodes, _is_block):
+            if not is_block:
+                written += filter(None, [inline_markdown(group, tex=self._tex)])
+                continue
+            for element in group:
+                assert isinstance(element, Element)
+                written += filter(None, self._block(element, written[-1] if written else ""))
+        return written
+
+    def _block(self, element: Element, previous: str) -> list[str]:
+        tag = element.tag
+        if tag in _HEADINGS:
+            text = _CLOSING_HASHES.sub(r"\\\g<0>", self._line(element.children, " "))
+            return [text and f"{'#' * int(tag[1])} {text}"]
+        if tag == "pre":
+            return [_fenced(element)]
+        if tag == "hr":
+            return ["---"]
+        if tag in ("ul", "ol"):
+            return self._list(element, previous)
+        if tag == "table":
+            return self._table(element)
+        if tag == "dt" and not element.select_one("code, strong, p, pre, img, math, h2, h3, h4"):
+            element.wrap_children(Element("strong"))
+        inner = self.blocks(element.children)
+        if tag == "blockquote" and inner:
+            return [_indented("\n\n".join(inner), "> ", "> ")]
+        return inner
+
+    def _line(self, nodes: Sequence[Node], line_break: str = "<br>") -> str:
+        return inline_markdown(nodes, tex=self._tex, line_break=line_break)
+
+    def _list(self, element: Element, previous: str) -> list[str]:
+        items: list[tuple[Element, list[str]]] = []
+        for child in _elements(element):
+            if child.tag == "li" or not items:
+                items.append((child, []))
+            blocks = items[-1][1]
+            blocks += self.blocks(child.children if child.tag == "li" else [child])
+        items = [(item, blocks) for item, blocks in items if blocks]
+        # Sections that a list only lays out: their headings must start a line to be found.
+        if element.tag == "ul" and any(_is_section(blocks) for _, blocks in items):
+            return [block for _, blocks in items for block in blocks]
+        # Two lists in a row would be read as one, unless their markers differ.
+        follows = re.match(r"(-)|\d+(\.)", previous.partition(" ")[0])
+        is_second = bool(follows and follows[1 if element.tag == "ul" else 2])
+        markers = _markers(element, [item for item, _ in items], is_second=is_second)
+        texts = [_item(blocks, marker) for (_, blocks), marker in zip(items, markers, strict=True)]
+        return [("\n\n" if any("\n\n" in text for text in texts) else "\n").join(texts)]
+
+    def _table(self, table: Element) -> list[str]:
+        parts = _elements(table)
+        caption = self.blocks([part for part in parts if part.tag == "caption"])
+        groups = (_elements(part) if part.tag != "tr" else [part] for part in parts)
+        rows = [_elements(row) for group in groups for row in group if row.tag == "tr"]
+        rows = [row for row in rows if row]
+        if not rows:
+            return caption
+        if any(code.text.count("\n") >= _MOST_LINES_A_CELL for code in table.select("pre")):
+            return caption + list(self._unfolded(rows))
+        if any(_has_span(cell, is_alone=len(row) == 1) for row in rows for cell in row):
+            # A blank line would end the HTML.
+            return [table.html.replace("\n", "&#10;")]
+        cells = [[self._cell(cell.children).replace("|", r"\|") for cell in row] for row in rows]
+        header = cells.pop(0) if _is_header(rows[0]) else []
+        width = max(map(len, [header, *cells]))
+        # Only the header is padded: a parser fills in the other rows.
+        lines = [header + [""] * (width - len(header)), ["---"] * width, *cells]
+        return [*caption, "\n".join(f"| {' | '.join(line)} |" for line in lines)]
+
+    def _unfolded(self, rows: list[list[Element]]) -> Iterator[str]:
+        """A table of listings, cell by cell under its column's name: no cell can hold a fence."""
+        names: list[str] = []
+        for row, following in zip(rows, [*rows[1:], []], strict=True):
+            if len(row) == len(following) > 1 and _is_header(row) and not _is_header(following):
+                strong = (Element("strong", None, [Text(cell.text.strip()[:100])]) for cell in row)
+                names = [name.text and self._line([name]) for name in strong]
+                continue
+            for column, cell in enumerate(row):
+                if blocks := self.blocks(cell.children):
+                    yield from names[column : column + 1] if len(row) == len(names) else ()
+                    yield from blocks
+
+    def _cell(self, nodes: Sequence[Node]) -> str:
+        lines = []
+        for is_block, group in groupby(nodes, _is_block):
+            if is_block:
+                lines += [self._in_cell(node) for node in group if isinstance(node, Element)]
+            else:
+                lines.append(self._line(list(group)))
+        return "<br>".join(filter(None, lines))
+
+    def _in_cell(self, block: Element) -> str:
+        if block.tag == "pre":
+            return "<br>".join(code_span(line) for line in block.text.split("\n") if line.strip())
+        if block.tag in ("ul", "ol"):
+            items = "".join(f"<li>{self._cell(item.children)}</li>" for item in _elements(block))
+            return f"<{block.tag}>{items}</{block.tag}>"
+        return self._cell(block.children)
+
+
+def _fenced(pre: Element) -> str:
+    code, inner = pre.text, pre.find("code")
+    language = (inner.attr("class") or "" if inner is not None else "").removeprefix("language-")
+    fence = "`" * max(3, longest_run_of_ticks(code) + 1)
+    return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _is_section(blocks: list[str]) -> bool:
+    return blocks[0].startswith("##") and len(blocks) > 1 and blocks[0].lstrip("#")[:1] == " "
+
+
+def _is_header(row: list[Element]) -> bool:
+    """Many tables mark their header only by making it bold."""
+    return row[0].closest("thead") is not None or all(
+        cell.tag == "th" or cell.text == "".join(bold.text for bold in cell.select("strong"))
+        for cell in row
+    )
+
+
+def _has_span(cell: Element, *, is_alone: bool) -> bool:
+    """A cell that is a whole row loses nothing without its span."""
+    is_wide = not is_alone and cell.attr("colspan") not in (None, "1")
+    return is_wide or cell.attr("rowspan") not in (None, "1")
+
+
+def _markers(element: Element, items: list[Element], *, is_second: bool) -> list[str]:
+    if element.tag == "ul":
+        return ["* " if is_second else "- "] * len(items)
+    step = -1 if "reversed" in element.attrs else 1
+    number = int(element.attr("start") or (len(items) if step < 0 else 1))
+    markers = []
+    for item in items:
+        number = int(item.attr("value") or number)
+        markers.append(f"{max(number, 0)}{')' if is_second else '.'} ")
+        number += step
+    return markers
+
+
+def _item(blocks: list[str], marker: str) -> str:
+    first = blocks[0]
+    parts = [_BOXES.get(first[:2], first[:2]) + first[2:] if first != "---" else "___"]
+    for block in blocks[1:]:
+        # A list can start right below a paragraph, but not below a table or a quote.
+        is_tight = len(blocks) == 2 and _ITEM.match(block) and first[0] not in "|<>-*"
+        parts += "\n" if is_tight else "\n\n", block
+    return _indented("".join(parts), marker, " " * len(marker))

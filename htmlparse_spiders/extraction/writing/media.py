@@ -51,7 +51,7 @@ def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) ->
                 kept_chars = kept_before[last] - kept_before[first]
                 verdicts[node] = 2 * kept_chars > all_before[last] - all_before[first]
             elif outline.tags[node] in ("nav", "aside", "footer") or (
-                outline.tags[node] not in ("td", "th") and _DECORATION.search(outline.classes[node])
+                outline.tags[node] not in ("td", "th") and _is_decoration(outline.classes[node])
             ):
                 verdicts[node] = False
             else:
@@ -69,6 +69,11 @@ def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) ->
         for block in outline.textless
         if low < block.start < high and belongs(outline.owners[block.start])
     ]
+
+
+def _is_decoration(classes: str) -> bool:
+    # "social-embed" holds a post, and "social" alone holds buttons.
+    return bool(_DECORATION.search(re.sub(r"social[-_]*(?=embed|post|media-embed)", "", classes)))
 
 
 def image_tags(

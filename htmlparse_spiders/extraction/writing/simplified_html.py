@@ -8,6 +8,7 @@ from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import parse_fragment
 from htmlparse_spiders.extraction.writing.blocks import Writer
+from htmlparse_spiders.extraction.writing.labels import with_labels
 from htmlparse_spiders.extraction.writing.media import image_tags, textless_in_body
 
 _WORD = re.compile(r"\w+")
@@ -26,7 +27,9 @@ def simplified_html(
     lead_image_url: str | None = None,
 ) -> str:
     """The body without its headline, byline and lead image; "" if nothing is left."""
-    text = _without_heading(body.kept, headline, author)
+    if not body.kept:
+        return ""
+    text = _without_heading(with_labels(body.outline, body.kept), headline, author)
     return _write(document, body, text, lead_image_url) if text else ""
 
 

@@ -1,0 +1,14 @@
+"""The body's headings."""
+
+from htmlparse_spiders.extraction.field import Derived, as_given
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
+from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
+from htmlparse_spiders.extraction.writing.headings import heading_outline
+
+
+def _outline(page: ParsedPage) -> Found | None:
+    headings = heading_outline(page.body, SIMPLIFIED_HTML.of(page) or "")
+    return Found(headings, "") if headings else None
+
+
+OUTLINE = Derived("outline", as_given, derive=_outline)

@@ -1,0 +1,50 @@
+"""Notes, tips and warnings, which a page sets apart by their style alone."""
+
+import re
+from functools import lru_cache
+
+from htmlparse_spiders.extraction.body.outline import Block, Outline
+
+_KINDS = "note|tip|hint|warning|caution|danger|important|attention"
+_NAME = re.compile(
+    r"(?<!\S)(?:admonition(?:block)?|callout|notecard|custom-block|markdown-alert|starlight-aside"
+    rf"|seealso|alert|{_KINDS}|(?:{_KINDS}|info)[-_]?box"
+    rf"|[\w-]*(?:admonition|callout|alert|notice|box|panel|hint)[-_]+(?:{_KINDS}|info))(?!\S)",
+    re.I,
+)
+_KIND = re.compile(rf"(?<![a-z])(?:{_KINDS})(?![a-z])", re.I)
+_TITLE = re.compile(r"title|head|label|caption", re.I)
+_TAGS = frozenset({"div", "aside", "section", "p", "details", "dl", "blockquote"})
+_TITLE_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6", "summary", "dt", "th", "legend"})
+_LONGEST_LABEL = 100
+
+
+def is_callout(tag: str, classes: str) -> bool:
+    return tag in _TAGS and _is_named(classes)
+
+
+@lru_cache(maxsize=1024)
+def _is_named(classes: str) -> bool:
+    # A wiki's infobox is a table of facts.
+    return bool(_NAME.search(classes[:300])) and "infobox" not in classes.split()
+
+
+def is_label(outline: Outline, block: Block, callout: int) -> bool:
+    """Whether the callout's first block is its label."""
+    if len(block.text) > _LONGEST_LABEL or block.box == callout:
+        return False
+    if outline.tags[block.box] in _TITLE_TAGS or _TITLE.search(outline.classes[block.box]):
+        return True
+    return " " not in block.text and block.text.rstrip(":：!").isalpha()
+
+
+def implied_label(outline: Outline, callout: int, opening: str, language: str) -> str:
+    """The label that a style sheet would draw, for a callout whose text opens without one."""
+    if ":" in opening[:30] or "：" in opening[:15] or _KIND.search(opening[:30]):
+        return ""
+    element = outline.elements[callout]
+    if title := element.attr("data-title"):
+        return title[:_LONGEST_LABEL]
+    kind = _KIND.search(outline.classes[callout])
+    is_english = language[:2].lower() == "en" or (not language and opening.isascii())
+    return kind[0].capitalize() if kind and is_english and element.tag != "p" else ""

@@ -1,0 +1,48 @@
+"""Short blocks that name what follows them, and so come and go with it."""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+
+from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
+
+LABEL_TAGS = frozenset({"legend", "summary"})
+CODE_TITLE = re.compile(r"file-?name|(?:code|block)[\w-]{0,12}(?:title|caption)", re.I)
+_LONGEST_LABEL = 200
+
+
+def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
+    """`kept`, with the tab, question, term or file name that stands before each part of it."""
+    blocks = outline.blocks
+    positions = [block.start for block in blocks]
+    panel_at = {bisect_left(positions, outline.starts[node]): node for node in outline.panels}
+    numbers = [bisect_left(positions, block.start) for block in kept]
+    chosen = set(numbers)
+    for previous, number in pairwise([-1, *numbers]):
+        for before in range(number - 1, max(previous, number - 3), -1):
+            if len(blocks[before].text) <= _LONGEST_LABEL and (
+                _is_label(outline, blocks[before], blocks[number])
+                or (before + 1 in panel_at and _is_question(outline, blocks[before]))
+            ):
+                chosen.add(before)
+    for number, panel in panel_at.items():
+        if number < len(blocks) and outline.tags[blocks[number].box] == "legend":
+            content = range(number + 1, bisect_left(positions, outline.stops[panel]))
+            (chosen.discard if chosen.isdisjoint(content) else chosen.add)(number)
+    return [blocks[number] for number in sorted(chosen)]
+
+
+def _is_label(outline: Outline, label: Block, block: Block) -> bool:
+    tag = outline.tags[label.box]
+    if tag in LABEL_TAGS:
+        return outline.stops[outline.parents[label.box]] >= block.stop
+    names = f"{outline.classes[label.box]} {outline.classes[outline.owners[label.start]]}"
+    is_title = tag in ("th", "caption", "figcaption") or CODE_TITLE.search(names[:300])
+    return outline.tags[block.box] in CODE_TAGS and bool(is_title)
+
+
+def _is_question(outline: Outline, block: Block) -> bool:
+    """Whether the block before a panel is the heading or the button that opens it."""
+    if outline.tags[block.box] in ("h2", "h3", "h4", "h5", "h6", "dt"):
+        return True
+    return block.text.endswith(("?", "？"))

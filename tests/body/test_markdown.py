@@ -1,0 +1,279 @@
+"""Markdown, judged by what GitHub's own parser reads back from it."""
+
+import random
+from html import escape
+
+import cmarkgfm
+import pytest
+from cmarkgfm.cmark import Options
+
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Text, parse_fragment, parse_page
+from htmlparse_spiders.extraction.writing.markdown import to_markdown
+from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html
+from tests.body.pages import URL
+
+EXTENSIONS = ["table", "autolink", "strikethrough", "tasklist"]
+
+
+def simplified(markup):
+    return sanitized_html(Document(parse_page(""), url=URL), markup)
+
+
+def markdown(markup):
+    return to_markdown(simplified(markup))
+
+
+def read_back(text):
+    html = cmarkgfm.markdown_to_html_with_extensions(text, Options.CMARK_OPT_UNSAFE, EXTENSIONS)
+    return parse_fragment(html)
+
+
+def characters(tree, tags):
+    """Each visible character, with the elements of `tags` that it stands in."""
+    found = []
+    for node in tree.descendants:
+        if isinstance(node, Text):
+            around = [each for each in node.ancestors if getattr(each, "tag", "") in tags]
+            names = {"s" if each.tag == "del" else each.tag for each in around}
+            found += [(character, names) for character in node.data if not character.isspace()]
+    return found
+
+
+WORDS = [*"a b c é 港 7 . ! “ ( ) [ ] * _ ` ~ \\ < > | # - + = : & © ;".split(" "), " ", " ", " "]  # noqa: SIM905
+WORDS += ["&amp;", "1. ", "<b>", "](", "--", "a_b"]
+
+
+def inline_soup(chance, depth=0, words=WORDS):
+    parts = []
+    for _ in range(chance.randint(1, 4)):
+        if depth < 3 and chance.random() < 0.45:
+            tag = chance.choice(["em", "em", "strong", "strong", "s", "u", "sup", "a", "code"])
+            inner = inline_soup(chance, 3 if tag == "code" else depth + 1, words)
+            parts.append(f'<{tag} href="/a_(b">{inner}</{tag}>')
+        elif chance.random() < 0.07:
+            parts.append("<br>")
+        else:
+            parts.append(escape("".join(chance.choices(words, k=chance.randint(1, 3)))))
+    return "".join(parts)
+
+
+PLACES = ["<p>{}</p>", "<h3>{}</h3>", "<ul><li>{}</li></ul>", "<blockquote>{}</blockquote>"]
+PLACES += ["<table><tr><th>a</th><th>b</th></tr><tr><td>{}</td><td>c</td></tr></table>"]
+ROUNDS = 300
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_text_and_its_formatting_read_back_the_same(place):
+    chance = random.Random(place)
+    tags = {"em", "strong", "s", "del", "sup", "a", "h3", "li", "blockquote", "td", "th", "pre"}
+    for _ in range(ROUNDS):
+        html = simplified(place.format(inline_soup(chance)))
+        text = to_markdown(html)
+        assert characters(read_back(text), tags) == characters(parse_fragment(html), tags), text
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_text_around_bare_urls_reads_back_the_same(place):
+    chance = random.Random(place)
+    words = WORDS + ["https://a.example/b", "www.a.example/", "a@b.example"] * 3
+    for _ in range(ROUNDS):
+        html = simplified(place.format(inline_soup(chance, 1, words)))
+        text = to_markdown(html)
+        assert characters(read_back(text), ()) == characters(parse_fragment(html), ()), text
+
+
+def block_soup(chance, depth=0):
+    parts = []
+    for _ in range(chance.randint(1, 3)):
+        kind = chance.choice(["p", "pre", "table", "hr"] + ["ul", "ol", "blockquote"] * (depth < 3))
+        if kind in ("ul", "ol"):
+            inner = "".join(f"<li>{block_soup(chance, depth + 1)}</li>" for _ in range(2))
+        elif kind == "blockquote":
+            inner = block_soup(chance, depth + 1)
+        else:
+            inner = {"table": "<tr><th>a<th>b<tr><td>c<td>d", "pre": "```\n\n  - x"}.get(kind, "w")
+        parts.append(f"<{kind}>{inner}</{kind}>")
+    return "".join(parts)
+
+
+def test_blocks_nest_as_they_did():
+    def nesting(tree):
+        tags = ("li", "ul", "ol", "blockquote", "pre", "table")
+        return [
+            [each.tag for each in node.ancestors if getattr(each, "tag", "") in tags]
+            for node in tree.descendants
+            if isinstance(node, Text) and node.data.strip()
+        ]
+
+    chance = random.Random(0)
+    for _ in range(ROUNDS):
+        html = simplified(block_soup(chance))
+        assert nesting(read_back(to_markdown(html))) == nesting(parse_fragment(html)), html
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["https://a.example/max_wait_time", "https://a.example/_static/a_(b)", "http://a.example/~a*b"],
+)
+def test_a_bare_url_survives(url):
+    text = markdown(f"<p>See {url}, or ({url}).</p>")
+    assert text.count(url) == 2
+    assert [link.attr("href") for link in read_back(text).select("a")] == [url, url]
+
+
+WRITTEN = {
+    "emphasis": (
+        "<p>A <em>max_wait</em>, un<b>tied</b>, <i>“so”</i>on, 2 * 3, 3.0 and _x_</p>",
+        r"A *max_wait*, un**tied**, <em>“so”</em>on, 2 * 3, 3.0 and \_x\_",
+    ),
+    "signature": (
+        '<dl class="py class"><dt class="sig sig-object"><em>class</em> '
+        '<span class="a">tide.</span><span class="b">Gauge</span>(<em>port</em>, <em>*</em>, '
+        '<a href="/i">wait</a>=5)'
+        '<a href="/src">[source]</a><a href="#g">¶</a></dt><dd>A gauge.</dd></dl>',
+        "`class tide.Gauge(port, *, wait=5)`\n\nA gauge.",
+    ),
+    "signature in a table": (
+        '<div class="memproto"><table><tr><td>int read</td><td>(</td><td>int port,</td></tr>'
+        "<tr><td></td><td></td><td>int wait</td><td>)</td></tr></table></div>",
+        "`int read ( int port, int wait )`",
+    ),
+    "signature as a heading": ('<h3 class="fn">int read(<i>a</i>)</h3>', "### `int read(a)`"),
+    "a member's signature": ('<div class="signature">Fair winds</div>', "Fair winds"),
+    "term": ("<dl><dt>Neap</dt><dd>A weak tide.</dd></dl>", "**Neap**\n\nA weak tide."),
+    "warning": (
+        '<div class="admonition warning"><p class="admonition-title">Warning</p><p>Stay.</p></div>',
+        "> **Warning**\n>\n> Stay.",
+    ),
+    "note under a heading": (
+        '<div class="note"><h3>Hinweis</h3><p>Bleib.</p></div>',
+        "> **Hinweis**\n>\n> Bleib.",
+    ),
+    "note beside an icon": (
+        '<div class="tip"><table><tr><td rowspan="2"><img src="/tip.png"></td><th>Tip</th></tr>'
+        "<tr><td><p>Stay.</p></td></tr></table></div>",
+        "> **Tip**\n>\n> Stay.",
+    ),
+    "label drawn by a style sheet": (
+        '<div class="notecard warning"><p>Stay ashore.</p></div>',
+        "> **Warning**\n>\n> Stay ashore.",
+    ),
+    "label in the text": ('<p class="note"><b>Note:</b> Stay.</p>', "> **Note:** Stay."),
+    "tasks": (
+        '<ul><li><input type="checkbox" checked> Moor</li>'
+        '<li><p><input type="checkbox"> Pay</p></li></ul>',
+        "- [x] Moor\n- [ ] Pay",
+    ),
+    "ingredients": ('<ul><li><input type="checkbox"> Salt</li></ul>', "- Salt"),
+    "heading that leads to the contents": (
+        '<h2><a href="#id3">Fares</a><a href="#fares">#</a></h2>'
+        '<h2><a href="index.html#toc-Piers">Piers</a></h2><h2><a href="/b">Buoys</a></h2>',
+        "## Fares\n\n## Piers\n\n## [Buoys](https://example.org/b)",
+    ),
+    "heading that is its own permalink": (
+        '<h2><a class="header-anchor" href="#a"><span>Fares</span></a></h2>',
+        "## Fares",
+    ),
+    "sections in a list": ("<ul><li><h2>Fares</h2><p>Low.</p></li></ul>", "## Fares\n\nLow."),
+    "bar in a cell's code": (
+        "<table><tr><th>Use</th></tr><tr><td><p><code>a | b</code></p><p>Or.</p></td></tr></table>",
+        "| Use |\n| --- |\n| `a \\| b`<br>Or. |",
+    ),
+    "table without a header": (
+        "<table><tr><td>a</td><td>1</td></tr><tr><td>b</td><td>2</td></tr></table>",
+        "|  |  |\n| --- | --- |\n| a | 1 |\n| b | 2 |",
+    ),
+    "table of listings": (
+        "<table><tr><th>In</th><th>Out</th></tr><tr><td><pre>a\n b\n c\nd</pre></td><td>e</td></tr>"
+        "</table>",
+        "**In**\n\n```\na\n b\n c\nd\n```\n\n**Out**\n\ne",
+    ),
+    "raw TeX": (
+        r"<p>If \(a_1\) or $\beta_{2}$, not $5 or $6:</p><div>\[w_n = \alpha * 2\]</div>",
+        "If $a_1$ or $\\beta_{2}$, not $5 or $6:\n\n$$w_n = \\alpha * 2$$",
+    ),
+    "a pattern is not TeX": (r"<p>Use \( and \) to group</p>", r"Use \\( and \\) to group"),
+    "MathJax 2": (
+        '<p>By <span class="MathJax_Preview">b</span><span class="MathJax"><nobr>β</nobr><math>'
+        r'<mi>β</mi></math></span><script type="math/tex">\beta</script> now</p>',
+        r"By $\beta$ now",
+    ),
+    "MathJax 3 with nothing but glyphs": (
+        '<p>By <mjx-container><mjx-math><mjx-msup><mjx-mi><mjx-c class="mjx-c1D464"></mjx-c>'
+        '</mjx-mi><mjx-script><mjx-mn><mjx-c class="mjx-c32"></mjx-c></mjx-mn>'
+        "</mjx-script></mjx-msup></mjx-math></mjx-container></p>",
+        "By <math><msup><mi>w</mi><mn>2</mn></msup></math>",
+    ),
+    "KaTeX with nothing but spans": (
+        '<p>By <span class="katex"><span class="katex-html"><span class="mord">x'
+        '<span class="msupsub"><span class="vlist-t">'
+        '<span class="vlist"><span>2</span></span></span></span></span>+'
+        '<span class="mfrac"><span class="vlist"><span>b</span><span></span><span>a+1</span></span>'
+        "</span></span></span></p>",
+        "By x<sup>2</sup>+(a+1)/b",
+    ),
+    "quoted post": (
+        '<blockquote class="twitter-tweet"><p>We sail!</p>— Ada <a href="https://s.example/1">May 2'
+        "</a></blockquote>",
+        "> We sail!\n>\n> — Ada [May 2](https://s.example/1)",
+    ),
+    "AMP post": (
+        '<amp-instagram data-shortcode="Ab1"></amp-instagram>',
+        "[instagram.com](https://www.instagram.com/p/Ab1/)",
+    ),
+    "object": (
+        '<object type="image/svg+xml" data="/a.svg">A chart</object>',
+        "![A chart](https://example.org/a.svg)",
+    ),
+}
+
+
+@pytest.mark.parametrize(("markup", "expected"), WRITTEN.values(), ids=WRITTEN)
+def test_a_manuals_markup_is_written_plainly(markup, expected):
+    assert markdown(f"<p>Before.</p>{markup}") == f"Before.\n\n{expected}"
+
+
+CODE = "if (late) {\n\n    wait();\n}"
+LINES = CODE.split("\n")
+
+
+def lines(pattern, between=""):
+    return between.join(pattern.format(line, n=n) for n, line in enumerate(LINES, 7))
+
+
+def pre(content):
+    return f"<pre><code>{content}</code></pre>"
+
+
+def columns(numbers, code):
+    return f'<table><tr><td class="gutter">{numbers}</td><td>{code}</td></tr></table>'
+
+
+def div(name, content):
+    return f'<div class="{name}">{content}</div>'
+
+
+LISTINGS = {
+    "a div": div("code-block", f"\n{CODE}\n"),
+    "a styled div": f'<div style="font-family: monospace; white-space: pre">{CODE}</div>',
+    "divs in a div": div("fragment", lines(div("line", "{}"), "\n ")),
+    "spans": pre(lines('<span class="line">{}</span>')),
+    "spans on lines": pre(lines('<span class="line">{}</span>', "\n")),
+    "marked spans": pre(lines("<span data-line>{}</span>")),
+    "spans named as numbers": pre(lines('<span class="line-number">{}\n</span>')),
+    "numbers in spans": pre(lines('<span class="ln">{n}</span>{}\n')),
+    "numbers in a column": columns(pre(lines("{n}\n")), pre(CODE)),
+    "a highlighter's gutter": div(
+        "syntaxhighlighter", columns(lines("<div>{n}</div>"), lines("<div>{}</div>"))
+    ),
+}
+
+
+@pytest.mark.parametrize("markup", LISTINGS.values(), ids=LISTINGS)
+def test_code_keeps_its_lines(markup):
+    assert markdown(markup) == f"```\n{CODE}\n```"
+
+
+def test_output_that_counts_up_is_not_taken_for_line_numbers():
+    assert markdown("<pre><b>1</b>\n<b>2</b></pre><pre>x</pre>") == "```\n1\n2\n```\n\n```\nx\n```"
