@@ -32,6 +32,11 @@ TABS = {
         '<button role="tab" aria-controls="a">Debian</button></div>'
         f'<div id="a">{APT}</div><div id="b" hidden>{DNF}</div>'
     ),
+    "panels that name their tabs": (
+        '<div role="tablist"><p id="a" role="tab">Debian</p><p id="b" role="tab">Fedora</p></div>'
+        f'<hr><div role="tabpanel" aria-labelledby="a">{APT}</div>'
+        f'<div><div role="tabpanel" aria-labelledby="b" hidden>{DNF}</div></div>'
+    ),
     "links": (
         '<ul class="nav nav-tabs"><li><a href="#a">Debian</a></li><li><a href="#b">Fedora</a></li>'
         f'</ul><div><div id="a">{APT}</div><div id="b" style="display:none">{DNF}</div></div>'

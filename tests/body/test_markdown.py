@@ -90,7 +90,7 @@ def block_soup(chance, depth=0):
         if kind in ("ul", "ol"):
             inner = "".join(f"<li>{block_soup(chance, depth + 1)}</li>" for _ in range(2))
         elif kind == "blockquote":
-            inner = block_soup(chance, depth + 1)
+            inner = "<p>w</p>" + block_soup(chance, depth + 1)
         else:
             inner = {"table": "<tr><th>a<th>b<tr><td>c<td>d", "pre": "```\n\n  - x"}.get(kind, "w")
         parts.append(f"<{kind}>{inner}</{kind}>")
@@ -175,6 +175,11 @@ WRITTEN = {
         '<h2><a class="header-anchor" href="#a"><span>Fares</span></a></h2>',
         "## Fares",
     ),
+    "heading with a side note": (
+        "<h3><div>Reading the gauge</div><div>2.0</div></h3>",
+        "### Reading the gauge\n\n2.0",
+    ),
+    "listing in a quote": ("<blockquote><pre>a</pre></blockquote>", "```\na\n```"),
     "sections in a list": ("<ul><li><h2>Fares</h2><p>Low.</p></li></ul>", "## Fares\n\nLow."),
     "bar in a cell's code": (
         "<table><tr><th>Use</th></tr><tr><td><p><code>a | b</code></p><p>Or.</p></td></tr></table>",
@@ -264,6 +269,7 @@ LISTINGS = {
     "spans named as numbers": pre(lines('<span class="line-number">{}\n</span>')),
     "numbers in spans": pre(lines('<span class="ln">{n}</span>{}\n')),
     "numbers in a column": columns(pre(lines("{n}\n")), pre(CODE)),
+    "numbers in blocks": pre(lines("<div><div>{n}</div><div>{}</div></div>")),
     "a highlighter's gutter": div(
         "syntaxhighlighter", columns(lines("<div>{n}</div>"), lines("<div>{}</div>"))
     ),

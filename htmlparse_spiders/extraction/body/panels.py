@@ -15,6 +15,7 @@ _CONTROLS = "[aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse]"
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 _CHROME = "nav, header, footer, dialog, [role=dialog], [role=menu], [role=listbox], [role=tooltip]"
 _POPUP_NAME = re.compile(r"menu|nav|modal|popup|popover|dropdown|tooltip|search|share|cookie", re.I)
+_NEVER_PANELS = frozenset({"a", "span", "p", "h1", "h2", "h3", "h4", "h5", "h6"})
 _LONGEST_LABEL = 80
 _MOST_TABS = 60
 _MOST_STRIPS = 2000
@@ -51,9 +52,9 @@ class Panels:
         if self._strips_left < 0:
             return []
         tabs = strip.select("[role=tab]") or strip.select("a, button, label")
-        if len(tabs) > _MOST_TABS or any(len(tab.text.strip()) > _LONGEST_LABEL for tab in tabs):
+        if len(tabs) > _MOST_TABS or any(len(label_text(tab)) > _LONGEST_LABEL for tab in tabs):
             return []
-        panels = [self._panel_named_by(tab) for tab in tabs]
+        panels = [self._panel_of(tab) for tab in tabs]
         if not any(panels):
             panels = [*_panels_after(strip, len(tabs))]
         return [
@@ -63,18 +64,23 @@ class Panels:
             if panel is not None and strip not in islice(panel.ancestors, _NEAR)
         ]
 
-    def _panel_named_by(self, tab: Element) -> Element | None:
-        link = tab.find("a")
-        name = _target(tab) or (_target(link) if link is not None else "")
-        panel = self._by_id.get(name) if name else None
-        # Some tools repeat the ids in every group of tabs.
-        near = set(islice(tab.ancestors, _NEAR + 2))
-        is_near = panel is not None and not near.isdisjoint(islice(panel.ancestors, _NEAR))
-        return panel if is_near and panel not in near and panel != tab else None
+    def _panel_of(self, tab: Element) -> Element | None:
+        names = (_target(tab), _target(tab.find("a") or tab), f"for {tab.attr('id')}")
+        panel = next(filter(None, map(self._by_name.get, names)), None)
+        if panel is None or panel.tag in _NEVER_PANELS or panel == tab or panel in tab.ancestors:
+            return None
+        return panel
 
     @cached_property
-    def _by_id(self) -> dict[str | None, Element]:
-        return {each.attr("id"): each for root in self._roots for each in root.select("[id]")}
+    def _by_name(self) -> dict[str, Element | None]:
+        """By id, and as "for ID" by its label's. A name that is used twice names nothing."""
+        found: dict[str, Element | None] = {}
+        for root in self._roots:
+            for element in root.select("[id], [role=tabpanel]"):
+                label = element.attr("aria-labelledby")
+                for name in filter(None, (element.attr("id"), label and f"for {label}")):
+                    found[name] = None if name in found else element
+        return found
 
     @cached_property
     def _controlled(self) -> set[str]:
@@ -85,6 +91,13 @@ class Panels:
             if control.attr("aria-haspopup") in (None, "false") and control.tag != "input"
             for name in _target(control).split()
         }
+
+
+def label_text(tab: Element) -> str:
+    text = tab.text
+    for style in tab.iter_elements("style"):
+        text = text.replace(style.text, "", 1)
+    return text.strip()
 
 
 def _target(control: Element) -> str:

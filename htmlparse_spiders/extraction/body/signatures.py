@@ -7,6 +7,7 @@ from functools import lru_cache
 SPREAD_SIGNATURES = "memproto funcprototype-table method-heading"
 _NAMES = re.compile(
     r"(?<!\S)(?:sig-object|code-header|memproto|def-line|deffn|deftypefn|method-heading"
+    r"|func-head"
     r"|(?:func|method|class|cmd|field|constructor)synopsis|funcprototype(?:-table)?"
     r"|(?:member|type|method|function|func|tsd|api|doc)[-_]?[sS]ignature)(?!\S)"
 )
@@ -16,7 +17,9 @@ _LISTS = re.compile(
 )
 # These also name a forum member's footer or a person's card, so the text must look the part.
 _LOOSE_NAMES = re.compile(r"(?<!\S)(?:sig|signature|fn|src|function|prototype|declaration)(?!\S)")
-_DECLARATION = re.compile(r"[^.!?]{0,80}[\w.]*\w(?:\(.*\)| :: )")
+_DECLARATION = re.compile(
+    r"[^.!?]{0,80}[\w.]{0,99}\w(?:\(.*\)| :: )|(?:data|(?:new)?type|class|struct) [A-Z(]"
+)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum, auto
 
-from htmlparse_spiders.extraction.body.panels import PANEL_NAME, Panels
+from htmlparse_spiders.extraction.body.panels import PANEL_NAME, Panels, label_text
 from htmlparse_spiders.extraction.body.signatures import SPREAD_SIGNATURES
 from htmlparse_spiders.extraction.page.embeds import POST_CLASSES, post_url
 from htmlparse_spiders.extraction.page.tree import Element, Text, collapse
@@ -116,7 +116,8 @@ class Viewer:
     def label_of(self, panel: Element) -> list[Element]:
         """The tab that was passed over, so that it is read now, at the head of its panel."""
         label = self._label_of.pop(panel, None)
-        if label is None:
+        heading = next(panel.iter_elements(("h2", "h3", "h4")), None)
+        if label is None or (heading is not None and heading.text.strip() == label_text(label)):
             return []
         self.marked[label] = View.LABEL
         return [label]

@@ -63,6 +63,7 @@ class _Place(NamedTuple):
     path: _Path = ()
     heading: str | None = None
     right_to_left: bool = False
+    heading_node: int = 0
 
 
 class Writer:
@@ -118,6 +119,7 @@ class Writer:
         if blocks:
             self._span = blocks[-1].stop - blocks[0].start
         entries: list[_Entry] = []
+        last_heading = (0, 0)
         for block in blocks:
             first = outline.owners[block.start]
             place = self._place(first if first in self._roles else block.box)
@@ -126,7 +128,15 @@ class Writer:
             while path and path[-1][1] in _HOLD_PARTS_ONLY:
                 path = path[:-1]
             holder, holder_tag = path[-1] if path else (0, "")
-            for tag, markup in self._written(block, place.heading, holder):
+            heading = place.heading
+            if heading and block.text:
+                # A side note within a heading, such as a version, is not a second heading.
+                is_note = (
+                    place.heading_node == last_heading[0] and len(block.text) < last_heading[1]
+                )
+                heading = None if is_note else heading
+                last_heading = last_heading if is_note else (place.heading_node, len(block.text))
+            for tag, markup in self._written(block, heading, holder):
                 if holder_tag == "li" and tag == "p" and outline.starts[holder] == block.start:
                     box = self._task_boxes.get(outline.elements[holder])
                     markup = f"{box} {markup}" if box else markup
@@ -195,8 +205,6 @@ class Writer:
 
     def _opens_callout(self, node: int, path: _Path) -> bool:
         outline = self._outline
-        if not is_callout(outline.tags[node], outline.classes[node]):
-            return False
         # A callout's inner wrapper may be named like it, and so may the whole of a short post.
         size = outline.stops[node] - outline.starts[node]
         outer = path[-1][0] if path and path[-1][0] in self._callouts else 0
@@ -212,10 +220,11 @@ class Writer:
             if direction := outline.elements[node].attr("dir"):
                 place = place._replace(right_to_left=direction.lower() == "rtl")
             if source in _HEADINGS:
-                place = place._replace(heading=_HEADINGS[source])
+                place = place._replace(heading=_HEADINGS[source], heading_node=node)
             elif source == "p":
                 place = place._replace(heading=None) if place.heading else place
-            if outline.classes[node] and self._opens_callout(node, place.path):
+            names = outline.classes[node]
+            if names and is_callout(source, names) and self._opens_callout(node, place.path):
                 self._callouts[node], source = False, "blockquote"
             elif source not in _PARTS and source not in _CONTAINERS:
                 source = self._roles.get(node, source)

@@ -10,8 +10,11 @@ _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|(?:mw-)?highlight-(?:lang-)?|brush:\s?"
     r"|sourceCode\s|src-)([\w+#.-]+)"
 )
+_BARE_LANGUAGE = re.compile(
+    r"(?<!\S)(?:bash|cpp|css|go|haskell|java(?:script)?|json|php|python|ruby|rust|sql|yaml)(?!\S)"
+)
 _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper", "container")
-_LINE = re.compile(r"(?<!\S)(?:(?:code|token|highlight|ec|cm)[-_]?)?line(?!\S)", re.I)
+_LINE = re.compile(r"(?<!\S)(?:[\w-]{1,40}[-_]|code)?line(?!\S)", re.I)
 _GUTTER = re.compile(r"(?<!\S)(?:gutter|lnt?|[\w-]*line[-_]?n(?:o|um)[\w-]*)(?!\S)", re.I)
 _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
 _MOST_WRAPPERS = 7
@@ -54,6 +57,7 @@ def code_text(outline: Outline, block: Block) -> tuple[str, str]:
         ):
             shown = {outline.elements[node] for node in nodes}
             title, pieces = _laid_out(block.element, shown)
+            pieces = _without_number_lines(pieces)
     _drop_line_numbers(pieces)
     text = "".join(pieces).replace("\xa0", " ").replace("\u200b", "").rstrip()
     return title, text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
@@ -104,6 +108,14 @@ def _is_title(element: Element, names: str) -> bool:
     return bool(is_named) and (element.tag == "div" or _is_line(following, frozenset({"code"})))
 
 
+def _without_number_lines(pieces: list[str]) -> list[str]:
+    """A number in a block of its own stands beside its line only by a style sheet."""
+    lines = "".join(pieces).rstrip("\n").split("\n")
+    if len(lines) > 3 and not len(lines) % 2 and _count_up([line.strip() for line in lines[::2]]):
+        return ["\n".join(lines[1::2])]
+    return pieces
+
+
 def _drop_line_numbers(pieces: list[str]) -> None:
     """Where every line starts with its own number, in an element of its own."""
     starts = [0, *(at for at in range(1, len(pieces)) if pieces[at - 1].endswith("\n"))]
@@ -134,4 +146,6 @@ def code_language(outline: Outline, block: Block) -> str | None:
         language = named[1] if named else element.attr("data-language") or element.attr("data-lang")
         if language and language.lower() not in _NO_LANGUAGE:
             return language.lower()
+        if outline.tags[node] != "div" and (bare := _BARE_LANGUAGE.search(outline.classes[node])):
+            return bare[0]
     return None

@@ -11,7 +11,12 @@ from htmlparse_spiders.extraction.writing.allowlist import (
     text_markup,
 )
 from htmlparse_spiders.extraction.writing.formulas import formula_markup
-from htmlparse_spiders.extraction.writing.links import is_aside, is_permalink, stays_on_page
+from htmlparse_spiders.extraction.writing.links import (
+    is_aside,
+    is_permalink,
+    is_switch,
+    stays_on_page,
+)
 from htmlparse_spiders.extraction.writing.media import embed_link
 from htmlparse_spiders.extraction.writing.posts import is_post
 
@@ -42,7 +47,6 @@ class InlineWriter:
         self._outline = outline
         self._images = images
         self._formats: dict[int, Formats] = {0: ()}
-        self._headings: set[int] = set()
         self._unwritten: set[int] = set()
         self.posts: list[Element] = []
         """The embedded posts that were met, which are for the caller to write."""
@@ -116,31 +120,40 @@ class InlineWriter:
         known, outline = self._formats, self._outline
         if owner in known:
             return known[owner]
-        parent, *unknown = outline.descent(owner, known)
-        formats = known[parent]
+        top, *unknown = outline.descent(owner, known)
+        formats = known[top]
         for node in unknown:
             source = outline.tags[node]
-            tag = _FORMATS.get(source)
-            if source in _HEADINGS or parent in self._headings:
-                self._headings.add(node)
-            if parent in self._unwritten or (tag == "a" and self._is_furniture(node)):
-                self._unwritten.add(node)
-            elif tag == "a" and node in self._headings and self._stays_on_page(node):
-                pass
-            elif tag and all(tag != name for name, _ in formats):
-                formats += self._format(tag, outline.elements[node])
-            known[node], parent = formats, node
+            if source in ("a", "button") and self._is_furniture(node):
+                self._unwritten.update(outline.inside(node))
+            elif (tag := _FORMATS.get(source)) and all(tag != name for name, _ in formats):
+                is_plain = tag == "a" and self._is_way_back(node)
+                formats += () if is_plain else self._format(tag, outline.elements[node])
+            known[node] = formats
         return formats
 
-    def _is_furniture(self, link: int) -> bool:
+    def _is_furniture(self, node: int) -> bool:
         outline = self._outline
-        element, pieces = outline.elements[link], outline.stops[link] - outline.starts[link]
-        if pieces > 3:
+        start, stop = outline.starts[node], outline.stops[node]
+        if stop - start > 3 or len(text := "".join(outline.pieces[start:stop]).strip()) > 12:
             return False
-        return is_permalink(element) or (link in self._headings and is_aside(element))
+        if outline.tags[node] == "button":
+            return is_switch(text)
+        element = outline.elements[node]
+        return is_permalink(element, text) or (self._is_in_heading(node) and is_aside(element))
 
-    def _stays_on_page(self, link: int) -> bool:
-        return stays_on_page(self._document, self._outline.elements[link])
+    def _is_way_back(self, link: int) -> bool:
+        element = self._outline.elements[link]
+        return self._is_in_heading(link) and stays_on_page(self._document, element)
+
+    def _is_in_heading(self, link: int) -> bool:
+        """Or around one."""
+        tags, parents = self._outline.tags, self._outline.parents
+        above = parents[link]
+        if parents[link + 1 : link + 2] == [link] and tags[link + 1] in _HEADINGS:
+            return True
+        higher = parents[above]
+        return not _HEADINGS.isdisjoint((tags[above], tags[higher], tags[parents[higher]]))
 
     def _format(self, tag: str, element: Element) -> Formats:
         if tag == "a":

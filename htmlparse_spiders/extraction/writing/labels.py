@@ -5,6 +5,7 @@ from bisect import bisect_left
 from itertools import pairwise
 
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.body.signatures import is_signature
 
 LABEL_TAGS = frozenset({"legend", "summary"})
 CODE_TITLE = re.compile(r"file-?name|(?:code|block)[\w-]{0,12}(?:title|caption)", re.I)
@@ -12,7 +13,7 @@ _LONGEST_LABEL = 200
 
 
 def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
-    """`kept`, with the tab, question, term or file name that stands before each part of it."""
+    """`kept`, with the tab, question, signature or file name that stands before each part of it."""
     blocks = outline.blocks
     positions = [block.start for block in blocks]
     panel_at = {bisect_left(positions, outline.starts[node]): node for node in outline.panels}
@@ -34,8 +35,12 @@ def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
 
 def _is_label(outline: Outline, label: Block, block: Block) -> bool:
     tag = outline.tags[label.box]
+    parent, classes = outline.parents[label.box], outline.classes[label.box]
     if tag in LABEL_TAGS:
-        return outline.stops[outline.parents[label.box]] >= block.stop
+        # "Expand description" is shown only while there is nothing else to see.
+        return outline.stops[parent] >= block.stop and "hide" not in classes
+    if is_signature(tag, classes, outline.classes[parent], label.text):
+        return True
     names = f"{outline.classes[label.box]} {outline.classes[outline.owners[label.start]]}"
     is_title = tag in ("th", "caption", "figcaption") or CODE_TITLE.search(names[:300])
     return outline.tags[block.box] in CODE_TAGS and bool(is_title)

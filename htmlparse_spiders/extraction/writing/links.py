@@ -1,22 +1,26 @@
-"""Links that are only a manual's furniture: permalinks, and a heading's way back."""
+"""Links and buttons that are only a manual's furniture: permalinks, and a heading's way back."""
 
 import re
 
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element
 
-_SIGN = re.compile(r"[\s\u200b\ufe0f]*+(?:[#¶§◆🔗⚓]|top)[\s\ufe0f]*+")
+_SIGN = re.compile(r"[\s\u200b\ufe0f]*+[#¶§◆🔗⚓][\s\ufe0f]*+")
 _ASIDE = re.compile(r"\s*+(?:\[\w{1,10}\]|[Ss]ource)\s*+")
 _CONTENTS = re.compile(r"#(?:.{0,20}[-_])?(?:toc|contents)(?![a-z])", re.I)
 
 
-def is_permalink(link: Element) -> bool:
+def is_permalink(link: Element, text: str) -> bool:
     """Whether the link is only a sign for its own place, or an arrow to the top."""
     if "#" not in (link.attr("href") or ""):
         return False
-    picture = link.find("img")
-    alt = "" if picture is None else picture.attr("alt") or ""
-    return bool(_SIGN.fullmatch(link.text or alt))
+    if not text and (picture := link.find("img")) is not None:
+        return (picture.attr("alt") or "").lower() == "top"
+    return bool(_SIGN.fullmatch(text))
+
+
+def is_switch(button_text: str) -> bool:
+    return button_text.lower() in ("show", "hide", "expand", "collapse", "copy")
 
 
 def is_aside(link: Element) -> bool:

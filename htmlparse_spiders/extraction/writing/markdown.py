@@ -23,6 +23,7 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _BOXES = {f"{DONE} ": "[x] ", f"{OPEN} ": "[ ] "}
 _ITEM = re.compile(r"(?:[-*]|1[.)]) ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
+_LISTING = ":has(> pre)"
 _MOST_LINES_A_CELL = 3
 
 
@@ -66,6 +67,8 @@ class _Writer:
 
     def _block(self, element: Element, previous: str) -> list[str]:
         tag = element.tag
+        if tag == "p":
+            return [inline_markdown(element.children, tex=self._tex)]
         if tag in _HEADINGS:
             text = _CLOSING_HASHES.sub(r"\\\g<0>", self._line(element.children, " "))
             return [text and f"{'#' * int(tag[1])} {text}"]
@@ -80,7 +83,8 @@ class _Writer:
         if tag == "dt" and not element.select_one("code, strong, p, pre, img, math, h2, h3, h4"):
             element.wrap_children(Element("strong"))
         inner = self.blocks(element.children)
-        if tag == "blockquote" and inner:
+        # Older manuals indent a listing with a quote.
+        if tag == "blockquote" and inner and not (len(inner) == 1 and element.matches(_LISTING)):
             return [_indented("\n\n".join(inner), "> ", "> ")]
         return inner
 
@@ -119,6 +123,8 @@ class _Writer:
             # A blank line would end the HTML.
             return [table.html.replace("\n", "&#10;")]
         cells = [[self._cell(cell.children).replace("|", r"\|") for cell in row] for row in rows]
+        last = max((at for row in cells for at, cell in enumerate(row) if cell), default=0)
+        cells = [row[: last + 1] for row in cells]
         header = cells.pop(0) if _is_header(rows[0]) else []
         width = max(map(len, [header, *cells]))
         # Only the header is padded: a parser fills in the other rows.

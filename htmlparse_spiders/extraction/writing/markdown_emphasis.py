@@ -32,8 +32,8 @@ class _Run:
 
 def with_emphasis(parts: list[str | Mark]) -> str:
     numbers = {part.number for part in parts if isinstance(part, Mark)}
-    if not numbers:
-        return "".join(map(str, parts))
+    if not numbers or _is_plain(parts):
+        return _written(parts)
     # Symbols such as © are punctuation to some parsers and letters to others.
     readings = ("PS",) if all(p.isascii() for p in parts if isinstance(p, str)) else ("PS", "P")
     for attempt in range(_ROUNDS + 1):
@@ -42,7 +42,25 @@ def with_emphasis(parts: list[str | Mark]) -> str:
         # Each tag changes what stands beside the other signs, so they are looked at again.
         misread = numbers if attempt == _ROUNDS else misread
         parts = [_as_tag(p) if isinstance(p, Mark) and p.number in misread else p for p in parts]
-    return "".join([SIGNS[part.tag] if isinstance(part, Mark) else part for part in parts])
+    return _written(parts)
+
+
+def _written(parts: list[str | Mark]) -> str:
+    return "".join([part if isinstance(part, str) else SIGNS[part.tag] for part in parts])
+
+
+def _is_plain(parts: list[str | Mark]) -> bool:
+    """The usual case: each sign has a space or a stop on its outer side, and a letter within."""
+    for before, part, after in zip([" ", *parts], parts, [*parts[1:], " "], strict=False):
+        if isinstance(part, Mark):
+            if not (isinstance(before, str) and isinstance(after, str)):
+                return False
+            inner, outer = (after[0], before[-1]) if part.opens else (before[-1], after[0])
+            if outer not in " ,.:;)(" or not (
+                inner.isalnum() or (outer == " " and inner in ".:?!")
+            ):
+                return False
+    return True
 
 
 def _as_tag(mark: Mark) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import groupby
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse
@@ -29,9 +28,17 @@ class _Token(NamedTuple):
     value: str
 
 
+_END = _Token("written", "")
+_JOINABLE = frozenset({"text", "link text", "code", "break"})
+
+
 def inline_markdown(nodes: Iterable[Node], *, tex: bool, line_break: str = _HARD_BREAK) -> str:
     """With any other `line_break`, the result is for the middle of a line."""
-    tokens = _joined(_tokens(nodes))
+    nodes = tuple(nodes)
+    if len(nodes) == 1 and type(nodes[0]) is Text:
+        tokens: list[_Token | Mark] = [_Token("text", nodes[0].data.replace("\n", " "))]
+    else:
+        tokens = _joined(_tokens(nodes))
     parts: list[str | Mark] = []
     starts_line = line_break == _HARD_BREAK
     for position, token in enumerate(tokens, 1):
@@ -43,7 +50,7 @@ def inline_markdown(nodes: Iterable[Node], *, tex: bool, line_break: str = _HARD
         if kind == "break":
             value = line_break
         elif kind == "code":
-            value = code_span(value)
+            value = value and code_span(value)
         elif kind != "written":
             in_link, is_last = kind == "link text", position == len(tokens)
             value = value.lstrip(" ") if starts_line else value
@@ -66,11 +73,11 @@ def _tokens(nodes: Iterable[Node]) -> list[_Token | Mark]:
     link_end = None
     while pending:
         node = pending.pop()
-        if isinstance(node, _Token | Mark):
+        if type(node) is Text:
+            tokens.append(_Token("link text" if link_end else "text", node.data.replace("\n", " ")))
+        elif isinstance(node, tuple):
             tokens.append(node)
             link_end = None if node is link_end else link_end
-        elif isinstance(node, Text):
-            tokens.append(_Token("link text" if link_end else "text", node.data.replace("\n", " ")))
         elif isinstance(node, Element):
             if leaf := _leaf(node, in_link=link_end is not None):
                 tokens += leaf
@@ -146,10 +153,16 @@ def _edges(
 def _joined(tokens: list[_Token | Mark]) -> list[_Token | Mark]:
     """Neighbours of one kind as one, since what must be escaped depends on what is beside it."""
     joined: list[_Token | Mark] = []
-    present = (token for token in tokens if token not in (("text", ""), ("code", "")))
-    for kind, group in groupby(present, lambda token: token[0]):
-        if kind in ("text", "link text", "code", "break"):
-            joined.append(_Token(str(kind), "".join([token[1] for token in group])))
+    run: list[str] = []
+    kind: object = None
+    for token in (*tokens, _END):
+        if run and token[0] != kind:
+            joined.append(_Token(str(kind), "".join(run)))
+            run = []
+        kind = token[0]
+        if kind in _JOINABLE:
+            run.append(token[1])
         else:
-            joined += group
+            joined.append(token)
+    del joined[-1]
     return joined

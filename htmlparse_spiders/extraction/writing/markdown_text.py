@@ -3,9 +3,10 @@
 import re
 
 _ENTITY = r"&(?=#?\w{1,32};)"
+# It opens with a set of characters, which lets the search skip ahead.
 _SIGNS = re.compile(
-    rf"[`~]|\\(?![^\W_])|{_ENTITY}|<(?![ =])|\](?=[(:])"
-    r"|\*(?<! \*)|\*(?! )|_(?<![^\W_]_)|_(?![^\W_])"
+    r"[`~\\&<\]*_](?:(?<=[`~])|(?<=\\)(?![^\W_])|(?<=&)(?=#?\w{1,32};)|(?<=<)(?![ =])"
+    r"|(?<=\])(?=[(:])|(?<=\*)(?:(?<! .)|(?! ))|(?<=_)(?:(?<![^\W_].)|(?![^\W_])))"
 )
 _BRACKET = re.compile(r"(\\.)|[\[\]]")
 _LINE_START = re.compile(r"(?:#{1,6}|[-+*])(?= |$)|[>\[]|[-=:| ]+$|(\d{1,9})[.)](?= |$)")
@@ -21,7 +22,6 @@ _TEX = (
     r"|(?<![\w$])\$(?P<dollar>[^$\s][^$]{0,300}+)(?<!\s)\$(?![\w$])"
 )
 _VERBATIM = re.compile(f"(?P<url>{_URL})|{_TEX}", re.I)
-_MAY_BE_VERBATIM = re.compile(r"://|www\.|[\\$]", re.I)
 _TEX_SIGN = re.compile(r"\\[a-zA-Z]{2}|[\w}][_^]\{|\w\^\w")
 _FORMULA = re.compile(r"(?!.*[a-zA-Z]{2}).*\w")
 _DELIMITED_TEX = re.compile(rf"\\[(\[][^<]{{0,200}}?(?:{_TEX_SIGN.pattern})")
@@ -43,8 +43,11 @@ def escaped(text: str, *, in_link: bool = False, is_last: bool = True, tex: bool
     max_wait is \*not\* $2^n$
     """
     if in_link:
-        return _BRACKET.sub(lambda found: found[1] or f"\\{found[0]}", _signs_escaped(text))
-    if not _MAY_BE_VERBATIM.search(text):
+        text = _signs_escaped(text)
+        if "[" not in text and "]" not in text:
+            return text
+        return _BRACKET.sub(lambda found: found[1] or _with_backslash(found), text)
+    if not ("://" in text or "www." in text or "$" in text or "\\" in text):
         return _signs_escaped(text)
     parts: list[str] = []
     done = 0
@@ -64,7 +67,11 @@ def escaped(text: str, *, in_link: bool = False, is_last: bool = True, tex: bool
 
 
 def _signs_escaped(text: str) -> str:
-    return _SIGNS.sub(r"\\\g<0>", text)
+    return _SIGNS.sub(_with_backslash, text)
+
+
+def _with_backslash(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def before_link(markdown: str) -> str:
