@@ -88,7 +88,10 @@ def shell(data, title=TITLE):
 
 
 PIECE = {"title": TITLE, "body": STORY}
-OTHER = {"title": "Lighthouse gets a new lamp", "body": "<p>The lamp was lit again.</p>" * 40}
+OTHER = {
+    "title": "Lighthouse gets a new lamp",
+    "body": "<p>The old lamp on the rock was lit again.</p>" * 30,
+}
 FLIGHT = f"1:T{len(STORY):x},{STORY}2:{json.dumps({'title': TITLE, 'content': '$1'})}\n"
 BODIES = {
     "markup": STORY,
@@ -149,6 +152,7 @@ def test_a_body_stored_as_markdown_keeps_its_structure():
 NOT_THE_BODY = {
     "another story": state(OTHER),
     "several stories": state([{"body": OTHER["body"]}, {"body": STORY}]),
+    "one part of several": state({**PIECE, "sections": [{"copy": OTHER["body"] * 2}]}),
     "terms": state({"cookieBanner": {"text": STORY}}),
     "translations": state({"i18n": {"about": {"body": STORY}}}),
     "a style sheet": state({"content": "a { color: red; margin: 0 } " * 40}),

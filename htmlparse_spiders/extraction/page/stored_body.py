@@ -22,6 +22,8 @@ _OTHER_KEY = re.compile(
     r"|translat|locale|messages|dictionary|related|recommend|comments|replies|authors?$|promo"
     r"|paywall|error|notfound|^(?:next|prev|previous)(?:post|story|article)?$"
 )
+_SUMMARY_KEY = re.compile(r"descr|excerpt|summary|teaser|seo|meta|caption|alt|bio|class|title")
+_PLAIN_WORDS = re.compile(r"(?<= )(?:[^\W\d_]{1,20}+,? ){6}|[\u3040-\u9fff]{12}")
 _TITLE_KEYS = ("title", "headline", "headlines", "heading", "subject")
 _NOT_LETTER = re.compile(r"[^a-z0-9]")
 _CHROME = "nav, header, footer, aside, noscript, dialog, template, [hidden], [role=dialog]"
@@ -34,12 +36,18 @@ _MOUNTS = "article, main, [role=main], #__next, #__nuxt, #root, #app"
 _MOST_SHOWN = 300
 _LEAST_STORED = 250
 _MOST_CANDIDATES = 200
+_MOST_CHARS = 8_000_000
+_MOST_VALUES = 50_000
+_MOST_LEFT_OUT = 0.25
+_SUMMARY = 200
 
 
 class _Candidate(NamedTuple):
     title: str
     markup: str
     text: str
+    piece: Any
+    """The object that has the title, or else the whole state."""
 
 
 def show_stored_body(tree: Tree) -> None:
@@ -62,7 +70,7 @@ def show_stored_body(tree: Tree) -> None:
             if len(found) > _MOST_CANDIDATES:
                 return
     chosen = _choose(tree, list(found.values()))
-    if chosen and len(chosen.text) > 2 * len(shown):
+    if chosen and len(chosen.text) > 2 * len(shown) and _is_whole(chosen):
         _insert(body, chosen)
 
 
@@ -104,16 +112,18 @@ def _is_notice(element: Element) -> bool:
 
 def _candidates(state: Any) -> Iterator[_Candidate]:
     """Each long value under a key that names a body, with the title that stands nearest above."""
-    pending, seen = [(state, "")], set()
+    pending, seen = [(state, "", state)], set()
+    chars_left = _MOST_CHARS
     while pending:
-        value, title = pending.pop()
+        value, title, piece = pending.pop()
         if not isinstance(value, dict | list) or id(value) in seen:
             continue
         seen.add(id(value))
         if isinstance(value, list):
-            pending += [(item, title) for item in value]
+            pending += [(item, title, piece) for item in value]
             continue
-        title = _title_of(value) or title
+        if own := _title_of(value):
+            title, piece = own, value
         for key, inner in value.items():
             if not isinstance(inner, str | dict | list):
                 continue
@@ -125,12 +135,15 @@ def _candidates(state: Any) -> Iterator[_Candidate]:
             # An object with a title is a whole piece, with its body further in.
             is_piece = isinstance(inner, dict) and _title_of(inner)
             if _BODY_KEY.fullmatch(name) and not is_piece and (markup := rich_text_html(inner)):
+                # Values may be shared, so a small state can take long to read.
+                if (chars_left := chars_left - len(markup)) < 0:
+                    return
                 if text := _prose_of(markup):
-                    yield _Candidate(title, markup, text)
+                    yield _Candidate(title, markup, text, piece)
                     continue
                 if len(markup) > 20 * _LEAST_STORED:
                     continue
-            pending.append((inner, title))
+            pending.append((inner, title, piece))
 
 
 def _title_of(holder: dict[str, Any]) -> str:
@@ -149,8 +162,8 @@ def _prose_of(markup: str) -> str:
     text = collapse(fragment.text)
     linked = sum(len(link.text) for link in fragment.iter_elements("a"))
     signs = sum(map(text.count, "{};="))
-    is_code = 25 * signs > len(text) and fragment.find("pre") is None
-    is_token = text.isascii() and 20 * text.count(" ") < len(text)
+    is_code = text.startswith(("{", "[{")) or (60 * signs > len(text) and not fragment.find("code"))
+    is_token = text.isascii() and (12 * text.count(" ") < len(text) or "." not in text)
     is_prose = _size(text) >= _LEAST_STORED and 2 * linked < len(text)
     return text if is_prose and not is_code and not is_token else ""
 
@@ -173,6 +186,32 @@ def _choose(tree: Tree, candidates: list[_Candidate]) -> _Candidate | None:
         return None
     names_a_piece = any(title.count(" ") > 3 for title in titles)
     return None if candidates[0].title and names_a_piece else candidates[0]
+
+
+def _is_whole(candidate: _Candidate) -> bool:
+    """Whether its piece holds little other prose. A part must not pass for the whole."""
+    known = " ".join(words(" ".join(parse_fragment(candidate.markup).strings)))
+    room = _MOST_LEFT_OUT * len(candidate.text) + _SUMMARY
+    pending, seen = [candidate.piece], set()
+    while pending and room > 0 and len(seen) < _MOST_VALUES:
+        value = pending.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            is_teaser = value is not candidate.piece and _title_of(value) and "slug" in value
+            if not is_teaser or _title_of(value) == candidate.title:
+                pending += [inner for key, inner in value.items() if not _is_aside(key)]
+        elif isinstance(value, str) and (sample := _PLAIN_WORDS.search(value[:2000])):
+            room -= 0 if " ".join(words(sample[0])) in known else len(value)
+    return room > 0 and not pending
+
+
+def _is_aside(key: str) -> bool:
+    name = key.lower()[:30]
+    return name != "replies" and bool(_OTHER_KEY.search(name) or _SUMMARY_KEY.search(name))
 
 
 def _insert(body: Element, stored: _Candidate) -> None:
