@@ -1,6 +1,7 @@
 """The item that reaches the feed."""
 
 import os
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -29,6 +30,18 @@ class Record(dict[str, Any]):
     def has_failed(self) -> bool:
         """Whether it has an error, or is of a script shell that the browser could not fill."""
         return bool(self.get("error") or (self.get("fetch") or {}).get("render_error"))
+
+    @cached_property
+    def about(self) -> dict[str, str | None]:
+        """What front matter says of the page. A record that was just made is told all of it."""
+        content = self.parse_data.get("primaryContent") or {}
+        return {
+            "title": content.get("title"),
+            "author": content.get("author"),
+            "published_at": content.get("publishedAt"),
+            "updated_at": content.get("updatedAt"),
+            "language": (self.get("details") or {}).get("language"),
+        }
 
     @property
     def parse_data(self) -> dict[str, Any]:

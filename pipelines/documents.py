@@ -39,6 +39,8 @@ class DocumentsPipeline:
             record[name] = _BUILDERS[name](item)
         if item.fields:
             record["fields"] = item.fields
+        if record.get("markdown"):
+            record.about = {name: getattr(item.content, name) for name in record.about}
         return record
 
 

@@ -15,6 +15,7 @@ from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes, write_atomically
+from htmlparse_spiders.output.front_matter import front_matter
 
 _SUCCESS: dict[str, Callable[[Any], bool]] = {
     "parse": lambda document: (
@@ -28,6 +29,7 @@ class OutputDirPipeline:
     def __init__(self, crawler: Crawler, folder: Path) -> None:
         self._crawler = crawler
         self._folder = folder
+        self._has_front_matter = crawler.settings.getbool("HTMLPARSE_FRONT_MATTER")
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -49,7 +51,8 @@ class OutputDirPipeline:
             if item.get(key)
         }
         if item.get("markdown") and not item.has_failed:
-            files[f"markdown/{name}.md"] = item["markdown"].encode(errors="replace") + b"\n"
+            head = front_matter(item) if self._has_front_matter else ""
+            files[f"markdown/{name}.md"] = f"{head}{item['markdown']}\n".encode(errors="replace")
         try:
             if item.has_failed and self._holds_a_success(name):
                 return item

@@ -106,6 +106,13 @@ def add_output_options(parser: argparse.ArgumentParser) -> Group:
         metavar="FOLDER",
         help="also write each page's documents as files here",
     )
+    group.add_argument(
+        "--front-matter",
+        dest="HTMLPARSE_FRONT_MATTER",
+        action="store_true",
+        default=None,
+        help="open each Markdown file with its URL, title, author, dates and language, as YAML",
+    )
     group.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
     return group
 
@@ -178,6 +185,11 @@ def scrapy_settings(options: argparse.Namespace, **own: Any) -> "Settings":
             settings.set(name, value, priority="cmdline")
         except ValueError as error:
             raise UsageError(f"{name} takes a JSON object: {error}") from None
+    has_files = settings["HTMLPARSE_OUTPUT_DIR"] and "markdown" in vars(options).get(
+        "formats", FORMATS
+    )
+    if given.get("HTMLPARSE_FRONT_MATTER") and not has_files:
+        raise UsageError("--front-matter needs --output-dir, and markdown among the --formats")
     for switch, (group, component) in _SLOW_TO_IMPORT.items():
         if not settings.getbool(switch):
             settings[group].pop(component, None)

@@ -192,7 +192,8 @@ def _is_whole(candidate: _Candidate) -> bool:
     """Whether its piece holds little other prose. A part must not pass for the whole."""
     known = " ".join(words(" ".join(parse_fragment(candidate.markup).strings)))
     room = _MOST_LEFT_OUT * len(candidate.text) + _SUMMARY
-    pending, seen = [candidate.piece], set()
+    pending = [candidate.piece]
+    seen: set[int] = set()
     while pending and room > 0 and len(seen) < _MOST_VALUES:
         value = pending.pop()
         if id(value) in seen:
