@@ -35,10 +35,21 @@ _FORMATS = {
     "samp": "code",
 }
 
+_FORMULAS = frozenset({"math", "script", "mjx-container", "amp-mathml"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "summary"})
 
 Formats = tuple[tuple[str, str], ...]
 """The open inline elements, outermost first: each one's tag and start tag."""
+
+
+def shared_length(one: tuple[object, ...], other: tuple[object, ...]) -> int:
+    """How many of the open elements stay open."""
+    shared = 0
+    for left, right in zip(one, other, strict=False):
+        if left != right:
+            break
+        shared += 1
+    return shared
 
 
 class InlineWriter:
@@ -52,7 +63,7 @@ class InlineWriter:
         """The embedded posts that were met, which are for the caller to write."""
 
     def write(self, block: Block) -> str:
-        outline = self._outline
+        outline, known = self._outline, self._formats
         if (
             block.stop - block.start == 1
             and outline.owners[block.start] == block.box
@@ -71,11 +82,11 @@ class InlineWriter:
             if text.isspace():
                 gap = gap or " "
                 continue
-            formats = self._formats_at(node)
+            formats = known[node] if node in known else self._formats_at(node)
             if node in self._unwritten:
                 gap = gap or (" " if text[:1].isspace() or text[-1:].isspace() else "")
                 continue
-            if tag in ("math", "script", "mjx-container", "amp-mathml"):
+            if tag in _FORMULAS:
                 markup, text = formula_markup(outline.elements[node]), ""
             elif text:
                 markup = text_markup(collapse(text))
@@ -92,14 +103,15 @@ class InlineWriter:
                 continue
             if text[:1].isspace():
                 gap = gap or " "
-            shared = 0
-            if formats or opened:
-                while shared < min(len(formats), len(opened)) and formats[shared] == opened[shared]:
-                    shared += 1
-                out += [f"</{name}>" for name, _ in reversed(opened[shared:])]
-            if out:
-                out.append(gap)
-            out += [start for _, start in formats[shared:]]
+            if formats is opened:
+                out.append(gap if out else "")
+            else:
+                shared = shared_length(formats, opened) if formats and opened else 0
+                for name, _ in reversed(opened[shared:]):
+                    out.append(f"</{name}>")
+                out.append(gap if out else "")
+                for _, start in formats[shared:]:
+                    out.append(start)
             out.append(markup)
             opened, gap = formats, " " if text[-1:].isspace() else ""
         out += [f"</{name}>" for name, _ in reversed(opened)]
@@ -120,7 +132,9 @@ class InlineWriter:
         known, outline = self._formats, self._outline
         if owner in known:
             return known[owner]
-        top, *unknown = outline.descent(owner, known)
+        top, unknown = outline.parents[owner], [owner]
+        if top not in known:
+            top, *unknown = outline.descent(owner, known)
         formats = known[top]
         for node in unknown:
             source = outline.tags[node]

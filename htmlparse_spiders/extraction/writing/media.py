@@ -13,7 +13,9 @@ from htmlparse_spiders.extraction.page.tree import Element, collapse, escape
 from htmlparse_spiders.extraction.writing.allowlist import safe_url, start_tag
 
 _DECORATION = re.compile(
-    r"(?<![a-z])(?:ads?|advert\w{0,8}|avatar|gravatar|icons?|logo|share|sharing|social|promo"
+    r"(?<![a-z])(?:ads?|advert\w{0,8}|avatar|gravatar|icons?|logo|share|sharing|promo"
+    # "social-embed" holds a post, and "social" alone holds buttons.
+    r"|social(?![-_]*(?:embed|post|media-embed))"
     r"|related|sponsor|spinner|author|newsletter|teaser|tracking)(?![a-z])",
     re.I,
 )
@@ -51,7 +53,7 @@ def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) ->
                 kept_chars = kept_before[last] - kept_before[first]
                 verdicts[node] = 2 * kept_chars > all_before[last] - all_before[first]
             elif outline.tags[node] in ("nav", "aside", "footer") or (
-                outline.tags[node] not in ("td", "th") and _is_decoration(outline.classes[node])
+                outline.tags[node] not in ("td", "th") and _DECORATION.search(outline.classes[node])
             ):
                 verdicts[node] = False
             else:
@@ -71,19 +73,17 @@ def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) ->
     ]
 
 
-def _is_decoration(classes: str) -> bool:
-    # "social-embed" holds a post, and "social" alone holds buttons.
-    return bool(_DECORATION.search(re.sub(r"social[-_]*(?=embed|post|media-embed)", "", classes)))
-
-
 def image_tags(
     document: Document, outline: Outline, blocks: list[Block], lead_image_url: str | None
 ) -> dict[int, str]:
     """The `<img>` to write for each image node of `blocks`: once a picture, and never the lead."""
     found: dict[int, str] = {}
     lead = lead_image_url and picture_key(lead_image_url)
-    previous = None
+    images, previous = outline.images, None
     for block in blocks:
+        if block.text and bisect_left(images, block.start) == bisect_left(images, block.stop):
+            previous = None
+            continue
         for position in range(block.start, block.stop):
             node = outline.owners[position]
             if outline.tags[node] not in IMAGE_TAGS:

@@ -50,11 +50,12 @@ def _write(document: Document, body: Body, text: list[Block], lead_image_url: st
         while node and node not in shown:
             shown.add(node)
             node = outline.parents[node]
-    written = {block.start for block in blocks}
-    for caption, figure in captions.figure_of.items():
-        (written.add if figure in shown else written.discard)(caption)
-    blocks = [block for block in outline.blocks + textless if block.start in written]
-    blocks.sort(key=attrgetter("start"))
+    if captions.figure_of:
+        written = {block.start for block in blocks}
+        for caption, figure in captions.figure_of.items():
+            (written.add if figure in shown else written.discard)(caption)
+        blocks = [block for block in outline.blocks + textless if block.start in written]
+        blocks.sort(key=attrgetter("start"))
     writer = Writer(document, outline, tables=body.tables, roles=captions.roles, images=images)
     # Lone surrogates cannot be written to a file, nor control characters to XML.
     markup = writer.write(blocks).encode("utf-8", "replace").translate(None, _CONTROLS).decode()

@@ -1,0 +1,88 @@
+"""What one block becomes: a paragraph, a heading, a label, a listing, a signature or a post."""
+
+from functools import cached_property
+
+from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.signatures import is_signature
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element
+from htmlparse_spiders.extraction.writing.allowlist import start_tag, text_markup
+from htmlparse_spiders.extraction.writing.callouts import implied_label, is_label
+from htmlparse_spiders.extraction.writing.code import code_language, code_text, is_code, is_gutter
+from htmlparse_spiders.extraction.writing.inline import InlineWriter
+from htmlparse_spiders.extraction.writing.labels import LABEL_TAGS
+from htmlparse_spiders.extraction.writing.media import embed_link
+from htmlparse_spiders.extraction.writing.posts import quoted_text
+from htmlparse_spiders.extraction.writing.tasks import task_boxes
+
+Written = list[tuple[str, str]]
+"""Each part's tag and markup. The tag is "" for images and embeds."""
+
+
+class BlockWriter:
+    def __init__(self, document: Document, outline: Outline, images: dict[int, str]) -> None:
+        self._document = document
+        self._outline = outline
+        self._inline = InlineWriter(document, outline, images)
+
+    def write(self, block: Block, heading: str | None, *, as_label: bool = False) -> Written:
+        outline, inline, box = self._outline, self._inline, block.box
+        source, classes = outline.tags[box], outline.classes
+        if not block.text:
+            written = [("hr" if source == "hr" else "", inline.write(block))]
+        elif source != "p" and is_code(outline, block):
+            return [] if is_gutter(outline, block) else self._listing(block)
+        elif is_signature(source, classes[box], classes[outline.parents[box]], block.text):
+            return [(heading or "p", inline.write_signature(block))]
+        else:
+            markup = inline.write(block)
+            is_strong = not heading and (as_label or source in LABEL_TAGS)
+            if is_strong and markup and "<strong>" not in markup:
+                markup = f"<strong>{markup}</strong>"
+            written = [(heading or "p", markup)]
+        if inline.posts:
+            written += map(self._post, inline.posts)
+            inline.posts.clear()
+        return written
+
+    def write_opening(self, block: Block, heading: str | None, callout: int) -> Written:
+        """The first block of a callout, which must open with its label."""
+        if block.text and is_label(self._outline, block, callout):
+            return self.write(block, None, as_label=True)
+        label = implied_label(self._outline, callout, block.text, self._document.lang)
+        written = self.write(block, heading)
+        return [("p", f"<strong>{text_markup(label)}</strong>"), *written] if label else written
+
+    def write_item(self, block: Block, heading: str | None, item: int) -> Written:
+        """The first block of a list's item, which may be a task."""
+        written = self.write(block, heading)
+        box = self._task_boxes.get(self._outline.elements[item])
+        if box and written and written[0][0] == "p":
+            written[0] = "p", f"{box} {written[0][1]}"
+        return written
+
+    def _listing(self, block: Block) -> Written:
+        title, code = code_text(self._outline, block)
+        language = code_language(self._outline, block)
+        start = start_tag("code", {"class": language and f"language-{language}"})
+        listing = ("pre", code and f"{start}{text_markup(code)}</code>")
+        return [("p", text_markup(title)), listing] if title else [listing]
+
+    def _post(self, post: Element) -> tuple[str, str]:
+        outline, blocks = quoted_text(post)
+        inline, link = InlineWriter(self._document, outline, {}), embed_link(self._document, post)
+        paragraphs = list(filter(None, map(inline.write, blocks)))
+        if not paragraphs:
+            return "", link
+        if link.partition(">")[0] not in "".join(paragraphs):
+            paragraphs.append(link)
+        return "blockquote", "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+
+    @cached_property
+    def _task_boxes(self) -> dict[Element, str]:
+        outline, boxes, node = self._outline, {}, 1
+        while node < len(outline.elements):
+            if not outline.parents[node]:
+                boxes.update(task_boxes(outline.elements[node]))
+            node = max(outline.inside(node).stop, node + 1)
+        return boxes
