@@ -37,6 +37,14 @@ TABS = {
         f'<hr><div role="tabpanel" aria-labelledby="a">{APT}</div>'
         f'<div><div role="tabpanel" aria-labelledby="b" hidden>{DNF}</div></div>'
     ),
+    "labels between the panels": (
+        f'<div class="tab-set"><input type="radio"><label>Debian</label><div>{APT}</div>'
+        f'<input type="radio"><label>Fedora</label><div>{DNF}</div></div>'
+    ),
+    "labels before a box": (
+        '<div class="tabs"><label>Debian</label><label>Fedora</label></div>'
+        f"<div><div>{APT}</div><div>{DNF}</div></div>"
+    ),
     "links": (
         '<ul class="nav nav-tabs"><li><a href="#a">Debian</a></li><li><a href="#b">Fedora</a></li>'
         f'</ul><div><div id="a">{APT}</div><div id="b" style="display:none">{DNF}</div></div>'

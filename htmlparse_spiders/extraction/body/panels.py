@@ -51,12 +51,14 @@ class Panels:
         self._strips_left -= 1
         if self._strips_left < 0:
             return []
-        tabs = strip.select("[role=tab]") or strip.select("a, button, label")
+        tabs = strip.select("[role=tab]")
+        if not tabs and next(strip.iter_elements(("p", "pre", "table", "h2", "h3")), None) is None:
+            tabs = strip.select("a, button, label")
         if len(tabs) > _MOST_TABS or any(len(label_text(tab)) > _LONGEST_LABEL for tab in tabs):
             return []
         panels = [self._panel_of(tab) for tab in tabs]
         if not any(panels):
-            panels = [*_panels_after(strip, len(tabs))]
+            panels = [*(_panels_after(strip, len(tabs)) or _unnamed_panels(strip, tabs))]
         return [
             (tab, panel)
             for tab, panel in zip(tabs, panels, strict=False)
@@ -131,6 +133,15 @@ def _panels_after(strip: Element, count: int) -> list[Element]:
                 return panels if len(panels) == count else []
             row = list(islice(_elements(iter(row[0])), 2 * count + 2)) if row else []
     return []
+
+
+def _unnamed_panels(strip: Element, tabs: list[Element]) -> list[Element]:
+    """Radio buttons' labels, followed by a box that holds one thing for each."""
+    box = next(_elements(strip.next_siblings), None)
+    if box is None or len(tabs) < 2 or any(tab.tag != "label" for tab in tabs):
+        return []
+    panels = list(islice(_elements(iter(box)), len(tabs) + 1))
+    return panels if len(panels) == len(tabs) else []
 
 
 def _is_tab_panel(element: Element) -> bool:

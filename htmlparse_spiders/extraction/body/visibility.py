@@ -31,7 +31,7 @@ class View(IntEnum):
 
 
 _NAMES = {
-    View.LIKE_TABS: "tabbed-labels nav-tabs ui-tabs-nav tab-list tabs-list tabs-nav tab-nav",
+    View.LIKE_TABS: "tabs tabbed-labels nav-tabs ui-tabs-nav tab-list tabs-list tabs-nav tab-nav",
     View.LIKE_CODE: """code code-block codeblock codeBlock code_block code-snippet code-sample
         code-example codebox sourcecode source-code sourceCode programlisting literal-block
         fragment highlight hljs shiki prettyprint codehilite verbatim font-mono""",

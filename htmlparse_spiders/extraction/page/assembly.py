@@ -12,7 +12,7 @@ _OPENING = 1024
 
 def assembled(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
     tree = _parsed(html, encoding, is_xhtml)
-    if templates := tree.select("template"):
+    if templates := list(tree.iter_elements("template")):
         if any(":" in (template.attr("id") or "") for template in templates):
             place_streamed_pieces(tree)
         flatten_shadow_roots(templates)
@@ -45,8 +45,13 @@ def _is_utf16(html: bytes) -> bool:
 
 
 def _has_words(tree: Tree) -> bool:
-    body = tree.select_one("body")
-    return body is not None and any(
+    body = next(tree.iter_elements("body"), None)
+    if body is None:
+        return False
+    # The quick answer: a link with only text in it.
+    if any(len(a) == 1 and type(a[0]) is Text and a.text.strip() for a in body.iter_elements("a")):
+        return True
+    return any(
         type(node) is Text
         and not node.data.isspace()
         and not (isinstance(parent := node.parent, Element) and parent.tag in _UNSHOWN)

@@ -10,7 +10,7 @@ from htmlparse_spiders.extraction.writing.allowlist import start_tag, text_marku
 from htmlparse_spiders.extraction.writing.callouts import implied_label, is_label
 from htmlparse_spiders.extraction.writing.code import code_language, code_text, is_code, is_gutter
 from htmlparse_spiders.extraction.writing.inline import InlineWriter
-from htmlparse_spiders.extraction.writing.labels import LABEL_TAGS
+from htmlparse_spiders.extraction.writing.labels import names_a_panel
 from htmlparse_spiders.extraction.writing.media import embed_link
 from htmlparse_spiders.extraction.writing.posts import quoted_text
 from htmlparse_spiders.extraction.writing.tasks import task_boxes
@@ -36,7 +36,7 @@ class BlockWriter:
             return [(heading or "p", inline.write_signature(block))]
         else:
             markup = inline.write(block)
-            is_strong = not heading and (as_label or source in LABEL_TAGS)
+            is_strong = not heading and (as_label or names_a_panel(outline, block))
             if is_strong and markup and "<strong>" not in markup:
                 markup = f"<strong>{markup}</strong>"
             written = [(heading or "p", markup)]

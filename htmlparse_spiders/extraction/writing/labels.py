@@ -7,7 +7,6 @@ from itertools import pairwise
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.body.signatures import is_signature
 
-LABEL_TAGS = frozenset({"legend", "summary"})
 CODE_TITLE = re.compile(r"file-?name|(?:code|block)[\w-]{0,12}(?:title|caption)", re.I)
 _LONGEST_LABEL = 200
 
@@ -33,10 +32,17 @@ def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
     return [blocks[number] for number in sorted(chosen)]
 
 
+def names_a_panel(outline: Outline, block: Block) -> bool:
+    if outline.tags[block.box] in ("legend", "summary"):
+        return True
+    owner = outline.owners[block.start]
+    return outline.tags[owner] == "label" and "tab" in outline.classes[outline.parents[owner]]
+
+
 def _is_label(outline: Outline, label: Block, block: Block) -> bool:
     tag = outline.tags[label.box]
     parent, classes = outline.parents[label.box], outline.classes[label.box]
-    if tag in LABEL_TAGS:
+    if names_a_panel(outline, label):
         # "Expand description" is shown only while there is nothing else to see.
         return outline.stops[parent] >= block.stop and "hide" not in classes
     if is_signature(tag, classes, outline.classes[parent], label.text):
