@@ -24,7 +24,10 @@ _BINARY_BYTE = re.compile(rb"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 
 
 class BodyTooLarge(ValueError):
-    pass
+    def __init__(self, start: bytes) -> None:
+        super().__init__("The body is over the limit.")
+        self.start = start
+        """The content, up to the limit."""
 
 
 class DamagedBody(ValueError):
@@ -53,7 +56,7 @@ def decode_body(body: bytes, codings: str | Iterable[str], limit: int = 0) -> by
         elif not starts_as_markup(body) or _BINARY_BYTE.search(body, 0, 1024):
             raise UnknownCoding(f"The body is in a coding that cannot be decoded: {name[:40]}.")
     if limit and len(body) > limit:
-        raise BodyTooLarge
+        raise BodyTooLarge(body[:limit])
     return body
 
 
@@ -67,7 +70,7 @@ def _decode(body: bytes, name: str, limit: int) -> bytes:
         for piece in _DECODERS[name](body):
             content += piece
             if limit and len(content) > limit:
-                raise BodyTooLarge
+                raise BodyTooLarge(bytes(content[:limit]))
     except EOFError:
         # Some servers flush the whole page and never finish the stream.
         if not content[-1024:].rstrip().lower().endswith(b"</html>"):

@@ -22,7 +22,7 @@ from htmlparse_spiders.fetching.pool import Pool
 from htmlparse_spiders.fetching.proxies import Endpoint, basic_authorization, proxy_for
 from htmlparse_spiders.fetching.responses import ANSWERS
 from htmlparse_spiders.fetching.routes import Route, Router
-from htmlparse_spiders.fetching.size_limit import too_large
+from htmlparse_spiders.fetching.size_limit import FIRST_BYTES, too_large
 from htmlparse_spiders.fetching.stock_middleware import restrain_stock_middleware
 from htmlparse_spiders.fetching.time_limit import time_limit
 
@@ -69,12 +69,19 @@ class GuardedDownloadHandler(BaseDownloadHandler):
     async def _exchange(self, request: Request, route: Route, message: bytes) -> Response:
         started = monotonic()
         # An idle connection may be closed just as we use it, and a POST cannot be repeated.
-        idle = self._pool.take(route) if request.method in _REPEATABLE_METHODS else None
+        retries = request.meta.get("retry_times", 0)
+        may_share = request.method in _REPEATABLE_METHODS and not retries
+        idle = self._pool.take(route) if may_share else None
         if idle and (response := await self._ask(idle, request, route, message, started, True)):
             return response
         self._pool.make_room()
         fresh = await self._router.open(route)
-        response = await self._ask(fresh, request, route, message, started, False)
+        try:
+            response = await self._ask(fresh, request, route, message, started, False)
+        except DownloadFailedError:
+            if idle:  # so the first connection was not at fault, and this was a retry
+                request.meta["retry_times"] = retries + 1
+            raise
         assert response
         return response
 
@@ -123,7 +130,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
     async def _read_body(
         self, connection: Connection, request: Request, head: http1.Head
     ) -> tuple[bytes, StopDownload | None]:
-        limit = request.meta.get("download_maxsize", self._max_size)
+        enough = 2 * request.meta.get(FIRST_BYTES, 0)  # a coding can make a body longer
+        limit = 0 if enough else request.meta.get("download_maxsize", self._max_size)
         if stop := self._signal(
             signals.headers_received, request, headers=head.headers, body_length=head.length
         ):
@@ -137,6 +145,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
                 raise too_large(limit)
             if stop := self._signal(signals.bytes_received, request, data=piece):
                 break
+            if 0 < enough < len(body):
+                return bytes(body), StopDownload(fail=False)
             if (pieces := pieces + 1) % _PIECES_BETWEEN_BREAKS == 0:
                 await asyncio.sleep(0)  # a buffer of tiny chunks would hold up every other host
         return bytes(body), stop

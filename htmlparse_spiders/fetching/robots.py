@@ -1,35 +1,65 @@
 """Obeying robots.txt, in memory that does not grow with the number of hosts."""
 
 import asyncio
-import logging
 from collections import OrderedDict
+from dataclasses import dataclass
 from time import monotonic
-from typing import Self
+from typing import Any, Self
 
-from protego import Protego
+from ada_url import URL
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
-from scrapy.utils.httpobj import urlparse_cached
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    DownloadConnectionRefusedError,
+    DownloadFailedError,
+    DownloadTimeoutError,
+    NotConfigured,
+    ResponseDataLossError,
+)
 
+from htmlparse_spiders.crawl.frontier import frontier_of
+from htmlparse_spiders.crawl.meta import pages_of, slot_of
 from htmlparse_spiders.errors import Code, PageError
-
-logger = logging.getLogger(__name__)
+from htmlparse_spiders.fetching.responses import ANSWERS
+from htmlparse_spiders.fetching.retries import retry_after
+from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules, product_token
+from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
+from htmlparse_spiders.fetching.urls import fetchable
 
 _SITES_KEPT = 2000
-_BYTES_READ = 512 * 1024  # RFC 9309 asks for at least 500 KiB
 _SECONDS_KEPT = 24 * 3600
-_SECONDS_UNTIL_ASKING_AGAIN = 60
+_FIRST_BACKOFF_SECONDS = 0.5
+_SECONDS_UNTIL_ASKING_AGAIN = 10
+_SHORT_WAIT_SECONDS = 0.25  # left to the downloader
+_BROKEN = (DownloadTimeoutError, DownloadFailedError, ResponseDataLossError)
+_UNREACHED = (CannotResolveHostError, DownloadConnectionRefusedError)
 
-# A site's rules, or None for no rules, and when to fetch them again.
-_Rules = tuple[Protego | None, float]
+
+@dataclass(slots=True)
+class _Site:
+    asking: asyncio.Task[Exception | None] | None = None
+    """Its result is the error of a host that gave no answer."""
+    expiry: float = 0
+    rules: Rules | None = None
+    fault: str | None = None
+    """Why the rules could not be read, which forbids everything."""
+    faults_in_a_row: int = 0
+    will_retry: bool = False
+    next_turn: float = 0
 
 
 class RobotsMiddleware:
     def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
         self._crawler = crawler
-        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
-        self._sites: OrderedDict[str, asyncio.Task[_Rules]] = OrderedDict()
+        self._token = product_token(
+            settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""
+        )
+        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        self._longest_wait = settings.getfloat("HTMLPARSE_MAX_RETRY_AFTER")
+        self._longest_delay = settings.getfloat("HTMLPARSE_MAX_CRAWL_DELAY")
+        self._sites: OrderedDict[str, _Site] = OrderedDict()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -37,31 +67,117 @@ class RobotsMiddleware:
             raise NotConfigured
         return cls(crawler)
 
-    async def process_request(self, request: Request) -> None:
+    async def process_request(self, request: Request) -> Request | None:
         if request.meta.get("dont_obey_robotstxt"):
-            return
-        url = urlparse_cached(request)
-        site = f"{url.scheme}://{url.netloc}"
-        task = self._sites.pop(site, None)
-        if task is None or (task.done() and task.result()[1] < monotonic()):
-            task = asyncio.create_task(self._fetch(site))
-        self._sites[site] = task
+            return None
+        url = fetchable(request.url)
+        site = self._site(url.origin)
+        if site.asking is None and site.expiry <= monotonic():
+            site.asking = asyncio.create_task(self._ask(site, url, request))
+        if site.asking and (error := await asyncio.shield(site.asking)):
+            raise error  # the page's own retries ask again
+        if site.fault and site.will_retry:
+            return await self._later(request, site.expiry - monotonic())
+        if site.fault:
+            raise PageError(
+                Code.ROBOTS_DISALLOWED,
+                f"robots.txt could not be read ({site.fault}), which forbids the whole site until "
+                "it can be. Try again later (--retry-failed).",
+            )
+        if not site.rules:
+            return None
+        if not site.rules.allows(request.url):
+            raise PageError(Code.ROBOTS_DISALLOWED, f"robots.txt disallows {request.url}")
+        delay = min(site.rules.crawl_delay, self._longest_delay)
+        return await self._keep_delay(site, request, delay) if delay else None
+
+    def _site(self, origin: str) -> _Site:
+        site = self._sites.setdefault(origin, _Site())
+        self._sites.move_to_end(origin)
         if len(self._sites) > _SITES_KEPT:
             self._sites.popitem(last=False)
-        rules, _ = await task
-        if rules and not rules.can_fetch(request.url, self._agent):
-            raise PageError(Code.ROBOTS_DISALLOWED, f"robots.txt disallows {request.url}")
+        return site
 
-    async def _fetch(self, site: str) -> _Rules:
-        request = Request(
-            f"{site}/robots.txt", meta={"dont_obey_robotstxt": True, "dont_retry": True}
-        )
+    async def _later(self, request: Request, seconds: float) -> Request:
+        """A page waits in the frontier, where it keeps no other host's request from a place."""
+        frontier_of(self._crawler).pause(slot_of(request), seconds)
+        if not pages_of(request):  # it may not have come through the frontier
+            await asyncio.sleep(seconds)
+        return request.replace(dont_filter=True)
+
+    async def _keep_delay(self, site: _Site, request: Request, delay: float) -> Request | None:
+        """As the delay of the downloader's slot, which the frontier and a queue's workers keep."""
+        request.meta["autothrottle_dont_adjust_delay"] = True
+        if slot := self._crawler.engine.downloader.slots.get(slot_of(request)):
+            slot.delay, slot.jitter = max(slot.delay, delay), 0
+            if not site.next_turn and not slot.active:
+                slot.lastseen = 0  # robots.txt itself earns the first page no wait
+        # These left the frontier before the delay was known.
+        if (wait := site.next_turn - monotonic()) > _SHORT_WAIT_SECONDS and pages_of(request):
+            return await self._later(request, wait)
+        site.next_turn = monotonic() + delay
+        frontier_of(self._crawler).pause(slot_of(request), delay)
+        return None
+
+    async def _ask(self, site: _Site, url: URL, page: Request) -> Exception | None:
+        answers: list[tuple[str, int]] = []
         try:
-            response = await self._crawler.engine.download_async(request)
-        except Exception as error:  # the page's own request will meet the fault, and report it
-            logger.debug("No robots.txt from %s: %s", site, error)
-            return None, monotonic() + _SECONDS_UNTIL_ASKING_AGAIN
-        if response.status >= 500 or response.status == 429:
-            return None, monotonic() + _SECONDS_UNTIL_ASKING_AGAIN
-        text = response.body[:_BYTES_READ].decode("utf-8-sig", "replace")
-        return Protego.parse(text) if response.status < 300 else None, monotonic() + _SECONDS_KEPT
+            response = await self._crawler.engine.download_async(_request(url, page, answers))
+        except Exception as error:
+            status = answers[-1][1] if answers else 0
+            if _is_server_error(status):
+                self._note_fault(site, f"the server answered {status}")
+            elif 200 <= status < 300 and isinstance(error, _BROKEN):
+                self._note_fault(site, "it was cut short")
+            elif status < 400 and (own := _own_error(error, is_redirected=bool(answers))):
+                return own
+            else:  # such as endless redirects, which the RFC counts as no file
+                self._note_rules(site, None)
+        else:
+            if _is_server_error(status := response.status):
+                self._note_fault(site, f"the server answered {status}", retry_after(response))
+            else:
+                self._note_rules(site, Rules(response.body, self._token) if status < 300 else None)
+        finally:
+            site.asking = None
+        return None
+
+    def _note_rules(self, site: _Site, rules: Rules | None) -> None:
+        site.rules, site.fault, site.faults_in_a_row = rules, None, 0
+        site.expiry = monotonic() + _SECONDS_KEPT
+
+    def _note_fault(self, site: _Site, cause: str, asked_wait: float = 0) -> None:
+        site.will_retry = site.faults_in_a_row < self._retries and asked_wait <= self._longest_wait
+        wait: float = _SECONDS_UNTIL_ASKING_AGAIN
+        if site.will_retry:
+            wait = _FIRST_BACKOFF_SECONDS * 2**site.faults_in_a_row
+        site.expiry = monotonic() + max(wait, min(asked_wait, self._longest_wait))
+        site.fault = cause
+        site.faults_in_a_row += 1
+
+
+def _request(url: URL, page: Request, answers: list[tuple[str, int]]) -> Request:
+    """It goes the way that the page will, so a page with a proxy does not give us away."""
+    meta: dict[str, Any] = {"dont_obey_robotstxt": True, "dont_retry": True}
+    meta |= {ANSWERS: answers, FIRST_BYTES: BYTES_READ, "proxy": page.meta.get("proxy")}
+    headers = {"Proxy-Authorization": page.headers.get("Proxy-Authorization")}
+    return Request(
+        URL("/robots.txt", url.href).href,
+        headers={name: value for name, value in headers.items() if value},
+        meta={name: value for name, value in meta.items() if value is not None},
+    )
+
+
+def _is_server_error(status: int) -> bool:
+    return status >= 500 or status == 429
+
+
+def _own_error(error: Exception, *, is_redirected: bool) -> Exception | None:
+    """What a page gets where the host is down: not a refusal, but the reason."""
+    if isinstance(error, _BROKEN) or (is_redirected and isinstance(error, _UNREACHED)):
+        named = type(error)(f"{str(error).removesuffix('.')} (asking for robots.txt).")
+        named.__cause__ = error.__cause__
+        return named
+    if isinstance(error, PageError):
+        return error if error.problem.code == Code.TLS or not is_redirected else None
+    return error if isinstance(error, _UNREACHED) else None

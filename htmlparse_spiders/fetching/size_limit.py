@@ -16,10 +16,16 @@ from htmlparse_spiders.fetching.retries import RetryMiddleware
 
 HTML_ONLY = "htmlparse_html_only"
 """The `meta` key of a request whose body is dropped unless it is HTML."""
+FIRST_BYTES = "htmlparse_first_bytes"
+"""The `meta` key of how much is wanted of a body. A longer one is cut there, not refused."""
 
 
 def too_large(limit: int) -> PageError:
     return PageError(Code.TOO_LARGE, f"The body is over the limit of {limit:,} bytes (--max-size).")
+
+
+def _is_ours(request: Request) -> bool:
+    return bool(request.meta.get(HTML_ONLY) or request.meta.get(FIRST_BYTES))
 
 
 class SizeLimitMiddleware:
@@ -47,13 +53,16 @@ class SizeLimitMiddleware:
     def process_response(self, request: Request, response: Response) -> Request | Response:
         names = listed(response.headers, "Content-Encoding")
         # A server may compress unasked, and a page of ours is no use until it is decoded.
-        if not (names and response.body and (self._compresses or request.meta.get(HTML_ONLY))):
+        if not (names and response.body and (self._compresses or _is_ours(request))):
             return response
-        limit = request.meta.get("download_maxsize", self._max_size)
+        wanted = request.meta.get(FIRST_BYTES)
+        limit = wanted or request.meta.get("download_maxsize", self._max_size)
         try:
             body = codings.decode_body(response.body, names, limit)
-        except codings.BodyTooLarge:
-            raise too_large(limit) from None
+        except codings.BodyTooLarge as error:
+            if not wanted:
+                raise too_large(limit) from None
+            body = error.start
         except codings.DamagedBody as error:
             is_unknown = isinstance(error, codings.UnknownCoding)
             if "download_stopped" in response.flags or (

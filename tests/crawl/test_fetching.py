@@ -152,17 +152,12 @@ def test_passing_failures_are_retried_twice_and_others_never(site):
     def drop(handler):
         handler.close_connection = True
 
-    def closing(body, status, **headers):
-        """A request that is dropped on a used connection is sent again, which is no retry."""
-        return reply(body, status, Connection="close", **headers)
-
-    site.add("/robots.txt", closing("", 404))
     urls = [
-        site.add("/recovers", in_turn(closing("", 503), drop, closing(article(), 200))),
-        site.add("/down", closing("", 500)),
+        site.add("/recovers", in_turn(reply("", 503), drop, reply(article()))),
+        site.add("/down", reply("", 500)),
         site.add("/drops", drop),
-        site.add("/missing", closing("", 404)),
-        site.add("/come-back-tomorrow", closing("", 429, Retry_After=86400)),
+        site.add("/missing", reply("", 404)),
+        site.add("/come-back-tomorrow", reply("", 429, Retry_After=86400)),
     ]
     assert outcome(crawl(urls)[urls[0]]) == "ok"
     assert [len(site.hits_on(url.removeprefix(site.url))) for url in urls] == [3, 3, 3, 1, 1]

@@ -143,7 +143,8 @@ def test_rotating_middleware_works_with_our_spider(tmp_path):
 def test_a_proxy_that_refuses_a_tunnel_is_named_without_its_password(site):
     site.default = reply("", 407)
     [record] = crawl(["https://far.test/"], "--proxy", with_password(site)).values()
-    assert record["error"] == {"code": "connection", "message": "The proxy answered 407."}
+    assert outcome(record) == "connection"
+    assert record["error"]["message"] == "The proxy answered 407 (asking for robots.txt)."
 
 
 def test_a_repeated_proxy_option_is_refused(site):
