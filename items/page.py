@@ -23,6 +23,8 @@ class Fetch:
     rendered: bool = False
     render_error: str | None = None
     """Why `render=auto` fell back on the plain answer."""
+    asked_with: dict[str, Any] = field(default_factory=dict, repr=False)
+    """The `headers` and `meta` of a request that asks for this page in the same way."""
 
 
 @dataclass(slots=True)

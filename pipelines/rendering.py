@@ -2,17 +2,20 @@
 
 import asyncio
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from htmlparse_spiders.crawl.frontier import frontier_of
 from htmlparse_spiders.crawl.ledger import Unfinished
+from htmlparse_spiders.crawl.meta import slot_of
 from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.fetching.failures import problem_of
 from htmlparse_spiders.fetching.responses import read_response
-from htmlparse_spiders.items import Page, PrimaryContent
+from htmlparse_spiders.items import Fetch, Page, PrimaryContent
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
 from htmlparse_spiders.rendering.browser_path import find_browser
 from htmlparse_spiders.rendering.middleware import BROWSER
@@ -29,6 +32,7 @@ class RenderingPipeline:
         self._rendering = rendering
         self._browser = find_browser(crawler.settings["HTMLPARSE_BROWSER"])
         self._places = asyncio.Semaphore(crawler.settings.getint("HTMLPARSE_RENDER_PAGES"))
+        self._places_by_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -42,7 +46,7 @@ class RenderingPipeline:
         if not self._is_wanted(item.content):
             return item
         try:
-            read_response(item, await self._render(item.fetch.final_url))
+            read_response(item, await self._render(item.fetch))
         except Unfinished:
             raise
         except Exception as error:
@@ -62,8 +66,9 @@ class RenderingPipeline:
         is_challenge = _CHALLENGES.intersection(content.access_restrictions)
         return not is_challenge and (self._rendering.always or content.is_script_shell)
 
-    async def _render(self, url: str) -> Response:
-        meta = {
+    async def _render(self, fetch: Fetch) -> Response:
+        meta = fetch.asked_with.get("meta", {}) | {
+            "verbatim_url": True,
             BROWSER: self._browser,
             "wait_for": self._rendering.wait_for,
             "download_timeout": self._crawler.settings.getfloat("HTMLPARSE_RENDER_TIMEOUT"),
@@ -71,8 +76,11 @@ class RenderingPipeline:
             "dont_redirect": True,
         }
         engine = self._crawler.engine
-        async with self._places:
+        request = Request(fetch.final_url, headers=fetch.asked_with.get("headers"), meta=meta)
+        host = slot_of(request)
+        hosts_places = asyncio.Semaphore(frontier_of(self._crawler).places(host))
+        async with self._places_by_host.setdefault(host, hosts_places), self._places:
             # After Ctrl-C or a fault, a resumed run renders the pages that were still waiting.
             if not engine.running or run_of(self._crawler).fault:
                 raise Unfinished
-            return await engine.download_async(Request(url, meta=meta))
+            return await engine.download_async(request)

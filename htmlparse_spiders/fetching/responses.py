@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from http.client import responses as status_phrases
+from typing import Any
 
 from scrapy.http import Headers, Response, TextResponse
 
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.fetching.codings import starts_as_markup
+from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Fetch, Page
 
@@ -16,6 +18,7 @@ ANSWERS = "htmlparse_answers"
 """The `meta` key of a list that gets each hop's (URL, status), even if its body then fails."""
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
+_WAY_OF_ASKING = ("proxy", "cookiejar", "dont_merge_cookies", "dont_obey_robotstxt", SET_COOKIES)
 _UNKNOWN_TYPES = ("application/unknown", "unknown/unknown")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
@@ -37,6 +40,7 @@ def read_response(page: Page, response: Response) -> None:
     headers = header_text(response.headers)
     rendered = "playwright" in response.flags
     page.fetch = Fetch(response.url, response.status, datetime.now(UTC), headers, rendered)
+    page.fetch.asked_with = _asked_with(response)
     kind = media_type(response.headers)
     page.html = page.error = None
     if kind in HTML_TYPES or (not kind and starts_as_markup(response.body)):
@@ -52,6 +56,16 @@ def read_response(page: Page, response: Response) -> None:
         page.error = Problem(
             Code.NOT_HTML, f"The answer is not HTML: its type is {kind or 'none'}."
         )
+
+
+def _asked_with(response: Response) -> dict[str, Any]:
+    if not (request := response.request):
+        return {}
+    meta = {name: request.meta[name] for name in _WAY_OF_ASKING if name in request.meta}
+    # Only the cookies that led here: with this answer's own, a site may give another page.
+    if "Set-Cookie" in response.headers and SET_COOKIES in meta:
+        meta[SET_COOKIES] = meta[SET_COOKIES][:-1]
+    return {"headers": dict(request.headers.items()), "meta": meta}
 
 
 def header_text(headers: Headers) -> dict[str, str]:

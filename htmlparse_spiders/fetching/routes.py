@@ -49,17 +49,17 @@ class Router:
         _, connection = await asyncio.get_running_loop().create_connection(Connection, sock=sock)
         try:
             if proxy and proxy.endpoint.is_secure:
-                await self._secure(connection, proxy.endpoint.host)
+                await self.secure(connection, proxy.endpoint.host)
             if proxy and (site.is_secure or always_tunnel):
                 await _tunnel(connection, site, proxy)
             if site.is_secure:
-                await self._secure(connection, site.host)
+                await self.secure(connection, site.host)
         except BaseException:
             connection.close()
             raise
         return connection
 
-    async def _secure(self, connection: Connection, host: str) -> None:
+    async def secure(self, connection: Connection, host: str) -> None:
         # Bytes sent ahead of the handshake would pass for the site's own.
         if not connection.is_quiet:
             raise PageError(Code.TLS, "The TLS handshake failed: the other side spoke first.")

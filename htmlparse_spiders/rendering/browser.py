@@ -4,22 +4,28 @@ import asyncio
 import os
 import socket
 from contextlib import suppress
+from time import monotonic
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 from playwright.async_api import Error as BrowserError
+from playwright.async_api import Page
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
+from htmlparse_spiders.crawl.frontier import frontier_of
+from htmlparse_spiders.crawl.meta import slot_of
 from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
 from htmlparse_spiders.rendering.gateway import Gateway
+from htmlparse_spiders.rendering.identity import Identity
 from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
+from htmlparse_spiders.rendering.trust import gateway_certificate, has_own_trust
 from htmlparse_spiders.rendering.visit import Visit, render_failure
 
 _CLOSING_SECONDS = 10
@@ -39,6 +45,10 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         super().__init__(crawler)
         self._settings = crawler.settings
         self._router = Router(crawler.settings)
+        self._gateway_tls, flags = None, _FLAGS
+        if has_own_trust(crawler.settings):
+            self._gateway_tls, flag = gateway_certificate()
+            flags = [*flags, flag]
         # Bound and never listening: the proxy for whatever the browser does outside a page.
         self._dead_end = socket.socket()
         self._dead_end.bind(("127.0.0.1", 0))
@@ -48,7 +58,7 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         self.config.navigation_timeout_ms = 0
         self.config.launch_options = {
             "executable_path": executable,
-            "args": _FLAGS,
+            "args": flags,
             "proxy": {"server": nowhere, "bypass": _NO_BYPASS},
             "chromium_sandbox": os.geteuid() != 0,  # Chromium refuses a sandbox to root
             "handle_sigint": False,
@@ -70,24 +80,22 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     async def render(self, request: Request) -> Response:
         await self._start_browser()
         settings = self._settings
-        seconds, max_bytes = (
-            request.meta["download_timeout"],
-            settings.getint("HTMLPARSE_RENDER_MAXSIZE"),
+        max_bytes = settings.getint("HTMLPARSE_RENDER_MAXSIZE")
+        meta = request.meta
+        visit = Visit(
+            meta["wait_for"], settings.getint("DOWNLOAD_MAXSIZE"), meta["download_timeout"]
         )
-        visit = Visit(request.meta["wait_for"], settings.getint("DOWNLOAD_MAXSIZE"))
         async with Gateway(
             self._router,
             proxy_for(request, settings),
+            self._gateway_tls,
             max_bytes,
             lambda: visit.fail(f"it loads over {max_bytes:,} bytes (HTMLPARSE_RENDER_MAXSIZE)"),
         ) as gateway:
             name = uuid4().hex
-            work = asyncio.create_task(self._load(request.url, name, gateway, visit))
+            work = asyncio.create_task(self._load(request, name, gateway, visit))
             try:
-                return await asyncio.wait_for(visit.result, seconds)
-            except TimeoutError:
-                cause = f"after {seconds:g} s, still waiting for {visit.waiting_for}"
-                raise render_failure(cause) from None
+                return await visit.outcome()
             except PageError:
                 if refusal := gateway.refusals.get(urlsplit(visit.last_navigation).hostname or ""):
                     raise PageError(refusal.code, refusal.message) from None
@@ -105,23 +113,49 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
             run_of(self._crawler).fail(f"the browser did not start: {cause[:300]}")
             raise render_failure("the browser did not start") from error
 
-    async def _load(self, url: str, context_name: str, gateway: Gateway, visit: Visit) -> None:
+    async def _wait_for_turn(self, host: str) -> None:
+        """A render is one more request to its host, and keeps the same delay as the others."""
+        frontier = frontier_of(self._crawler)
+        delay = frontier.delay(host)
+        if slot := self._crawler.engine.downloader.slots.get(host):
+            while delay and (wait := slot.lastseen + delay - monotonic()) > 0:
+                frontier.pause(host, wait + delay)
+                await asyncio.sleep(wait)
+            slot.lastseen = monotonic()
+        frontier.pause(host, delay)
+
+    async def _load(
+        self, request: Request, context_name: str, gateway: Gateway, visit: Visit
+    ) -> None:
+        identity = Identity(request)
+
+        async def prepare(page: Page, _: object) -> None:
+            try:
+                await visit.prepare(page)
+                await identity.give_to(page)
+            except BrowserError as error:  # scrapy-playwright would log it, and load the page
+                if not page.is_closed():
+                    visit.fail(error.message.partition("\n")[0][:300])
+            with visit.off_the_clock():
+                await self._wait_for_turn(slot_of(request))
+
         meta = {
+            "verbatim_url": True,
             "playwright": True,
             "playwright_include_page": True,
             "playwright_context": context_name,
             "playwright_context_kwargs": {
                 "proxy": {"server": gateway.url, "bypass": _NO_BYPASS},
-                "user_agent": self._settings["USER_AGENT"],
+                **identity.context_options,
                 "service_workers": "block",
                 "accept_downloads": False,
             },
-            "playwright_page_goto_kwargs": {"wait_until": "commit"},
-            "playwright_page_init_callback": visit.prepare,
+            "playwright_page_goto_kwargs": {"wait_until": "commit", "referer": identity.referer},
+            "playwright_page_init_callback": prepare,
             "playwright_page_methods": [PageMethod(visit.watch)],
         }
         try:
-            await self.download_request(Request(url, meta=meta))
+            await self.download_request(Request(request.url, meta=meta))
         except PageError as error:
             if not visit.result.done():
                 visit.result.set_exception(error)

@@ -4,10 +4,12 @@ A browser's request interception misses redirects, WebSockets, workers and popup
 """
 
 import asyncio
+import socket
+import ssl
 from asyncio import StreamReader, StreamWriter, WriteTransport
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Self
+from typing import Self, cast
 
 from scrapy.exceptions import (
     CannotResolveHostError,
@@ -23,21 +25,27 @@ from htmlparse_spiders.fetching.routes import Route, Router
 _NO_AUTHENTICATION = b"\x05\x00"
 _CONNECT_TO_NAME = b"\x05\x01\x00\x03"  # the only request that Chromium makes for a page
 _GRANTED = b"\x05\x00\x00\x01" + bytes(6)
+_TLS_HANDSHAKE = b"\x16"
 _MAX_CONNECTIONS = 256
 
 
 class Gateway:
-    """It listens on loopback for one render, and calls `on_overflow` past `max_bytes`."""
+    """It listens on loopback for one render, and calls `on_overflow` past `max_bytes`.
+
+    With `tls`, it checks the sites' certificates in the browser's place; see `trust`.
+    """
 
     def __init__(
         self,
         router: Router,
         upstream: Proxy | None,
+        tls: ssl.SSLContext | None,
         max_bytes: int,
         on_overflow: Callable[[], None],
     ) -> None:
         self._router = router
         self._upstream = upstream
+        self._tls = tls
         self._bytes_left = max_bytes
         self._on_overflow = on_overflow
         self._tunnels: set[asyncio.Task[None]] = set()
@@ -76,19 +84,28 @@ class Gateway:
             port = int.from_bytes(await reader.readexactly(2))
             site = Endpoint(host.strip("[]"), port)
             try:
-                far = await self._router.open(Route(site, self._upstream), always_tunnel=True)
+                await self._join(reader, writer, site)
             except PageError as error:
                 self.refusals[site.host] = error.problem
-                return
             except (CannotResolveHostError, DownloadConnectionRefusedError, DownloadFailedError):
                 return
-            try:
-                writer.write(_GRANTED)
-                await asyncio.gather(
-                    self._pass(reader, far.transport), self._pass(far, writer.transport)
-                )
-            finally:
-                far.close()
+
+    async def _join(self, reader: StreamReader, writer: StreamWriter, site: Endpoint) -> None:
+        far = await self._router.open(Route(site, self._upstream), always_tunnel=True)
+        try:
+            near = cast("asyncio.Transport", writer.transport)
+            near.pause_reading()  # a handshake's first bytes must not be read before it starts
+            writer.write(_GRANTED)
+            if self._tls and await _peek(near) == _TLS_HANDSHAKE:
+                await self._router.secure(far, site.host)
+                await writer.start_tls(self._tls)
+            else:
+                near.resume_reading()
+            await asyncio.gather(
+                self._pass(reader, far.transport), self._pass(far, writer.transport)
+            )
+        finally:
+            far.close()
 
     async def _pass(self, reader: StreamReader | Connection, writer: WriteTransport) -> None:
         """What waits to be written is bounded by the page's limit on bytes."""
@@ -100,3 +117,15 @@ class Gateway:
                     break
                 writer.write(chunk)
         writer.close()
+
+
+async def _peek(transport: asyncio.Transport) -> bytes:
+    """The next byte, which stays unread."""
+    loop, is_readable = asyncio.get_running_loop(), asyncio.Event()
+    with transport.get_extra_info("socket").dup() as twin:
+        loop.add_reader(twin, is_readable.set)
+        try:
+            await is_readable.wait()
+        finally:
+            loop.remove_reader(twin)
+        return bytes(twin.recv(1, socket.MSG_PEEK))

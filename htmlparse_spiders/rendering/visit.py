@@ -1,44 +1,21 @@
 """Watching one page in the browser until its content has settled."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import inf
 from time import monotonic
-from typing import Any
 
 from playwright.async_api import Dialog, Page, Request, Response
 from playwright.async_api import Error as BrowserError
 from scrapy.http import HtmlResponse
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.rendering.settling import COUNT_TIMERS, LOOK, Settling
 
 _POLL_SECONDS = 0.1
-_QUIET_SECONDS = 0.4
-# A page that polls or keeps timers is never idle, so unchanged text must be enough in the end.
-_PATIENCE_SECONDS = 3
-_LITTLE_TEXT = 500
+_LAST_LOOK_SECONDS = 1.5  # before the limit, which leaves time to read the page
 _MAX_DIALOGS = 50
-_BRINGS_CONTENT = ("document", "script", "xhr", "fetch")
-
-_COUNT_TIMERS = f"""{{
-  const pending = new Set(), set = setTimeout, clear = clearTimeout;
-  Object.defineProperty(window, "__htmlparseTimers", {{value: pending}});
-  window.setTimeout = (work, delay, ...rest) => {{
-    const id = set(work, delay, ...rest);
-    if (!(delay > {_PATIENCE_SECONDS * 1000})) {{
-      pending.add(id);
-      set(() => pending.delete(id), delay);
-    }}
-    return id;
-  }};
-  window.clearTimeout = id => {{ pending.delete(id); clear(id); }};
-}}"""
-# Digits are left out, so that a clock or a counter is no change.
-_LOOK = """selector => ({
-  text: (document.body?.innerText ?? "").replace(/[\\d\\s]/g, "").length,
-  size: document.documentElement?.outerHTML.length ?? 0,
-  busy: document.readyState == "loading" || window.__htmlparseTimers?.size > 0,
-  found: !selector || document.querySelector(selector) != null,
-})"""
 
 
 def render_failure(cause: str) -> PageError:
@@ -46,70 +23,76 @@ def render_failure(cause: str) -> PageError:
 
 
 class Visit:
-    def __init__(self, wait_for: str | None, max_size: int) -> None:
+    def __init__(self, wait_for: str | None, max_size: int, seconds: float) -> None:
         self.result: asyncio.Future[HtmlResponse] = asyncio.get_running_loop().create_future()
-        self.waiting_for = "the page to load"
         self.last_navigation = ""
         self._wait_for = wait_for
         self._max_size = max_size
-        self._loading: set[Request] = set()
+        self._seconds = seconds
+        self._deadline = monotonic() + seconds
+        self._settling = Settling(wait_for)
         self._answer: Response | None = None
         self._dialogs = 0
+
+    async def outcome(self) -> HtmlResponse:
+        while not self.result.done():
+            if (left := self._deadline - monotonic()) <= 0:
+                self.fail(
+                    f"after {self._seconds:g} s, still waiting for {self._settling.waiting_for}"
+                )
+            await asyncio.wait([self.result], timeout=min(left, 1))
+        return self.result.result()
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        left, self._deadline = self._deadline - monotonic(), inf
+        try:
+            yield
+        finally:
+            self._deadline = monotonic() + left
 
     def fail(self, cause: str) -> None:
         if not self.result.done():
             self.result.set_exception(render_failure(cause))
 
-    async def prepare(self, page: Page, _: object) -> None:
+    async def prepare(self, page: Page) -> None:
         def is_main(request: Request) -> bool:
             return request.is_navigation_request() and request.frame == page.main_frame
 
         def on_request(request: Request) -> None:
             if is_main(request):
                 self.last_navigation = request.url
-            if request.resource_type in _BRINGS_CONTENT:
-                self._loading.add(request)
+            self._settling.on_request(request)
 
         def on_response(response: Response) -> None:
             if is_main(response.request):
                 self._answer = response
+            self._settling.on_response(response)
 
-        self._loading.clear()  # after a browser's crash, this is a second try
+        self._settling = Settling(self._wait_for)  # after a browser's crash, this is a second try
         page.on("request", on_request)
         page.on("response", on_response)
-        page.on("requestfinished", lambda request: self._loading.discard(request))
-        page.on("requestfailed", lambda request: self._loading.discard(request))
+        page.on("requestfinished", self._settling.on_end)
+        page.on("requestfailed", self._settling.on_end)
         page.on("crash", lambda _: self.fail("the page crashed, or took too much memory"))
         page.on("download", lambda _: self.fail("the page started a download"))
         page.context.on("dialog", self._dismiss)
         page.context.on("page", _close_popup)
-        await page.add_init_script(_COUNT_TIMERS)
+        await page.add_init_script(COUNT_TIMERS)
 
     async def watch(self, page: Page) -> None:
-        length, changed = None, monotonic()
         while not self.result.done():
             await asyncio.sleep(_POLL_SECONDS)
             try:
-                look = await page.evaluate(_LOOK, self._wait_for)
-                if look["text"] != length:
-                    length, changed = look["text"], monotonic()
+                look = await page.evaluate(LOOK, [self._wait_for, self._max_size])
                 self._check_size(look["size"])
-                if self._has_settled(look, monotonic() - changed):
+                is_last_look = self._deadline - monotonic() < _LAST_LOOK_SECONDS
+                if self._settling.is_over(look, is_last_look=is_last_look):
                     await self._capture(page)
             except BrowserError as error:
                 if "navigat" not in error.message:
                     raise
-                length = None
-
-    def _has_settled(self, look: dict[str, Any], quiet: float) -> bool:
-        self.waiting_for = "its content to settle" if look["found"] else repr(self._wait_for)
-        has_little = look["text"] < _LITTLE_TEXT and not self._wait_for
-        if not look["found"]:
-            return False
-        if self._loading and has_little:
-            return quiet >= 3 * _PATIENCE_SECONDS
-        is_busy = look["busy"] or self._loading or has_little
-        return quiet >= (_PATIENCE_SECONDS if is_busy else _QUIET_SECONDS)
+                self._settling.restart()
 
     async def _capture(self, page: Page) -> None:
         answer = self._answer
