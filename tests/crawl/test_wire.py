@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from htmlparse_spiders.fetching.codings import BodyTooLarge, DamagedBody, decode_body, zstd
 from tests.support.commands import crawl, outcome, program
+from tests.support.proxies import Authority
 from tests.support.servers import Site, SlowArticle, article, redirect, reply
 
 WORDS = " ".join(f"w{n}" for n in random.Random(1).sample(range(10**6), 30_000))
@@ -152,6 +153,18 @@ def test_a_page_is_a_success_just_when_chromium_shows_it_whole(site, chromium):
     assert texts == {f"New tide tables {WORDS} THE-END"}
 
 
+def test_tls_changes_none_of_that(tmp_path):
+    authority = Authority(tmp_path)
+    routes = WHOLE | DAMAGED | {"large": answer(HTML, body=b" " * 2_500_000 + PAGE)}
+    with Site(tls=authority.context()) as site:
+        urls = {name: site.add(f"/{name}", route) for name, route in routes.items()}
+        options = ("--formats", "html_parser", "-s", "RETRY_TIMES=0")
+        records = crawl(list(urls.values()), *options, env=authority.env)
+    failed = {name: outcome(records[url]) for name, url in urls.items() if records[url]["error"]}
+    assert failed == dict.fromkeys(DAMAGED, "connection")
+    assert records[urls["large"]]["html_parser"]["text"].endswith("THE-END")
+
+
 def test_redirects_and_refreshes_end_where_chromium_ends(site, chromium):
     def refresh(content, before="", **headers):
         return reply(f'{before}<meta http-equiv="Refresh" content="{content}">', **headers)
@@ -177,6 +190,7 @@ def test_redirects_and_refreshes_end_where_chromium_ends(site, chromium):
         redirect("/end?"),
     ]
     urls = [site.add(f"/start/{n}", route) for n, route in enumerate(routes)]
+    urls.append(site.url + "/listed?a[]=1|2&b={c}^`%zz")
     records = crawl(urls, "--formats", "html_parser")
     asked_by_us, theirs = {hit.path for hit in site.hits}, {}
     site.hits.clear()
