@@ -13,7 +13,7 @@ from htmlparse_spiders.extraction.body.visibility import (
     Viewer,
     class_view,
     holds_prose,
-    is_tex,
+    is_formula_source,
 )
 from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, is_picture
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
@@ -173,7 +173,7 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                 continue
             tag = child.tag
             kind = _KINDS.get(tag, _INLINE)
-            if kind >= _SKIP and (kind == _SKIP or not is_tex(child)):
+            if kind >= _SKIP and (kind == _SKIP or not is_formula_source(child)):
                 continue
             names = child.attr("class") or ""
             view = views.get(names)
@@ -311,9 +311,11 @@ def _is_in_code(outline: Outline, node: int) -> bool:
 
 
 def _object_as(element: Element) -> tuple[str, int]:
-    """An image or an embed; or, with no file of its own or much text, only what it holds."""
+    """An image or an embed; or only what it holds, where that says more."""
     if element.tag == "object" and (
-        not element.attr("data") or len(element.text.strip()) > _LONGEST_FALLBACK
+        not element.attr("data")
+        or len(element.text.strip()) > _LONGEST_FALLBACK
+        or (element.find("img") is not None and not is_picture(element))
     ):
         return "span", _INLINE
     return "img" if is_picture(element) else "embed", _MEDIA

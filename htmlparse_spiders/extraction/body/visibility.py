@@ -34,14 +34,14 @@ _NAMES = {
     View.LIKE_TABS: "tabs tabbed-labels nav-tabs ui-tabs-nav tab-list tabs-list tabs-nav tab-nav",
     View.LIKE_CODE: """code code-block codeblock codeBlock code_block code-snippet code-sample
         code-example codebox sourcecode source-code sourceCode programlisting literal-block
-        fragment highlight hljs shiki prettyprint codehilite verbatim font-mono""",
+        fragment highlight hljs shiki prettyprint codehilite verbatim font-mono cm-content""",
     View.HIDDEN: "hidden hide d-none is-hidden u-hidden",
     View.SIGNATURE: SPREAD_SIGNATURES,
     View.POST: " ".join(POST_CLASSES),
     View.FORMULA: """katex katex-display MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display
         MathJax_CHTML MJXc-display MathJax_MathML mwe-math-element""",
     # Highlighters and editors that show code without a <pre>.
-    View.CODE: """syntaxhighlighter cm-content CodeMirror-code crayon-pre blob-wrapper view-lines
+    View.CODE: """syntaxhighlighter CodeMirror-code crayon-pre blob-wrapper view-lines
         ace_text-layer w3-code""",
     View.LIKE_PERMALINK: "headerlink hash-link header-anchor copiable-anchor copiable-link",
     View.LIKE_NUMBERS: """linenos lineno linenodiv line-number line-numbers-rows
@@ -58,9 +58,12 @@ _PRECEDENCE = list(_NAMES)
 _SPECIAL = frozenset(_VIEW_OF_NAME)
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]!?(?:block|flex|inline|grid|table|contents)")
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
-_CODE_STYLE = re.compile(r"(?=.*white-space\s*+:\s*+pre).*mono", re.I | re.S)
-_MARKED = "[hidden], [style*=none i], [style*=hidden i], [style*=mono], [role=tablist], dialog"
-_NEVER_IN_CODE = ("pre", "p", "h1", "h2", "h3", "h4", "ul", "img", "iframe", "script", "ins")
+_CODE_STYLE = re.compile(r"(?=.*mono).*white-space: ?pre|.*white-space: ?pre(?!-)", re.S)
+_CODE_NAME = re.compile(r"(?<![a-z])code[-_]?(?:block|snippet|sample|listing)|\blanguage-", re.I)
+# A common plug-in for adverts calls each of its slots "code-block code-block-3".
+_SURE_CODE_NAME = re.compile(r"(?!.*-\d).*(?<!\S)code[-_]?(?:block|snippet|sample)(?!\S)", re.I)
+_MARKED = "[hidden], [style*=none i], [style*=hidden i], div[style*=pre], [role=tablist], dialog"
+_NEVER_IN_CODE = "pre p h1 h2 h3 h4 ul th blockquote form img iframe script style ins".split()  # noqa: SIM905
 _CODE_SIGN = re.compile(r"\w\(|[{}=]|;\s*+\n|</|\s--?[a-z]|^\s*+\$ ", re.M)
 _NUMBERS = re.compile(r"\s*+\d[\d\s.:|]*+")
 _LETTER = re.compile(r"[^\W\d]")
@@ -76,7 +79,8 @@ _MOST_CHARS_READ = 20_000_000
 def class_view(classes: str) -> View:
     names = classes.split()
     if _SPECIAL.isdisjoint(names):
-        return View.SHOWN
+        is_named = ("ode" in classes or "language-" in classes) and _CODE_NAME.search(classes)
+        return View.LIKE_CODE if is_named else View.SHOWN
     view = max(map(_VIEW_OF_NAME.__getitem__, _SPECIAL.intersection(names)), key=_PRECEDENCE.index)
     if view == View.HIDDEN and (_SHOWN_WHEN_WIDE.search(classes) or PANEL_NAME.search(classes)):
         return View.SHOWN
@@ -103,7 +107,7 @@ class Viewer:
         if marked in (View.PANEL, View.LABEL, View.NEVER_TEXT):
             return marked
         view = by_class if by_class < View.LIKE_NUMBERS else self._settle(element, by_class)
-        if view == View.POST and not post_url(element):
+        if view == View.POST and element.tag != "blockquote" and not post_url(element):
             return View.SHOWN
         if view == View.FORMULA and _is_followed_by_source(element):
             return View.NEVER_TEXT
@@ -149,11 +153,14 @@ class Viewer:
         if next(element.iter_elements(_NEVER_IN_CODE), None) is not None:
             return False
         text = self._text(element).strip()
-        if element.attr("data-lang") or element.attr("data-language"):
+        language = element.attr("data-lang") or element.attr("data-language")
+        if language or element.select_one(".cm-line"):
             return bool(text)
         has_lines = "\n" in text or element.select_one("br, .line, div + div") is not None
         if element.tag == "code":
             return has_lines
+        if _SURE_CODE_NAME.match(element.attr("class") or "") and not element.select("a, table"):
+            return bool(text)
         return bool(_CODE_SIGN.search(text)) and (has_lines or element.has_class("fragment"))
 
     def _is_more_than_links(self, panel: Element) -> bool:
@@ -181,8 +188,8 @@ def holds_prose(element: Element) -> bool:
     return len(collapse(text)) + 2 * dense - _CHARS_A_LINK * links >= _LEAST_PROSE
 
 
-def is_tex(script: Element) -> bool:
-    return (script.attr("type") or "").startswith("math/tex")
+def is_formula_source(script: Element) -> bool:
+    return (script.attr("type") or "").startswith("math/")
 
 
 def _attribute_view(element: Element) -> View:
@@ -210,8 +217,12 @@ def _stands_alone(element: Element) -> bool:
 
 
 def _is_followed_by_source(formula: Element) -> bool:
-    """MathJax 2 leaves the TeX in a script after what it draws."""
+    """MathJax 2 leaves the source in a script after what it draws."""
     following = formula.next_sibling
     if isinstance(following, Text) and following.data.isspace():
         following = following.next_sibling
-    return isinstance(following, Element) and following.tag == "script" and is_tex(following)
+    return (
+        isinstance(following, Element)
+        and following.tag == "script"
+        and is_formula_source(following)
+    )

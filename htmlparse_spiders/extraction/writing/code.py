@@ -17,6 +17,7 @@ _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper",
 _LINE = re.compile(r"(?<!\S)(?:[\w-]{1,40}[-_]|code)?line(?!\S)", re.I)
 _GUTTER = re.compile(r"(?<!\S)(?:gutter|lnt?|[\w-]*line[-_]?n(?:o|um)[\w-]*)(?!\S)", re.I)
 _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
+_TABLE_PARTS = frozenset({"table", "tbody", "tr"})
 _MOST_WRAPPERS = 7
 
 
@@ -77,7 +78,10 @@ def _laid_out(listing: Element, shown: set[Element]) -> tuple[str, list[str]]:
                 has_added_break = True
         elif isinstance(node, Text):
             text = node.data
-            if text.isspace() and "\n" in text and _is_line(node.next_sibling, _LINE_TAGS):
+            if text.isspace() and (
+                _is_line(node.parent, _TABLE_PARTS)
+                or ("\n" in text and _is_line(node.next_sibling, _LINE_TAGS))
+            ):
                 continue
             if text := text.removeprefix("\n") if has_added_break else text:
                 pieces.append(text)

@@ -17,7 +17,12 @@ _DEEPEST = 60
 def formula_markup(formula: Element) -> str:
     """MathML in allowlisted tags; else TeX between its delimiters; else what is drawn."""
     if formula.tag == "script":
-        return _tex(formula.text, is_display="display" in (formula.attr("type") or ""))
+        kind = formula.attr("type") or ""
+        if "mml" in kind and (inner := parse_fragment(formula.text).find("math")) is not None:
+            return _mathml(inner, is_display=False)
+        if "tex" not in kind:
+            return text_markup(collapse(formula.text))
+        return _tex(formula.text, is_display="display" in kind)
     if source := formula.attr("data-formula"):
         return text_markup(collapse(source))
     is_display = formula.attr("display") in ("block", "true") or any(

@@ -23,6 +23,7 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _BOXES = {f"{DONE} ": "[x] ", f"{OPEN} ": "[ ] "}
 _ITEM = re.compile(r"(?:[-*]|1[.)]) ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
+_DISPLAYED_TEX = re.compile(r"\\\[.*\\\]|\$\$[^$]*\$\$|\\begin\{.*\\end\{[\w*]+\}")
 _LISTING = ":has(> pre)"
 _MOST_LINES_A_CELL = 3
 
@@ -68,6 +69,9 @@ class _Writer:
     def _block(self, element: Element, previous: str) -> list[str]:
         tag = element.tag
         if tag == "p":
+            # An editor puts a line break for each line of TeX.
+            if len(element) > 2 and _DISPLAYED_TEX.fullmatch(element.text):
+                element.set_text(" ".join(element.strings))
             return [inline_markdown(element.children, tex=self._tex)]
         if tag in _HEADINGS:
             text = _CLOSING_HASHES.sub(r"\\\g<0>", self._line(element.children, " "))

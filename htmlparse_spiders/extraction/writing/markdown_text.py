@@ -23,7 +23,7 @@ _TEX = (
 )
 _VERBATIM = re.compile(f"(?P<url>{_URL})|{_TEX}", re.I)
 _TEX_SIGN = re.compile(r"\\[a-zA-Z]{2}|[\w}][_^]\{|\w\^\w")
-_FORMULA = re.compile(r"(?!.*[a-zA-Z]{2}).*\w")
+_FORMULA = re.compile(r"(?!.*[a-zA-Z]{2}).*\w|.*\w(?:_\w\b| = )")
 _DELIMITED_TEX = re.compile(rf"\\[(\[][^<]{{0,200}}?(?:{_TEX_SIGN.pattern})")
 # TeX that a reader without maths would take for HTML, a link or code, and its harmless equal.
 _TEX_EQUALS = {"<": r"\lt ", ">": r"\gt ", "](": "] (", "]:": "] :", "`": "'", "$": r"\$"}

@@ -18,7 +18,7 @@ def is_post(embed: Element) -> bool:
 
 def quoted_text(post: Element) -> tuple[Outline, list[Block]]:
     """The post's words and who wrote them, without what only stands in while it loads."""
-    outline = outline_of([post])
+    outline = outline_of([post.find("blockquote") or post if post.tag in EMBED_TAGS else post])
     return outline, [
         block
         for block in outline.blocks
