@@ -230,6 +230,7 @@ WRITTEN = {
     ),
     "a command in a div": ('<div class="code-block">make all</div>', "```\nmake all\n```"),
     "a page builder's box": ('<div class="ct-code-block">Ada Quill</div>', "Ada Quill"),
+    "a translation": ('<div class="language-de" data-lang="de">Ebbe</div>', "Ebbe"),
     "a forum's quote": ('<div class="bbCodeBlock">Set a = 1<br>Done</div>', "Set a = 1  \nDone"),
     "a story named like an editor": ('<div class="cm-content"><p>Calm.</p></div>', "Calm."),
     "an advert's slot": ('<div class="code-block code-block-3">Buy now</div>', "Buy now"),

@@ -51,7 +51,7 @@ _NAMES = {
     View.NEVER_TEXT: """sr-only visually-hidden visuallyhidden screen-reader-text
         screen-reader-only show-for-sr element-invisible u-visually-hidden a11y-hidden offscreen
         copybtn copy-button copy-code-button copy-btn mw-editsection MathJax_Preview
-        viewcode-link srclink test-arrow ttc mlabels-right""",
+        viewcode-link srclink test-arrow ttname ttdeci ttdoc ttdef mlabels-right""",
 }
 _VIEW_OF_NAME = {name: view for view, names in _NAMES.items() for name in names.split()}
 _PRECEDENCE = list(_NAMES)
@@ -65,6 +65,7 @@ _SURE_CODE_NAME = re.compile(r"(?!.*-\d).*(?<!\S)code[-_]?(?:block|snippet|sampl
 _MARKED = "[hidden], [style*=none i], [style*=hidden i], div[style*=pre], [role=tablist], dialog"
 _NEVER_IN_CODE = "pre p h1 h2 h3 h4 ul th blockquote form img iframe script style ins".split()  # noqa: SIM905
 _CODE_SIGN = re.compile(r"\w\(|[{}=]|;\s*+\n|</|\s--?[a-z]|^\s*+\$ ", re.M)
+_IN_HEADING = ":is(h1, h2, h3, h4, h5, h6) > *"
 _NUMBERS = re.compile(r"\s*+\d[\d\s.:|]*+")
 _LETTER = re.compile(r"[^\W\d]")
 # One of these says as much as three letters.
@@ -144,7 +145,8 @@ class Viewer:
         # Some tools put these names on the line of code, or on the heading's own words.
         if hint == View.LIKE_NUMBERS:
             return View.NEVER_TEXT if _NUMBERS.fullmatch(self._text(element)) else View.SHOWN
-        is_heading = _LETTER.search(self._text(element)) and _stands_alone(element)
+        is_whole = element.matches(_IN_HEADING) and _stands_alone(element)
+        is_heading = is_whole and _LETTER.search(self._text(element))
         return View.SHOWN if is_heading else View.NEVER_TEXT
 
     def _is_code(self, element: Element) -> bool:
@@ -154,12 +156,13 @@ class Viewer:
             return False
         text = self._text(element).strip()
         language = element.attr("data-lang") or element.attr("data-language")
-        if language or element.select_one(".cm-line"):
+        names = element.attr("class") or ""
+        if (language and "code" in names.lower()) or element.select_one(".cm-line"):
             return bool(text)
         has_lines = "\n" in text or element.select_one("br, .line, div + div") is not None
         if element.tag == "code":
             return has_lines
-        if _SURE_CODE_NAME.match(element.attr("class") or "") and not element.select("a, table"):
+        if _SURE_CODE_NAME.match(names) and not element.select("a, table"):
             return bool(text)
         return bool(_CODE_SIGN.search(text)) and (has_lines or element.has_class("fragment"))
 
