@@ -1,6 +1,6 @@
 """Metadata and verdicts on the corpora: `python -m benchmarks.fields [--flagged]`.
 
-The rules were developed on folds 1 to 4, so fold 0 stands beside the whole.
+Each page meets rankers that were trained without its fifth of the hosts.
 """
 
 import argparse
@@ -11,10 +11,20 @@ from types import SimpleNamespace
 from typing import Any
 
 from benchmarks.corpora import DEFAULT_FOLDER, Page, load_corpora, scorer
+from benchmarks.held_out_rankers import HeldOutRankers
 from htmlparse_spiders import extract
 
 Outcome = tuple[str, bool, bool | None]
 """A figure's name, what we answered, and for an F1 figure the label."""
+
+# The outcomes that may be false alarms, and the answer to read for each.
+_TO_READ = {
+    "author where the label has none": "author",
+    "date where the label has none": "published",
+    "flagged: restrictions": "reason",
+    "flagged: sponsored": "title",
+    "pieces called not consumable": "reason",
+}
 
 
 def run(page: Page) -> dict[str, Any]:
@@ -51,14 +61,16 @@ def metadata_outcomes(
 ) -> Iterator[Outcome]:
     for name, is_right in score.metadata_scores(page, found):
         yield name, is_right, None
-    if not page["authors"]:
+    # The manuals have no labels, and few of their pages name an author or a date.
+    is_manual = page["corpus"] == "manuals"
+    if is_manual or not page.get("authors", True):
         yield "author where the label has none", bool(found["author"]), None
-    if not page["published"]:
+    if is_manual or not page.get("published", True):
         yield "date where the label has none", bool(found["published"]), None
     for flag in ("restrictions", "sponsored", "digest", "syndicated", "shell"):
         yield f"flagged: {flag}", bool(found[flag]), None
-    if page.get("type") == "article" and page["body"]:
-        yield "articles that are consumable", found["consumable"], None
+    if page["corpus"] == "recipes" or (page.get("type") == "article" and page.get("body")):
+        yield "pieces called not consumable", not found["consumable"], None
     if page.get("type") in ("listing", "collection"):
         yield "indexes that are not consumable", not found["consumable"], None
 
@@ -87,21 +99,21 @@ def main() -> None:
     )
     options = parser.parse_args()
     score = scorer(options.corpora)
-    for corpus, pages in load_corpora(options.corpora).items():
-        whole, held_out = defaultdict(list), defaultdict(list)
+    corpora = load_corpora(options.corpora)
+    rankers = HeldOutRankers([page for pages in corpora.values() for page in pages])
+    for corpus, pages in corpora.items():
+        answers = defaultdict(list)
         outcomes = verdict_outcomes if corpus == "verdicts" else metadata_outcomes
-        print(f"\n{corpus:36}{'all':30}fold 0")
+        print(f"\n{corpus}")
         for page in pages:
-            found = run(page)
+            with rankers.without(score.fold(page)):
+                found = run(page)
             for name, answer, label in outcomes(score, page, found):
-                whole[name].append((answer, label))
-                if score.fold(page) == 0:
-                    held_out[name].append((answer, label))
-            is_flagged = found["restrictions"] or found["sponsored"]
-            if options.flagged and is_flagged and corpus != "verdicts":
-                print(f"  ? {page['id']} {found['restrictions'] or 'sponsored'} {found['reason']}")
-        for name in sorted(whole):
-            print(f"  {name:34}{figure(whole[name]):30}{figure(held_out[name])}")
+                answers[name].append((answer, label))
+                if options.flagged and answer and (key := _TO_READ.get(name)):
+                    print(f"  ? {page['id']} {name}: {found[key]}")
+        for name in sorted(answers):
+            print(f"  {name:34}{figure(answers[name])}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Running the extractor on each page with a body model that never saw the page's host."""
+"""Running the extractor on each page with models that never saw the page's host."""
 
 import sys
 from contextlib import AbstractContextManager
@@ -11,6 +11,7 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.corpora import Page, scorer
+from benchmarks.held_out_rankers import HeldOutRankers
 from htmlparse_spiders import extract
 from htmlparse_spiders.extraction.body import finder
 from htmlparse_spiders.extraction.body.model import Model
@@ -34,9 +35,10 @@ class HeldOut:
         """Train the models that these pages need, so that no training is timed."""
         folds = {self._score.fold(page) for pages in corpora.values() for page in pages}
         self._models = {fold: self._model(fold) for fold in sorted(folds)}
+        self._rankers = HeldOutRankers(self._pages)
 
     def run(self, html: str, url: str | None) -> Any:
-        with self._model_for(html):
+        with self._model_for(html), self._rankers.without(self._fold_of[html]):
             return self._score.run_htmlparse(html, url)
 
     def print_details(self, pages: list[Page]) -> None:

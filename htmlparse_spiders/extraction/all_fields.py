@@ -1,9 +1,10 @@
 """Every field of `PrimaryContent` that extraction fills."""
 
 from htmlparse_spiders.extraction.field import Derived, Field, as_given
-from htmlparse_spiders.extraction.fields.author import AUTHOR, AUTHORS
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR, AUTHORS
 from htmlparse_spiders.extraction.fields.caption import IMAGE_CAPTION, IMAGE_CREDIT
-from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT, UPDATED_AT
+from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
+from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.language import LANGUAGE

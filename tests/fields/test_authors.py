@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fields.pages import article, content, json_ld, meta
+from tests.fields.pages import PROSE, article, content, json_ld, meta
 
 
 @pytest.mark.parametrize(
@@ -83,3 +83,71 @@ def test_microdata():
 
 def test_a_day_without_its_year_is_no_part_of_a_name():
     assert content(article(top="<p>By Ada Reed March 4</p>"))["author"] == "Ada Reed"
+
+
+@pytest.mark.parametrize(
+    ("byline", "author"),
+    [
+        ("By Ada Reed, Senior Reporter and Idris Quill", "Ada Reed, Idris Quill"),
+        ("By Ada Reed, Editor, Idris Quill, Transport Correspondent", "Ada Reed, Idris Quill"),
+        ("By Ada Reed, Director of Food and Rural Affairs", "Ada Reed"),
+        ("By Ada Reed, Coastal Research Institute", "Ada Reed"),
+        ("<span>By</span><a href='/a'>Ada Reed</a>", "Ada Reed"),
+        ("By <a href='/a'>Ada Reed</a><a href='/t'>@adareed</a>", "Ada Reed"),
+    ],
+)
+def test_co_authors_are_told_from_jobs_and_employers(byline, author):
+    assert content(article(top=f"<div>{byline}</div>"))["author"] == author
+
+
+ORIN = {"@type": "Person", "name": "Orin Quill"}
+
+
+@pytest.mark.parametrize(
+    "author",
+    [
+        {"@type": "Role", "roleName": "Reporter", "author": ORIN},
+        {"@type": "Person", "givenName": "Orin", "familyName": "Quill"},
+        {"@list": [ORIN]},
+        {"@value": "Orin Quill", "@language": "en"},
+        {"name": {"@value": "Orin Quill"}},
+        {"name": ORIN},
+        {
+            "name": [
+                {"@value": "Orin Quill", "@language": "en"},
+                {"@value": "Орин Квилл", "@language": "ru"},
+            ]
+        },
+    ],
+)
+def test_the_forms_of_a_json_ld_author(author):
+    assert content(article(head=json_ld(author=author)))["author"] == "Orin Quill"
+
+
+@pytest.mark.parametrize("account", ["Newswire Feed", "Partner Content", "RSS Importer", "desk01"])
+@pytest.mark.parametrize("name", ["Laura Quill", "Orin Quill"])
+def test_a_visible_byline_beats_a_feeds_account(account, name):
+    head = json_ld(author={"@type": "Person", "name": account})
+    assert content(article(head=head, top=f"<p>By {name}</p>"))["author"] == name
+
+
+@pytest.mark.parametrize("key", ["authors", "author", "article:author_name", "parsely-author"])
+@pytest.mark.parametrize("top", ["", '<a class="author-section" href="/t">Rivers</a>'])
+def test_an_author_tag(key, top):
+    assert content(article(head=meta(key, "Orin Quill"), top=top))["author"] == "Orin Quill"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<h2>Group By Row</h2>",
+        "<dl><dt>Ordered by</dt><dd>File</dd></dl>",
+        "<p>By Row</p>",
+        "<table><tr><th>Author</th><th>File</th></tr></table>",
+    ],
+)
+def test_a_manuals_words_are_no_author(top):
+    code = "<pre>SELECT tide FROM gauges;</pre>"
+    assert (
+        content(article(h1="Reading results", body=(PROSE + code) + top + PROSE))["author"] is None
+    )

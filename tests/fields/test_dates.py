@@ -173,3 +173,21 @@ def test_a_month_in_any_language_that_dateparser_knows():
 )
 def test_rare_declared_forms(raw, moment):
     assert published(head=json_ld(datePublished=raw)) == f"{moment}:00.000Z"
+
+
+@pytest.mark.parametrize("shape", ["{}: <time>{}</time>", "{} {}"])
+@pytest.mark.parametrize("between", [" / ", "</p><p>"])
+def test_a_paper_is_dated_by_its_publication(shape, between):
+    history = {"Received": "1 June 2024", "Accepted": "2 July 2024", "Published": "3 August 2024"}
+    top = between.join(shape.format(*step) for step in history.items())
+    assert published(top=f"<p>{top}</p>") == "2024-08-03T00:00:00.000Z"
+
+
+def test_a_videos_page_is_dated_by_its_upload():
+    video = {"@type": "VideoObject", "embedUrl": "/v/1", "uploadDate": "2023-10-14T08:00:00Z"}
+    assert published(head=json_ld(video), body="") == "2023-10-14T08:00:00.000Z"
+    assert published(head=json_ld(video) + json_ld(headline="Ferries")) is None
+
+
+def test_a_date_in_code_is_not_the_pages():
+    assert published(top="<pre>2024-03-04 10:15</pre>") is None

@@ -1,6 +1,7 @@
 """docs/fields.md says what the code does."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 from htmlparse_spiders.extraction.all_fields import FIELDS
@@ -21,9 +22,11 @@ def names(rules):
 
 
 def test_each_fields_rules_are_listed_in_order():
-    expected = {field.name: names(field.rules) for field in FIELDS.values() if field.rules}
+    steps = {f.name: [*f.rules, *chain(*getattr(f, "rounds", ()))] for f in FIELDS.values()}
+    expected = {name: names(rules) for name, rules in steps.items() if rules}
     expected["syndicated"] = names(syndication.RULES)
-    assert {field[0]: rules for field, rules in table("| Field | Rules, in order |")} == expected
+    rows = table("| Field | Finders |") + table("| Field | Rules, in order |")
+    assert {field[0]: rules for field, rules in rows} == expected
 
 
 def test_verdict_rules_are_listed_in_order():

@@ -66,7 +66,7 @@ def test_json_ld_as_sites_write_it():
         },
     ]
     broken = '<script type="application/ld+json">{"@type": "Article", "headline": </script>'
-    found = content(article(head=broken + json_ld({"@graph": graph})))
+    found = content(article(head=broken + json_ld({"@graph": graph}), h1=""))
     assert found["title"] == "Boats ‘on time’"
     assert (found["author"], found["publisher"]) == ("Ada Reed, Tom Vale", "Tide & Times")
 
@@ -102,3 +102,15 @@ def test_description(parts, description):
 )
 def test_publisher(head, url, publisher):
     assert content(article(head=head), url)["publisher"] == publisher
+
+
+def test_a_news_article_has_the_headline_that_it_shows():
+    declared = {"@type": "NewsArticle", "headline": "Island ferry: everything you need to know"}
+    head = f"<title>{HEADLINE} | Harbour Post</title>" + meta("og:title", HEADLINE)
+    head += json_ld(declared)
+    assert content(article(head=head))["title"] == HEADLINE
+
+
+def test_a_recipe_has_its_declared_name():
+    head = json_ld({"@type": "Recipe", "name": "Fish Pie"})
+    assert content(article(head=head, h1="The Best Easy Fish Pie Ever"))["title"] == "Fish Pie"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from htmlparse_spiders.extraction.field import Field
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
 from htmlparse_spiders.extraction.page.images import image_url, is_placeholder, picture_key
 from htmlparse_spiders.extraction.page.sites import web_url

@@ -43,11 +43,15 @@ class Asides:
     def hold_block(self, position: int) -> bool:
         """`hold` for a block. Layouts put a byline in a "sidebar" right below the headline."""
         layout = self._layout
-        element = layout.body.blocks[position].element
         if layout.headline and 0 < position - layout.top <= 5 and position < layout.span.stop - 3:
-            other = element.closest(_NEVER_OWN)
-            return other is not None and other not in self._spine and self.hold(element)
-        return self.hold(element)
+            return self.surely_hold_block(position)
+        return self.hold(layout.body.blocks[position].element)
+
+    def surely_hold_block(self, position: int) -> bool:
+        """Whether the block is in a menu, a comment or a teaser, and no mere "sidebar"."""
+        element = self._layout.body.blocks[position].element
+        other = element.closest(_NEVER_OWN)
+        return other is not None and other not in self._spine and self.hold(element)
 
     def _stands_apart(self, landmark: Element) -> bool:
         if landmark.tag == "article":

@@ -70,6 +70,13 @@ class Layout:
             max(end - 4, self.span.start), min(end + 8, len(self.body.blocks)) if end else 0
         )
 
+    @cached_property
+    def ending(self) -> list[int]:
+        """The positions where a closing byline or dateline may stand, but for the opening's."""
+        end, opening = self.span.stop, set(self.opening)
+        near = range(max(end - 10, self.top), min(end + 14, len(self.body.blocks)))
+        return [position for position in near if position not in opening]
+
     def short_blocks(self, positions: Sequence[int], limit: int = PARAGRAPH) -> Iterator[Block]:
         blocks = self.body.blocks
         return (blocks[position] for position in positions if len(blocks[position].text) <= limit)

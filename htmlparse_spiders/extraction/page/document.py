@@ -58,11 +58,14 @@ class Document:
 
     @cached_property
     def meta(self) -> dict[str, list[str]]:
-        """Every non-empty `<meta content>`, by lower-case name, property, itemprop or header."""
+        """Every non-empty `<meta content>`, by lower-case name, property, itemprop or header.
+
+        Some sites write `value` for `content`.
+        """
         found: dict[str, list[str]] = {}
         for element in self.tree.select("meta"):
             attribute = element.attr
-            if content := (attribute("content") or "").strip():
+            if content := (attribute("content") or attribute("value") or "").strip():
                 last = None
                 for name in ("name", "property", "itemprop", "http-equiv"):
                     if (key := attribute(name)) and (key := key.strip().lower()) != last:
@@ -88,6 +91,12 @@ class Document:
             for name in (element.attr("itemprop") or "")[:100].lower().split():
                 found.setdefault(name, []).append(element)
         return found
+
+    @cached_property
+    def inline_scripts(self) -> list[str]:
+        """The start of each of the first scripts, but for JSON-LD."""
+        scripts = self.tree.select('script:not([src], [type*="ld+json" i])')[:40]
+        return [script.text[:200_000] for script in scripts]
 
     @cached_property
     def linked_data(self) -> LinkedData:

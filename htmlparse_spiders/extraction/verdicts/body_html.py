@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from htmlparse_spiders.extraction.body import Body
 from htmlparse_spiders.extraction.field import Derived
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL

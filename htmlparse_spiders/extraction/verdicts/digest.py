@@ -8,7 +8,7 @@ from itertools import islice
 
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.field import Flag, clean_flag
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.page.sites import host_of

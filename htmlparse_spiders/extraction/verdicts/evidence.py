@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.publisher import PUBLISHER

@@ -1,6 +1,6 @@
 """What an unrestricted page holds: an error, a notice, nothing yet, an index or a piece."""
 
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, page_number
 from htmlparse_spiders.extraction.fields.title import TITLE

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from htmlparse_spiders.extraction.field import Flag, clean_flag
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR
 from htmlparse_spiders.extraction.page.tree import Element

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.fields.author import AUTHOR
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.parsing import clean_date, dates_in
 from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
 from htmlparse_spiders.extraction.page.sites import (

@@ -1,38 +1,70 @@
-"""The dates that a page shows beside its headline or at its body's end."""
+"""The dates that a page shows, in `<time>` elements and in lines of text."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in, may_hold_date
 from htmlparse_spiders.extraction.page.strings import texts_of
-from htmlparse_spiders.extraction.page.tree import Element
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.ranking.ranked_field import Candidate, cues
 
 _MASTHEAD = """header, [role=banner], #header, [class*=masthead i], [id*=masthead i],
     [class*=topbar i], [class*=top-bar i], [class*=today i], [class*=current-date i]"""
-_LABEL_REACH = 32
+_STAMPS = ("datetime", "data-timestamp", "data-time", "data-date", "title")
+_STAMPED = """[datetime], [data-timestamp], [data-time], [data-date],
+    [title]:is([class*=time], [class*=date])"""
+_CLASS_WORDS = re.compile(r"date|datum|time|publi|meta|byline|post|event")
+_LABELS = ("other_date", "updated", "published")
+_LABEL_REACH, _LONGEST_LINE, _PROSE_OPENING = 32, 200, 70
 
 
-class Dateline(NamedTuple):
-    raw: str
-    position: int
-    label: str
-    """"published", "updated", or "" where the page does not say."""
+def times(page: ParsedPage) -> list[Candidate]:
+    """The `<time>` elements from the opening to the ending. Their cues hold any label."""
+    layout, found = page.layout, []
+    tagged = page.document.tagged
+    elements = (tagged("time", "abbr.published") or tagged(_STAMPED))[:30]
+    for position, element in layout.placed(elements, [*layout.opening, *layout.ending])[:8]:
+        line, shown = page.body.blocks[position].text, collapse(element.text[:400])
+        before = line[: max(line.find(shown), 0)] or _label_above(page, position)
+        names = f"{element.attr('class')} {element.attr('itemprop')}".lower()
+        marks = cues(published="publish" in names, updated="update" in names or "modif" in names)
+        label = (_label(page, f"{before[-24:]} {shown[:20]}") or marks)[:1]
+        raw = next(filter(None, map(element.attr, _STAMPS)), element.text)
+        if not _is_in_masthead(page, element, position):
+            found.append(Candidate(raw, label + _markup_cues(element), position))
+    return found
 
 
-def datelines(page: ParsedPage, positions: Sequence[int]) -> Iterator[Dateline]:
-    blocks = page.body.blocks
+def opening_lines(page: ParsedPage) -> list[Candidate]:
+    return list(datelines(page, page.layout.opening))
+
+
+def ending_lines(page: ParsedPage) -> list[Candidate]:
+    return list(datelines(page, page.layout.ending))
+
+
+def distant_lines(page: ParsedPage) -> list[Candidate]:
+    """The short dated lines further off, unless there are so many that they are a list's."""
+    blocks, near = page.body.blocks, {*page.layout.opening, *page.layout.ending}
+    reach = range(max(page.layout.top - 12, 0), min(page.layout.span.stop + 40, len(blocks), 600))
+    lines = (at for at in reach if at not in near and len(blocks[at].text) < 60)
+    found = list(islice(datelines(page, lines), 4))
+    return found if len(found) < 4 else []
+
+
+def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]:
     for position in positions:
-        block = blocks[position]
+        block = page.body.blocks[position]
         # Prose may open with its date, as a press release does.
-        is_prose = len(block.text) > 200 or bool(
-            page.layout.headline and position == page.layout.top
-        )
-        if is_prose and not 0 <= position - page.layout.top <= 3:
+        is_prose = len(block.text) > _LONGEST_LINE
+        text = block.text[:_PROSE_OPENING] if is_prose else block.text
+        is_running = is_prose and block.kept and position > page.layout.top + 4
+        is_headline = page.layout.headline and position == page.layout.top and not is_prose
+        if is_running or is_headline or not may_hold_date(page, text):
             continue
-        text = block.text[:70] if is_prose else block.text
-        if not may_hold_date(page, text):
+        if block.element.tag == "pre" or block.element.find("code") is not None:
             continue
         stamps = list(dates_in(page, text))
         # Style sheets set apart what the markup runs together: "TravelMarch 4, 20245 min".
@@ -41,58 +73,53 @@ def datelines(page: ParsedPage, positions: Sequence[int]) -> Iterator[Dateline]:
             apart = list(dates_in(page, spaced))
             text, stamps = (spaced, apart) if len(apart) > len(stamps) else (text, stamps)
         done = 0
-        for stamp in stamps:
-            before = text[max(done, stamp.start - _LABEL_REACH) : stamp.start]
-            if not stamp.start and position and len(blocks[position - 1].text) < 25:
-                before = blocks[position - 1].text
-                before = "" if any(map(str.isdigit, before)) else before
+        for stamp in stamps[:3]:
+            before, after = text[done : stamp.start].rstrip(), text[stamp.end :].lstrip()
             done = stamp.end
-            label = label_of(page, before)
-            if label == "other_date" or not is_of_the_piece(page, block.element, position):
-                continue
-            if is_prose and not _opens(page, text, stamp.start, stamp.end):
-                continue
-            if not is_prose and label == "" and _is_sentence(page, text, stamp.end - stamp.start):
-                continue
-            yield Dateline(text[stamp.start : stamp.end], position, label)
+            label = _label(
+                page, before[-_LABEL_REACH:] if stamp.start else _label_above(page, position)
+            )
+            facts = cues(
+                in_prose=is_prose,
+                alone=len(before) + len(after) < 6,
+                among_many_words=len(before) + len(after) > 60,
+                follows_a_word=before[-1:].isalpha() and not label,
+                before_a_word=after[:1].islower(),
+                before_a_dash=after.startswith(tuple(":|-–—)/(")),
+                in_a_sentence=len(before) + len(after) > 25
+                and text.endswith((".", "。", "!", "?")),
+                beside_a_byline=page.phrases.search("by", text),
+                in_figures=not any(map(str.isalpha, text[stamp.start : stamp.end][:8])),
+            )
+            # A sentence tells of some event: "The pier was closed on 3 May 2019, and …".
+            is_told = "follows_a_word" in facts and "beside_a_byline" not in facts
+            is_told = is_told and (is_prose or "in_a_sentence" in facts)
+            if not is_told and not _is_in_masthead(page, block.element, position):
+                facts += label + _markup_cues(block.element)
+                yield Candidate(text[stamp.start : stamp.end], facts, position)
 
 
-def _opens(page: ParsedPage, text: str, start: int, end: int) -> bool:
-    """Whether the date is set off from the prose: "Berlin, 3 May 2024 – The minister …"."""
-    before, after = text[:start].rstrip(), text[end:].lstrip()
-    is_first = not before or before.endswith((",", "(")) or label_of(page, before) == "published"
-    is_glued = not before and text[end : end + 1].isupper()
-    return is_glued or (is_first and start < 35 and after.startswith(tuple(".:|-–—)/(")))
+def _label_above(page: ParsedPage, position: int) -> str:
+    above = page.body.blocks[position - 1].text if position else ""
+    return above if len(above) < 25 and not any(map(str.isdigit, above)) else ""
 
 
-def opening_datelines(page: ParsedPage) -> list[Dateline]:
-    return list(islice(datelines(page, page.layout.opening), 8))
+def _label(page: ParsedPage, before: str) -> list[str]:
+    """What the words before a date call it, if anything."""
+    return [label for label in _LABELS if before and page.phrases.search(label, before)][:1]
 
 
-def label_of(page: ParsedPage, before: str) -> str:
-    """What the words before a date call it."""
-    if not before.strip():
-        return ""
-    labels = ("other_date", "updated", "published")
-    return next((label for label in labels if page.phrases.search(label, before)), "")
+def _markup_cues(element: Element) -> list[str]:
+    named = [element, *element.select("[class]")[:3]]
+    classes = " ".join(each.attr("class") or "" for each in named)[:300].lower()
+    facts = [f"class: {word}" for word in _CLASS_WORDS.findall(classes)]
+    return facts + cues(in_a_figure=element.closest("figure") is not None)
 
 
-def is_of_the_piece(page: ParsedPage, element: Element, position: int) -> bool:
-    """Whether a date is neither a comment's, a teaser's nor today's in a masthead."""
-    if page.asides.hold_block(position):
+def _is_in_masthead(page: ParsedPage, element: Element, position: int) -> bool:
+    """Whether a date stands above the piece and apart from it, as today's does."""
+    if position >= page.layout.top or element.closest("article, main") is not None:
         return False
-    if position >= page.layout.top:
-        return True
-    top = page.body.blocks[page.layout.top].element
-    if element.closest("article, main") is None and top.closest("article, main") is not None:
-        return False
-    masthead = element.closest(_MASTHEAD)
-    if masthead is None or masthead.closest("article, main") is not None:
-        return True
-    return masthead in top.ancestors
-
-
-def _is_sentence(page: ParsedPage, text: str, date_chars: int) -> bool:
-    rest = len(text) - date_chars
-    has_stop = text.endswith((".", "。", "!", "?", ":")) and not text.endswith("m.")
-    return rest > 110 or (rest > 25 and has_stop and not page.phrases.starts("by", text))
+    top, masthead = page.body.blocks[page.layout.top].element, element.closest(_MASTHEAD)
+    is_apart = masthead is not None and masthead not in top.ancestors
+    return is_apart or top.closest("article, main") is not None

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
@@ -19,6 +20,11 @@ _NOT_IN_NAMES = re.compile(r"[{}<>=?!%$©#*\"]|\d{5}|^\W*\d+\W|^[\d\W]+$|^/")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
 _EDGES = " .,;:：-–—|/／=＝·•~'"
 _MOST_NAMES = 30
+
+
+class _Part(NamedTuple):
+    text: str
+    follows_and: bool
 
 
 def clean_author(page: ParsedPage, raw: str) -> str | None:
@@ -50,12 +56,15 @@ def is_the_site(page: ParsedPage, name: str) -> bool:
 def is_person(phrases: Phrases, name: str) -> bool:
     """Whether `name` is surely a person's: a full name with a known given name, or a doctor's."""
     first = name.partition(" ")[0]
-    is_known = first.partition("-")[0].lower() in _given_names()
     return (
         " " in name
-        and (is_known or phrases.is_all("honorific", first))
+        and (is_given_name(first) or phrases.is_all("honorific", first))
         and is_personal(phrases, name)
     )
+
+
+def is_given_name(word: str) -> bool:
+    return word.partition("-")[0].lower() in _given_names()
 
 
 @cache
@@ -85,7 +94,8 @@ def _names_in_line(page: ParsedPage, line: str) -> list[str]:
         return [line]
     names: list[str] = []
     after_job = False
-    for text in _parts(phrases, _before_other_words(phrases, line)):
+    parts = _parts(phrases, _before_other_words(phrases, line))
+    for number, (text, _) in enumerate(parts):
         if names and _SUFFIX.fullmatch(text):
             names[-1] += f" {text}"
             continue
@@ -97,13 +107,26 @@ def _names_in_line(page: ParsedPage, line: str) -> list[str]:
         elif names and is_personal(phrases, names[0]) and not _is_like_a_person(phrases, name):
             after_job = after_job or not name.isupper()
         # What follows a job title is an employer, unless it is surely the next author.
-        elif not after_job or is_person(phrases, name):
+        elif not after_job or is_person(phrases, name) or _is_next_author(phrases, parts, number):
             names.append(name)
     return names
 
 
+def _is_next_author(phrases: Phrases, parts: list[_Part], number: int) -> bool:
+    """Whether a name has a job title of its own, or an "and" parts it from a finished one."""
+    before, after = parts[number - 1].text, parts[number + 1 : number + 2]
+    if not is_personal(phrases, parts[number].text):
+        return False
+    if after and not after[0].follows_and and phrases.search("job", after[0].text):
+        return True
+    # "Director of Food and Rural Affairs" is not finished at its "and".
+    return parts[number].follows_and and not phrases.search("name_particle", before)
+
+
 def _is_like_a_person(phrases: Phrases, name: str) -> bool:
-    """Whether `name` may be a further author, and is no place, degree or trade."""
+    """Whether `name` may be a further author, and is no place, degree, trade or employer."""
+    if phrases.search("organisation", name) and not is_person(phrases, name):
+        return False
     return (
         name.lower() in _given_names()
         or (" " in name and not name[0].islower())
@@ -131,16 +154,20 @@ def _without_labels(page: ParsedPage, line: str) -> str:
     return _END.split(line, maxsplit=1)[0].strip(_EDGES)
 
 
-def _parts(phrases: Phrases, line: str) -> list[str]:
+def _parts(phrases: Phrases, line: str) -> list[_Part]:
     parts = [
-        text
+        _Part(text, number > 0)
         for part in _BETWEEN.split(line)[:_MOST_NAMES]
-        for loose in phrases.split("and", part)
+        for number, loose in enumerate(phrases.split("and", part))
         if (text := loose.strip(_EDGES))
     ]
+    if len(parts) != 2 or "," in line:
+        return parts
     # "Centre for Food and Health" is one name.
-    is_one = len(parts) == 2 and "," not in line and " " in parts[0] and " " not in parts[1]
-    return [line] if is_one and not is_personal(phrases, parts[0]) else parts
+    short, long = sorted((part.text for part in parts), key=lambda text: " " in text)
+    is_one = " " in long and " " not in short and not (is_given_name(short) or agency_named(short))
+    is_one = is_one and not (is_personal(phrases, long) and long.count(" ") < 2)
+    return [_Part(line, False)] if is_one else parts
 
 
 def _before_other_words(phrases: Phrases, line: str) -> str:
@@ -154,6 +181,9 @@ def _before_other_words(phrases: Phrases, line: str) -> str:
 
 def _without_job(phrases: Phrases, text: str) -> str:
     """The name beside a job title: "Ada Reed" in "Ada Reed Senior Writer"."""
+    before, the, after = text.partition(" The ")
+    if the and agency_named(after):
+        return before
     if not (job := phrases.search("job", text)):
         return text
     before, after = text[: job.start()], text[job.end() :].strip(_EDGES)

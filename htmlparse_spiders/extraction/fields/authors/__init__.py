@@ -1,0 +1,1 @@
+"""Who wrote the piece."""

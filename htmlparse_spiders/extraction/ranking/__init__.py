@@ -1,0 +1,1 @@
+"""Choosing among a field's candidates with a small learned ranker."""

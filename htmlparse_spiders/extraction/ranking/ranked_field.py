@@ -1,0 +1,122 @@
+"""A field whose finders propose candidates, of which a ranker picks one or none."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+from htmlparse_spiders.extraction.field import Field
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
+from htmlparse_spiders.extraction.ranking import ranker
+from htmlparse_spiders.extraction.ranking.places import place_cues
+
+SURE = 0.9
+"""At this chance for one candidate, the later rounds of finders are skipped."""
+_MOST_FROM_A_FINDER = 8
+
+
+class Candidate(NamedTuple):
+    raw: str
+    cues: Sequence[str] = ()
+    """What the finder noticed about it. The ranker learns what each cue is worth."""
+    position: int | None = None
+    """The block that shows it."""
+
+
+Finder = Callable[[ParsedPage], Iterable[Candidate]]
+"""Yields candidates, the likeliest first. Its function name is its name in `details`."""
+
+
+@dataclass
+class Option:
+    """One value, with everything that speaks for or against it."""
+
+    value: Any
+    finder: str
+    raw: str
+    finders: set[str] = field(default_factory=set)
+    cues: ranker.Features = field(default_factory=dict)
+    position: int | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RankedField(Field):
+    """The site's override and any `rules` come first; then the ranker chooses."""
+
+    rounds: Sequence[Sequence[Finder]]
+
+    def read(self, page: ParsedPage, raw: str) -> Any:
+        """The value in the form that the next three methods take; None if `raw` has none."""
+        return self.clean(page, raw)
+
+    def is_same(self, one: Any, other: Any) -> bool:
+        raise NotImplementedError
+
+    def is_better_form(self, new: Option, old: Option) -> bool:
+        """Which of two forms of one value to give. Otherwise the first finder's stands."""
+        return False
+
+    def describe(self, page: ParsedPage, option: Option, others: list[Option]) -> ranker.Features:
+        """The value's shape, and how it stands to the other options."""
+        raise NotImplementedError
+
+    def find(self, page: ParsedPage) -> Found | None:
+        if found := super().find(page):
+            return found
+        best = None
+        for options, features in self.contests(page):
+            if options:
+                chances = ranker.shipped_ranker(self.name).chances(features)
+                chance, best = max(zip(chances, [*options, None], strict=True), key=lambda p: p[0])
+                if best and chance >= SURE:
+                    break
+        return Found(self.clean(page, best.raw), best.finder, best.raw) if best else None
+
+    def contests(self, page: ParsedPage) -> Iterator[tuple[list[Option], list[ranker.Features]]]:
+        """After each round: the options so far, and the features of each and then of "none"."""
+        options: list[Option] = []
+        for number, finders in enumerate(self.rounds):
+            for finder in finders:
+                for rank, candidate in enumerate(islice(finder(page), _MOST_FROM_A_FINDER)):
+                    self._add(page, options, finder.__name__, rank, candidate)
+            shared = {"any": 1.0, f"round {number}": 1.0, f"page: {page.page_type}": 1.0}
+            shared["page: declares an article"] = bool(page.document.linked_data.articles)
+            shared["page: has a headline"] = bool(page.layout.headline)
+            features = [
+                shared
+                | option.cues
+                | {"finders": len(option.finders) / 3, "rivals": min(len(options) - 1, 8) / 4}
+                | self.describe(page, option, [other for other in options if other is not option])
+                for option in options
+            ]
+            yield options, [*features, {f"none, {name}": value for name, value in shared.items()}]
+
+    def _add(
+        self, page: ParsedPage, options: list[Option], finder: str, rank: int, candidate: Candidate
+    ) -> None:
+        # A thread's posts are often marked up as comments.
+        is_placed = candidate.position is not None and page.page_type != "forum"
+        if is_placed and page.asides.surely_hold_block(candidate.position or 0):
+            return
+        if not candidate.raw or (value := self.read(page, candidate.raw)) is None:
+            return
+        new = Option(value, finder, candidate.raw)
+        option = next((each for each in options if self.is_same(each.value, value)), new)
+        if option is new:
+            options.append(new)
+        elif self.is_better_form(new, option):
+            option.value, option.finder, option.raw = value, finder, candidate.raw
+        if finder in option.finders:
+            option.cues["repeated"] = 1
+            return
+        option.finders.add(finder)
+        cues = [finder, f"{finder}: {'later' if rank else 'first'}", *candidate.cues]
+        if candidate.position is not None and option.position is None:
+            option.position = candidate.position
+            cues += place_cues(page, candidate.position)
+        option.cues.update(dict.fromkeys(cues, 1.0))
+
+
+def cues(**facts: object) -> list[str]:
+    """The names of the facts that hold."""
+    return [name for name, holds in facts.items() if holds]

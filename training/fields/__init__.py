@@ -1,0 +1,1 @@
+"""Training the rankers that choose a page's title, author and date."""
