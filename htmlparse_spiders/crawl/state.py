@@ -52,7 +52,7 @@ class Options:
 
     digest: bytes
     are_plain: bool
-    """No browser, rules or loaders."""
+    """None but the formats is in use."""
     changed_only: bool
 
 

@@ -15,6 +15,7 @@ def record_options(spider: RecordSpider, *, changed_only: bool) -> Options:
     extraction = {
         "render": rendering and [rendering.always, rendering.wait_for],
         "rules": path and read_rules_file(path),
+        "front_matter": settings.getbool("HTMLPARSE_FRONT_MATTER"),
         **loader_paths(settings),
     }
     # Only those in use, so that an option added by a later release changes no digest.

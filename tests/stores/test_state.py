@@ -114,7 +114,9 @@ def test_what_is_remembered_holds_only_for_the_options_that_made_it(site, tmp_pa
     site.default = reply(script, Content_Type="text/javascript")
     options = ["--changed-only"]
     emitted(site, tmp_path, *options)
-    for more in (("--formats", "parse,markdown"), ("--rules", rules), ("--render", "auto")):
+    front_matter = ("--front-matter", "--output-dir", tmp_path / "pages")
+    formats = ("--formats", "parse,markdown")
+    for more in (formats, front_matter, ("--rules", rules), ("--render", "auto")):
         assert emitted(site, tmp_path, *options) == {}
         options += more
         record = emitted(site, tmp_path, *options)["/shell"]
