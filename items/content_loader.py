@@ -94,6 +94,7 @@ class PrimaryContentLoader(DocumentLoader):
                 self._body,
                 self.context.get("overrides", {}),
                 settle=None if is_stock and self._places else self._settle,
+                is_body_given=bool(self.context.get("body_elements")),
                 given={name: value for name in self.added_names if (value := self._leading(name))},
             )
         return self._page

@@ -35,6 +35,8 @@ class ParsedPage:
     """Has the last word on the named field's value. A loader's processors come in here."""
     given: Mapping[str, str] = field(default_factory=dict)
     """Raw values that a loader put first, for what the page's own value cannot wait on."""
+    is_body_given: bool = False
+    """Whether a rule of the user's found the body."""
 
     _results: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 

@@ -1,7 +1,20 @@
 import pytest
 
 from htmlparse_spiders import extract
-from tests.fields.pages import FOOTER, MENU, PARAGRAPHS, PROSE, article, data, fetched, notice
+from htmlparse_spiders.extraction.page.site_rules import compile_rules
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.loading import Loaders
+from tests.fields.pages import (
+    FOOTER,
+    MENU,
+    PARAGRAPHS,
+    PROSE,
+    article,
+    data,
+    fetched,
+    json_ld,
+    notice,
+)
 
 BUNDLE = '<script src="/static/main.js"></script>'
 CONSENT = (
@@ -115,3 +128,68 @@ def test_an_index_inside_an_article_element_is_an_index():
 def test_a_walls_prompt_is_not_part_of_the_teaser():
     page = article(body=f"<p>{PARAGRAPHS[0]}</p><p>Create a free account to keep reading.</p>")
     assert data(page)["primaryContent"]["text"]["simplifiedHtml"] == f"<p>{PARAGRAPHS[0]}</p>"
+
+
+ABOUT = "Harbour Post is a trading name of a company registered at 4 Quay Street, Sallow. " * 4
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<div id="root"></div><div><p>{ABOUT}</p><p>{ABOUT.upper() * 2}</p></div>',
+        f'<div id="app"><h1>Ferry times</h1><p>Loading…</p></div><div><p>{ABOUT}</p></div>',
+        f'<h1>Ferry times</h1><div id="app"></div><div class="page-footer"><p>{ABOUT}</p></div>',
+    ],
+)
+def test_a_shells_footer_is_no_article(body):
+    assert rule(notice(MENU + body + BUNDLE, title="Ferry times")) == "script_shell"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<div id="app"></div><h1>Ferry times</h1><div>{PROSE}</div>',
+        f'<h1>Ferry times</h1><div id="app"></div><div>{PROSE}</div>',
+        f'<div id="app"></div><main>{PROSE}</main>',
+    ],
+)
+def test_a_piece_beside_an_empty_widget_is_one(body):
+    assert rule(notice(MENU + body + BUNDLE, title="Ferry times")) == "whole_piece"
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [
+        '<frameset><frame src="menu.html"><frame src="tides.html" name="main"><frame src="f.html">',
+        '<frameset cols="20%,*"><frame src="menu.html"><frame src="tides.html"></frameset>',
+        '<body><iframe src="tides.html"></iframe>',
+    ],
+)
+def test_a_framesets_reason_names_its_frame(frames):
+    found = data(f"<title>Tides</title>{frames}")
+    assert "https://www.harbourpost.example/news/tides.html" in found["consumability"]["reason"]
+    assert not found["hasPrimaryContent"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": json_ld({"@type": "Recipe", "name": "Fish pie"})},
+        {"top": "<h2>Ingredients</h2><p>1 haddock</p><h2>Method</h2><p>Bake it.</p>"},
+    ],
+)
+def test_a_recipe_amid_teasers_is_no_index(parts):
+    teasers = "".join(
+        f'<div><h2><a href="/pies/{n}">Another pie, number {n}</a></h2><p>{text[n:90]}…</p></div>'
+        for n, text in enumerate(PARAGRAPHS * 4)
+    )
+    assert rule(article(h1="Fish pie", body=teasers)) == "index_page"
+    assert rule(article(h1="Fish pie", body=teasers, **parts)) == "whole_piece"
+
+
+def test_a_body_rule_is_obeyed_on_a_page_that_looks_like_an_error():
+    html = notice("<h1>404 Not Found</h1><p id=story>A play in one act.</p>", title="404 Not Found")
+    for selector, expected in (("#story", "<p>A play in one act.</p>"), ("#other", None)):
+        rules = compile_rules({"*": {"body": selector}})["*"]
+        content = Loaders(rules=rules).load(Page(html=html, formats=("parse",))).content
+        assert (content.simplified_html, content.is_consumable) == (expected, bool(expected))

@@ -183,3 +183,82 @@ def test_whole_article_is_not_restricted(parts):
     found = data(article(**parts))
     assert restrictions(found) is None
     assert found["consumability"]["isConsumable"]
+
+
+OFFERS = [
+    "Sign up to get the latest report from the coast in your inbox.",
+    "Want to read more stories like this? Subscribe for £2 a month.",
+    "Enjoyed this article? Subscribe to read more from our reporters.",
+    "Thanks for reading. To keep reading our journalism, become a member.",
+    "Subscribe to unlock all our articles.",
+    "Sign up to read our weekly newsletter.",
+    "Like this story? Subscribe now for unlimited access.",
+    "<b>The Quayside newsletter</b></p><p>Sign up to continue the day well informed.",
+]
+
+
+@pytest.mark.parametrize("offer", OFFERS)
+@pytest.mark.parametrize("box", ["<p>{}</p>", '<div class="paywall-promo"><p>{}</p></div>'])
+def test_an_offer_after_a_whole_article_is_no_wall(offer, box):
+    assert restrictions(data(article(end=box.format(offer)))) is None
+
+
+def test_the_same_offer_after_a_cut_is_one():
+    page = article(body=f"<p>{PARAGRAPHS[0][:-20]}…</p>", end=f"<p>{OFFERS[4]}</p>")
+    assert restrictions(data(page)) == ["subscription-required"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kind"),
+    [
+        ("This post is for members only.</p><p>Join for $5 a month. Log in.", "subscription"),
+        ("Member-only story", "subscription"),
+        ("Become a member to read this story.", "subscription"),
+        ("Sign up for a free trial to keep reading.", "subscription"),
+        ("This post is for paying members only.</p><p>Or sign up for free.", "subscription"),
+        ("This post is for members only.</p><p>Membership is free.", "login"),
+        ("Become a free member to read this story.", "login"),
+        ("This post is for subscribers only.</p><p>Subscribe for free.", "login"),
+    ],
+)
+def test_a_membership_is_a_subscription_unless_it_is_free(prompt, kind):
+    found = data(article(body=TEASER, end=f"<div><p>{prompt}</p></div>"))
+    assert restrictions(found) == [f"{kind}-required"]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        '<iframe src="https://geo.captcha-delivery.com/interstitial/?cid=1"></iframe>',
+        '<p>Verifying your device</p><div class="g-recaptcha" data-size="invisible"></div>',
+        '<p>Checking your browser</p><form action="/captcha"><input type="hidden"></form>',
+    ],
+)
+def test_a_silent_check_is_no_captcha(check):
+    assert_wall(data(notice(check)), ["bot-detected"])
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Access denied for the user agent HarbourBot/1.0.", ["bot-detected"]),
+        ("<h1>Forbidden</h1>Client IP: 203.0.113.9", ["bot-detected"]),
+        ("Crawlers are not allowed on this site.", ["bot-detected"]),
+        ("<h1>Forbidden</h1>Web server at 203.0.113.9, port 80", None),
+    ],
+)
+def test_a_refusal_that_names_the_client(text, kinds):
+    page = notice(f"<div>{text}</div>")
+    assert restrictions(fetched(page, 403)) == restrictions(data(page)) == kinds
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "This video can't be played in your country.",
+        "For licensing reasons we withhold it in your region.",
+    ],
+)
+def test_a_players_message(message):
+    top = f'<p>By Ada Reed</p><p>4 March 2024</p><p>12 min</p><div class="player">{message}</div>'
+    assert restrictions(data(article(top=top, body=TEASER))) == ["geo"]

@@ -105,7 +105,8 @@ def _title(page: ParsedPage, labels: Page, options: list[Option]) -> list[bool] 
     ]
     best = max(scores, default=0)
     # Some labels are the headline declared for search engines, against all that a reader sees.
-    seen = ({"heading", "meta_tag", "title_tag"} <= option.finders for option in options)
+    is_hidden = best > 0 and "news_headline" in options[scores.index(best)].cues
+    seen = (is_hidden and {"heading", "meta_tag", "title_tag"} <= each.finders for each in options)
     right = [score == best or is_seen for score, is_seen in zip(scores, seen, strict=True)]
     return [*right, False] if best >= 0.7 else None
 

@@ -2,20 +2,51 @@
 
 import re
 
+from htmlparse_spiders.extraction.layout.headline import likeness
 from htmlparse_spiders.extraction.layout.landmarks import Layout
+from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.sites import host_of
+from htmlparse_spiders.extraction.page.strings import words
 
+_WORKS = ("Recipe", "HowTo", "JobPosting")
 _INDEX_PATH = re.compile(r"/(?:categor(?:y|ies|ie|ia)|tags?|topics?|collections)/[^/]+/?$")
 
 
 def page_kind(layout: Layout) -> str:
-    """The body model's answer, unless the page is plainly an index."""
-    return "listing" if _is_index(layout) else layout.body.page_type
+    """The body model's answer, unless the page plainly is an index, or plainly is none."""
+    if layout.body.page_type in ("listing", "collection"):
+        return "article" if _is_one_work(layout) else layout.body.page_type
+    return "listing" if _is_index(layout) and not _is_one_work(layout) else layout.body.page_type
+
+
+def _is_one_work(layout: Layout) -> bool:
+    """Whether the page is about one recipe, job or video: short lines amid many teasers."""
+    document, headline = layout.document, layout.headline
+    if not headline:
+        return False
+    if next(document.meta_values("og:type"), "").startswith("video."):
+        return True
+    data, shown = document.linked_data, set(words(headline.text))
+    for kind in _WORKS:
+        if nodes := [
+            node for node in data.of_type(kind.lower()) or data.works if kind.lower() in types(node)
+        ]:
+            names = (name for key in ("name", "title") for name in data.texts(nodes[0], key))
+            return len(nodes) < 3 and any(likeness(set(words(n)), shown) > 0.3 for n in names)
+    if len(document.tree.select(", ".join(f"[itemtype$='/{kind}']" for kind in _WORKS))) == 1:
+        return True
+    below = layout.short_blocks(
+        range(layout.top, min(layout.top + 60, len(layout.body.blocks))), 30
+    )
+    labels = [block.text for block in below if not block.link_chars]
+    return all(
+        any(layout.phrases.is_all(key, text) for text in labels) for key in ("ingredients", "steps")
+    )
 
 
 def _is_index(layout: Layout) -> bool:
     data = layout.document.linked_data
-    if data.articles or layout.body.page_type in ("listing", "collection"):
+    if data.articles:
         return False
     name = layout.headline.text if layout.headline else layout.document.title
     is_named = data.of_type("searchresultspage") or layout.phrases.starts("results_title", name)

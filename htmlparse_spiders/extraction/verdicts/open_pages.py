@@ -1,10 +1,13 @@
 """What an unrestricted page holds: an error, a notice, nothing yet, an index or a piece."""
 
+import re
+
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, page_number
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
+from htmlparse_spiders.extraction.page.sites import web_url
 from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
@@ -12,20 +15,12 @@ from htmlparse_spiders.extraction.verdicts.evidence import (
     Verdict,
     is_refused,
     is_signed,
-    is_thin,
     names,
-    noscript_lines,
     notice_with,
 )
+from htmlparse_spiders.extraction.verdicts.shells import empty_mount
 
-_MOUNT_POINTS = (
-    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #app-root, #main-app,"
-    " #application, #mount, app-root, [ng-app], [ng-view], [ui-view], [data-reactroot], [v-cloak],"
-    " router-view, router-outlet"
-)
-_SCRIPTS = "script[src], script:not([type*=json]):not(:empty)"
-_CHROME = """nav, header, footer, aside, [role=navigation], [role=banner], [role=contentinfo],
-    [role=dialog], [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i]"""
+_MAIN_FRAME = re.compile(r"main|content|body|haupt|inhalt", re.I)
 _INDEXES = {"listing": "an index of other pages", "collection": "a category of products"}
 _KINDS = {
     "article": "an article",
@@ -77,7 +72,9 @@ def consent_page(page: ParsedPage) -> Verdict | None:
     prose = [block.text for block in page.body.kept if len(block.text) > 20]
     about = sum(len(text) for text in prose if phrases.search("privacy", text))
     is_named = any(phrases.search("consent", name) for name in names(page))
-    if is_named or (about * 2 >= sum(map(len, prose)) and not is_signed(page) and not _mount(page)):
+    if is_named or (
+        about * 2 >= sum(map(len, prose)) and not is_signed(page) and empty_mount(page) is None
+    ):
         return Verdict("A request for consent stands in place of the page", line)
     return None
 
@@ -92,45 +89,22 @@ def interstitial(page: ParsedPage) -> Verdict | None:
     return None
 
 
-def script_shell(page: ParsedPage) -> Verdict | None:
-    if len(page.body.text) > 600 or not is_thin(page):
+def frameset(page: ParsedPage) -> Verdict | None:
+    """A page that only frames others. The reason names the frame that likely has the content."""
+    if page.layout.visible_chars > 200:
         return None
-    tree, phrases = page.document.tree, page.phrases
-    own, waiting = 0, ""
-    for block in page.body.blocks[:300]:
-        text = block.text
-        if block.link_chars * 2 > len(text) or block.element.closest(_CHROME) is not None:
-            continue
-        if len(text) < 300 and (
-            phrases.is_all("loading", text) or phrases.search("needs_script", text)
-        ):
-            waiting = text
-        elif "{{" not in text and "©" not in text and not page.site.is_named(text):
-            own += len(text)
-            if own > 200:
-                return None
-    is_tiny_piece = page.layout.headline and own > len(page.layout.headline.text) + 10
-    if is_tiny_piece or tree.select_one(_SCRIPTS) is None:
+    tree = page.document.tree
+    frames = tree.select("frame[src]")[:20]
+    if not frames and not page.layout.visible_chars and not VIDEO_URL.of(page):
+        frames = tree.select("iframe[src]:not(noscript *, [hidden], [width='0'], [height='0'])")[
+            :20
+        ]
+    frames = [frame for frame in frames if web_url(page.document, frame.attr("src") or "")]
+    if not frames:
         return None
-    mount = _mount(page)
-    is_empty = not own and not page.body.text and tree.select_one("img, video, embed") is None
-    asks = notice_with(page, "needs_script", noscript_lines(page))
-    if not (mount or is_empty or (waiting and own < 60) or (asks and not own)):
-        return None
-    if page.document.rendered:
-        return Verdict("The page stayed empty after its scripts ran", is_script_shell=True)
-    finding = "The page is empty until its scripts run: use --render auto (or -a render=auto)"
-    return Verdict(finding, is_script_shell=True)
-
-
-def _mount(page: ParsedPage) -> bool:
-    """Whether the page has a place for an application, with no content in it yet."""
-    for element in page.document.tree.select(_MOUNT_POINTS)[:3]:
-        main = element.select_one("main") or element
-        text = " ".join(main.text[:400].split())
-        if not text or page.phrases.is_all("loading", text):
-            return True
-    return False
+    named = (f for f in frames if _MAIN_FRAME.search(f"{f.attr('name')} {f.attr('src')}"[:300]))
+    url = web_url(page.document, next(named, frames[-1]).attr("src") or "")
+    return Verdict(f"The page only holds frames; its content is likely at {url}")
 
 
 def video_page(page: ParsedPage) -> Verdict | None:

@@ -43,6 +43,8 @@ def prompt_after_cut(page: ParsedPage) -> Verdict | None:
             continue
         near = (blocks[at] for at in zone if -1 <= at - position <= 6)
         around = [block.text for block in near if not (block.kept and len(block.text) > 250)]
+        if _follows_whole_piece(page, position):
+            continue
         if kind := _kind(page, prompt, around):
             return _cut(page, prompt, kind)
     return None
@@ -56,6 +58,8 @@ def locked_markup(page: ParsedPage) -> Verdict | None:
     chars = sum(len(block.text) for block in teaser)
     offer = notice_with(page, "offer", _lines(page)[:40])
     is_cut = _ends_abruptly(teaser) or _declared_chars(page) > 2 * chars + 500
+    # An offer of other pieces is no sign that this one goes on.
+    offer = "" if _is_about_other_pieces(page, offer) and not _trails_off(teaser) else offer
     if (is_cut and chars < _SHORT_BODY) or (offer and (is_cut or chars < 1000)):
         return _cut(page, offer or claim, Restriction.SUBSCRIPTION)
     return None
@@ -69,9 +73,9 @@ def offer_after_cut(page: ParsedPage) -> Verdict | None:
     if not (offer := notice_with(page, "offer", lines)):
         return None
     teaser = _teaser(page, offer)
-    trails_off = bool(teaser) and teaser[-1].text.endswith(("…", "...", "…]", "...]"))
     is_boxed = any(offer in box.text for box in page.document.tree.select(_PAYWALL)[-4:])
-    if (trails_off and page.page_type == "article") or (is_boxed and len(teaser) <= 3):
+    is_boxed = is_boxed and not _is_about_other_pieces(page, offer)
+    if (_trails_off(teaser) and page.page_type == "article") or (is_boxed and len(teaser) <= 3):
         return _cut(page, offer, _kind(page, offer, lines[-8:]) or Restriction.SUBSCRIPTION)
     return None
 
@@ -111,6 +115,34 @@ def _is_about_another(page: ParsedPage, position: int) -> bool:
     return page.asides.hold(element)
 
 
+def _follows_whole_piece(page: ParsedPage, position: int) -> bool:
+    """Whether a prompt only offers mail or more pieces, below a text that has ended."""
+    blocks = page.body.blocks
+    prompt = blocks[position].text
+    if page.phrases.search("this_piece", prompt):
+        return False
+    teaser = _teaser(page, prompt)
+    if not teaser or _trails_off(teaser):
+        return False
+    box = [
+        block.text for block in blocks[max(position - 1, 0) : position + 3] if len(block.text) < 200
+    ]
+    if any(page.phrases.search("this_piece", text) for text in box):
+        return False
+    if _is_about_other_pieces(page, prompt):
+        return not (_lock(page) and len(page.body.text) < _SHORT_BODY)
+    return bool(notice_with(page, "mail", box)) and not _lock(page)
+
+
+def _is_about_other_pieces(page: ParsedPage, prompt: str) -> bool:
+    is_general = any(page.phrases.search(key, prompt) for key in ("other_pieces", "mail"))
+    return is_general and not page.phrases.search("this_piece", prompt)
+
+
+def _trails_off(teaser: list[Block]) -> bool:
+    return bool(teaser) and teaser[-1].text.endswith(("…", "...", "…]", "...]"))
+
+
 def _goes_on(page: ParsedPage, position: int) -> bool:
     """Whether the piece continues below the prompt."""
     later = page.body.blocks[position + 1 : page.layout.span.stop]
@@ -120,14 +152,20 @@ def _goes_on(page: ParsedPage, position: int) -> bool:
 
 def _kind(page: ParsedPage, prompt: str, around: list[str]) -> Restriction | None:
     """What the prompt asks for; None where it is a mere "read more"."""
-    for lines in ([prompt], around):
-        if notice_with(page, "free_account", lines):
-            return Restriction.LOGIN
-        if notice_with(page, "paid", lines):
-            return Restriction.SUBSCRIPTION
-    if notice_with(page, "account", [prompt]):
+    is_free, has_price = (bool(notice_with(page, key, around)) for key in ("free_account", "price"))
+    if page.phrases.search("free_account", prompt):
         return Restriction.LOGIN
-    return Restriction.SUBSCRIPTION if _lock(page) else None
+    if page.phrases.search("price", prompt):
+        return Restriction.SUBSCRIPTION
+    if is_free and not (has_price and notice_with(page, "paid", [prompt])):
+        return Restriction.LOGIN
+    if has_price or notice_with(page, "paid", [prompt, *around]):
+        return Restriction.SUBSCRIPTION
+    if page.phrases.search("account", prompt):
+        return Restriction.LOGIN
+    return (
+        Restriction.SUBSCRIPTION if _lock(page) or page.phrases.search("member", prompt) else None
+    )
 
 
 def _cut(page: ParsedPage, prompt: str, kind: Restriction) -> Verdict:

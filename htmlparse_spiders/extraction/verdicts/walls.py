@@ -40,12 +40,13 @@ _CHALLENGE_MARKS = (
 # These are a challenge on a page that has nothing else, not even a title.
 _BARE_MARKS = ("_Incapsula_Resource", "KPSDK", "/TSPD/", "awswaf.com", "__qrator")
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha")
-_CAPTCHA_WIDGET = (
-    ".g-recaptcha, .h-captcha, .cf-turnstile, #px-captcha, .geetest_holder, img[src*=captcha i],"
-    " input[name*=captcha i]:not([type=hidden]), form[action*=captcha i], iframe[src*=captcha i],"
-    " script[src*='captcha.awswaf'], script[src*='captcha-delivery.com/c.js'],"
-    " script[src*='recaptcha/api.js']:not([src*='render='])"
-)
+# Only what a person has to solve: vendors serve their silent device checks from the same hosts.
+_CAPTCHA_WIDGET = """:is(.g-recaptcha, .h-captcha, .cf-turnstile):not([data-size=invisible]),
+    #px-captcha, .geetest_holder, img[src*=captcha i]:not([src*=logo i], [src*=captcha-delivery]),
+    input[name*=captcha i]:not([type=hidden]),
+    form[action*=captcha i] :is(button, input:not([type=hidden])),
+    iframe[src*=captcha i]:not([src*=interstitial], [src*='size=invisible'], [src*='t=bv']),
+    script[src*='captcha.awswaf'], script[src*='captcha-delivery.com/c.js']"""
 _OTHER_FORM = "textarea:not([name*=captcha i]), input[type=password], input[type=email]"
 _CREDENTIALS = (
     "input[type=password], input[type=email], input[autocomplete~=username],"
@@ -70,6 +71,7 @@ def challenge(page: ParsedPage) -> Verdict | None:
         or (may_be_notice and _challenge_title(page))
         or (header and f"{header}: {document.headers[header]}")
         or _vendor_mark(page)
+        or (_refused_client(page) if may_be_notice else "")
     )
     if not evidence and not (may_be_notice and not is_form and _is_only_a_widget(page)):
         return None
@@ -82,6 +84,18 @@ def challenge(page: ParsedPage) -> Verdict | None:
 
 def _challenge_title(page: ParsedPage) -> str:
     return next((name for name in names(page) if page.phrases.is_all("bot_title", name)), "")
+
+
+def _refused_client(page: ParsedPage) -> str:
+    """The line in which a refusal names the client: its address, its program or its kind."""
+    status = page.document.status
+    if status in (401, 402, 404, 410) or page.layout.visible_chars >= SMALL_PAGE:
+        return ""
+    # Without a status, the page has to call itself a refusal, or say nothing else.
+    lines = names(page) if page.layout.visible_chars > 300 else None
+    refusal = notice_with(page, "refusal", lines)
+    is_named = refusal and (lines is None or len(refusal) < 40)
+    return notice_with(page, "client") if status in (403, 406, 429) or is_named else ""
 
 
 def _vendor_mark(page: ParsedPage) -> str:
@@ -109,13 +123,15 @@ def legal_block(page: ParsedPage) -> Verdict | None:
 
 
 def region_block(page: ParsedPage) -> Verdict | None:
-    if len(page.body.text) > SMALL_PAGE and not is_refused(page):
+    is_video = next(page.document.meta_values("og:type"), "").startswith("video")
+    if len(page.body.text) > SMALL_PAGE and not (is_refused(page) or is_video):
         return None
-    lines = None
-    if not is_refused(page) and (is_signed(page) or page.layout.visible_chars >= SMALL_PAGE):
-        # A player's message stands above the page's other text.
-        near = range(max(page.layout.top - 25, 0), min(page.layout.top + 3, len(page.body.blocks)))
-        lines = [block.text for block in page.layout.short_blocks(near) if not block.link_chars]
+    lines, layout = None, page.layout
+    if not is_refused(page) and (is_signed(page) or layout.visible_chars >= SMALL_PAGE):
+        # A player's message stands above the page's other text, or in place of it.
+        below = 12 if is_video or len(page.body.text) < 700 else 3
+        near = range(max(layout.top - 25, 0), min(layout.top + below, len(page.body.blocks)))
+        lines = [block.text for block in layout.short_blocks(near, 200) if not block.link_chars]
     if evidence := notice_with(page, "geo", lines):
         return Verdict("The page is not served to this region", evidence, (Restriction.GEO,))
     return None
