@@ -77,6 +77,8 @@ def test_one_body_has_one_hash():
         (f"{URL}?p=41", f"{URL}?p=42", False),
         (f"{URL}/41", f"{URL}/42", False),
         (URL, f"{URL}-in-summer", False),
+        (URL, f"{URL}-2/", False),
+        (URL, f"{URL}?reviews_page=2", False),
         (URL, f"{URL}/comment-page-2", False),
     ],
 )

@@ -68,7 +68,8 @@ def _contests(labels: Page, seed: int) -> Iterator[Contest]:
 
 
 def _rounds(field: RankedField, page: ParsedPage) -> Rounds:
-    return [(list(options), features) for options, features in field.contests(page)]
+    rounds = enumerate(field.options_by_round(page))
+    return [(list(options), field.features(page, options, number)) for number, options in rounds]
 
 
 def _marked(

@@ -7,38 +7,32 @@ from urllib.parse import parse_qsl, urlsplit
 from htmlparse_spiders.extraction.field import Field
 from htmlparse_spiders.extraction.fields.image import clean_url
 from htmlparse_spiders.extraction.page.sites import host_of
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
-_PAGE_KEYS = re.compile(r"(?!comment|c_?page).*page.*|pg|pn|seite|pagina")
+# Other keys, such as "reviews_page", turn the pages of a widget.
+_PAGE_KEYS = re.compile(r"paged?|page_?(?:no|num|number|index)|pg|pn|seite|pagina")
 _PAGE_PATH = re.compile(
-    r"(?P<stem>.*?)(?:[/_,.-](?P<word>(?:page|seite|pagina|p)[/_=-]?)?(?P<number>\d{1,3}))?"
+    r"(?P<stem>.*?)(?:(?:[/_,.-](?P<word>page|seite|pagina|p)[/_=-]?|[/_,])(?P<number>\d{1,3}))?"
     r"(?:\.\w{3,5}|/)?",
     re.I,
 )
-_PAGER = """a[rel~=next i], a.post-page-numbers,
-    :is([class*=pagina i], [class*=pager i], [class*=paging i], [class*=page-link i],
-    [class*=page-nav i], [class*=pagenav i], .pages, [aria-label*=pagina i]) a"""
+_NOT_IN_A_SELECTOR = re.compile(r"[^\w-].*", re.S)
 
 
 def link_tag(page: ParsedPage) -> Iterator[str]:
-    yield from _following(page, "link[rel~=next i]")
+    yield from _following(page, page.document.tree.select("link[rel~=next i]"))
 
 
 def pager(page: ParsedPage) -> Iterator[str]:
-    yield from _following(page, _PAGER)
-
-
-def numbered_link(page: ParsedPage) -> Iterator[str]:
-    """A link right below the body, whatever its markup."""
-    blocks = page.body.blocks
-    for block in (blocks[at] for at in page.layout.closing):
-        if (
-            block.link_chars
-            and len(block.text) < 60
-            and ("2" in block.text or page.phrases.search("next_page", block.text))
-        ):
-            links = block.element.select("a[href]")[:12]
-            yield from (url for a in links if _follows(page, url := a.attr("href") or ""))
+    """Any link to this page's own address with the next number, whatever its markup."""
+    stem, number, _ = _parts(page.site.url)
+    name = _NOT_IN_A_SELECTOR.sub("", stem.partition("&")[0].rpartition("/")[2]) or "pag"
+    # A number that ends the path may be the piece's own, and its second page add another.
+    digits = f"[href*='2'], [href*='{(number or 1) + 1}']"
+    selector = f"a:is({digits}):is([href*='{name}'], [href^='?'], [rel~=next])"
+    links = page.document.tree.select(selector)[:30]
+    yield from _following(page, [a for a in links if a.closest("aside, #comments") is None])
 
 
 def page_number(url: str) -> int:
@@ -46,11 +40,9 @@ def page_number(url: str) -> int:
     return _parts(url)[1] or 1
 
 
-def _following(page: ParsedPage, selector: str) -> Iterator[str]:
-    for link in page.document.tree.select(selector)[:30]:
-        url = link.attr("href") or ""
-        if _follows(page, url) and "comment" not in url:
-            yield url
+def _following(page: ParsedPage, links: list[Element]) -> Iterator[str]:
+    urls = dict.fromkeys(link.attr("href") or "" for link in links)
+    yield from (url for url in urls if "comment" not in url and _follows(page, url))
 
 
 def _follows(page: ParsedPage, reference: str) -> bool:
@@ -93,4 +85,4 @@ def _parts(url: str, *, numbered: bool = True) -> tuple[str, int | None, bool]:
     return stem + rest, int(path["number"]) if path["number"] else None, bool(path["word"])
 
 
-NEXT_PAGE = Field("next_page", clean_url, (link_tag, pager, numbered_link))
+NEXT_PAGE = Field("next_page", clean_url, (link_tag, pager))

@@ -12,6 +12,8 @@ from htmlparse_spiders.extraction.ranking.places import place_cues
 
 SURE = 0.9
 """At this chance for one candidate, the later rounds of finders are skipped."""
+UNANIMOUS = 3
+"""This many finders with one candidate, and no rival, need no ranker."""
 _MOST_FROM_A_FINDER = 8
 
 
@@ -64,43 +66,57 @@ class RankedField(Field):
         if found := super().find(page):
             return found
         best = None
-        for options, features in self.contests(page):
+        for number, options in enumerate(self.options_by_round(page)):
+            if len(options) == 1 and len(options[0].finders) >= UNANIMOUS:
+                best = options[0]
+                break
             if options:
-                chances = ranker.shipped_ranker(self.name).chances(features)
+                chances = ranker.shipped_ranker(self.name).chances(
+                    self.features(page, options, number)
+                )
                 chance, best = max(zip(chances, [*options, None], strict=True), key=lambda p: p[0])
                 if best and chance >= SURE:
                     break
         return Found(self.clean(page, best.raw), best.finder, best.raw) if best else None
 
-    def contests(self, page: ParsedPage) -> Iterator[tuple[list[Option], list[ranker.Features]]]:
-        """After each round: the options so far, and the features of each and then of "none"."""
+    def options_by_round(self, page: ParsedPage) -> Iterator[list[Option]]:
+        """The options so far, after each round of finders."""
         options: list[Option] = []
-        for number, finders in enumerate(self.rounds):
+        values: dict[str, Any] = {}
+        # What a shop's category shows further down is its products'.
+        for finders in self.rounds[: 1 if page.page_type == "collection" else None]:
             for finder in finders:
                 for rank, candidate in enumerate(islice(finder(page), _MOST_FROM_A_FINDER)):
-                    self._add(page, options, finder.__name__, rank, candidate)
-            shared = {"any": 1.0, f"round {number}": 1.0, f"page: {page.page_type}": 1.0}
-            shared["page: declares an article"] = bool(page.document.linked_data.articles)
-            shared["page: has a headline"] = bool(page.layout.headline)
-            features = [
-                shared
-                | option.cues
-                | {"finders": len(option.finders) / 3, "rivals": min(len(options) - 1, 8) / 4}
-                | self.describe(page, option, [other for other in options if other is not option])
-                for option in options
-            ]
-            yield options, [*features, {f"none, {name}": value for name, value in shared.items()}]
+                    raw = candidate.raw
+                    if not raw or _is_set_aside(page, candidate):
+                        continue
+                    if raw not in values:
+                        values[raw] = self.read(page, raw)
+                    if values[raw] is not None:
+                        new = Option(values[raw], finder.__name__, raw)
+                        self._add(page, options, new, rank, candidate)
+            yield options
+
+    def features(
+        self, page: ParsedPage, options: list[Option], round_number: int
+    ) -> list[ranker.Features]:
+        """Those of each option, and last those of "none"."""
+        shared = {"any": 1.0, f"round {round_number}": 1.0, f"page: {page.page_type}": 1.0}
+        shared["page: declares an article"] = bool(page.document.linked_data.articles)
+        shared["page: has a headline"] = bool(page.layout.headline)
+        features = [
+            shared
+            | option.cues
+            | {"finders": len(option.finders) / 3, "rivals": min(len(options) - 1, 8) / 4}
+            | self.describe(page, option, [other for other in options if other is not option])
+            for option in options
+        ]
+        return [*features, {f"none, {name}": value for name, value in shared.items()}]
 
     def _add(
-        self, page: ParsedPage, options: list[Option], finder: str, rank: int, candidate: Candidate
+        self, page: ParsedPage, options: list[Option], new: Option, rank: int, candidate: Candidate
     ) -> None:
-        # A thread's posts are often marked up as comments.
-        is_placed = candidate.position is not None and page.page_type != "forum"
-        if is_placed and page.asides.surely_hold_block(candidate.position or 0):
-            return
-        if not candidate.raw or (value := self.read(page, candidate.raw)) is None:
-            return
-        new = Option(value, finder, candidate.raw)
+        value, finder = new.value, new.finder
         option = next((each for each in options if self.is_same(each.value, value)), new)
         if option is new:
             options.append(new)
@@ -115,6 +131,13 @@ class RankedField(Field):
             option.position = candidate.position
             cues += place_cues(page, candidate.position)
         option.cues.update(dict.fromkeys(cues, 1.0))
+
+
+def _is_set_aside(page: ParsedPage, candidate: Candidate) -> bool:
+    # A thread's posts are often marked up as comments.
+    if candidate.position is None or page.page_type == "forum":
+        return False
+    return page.asides.surely_hold_block(candidate.position)
 
 
 def cues(**facts: object) -> list[str]:

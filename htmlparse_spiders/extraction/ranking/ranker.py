@@ -1,5 +1,6 @@
 """The learned scores: for each field, a network with one hidden layer over named features."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -20,15 +21,15 @@ class Ranker:
 
     def chances(self, options: Sequence[Features]) -> list[float]:
         """How likely each option is to be the right one. They add up to 1."""
-        rows = np.zeros((len(options), len(self._columns)), np.float32)
+        rows = np.zeros((len(options), len(self._columns) + 1), np.float32)
         for row, features in zip(rows, options, strict=True):
-            for name, value in features.items():
-                if (column := self._columns.get(name)) is not None:
-                    row[column] = value
-        # Too small a product to share among threads, which matmul would.
-        scores = np.maximum(np.einsum("of,fh->oh", rows, self._hidden), 0).dot(self._output)
-        odds = np.exp(scores - scores.max())
-        return list((odds / odds.sum()).tolist())
+            # The last column takes the features that training never saw.
+            row[[self._columns.get(name, -1) for name in features]] = list(features.values())
+        scores = (np.maximum(rows[:, :-1] @ self._hidden, 0) @ self._output).tolist()
+        best = max(scores)
+        odds = [math.exp(score - best) for score in scores]
+        total = sum(odds)
+        return [each / total for each in odds]
 
 
 @cache

@@ -184,6 +184,9 @@ def _bare_names(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidat
             segment = segment.strip(" ,-–")
             if not segment[:1].isalpha() or segment[0].islower() or segment.endswith((":", "?")):
                 continue
+            start = segment.split(maxsplit=3)[:3]
+            if sum(map(str.islower, start)) > 1 and not is_given_name(start[0]):
+                continue
             raw = _up_to_next_part(page, element, segment)
             names = names_in(page, raw)
             if (
