@@ -20,9 +20,9 @@ from htmlparse_spiders.extraction.ranking.ranked_field import Option, RankedFiel
 from htmlparse_spiders.extraction.ranking.ranker import Features
 from training.fields.variants import variants
 
-_VARIANT_WEIGHT, _WITHHELD_WEIGHT = 0.4, 0.2
+_VARIANT_WEIGHT, _WITHHELD_WEIGHT = 0.4, 0.1
 # What "none" weighs on an article, which often has the value that its label lacks.
-_DOUBT = {"author": 0.4, "published_at": 0.2}
+_DOUBT = {"author": 0.25, "published_at": 0.1}
 _DECLARED = {"json_ld", "citation_tag", "microdata"}
 
 

@@ -48,7 +48,7 @@ class RankedField(Field):
     rounds: Sequence[Sequence[Finder]]
 
     def read(self, page: ParsedPage, raw: str) -> Any:
-        """The value in the form that the next three methods take; None if `raw` has none."""
+        """The value in the form that the other methods take; None if `raw` has none."""
         return self.clean(page, raw)
 
     def is_same(self, one: Any, other: Any) -> bool:
@@ -58,6 +58,10 @@ class RankedField(Field):
         """Which of two forms of one value to give. Otherwise the first finder's stands."""
         return False
 
+    def is_last_resort(self, page: ParsedPage, option: Option) -> bool:
+        """Whether every finder should run before this option is taken."""
+        return False
+
     def describe(self, page: ParsedPage, option: Option, others: list[Option]) -> ranker.Features:
         """The value's shape, and how it stands to the other options."""
         raise NotImplementedError
@@ -65,18 +69,17 @@ class RankedField(Field):
     def find(self, page: ParsedPage) -> Found | None:
         if found := super().find(page):
             return found
-        best = None
+        chance, best = 0.0, None
         for number, options in enumerate(self.options_by_round(page)):
             if len(options) == 1 and len(options[0].finders) >= UNANIMOUS:
-                best = options[0]
-                break
-            if options:
+                chance, best = 1.0, options[0]
+            elif options:
                 chances = ranker.shipped_ranker(self.name).chances(
                     self.features(page, options, number)
                 )
                 chance, best = max(zip(chances, [*options, None], strict=True), key=lambda p: p[0])
-                if best and chance >= SURE:
-                    break
+            if best and chance >= SURE and not self.is_last_resort(page, best):
+                break
         return Found(self.clean(page, best.raw), best.finder, best.raw) if best else None
 
     def options_by_round(self, page: ParsedPage) -> Iterator[list[Option]]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.field import Derived, as_given
@@ -13,13 +14,14 @@ from htmlparse_spiders.extraction.fields.authors.names import (
     is_given_name,
     is_person,
     is_personal,
+    is_the_site,
     names_in,
 )
 from htmlparse_spiders.extraction.fields.dates import datelines
 from htmlparse_spiders.extraction.fields.publisher import COPYRIGHT
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR
 from htmlparse_spiders.extraction.page.linked_data import types
-from htmlparse_spiders.extraction.page.sites import agency_named, brand_of, name_key
+from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of, words
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
@@ -42,6 +44,15 @@ class Names(NamedTuple):
 
 
 def json_ld(page: ParsedPage) -> Iterator[Candidate]:
+    """An article may name the site where its recipe names the cook."""
+    found = list(_declared_authors(page))
+    others = (
+        each for each in found if not all(map(partial(is_the_site, page), names_in(page, each.raw)))
+    )
+    return iter(list(others) or found)
+
+
+def _declared_authors(page: ParsedPage) -> Iterator[Candidate]:
     data = page.document.linked_data
     for work in data.works + data.of_type("videoobject")[:1]:
         for key in ("author", "creator"):
@@ -103,10 +114,7 @@ def site_owner(page: ParsedPage) -> Iterator[Candidate]:
     }
     for place, texts in places.items():
         for name in (re.sub("['’]s .*", "", text) for text in texts if 3 < len(text) < 60):
-            is_own = name.count(" ") == 1 and name_key(name) == brand_of(page.site.host)
-            if name and (
-                is_person(page.phrases, name) or (is_own and is_personal(page.phrases, name))
-            ):
+            if name and is_person(page.phrases, name):
                 yield Candidate(name, [f"owner by {place}"])
 
 
@@ -148,6 +156,9 @@ class AuthorField(RankedField):
         better, worse = (" ".join(option.value.names) for option in (new, old))
         is_plainer = (worse.isascii() and not better.isascii()) or "_" in worse
         return (is_plainer or worse.islower() or worse.isupper()) and not better.isupper()
+
+    def is_last_resort(self, page: ParsedPage, option: Option) -> bool:
+        return is_the_site(page, option.value.names[0])
 
     def describe(self, page: ParsedPage, option: Option, others: list[Option]) -> Features:
         names, key = option.value

@@ -24,8 +24,10 @@ _POSTER = """[class*=username i], [class*=user-name i], [class*=poster], .creato
 _NO_NAME = re.compile(r"role|job|position|social|label|count|authori[tz]|topic|categor|[-_]tags?\b")
 _CLASS_WORDS = re.compile(r"byline|name|bio|desc|avatar|image|title|user|box|meta")
 _QUOTED = "figure, figcaption, blockquote, [class*=caption i], [class*=breadcrumb i]"
-_PROFILE = re.compile(r"author|autor|profile|people|person|staff|team|writer|contributor|/@|/by/")
-_SEGMENT = re.compile(r" ?[|•·] ?| [-–—/] ")
+_PROFILE = re.compile(
+    r"author|autor|profil|people|person|staff|team|writer|contributor|user|member|/(?:@|by/|u/)"
+)
+_SEGMENT = re.compile(r" ?[|•·∙⋅] ?| [-–—/] ")
 # Style sheets set apart what the markup runs together: "ByAda Reed".
 _GLUED = re.compile(r"[A-Z][a-z]{1,5}(?=[A-Z])")
 _LONGEST_LINE = 200
@@ -106,9 +108,10 @@ def _by_lines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
         # "By Monday Harbour Street was empty." is no byline.
         is_prose = "in_a_sentence" in facts and not (is_phrase or before or "linked" in facts)
         # Nor is "By Region" further down, or a table's head.
-        is_word = " " not in names[0] and names[0].isascii() and not is_given_name(names[0])
         is_far = abs(position - page.layout.top) > 3 and not (is_phrase or before)
-        is_label = is_word and is_far and not {"linked", "has_a_colon"}.intersection(facts)
+        is_label = (
+            _is_mere_word(names[0]) and is_far and not {"linked", "has_a_colon"}.intersection(facts)
+        )
         if element.tag in ("th", "pre") or is_label:
             continue
         if not is_prose or is_person(phrases, names[0]):
@@ -149,7 +152,13 @@ def _marked_names(page: ParsedPage, selector: str, positions: Iterable[int]) -> 
         raw = raws[0] if page.page_type == "forum" else "\n".join(raws)
         facts = [f"class: {word}" for word in _CLASS_WORDS.findall(classes[:200])]
         facts += cues(all_its_text=len(texts_of(element, 2)) == 1, marked_link=element.tag == "a")
-        yield Candidate(raw, facts + _name_cues(page, element, names_in(page, raw)), position)
+        facts += _name_cues(page, element, names := names_in(page, raw))
+        # One word that links to something other than a profile is a section or a topic.
+        is_topic = (
+            _is_mere_word(names[0]) and "linked" in facts and "linked_to_a_profile" not in facts
+        )
+        if not is_topic or page.page_type == "forum" or element.attr("rel"):
+            yield Candidate(raw, facts, position)
 
 
 def _has_other_role(page: ParsedPage, element: Element, position: int) -> bool:
@@ -205,6 +214,10 @@ def _bare_names(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidat
                 if set(facts) - {"linked", "partly_linked", "quoted"}:
                     facts += cues(all_the_segment=len(raw) < len(", ".join(names)) + 5)
                     yield Candidate(raw, facts, position)
+
+
+def _is_mere_word(name: str) -> bool:
+    return name.isascii() and name.isalpha() and name.istitle() and not is_given_name(name)
 
 
 def _is_quoted(element: Element) -> bool:

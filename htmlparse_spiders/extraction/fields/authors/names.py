@@ -13,12 +13,13 @@ from htmlparse_spiders.extraction.phrases import Phrases, read_table
 
 _ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S*")
 _BRACKETS = re.compile(r"[(\[（【<][^()\[\]（）【】<>]{0,80}[)\]）】>]")
-_END = re.compile(r" ?[|•·｜—»] ?| [-–/] | \d|(?<=[a-z]{3})(?<!Prof)\. |: ")
+_END = re.compile(r" ?[|•·∙⋅｜—»] ?| [-–/] | \d|(?<=[a-z]{3})(?<!Prof)\. |: ")
 _MONTH_AND_DAY = re.compile(r"^(\S+ \S+(?: \S+)??) (\w+)\.? \d\d?\b")
 _BETWEEN = re.compile(r" ?[,;、，] ?| [&+] |(?<=\w{3})/(?=\w{2})")
 _NOT_IN_NAMES = re.compile(r"[{}<>=?!%$©#*\"]|\d{5}|^\W*\d+\W|^[\d\W]+$|^/")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
-_EDGES = " .,;:：-–—|/／=＝·•~'"
+_EDGES = " .,;:：-–—|/／=＝·•∙⋅~'"
+_NOT_NAMES = ("no_name", "published", "updated", "other_role")
 _MOST_NAMES = 30
 
 
@@ -206,5 +207,5 @@ def _is_name(phrases: Phrases, name: str) -> bool:
         1 < len(name) <= 60
         and name.count(" ") < 6
         and not _NOT_IN_NAMES.search(name)
-        and not any(phrases.is_all(key, name) for key in ("no_name", "published", "updated"))
+        and not any(phrases.is_all(key, name) for key in _NOT_NAMES)
     )

@@ -44,9 +44,8 @@ def meta_tag(page: ParsedPage) -> Iterator[Candidate]:
 
 def date_tag(page: ParsedPage) -> Iterator[Candidate]:
     """A tag that does not say which date it is."""
-    return map(
-        Candidate, page.document.meta_values(*filter(_DATE_TAG.search, page.once(_date_keys)))
-    )
+    keys = (key for key in page.once(_date_keys) if not _PUBLISHED_TAG.search(key))
+    return map(Candidate, page.document.meta_values(*filter(_DATE_TAG.search, keys)))
 
 
 def microdata(page: ParsedPage) -> Iterator[Candidate]:
