@@ -193,6 +193,11 @@ OFFERS = [
     "Subscribe to unlock all our articles.",
     "Sign up to read our weekly newsletter.",
     "Like this story? Subscribe now for unlimited access.",
+    "Subscribe to keep reading our coverage of the coast.",
+    "Join now to unlock member benefits.",
+    "Subscribe to continue supporting local news.",
+    "This article is free to read. Subscribe to unlock everything else.",
+    "Our weekly briefing is exclusively for subscribers.",
     "<b>The Quayside newsletter</b></p><p>Sign up to continue the day well informed.",
 ]
 
@@ -201,6 +206,26 @@ OFFERS = [
 @pytest.mark.parametrize("box", ["<p>{}</p>", '<div class="paywall-promo"><p>{}</p></div>'])
 def test_an_offer_after_a_whole_article_is_no_wall(offer, box):
     assert restrictions(data(article(end=box.format(offer)))) is None
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Subscribe to continue reading.",
+        "Subscribe to continue",
+        "To keep reading, please subscribe.",
+        "To continue reading this article you must be a subscriber.",
+        "Subscribe to read the full story.",
+        "Subscribe to unlock this article and get our newsletters.",
+        "Keep reading with a 7-day trial. Subscribe to read on.",
+        "This post is for paid subscribers",
+        "The rest of this story is for subscribers.",
+        "Subscriber-only story",
+        "You have reached your limit of free articles. Subscribe today.",
+    ],
+)
+def test_a_prompt_about_this_piece_is_a_wall_after_any_length(prompt):
+    assert restrictions(data(article(end=f"<p>{prompt}</p>"))) == ["subscription-required"]
 
 
 def test_the_same_offer_after_a_cut_is_one():

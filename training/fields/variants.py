@@ -22,7 +22,7 @@ _ACCOUNTS = (
 def variants(document: Document, chance: random.Random) -> Iterator[tuple[str, Document]]:
     yield "whole", document
     bare = replace(document, url=chance.choice([document.url, None]))
-    bare.linked_data, bare.properties, bare.inline_scripts = LinkedData(parse_page("")), {}, []
+    bare.linked_data, bare.properties = LinkedData(parse_page("")), {}
     bare.meta = {}
     yield "bare", bare
     if chance.random() < 0.5 and document.linked_data.works:
@@ -31,7 +31,7 @@ def variants(document: Document, chance: random.Random) -> Iterator[tuple[str, D
         yield "tags only", tagged
     if chance.random() < 0.3 and document.linked_data.articles:
         posted = replace(bare)
-        posted.meta, posted.properties, posted.inline_scripts = {}, {}, []
+        posted.meta, posted.properties = {}, {}
         posted.linked_data = copy(bare.linked_data)
         article = deepcopy(document.linked_data.articles[0])
         article["author"] = {"@type": "Person", "name": chance.choice(_ACCOUNTS)}

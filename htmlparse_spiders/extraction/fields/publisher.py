@@ -8,7 +8,7 @@ from htmlparse_spiders.extraction.layout.headline import SEPARATOR
 from htmlparse_spiders.extraction.page.strings import plain, words
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
-COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[\s\d©,–-]*+([^.|,·©]{2,50})", re.I)
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[\s\d©,–-]*+([^.|,·©]{2,50})", re.I)
 
 
 def clean_publisher(page: ParsedPage, raw: str) -> str | None:
@@ -74,7 +74,7 @@ def application_name(page: ParsedPage) -> Iterator[str]:
 
 def copyright_line(page: ParsedPage) -> Iterator[str]:
     for block in page.body.blocks[-8:]:
-        if match := COPYRIGHT.search(block.text[:300]):
+        if match := _COPYRIGHT.search(block.text[:300]):
             name = match[1].split()
             starts = (" ".join(name[:length]) for length in range(1, len(name) + 1))
             yield from filter(page.site.is_named, starts)

@@ -93,12 +93,6 @@ class Document:
         return found
 
     @cached_property
-    def inline_scripts(self) -> list[str]:
-        """The start of each of the first scripts, but for JSON-LD."""
-        scripts = self.tree.select('script:not([src], [type*="ld+json" i])')[:40]
-        return [script.text[:200_000] for script in scripts]
-
-    @cached_property
     def linked_data(self) -> LinkedData:
         """The page's JSON-LD."""
         return LinkedData(self.tree)

@@ -66,7 +66,7 @@ class LinkedData:
 
     def texts(self, node: Json, key: str, inner: str = "name", depth: int = 3) -> Iterator[str]:
         """The strings under `key`; an object there stands for its `inner` property."""
-        for value in self._values(node, key, 50):
+        for value in self._values(node, key, 50 if depth > 1 else 3):
             if isinstance(value, dict):
                 yield from self._texts_in(value, key, inner, depth - 1) if depth else ()
             elif isinstance(value, str):

@@ -4,10 +4,13 @@ from itertools import chain
 
 from htmlparse_spiders.extraction.body import Block
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.phrases import phrases_for
 from htmlparse_spiders.extraction.verdicts.evidence import Restriction, Verdict, notice_with
 
 _LONGEST_PROMPT = 400
 _SHORT_BODY = 1500
+_LONGEST_TEASER = 600
+"""Up to this many characters, any prompt shows a cut."""
 _PROMPT_KEYS = ("gate", "offer", "adblock")
 _SENTENCE_ENDS = tuple(".!?。！？\"'”“’»«)）」")
 _PAYWALL = "[class*=paywall i], [id*=paywall i], [class*=regwall i], [data-paywall]"
@@ -37,7 +40,7 @@ def prompt_after_cut(page: ParsedPage) -> Verdict | None:
         return None
     for position in zone:
         prompt = blocks[position].text
-        if not page.phrases.search("gate", prompt) or page.phrases.search("not_the_piece", prompt):
+        if not page.phrases.search("gate", prompt) or _gates_a_feature(page, prompt):
             continue
         if _is_about_another(page, position) or _goes_on(page, position):
             continue
@@ -104,6 +107,14 @@ def _lines(page: ParsedPage) -> list[str]:
     return [page.body.blocks[position].text for position in page.once(_prompt_zone)]
 
 
+def _gates_a_feature(page: ParsedPage, prompt: str) -> bool:
+    """Whether a prompt is about comments or the like, and does not just throw them in."""
+    if not (feature := page.phrases.search("not_the_piece", prompt)):
+        return False
+    piece = page.phrases.search("this_piece", prompt[: feature.start()])
+    return not (piece and " " in piece[0] and " and " in prompt[piece.end() : feature.start()])
+
+
 def _is_about_another(page: ParsedPage, position: int) -> bool:
     """Whether a prompt is a badge on another story. A paywall's box may be an aside too."""
     element = page.body.blocks[position].element
@@ -116,22 +127,23 @@ def _is_about_another(page: ParsedPage, position: int) -> bool:
 
 
 def _follows_whole_piece(page: ParsedPage, position: int) -> bool:
-    """Whether a prompt only offers mail or more pieces, below a text that has ended."""
+    """Whether a prompt is a mere offer: the text has ended, and nothing speaks of more of it."""
     blocks = page.body.blocks
     prompt = blocks[position].text
-    if page.phrases.search("this_piece", prompt):
-        return False
     teaser = _teaser(page, prompt)
     if not teaser or _trails_off(teaser):
         return False
-    box = [
-        block.text for block in blocks[max(position - 1, 0) : position + 3] if len(block.text) < 200
-    ]
+    near = (block.text for block in blocks[max(position - 1, 0) : position + 3])
+    box = [prompt, *(text for text in near if len(text) < 120 and text != teaser[-1].text)]
     if any(page.phrases.search("this_piece", text) for text in box):
         return False
-    if _is_about_other_pieces(page, prompt):
-        return not (_lock(page) and len(page.body.text) < _SHORT_BODY)
-    return bool(notice_with(page, "mail", box)) and not _lock(page)
+    chars = sum(len(block.text) for block in teaser)
+    if _lock(page) and chars < _SHORT_BODY:
+        return False
+    if _is_about_other_pieces(page, prompt) or notice_with(page, "mail", box):
+        return True
+    # English prompts are told apart in full; those of other languages only by the words above.
+    return chars > _LONGEST_TEASER and bool(phrases_for("en").search("gate", prompt))
 
 
 def _is_about_other_pieces(page: ParsedPage, prompt: str) -> bool:

@@ -18,8 +18,6 @@ from htmlparse_spiders.extraction.fields.authors.names import (
     names_in,
 )
 from htmlparse_spiders.extraction.fields.dates import datelines
-from htmlparse_spiders.extraction.fields.publisher import COPYRIGHT
-from htmlparse_spiders.extraction.layout.headline import SEPARATOR
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of, words
@@ -31,9 +29,6 @@ from htmlparse_spiders.extraction.ranking.ranker import Features
 _SCHOLARLY_TAGS = ("citation_author", "citation_authors", "dc.creator", "dcterms.creator")
 _AUTHOR_TAG = re.compile(r"(?:^|[-_.:])(?:authors?(?:[-_:]?names?)?|byl(?:ine)?)$")
 _OTHER_ITEMS = ("/Comment", "Comments", "ImageObject", "Answer", "/Book")
-_STATE_AUTHOR = re.compile(
-    r'uthors?(?:_?[nN]ame)?\\?": ?\[?(?:\{[^{}]{0,200}?[nN]ame\\?": ?)?\\?"([^"\\]{3,60})\\?"'
-)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -93,29 +88,6 @@ def microdata(page: ParsedPage) -> Iterator[Candidate]:
         # In a thread, each post has its author.
         same = (element for element in elements if element.parent == first.parent)
         yield Candidate("\n".join(map(_item_name, same)), cues(many_items=elements[2:]))
-
-
-def script_state(page: ParsedPage) -> Iterator[Candidate]:
-    """The data that a page's scripts start from, if it names one author."""
-    texts = (text for text in page.document.inline_scripts if "uthor" in text)
-    found = {name for text in texts for name in _STATE_AUTHOR.findall(text)}
-    yield from map(Candidate, found if len(found) == 1 else ())
-
-
-def site_owner(page: ParsedPage) -> Iterator[Candidate]:
-    """The person whom a site is named after, or who holds its copyright."""
-    blocks = page.body.blocks
-    notices = (COPYRIGHT.search(block.text[:300]) for block in blocks[-6:])
-    places = {
-        "site name": page.document.meta_values("og:site_name"),
-        "title": SEPARATOR.split(page.document.title[:300])[::2][1:][-1:],
-        "masthead": (block.text for block in blocks[: min(2, page.layout.top)]),
-        "copyright": (notice[1].strip() for notice in notices if notice),
-    }
-    for place, texts in places.items():
-        for name in (re.sub("['’]s .*", "", text) for text in texts if 3 < len(text) < 60):
-            if name and is_person(page.phrases, name):
-                yield Candidate(name, [f"owner by {place}"])
 
 
 def _tag(raw: str, kind: str) -> Iterator[Candidate]:
@@ -227,9 +199,6 @@ AUTHOR = AuthorField(
             bylines.byline_element,
             bylines.name_by_headline,
             bylines.closing_byline,
-            bylines.signature,
-            script_state,
-            site_owner,
         ),
     ],
 )

@@ -65,13 +65,6 @@ def name_by_headline(page: ParsedPage) -> Iterator[Candidate]:
     return _bare_names(page, (at for at in page.layout.opening[1:] if -3 <= at - top <= 7))
 
 
-def signature(page: ParsedPage) -> Iterator[Candidate]:
-    """A name alone below an article."""
-    end = page.layout.span.stop
-    if page.page_type == "article" and end > page.layout.top + 7:
-        yield from _bare_names(page, range(end - 2, min(end + 2, len(page.body.blocks))))
-
-
 def _by_lines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]:
     phrases, blocks = page.phrases, page.body.blocks
     for position in positions:

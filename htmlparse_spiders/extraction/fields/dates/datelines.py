@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in, may_hold_date
 from htmlparse_spiders.extraction.page.strings import texts_of
@@ -43,15 +42,6 @@ def opening_lines(page: ParsedPage) -> list[Candidate]:
 
 def ending_lines(page: ParsedPage) -> list[Candidate]:
     return list(datelines(page, page.layout.ending))
-
-
-def distant_lines(page: ParsedPage) -> list[Candidate]:
-    """The short dated lines further off, unless there are so many that they are a list's."""
-    blocks, near = page.body.blocks, {*page.layout.opening, *page.layout.ending}
-    reach = range(max(page.layout.top - 12, 0), min(page.layout.span.stop + 40, len(blocks), 600))
-    lines = (at for at in reach if at not in near and len(blocks[at].text) < 60)
-    found = list(islice(datelines(page, lines), 4))
-    return found if len(found) < 4 else []
 
 
 def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]:

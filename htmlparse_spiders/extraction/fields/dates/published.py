@@ -70,13 +70,11 @@ def closing_line(page: ParsedPage) -> Iterator[Candidate]:
     return _publications(page.once(datelines.ending_lines))
 
 
-def distant_line(page: ParsedPage) -> Iterator[Candidate]:
-    return _publications(datelines.distant_lines(page))
-
-
 def script_state(page: ParsedPage) -> Iterator[Candidate]:
     """The data that a page's scripts start from, if it has one date of publication."""
-    texts = (text for text in page.document.inline_scripts if "ubli" in text or "reated" in text)
+    scripts = page.document.tree.select('script:not([src], [type*="ld+json" i])')[:40]
+    starts = (script.text[:200_000] for script in scripts)
+    texts = (text for text in starts if "ubli" in text or "reated" in text)
     found = {date[:10]: date for text in texts for date in _STATE_DATE.findall(text)}
     yield from map(Candidate, found.values() if len(found) == 1 else ())
 
@@ -134,6 +132,6 @@ PUBLISHED_AT = PublishedField(
     clean_date,
     rounds=[
         (json_ld, meta_tag, microdata, time_element, dateline, date_tag, url_path),
-        (closing_line, distant_line, script_state),
+        (closing_line, script_state),
     ],
 )
