@@ -6,7 +6,7 @@ from dateparser.data import language_order
 from dateparser.languages.loader import default_loader
 
 from htmlparse_spiders.extraction.phrases import languages
-from tests.fields.pages import article, content, fetched, json_ld, meta
+from tests.fields.pages import PARAGRAPHS, article, content, fetched, json_ld, meta
 
 
 def published(url="https://harbourpost.example/a", **parts):
@@ -191,3 +191,13 @@ def test_a_videos_page_is_dated_by_its_upload():
 
 def test_a_date_in_code_is_not_the_pages():
     assert published(top="<pre>2024-03-04 10:15</pre>") is None
+
+
+def test_the_pages_other_dates_settle_day_and_month():
+    after = "<aside><a href='/b'>Bridge plan</a> 25/02/2024</aside>"
+    assert published(top="<p>03/04/2024</p>", after=after) == "2024-04-03T00:00:00.000Z"
+
+
+def test_a_release_in_the_first_sentence_is_not_the_pieces():
+    opening = f"<p>The new timetable was released on 5 November 2019. {PARAGRAPHS[0] * 2}</p>"
+    assert published(top=opening) is None

@@ -73,7 +73,8 @@ def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
                 in_prose=is_prose,
                 alone=len(before) + len(after) < 6,
                 among_many_words=len(before) + len(after) > 60,
-                follows_a_word=before[-1:].isalpha() and not label,
+                follows_a_word=before[-1:].isalpha()
+                and (not label or (is_prose and len(before) > 20)),
                 before_a_word=after[:1].islower(),
                 before_a_dash=after.startswith(tuple(":|-–—)/(")),
                 in_a_sentence=len(before) + len(after) > 25

@@ -36,6 +36,7 @@ _CTIME = re.compile(r"(\w{3} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})")
 _ISO = re.compile(r"(?!2[45])\d{4}(?:-\d\d-\d\d|\d{4}(?:T|$))")
 _HAS_YEAR = re.compile(r"\d\d(?:\d\d|(?<=[./|'’-]\d\d))|年|[\u0e00-\u0e7f]\.? \d\d")
 _DAY_IN_ZONE = re.compile(r"(\d{4}-\d\d-\d\d) ?(Z|[+-]\d\d:?\d\d)")
+_IN_FIGURES = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-]\d{4}\b")
 _DAY_FIRST_DOMAINS = (".uk", ".au", ".nz", ".ie", ".in", ".za", ".eu", ".sg", ".ng", ".ke", ".pk")
 _LONGEST = 200
 
@@ -138,9 +139,22 @@ def _is_month_first(page: ParsedPage, mark: str) -> bool:
     language, _, region = page.language.declared.partition("-")
     if (page.language.guessed if language in ("", "en") else language) not in ("en", ""):
         return False
+    if mark != "." and (order := page.once(_shown_order)):
+        return order == "month first"
     if region:
         return region in ("us", "ph") and not page.site.host.endswith(_DAY_FIRST_DOMAINS)
     return mark != "." and not page.site.host.endswith(_DAY_FIRST_DOMAINS)
+
+
+def _shown_order(page: ParsedPage) -> str:
+    """The order of the page's own dates in figures, where a number over 12 gives it away."""
+    text = " ".join(block.text for block in page.body.blocks[:500] if len(block.text) < 100)
+    orders = {
+        "day first" if int(first) > 12 else "month first"
+        for first, second in _IN_FIGURES.findall(text)
+        if (int(first) > 12) != (int(second) > 12)
+    }
+    return orders.pop() if len(orders) == 1 else ""
 
 
 def _with_time(page: ParsedPage, day: Day, text: str) -> Stamp:
