@@ -80,14 +80,14 @@ class DocumentLoader(ItemLoader):
 
     def fill(self, item: Any, names: Iterable[str]) -> None:
         for name in names:
-            if self._is_declared(name) and (value := self.get_output_value(name)) is not None:
+            if self._is_declared(name) and (value := self.final_value(name)) is not None:
                 setattr(item, name, value)
 
     def own_fields(self) -> dict[str, Any]:
         """The values of the names that a subclass added and our item lacks."""
         ours = next(each for each in type(self.item).__mro__ if each.__module__.startswith(_ITEMS))
         names = (name for name in self.added_names if name not in _field_names(ours))
-        return {name: _as_json(self.get_output_value(name)) for name in names}
+        return {name: _as_json(self.final_value(name)) for name in names}
 
     def get_input_processor(self, field_name: str) -> Callable[..., Any]:
         if self._is_declared(field_name) or getattr(self, f"{field_name}_in", None):
@@ -105,7 +105,11 @@ class DocumentLoader(ItemLoader):
 
     def get_output_value(self, field_name: str) -> Any:
         values = self.get_collected_values(field_name)
-        return self.get_value(values, self.get_output_processor(field_name)) if values else None
+        return self.get_value(values, self.get_output_processor(field_name))
+
+    def final_value(self, name: str) -> Any:
+        """The output processor's result; None for a field that was given no value."""
+        return self.get_output_value(name) if self.get_collected_values(name) else None
 
     def processed(self, name: str, value: Any) -> list[Any]:
         """What the field's input processor makes of `value`."""

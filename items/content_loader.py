@@ -113,9 +113,10 @@ class PrimaryContentLoader(DocumentLoader):
 
     def _settle(self, name: str) -> Found | None:
         """The processors' result, made well-formed; if it cannot be, the next value collected."""
-        if name not in self._places and name not in self.added_names and self._places:
+        if self._places and name not in self._places and name not in self.added_names:
+            # A detail that is not wanted for itself, but that another field asks for.
             return FIELDS[name].own(self.page)
-        value, own = self.get_output_value(name), self._own(name)
+        value, own = self.final_value(name), self._own(name)
         if own and value == own.value:
             return own
         if FIELDS[name].clean is as_given:

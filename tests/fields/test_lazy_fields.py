@@ -29,6 +29,7 @@ class AddsFirst(PrimaryContentLoader):
 class Replaces(PrimaryContentLoader):
     def populate(self):
         super().populate()
+        assert self.get_output_value("access_restrictions") == []
         assert "Ada Reed" in self.get_output_value("reason")
         self.replace_css("author", ".x::text")
 

@@ -74,9 +74,8 @@ class RankedField(Field):
             if len(options) == 1 and len(options[0].finders) >= UNANIMOUS:
                 chance, best = 1.0, options[0]
             elif options:
-                chances = ranker.shipped_ranker(self.name).chances(
-                    self.features(page, options, number)
-                )
+                features = self.features(page, options, number)
+                chances = ranker.shipped_ranker(self.name).chances(features)
                 chance, best = max(zip(chances, [*options, None], strict=True), key=lambda p: p[0])
             if best and chance >= SURE and not self.is_last_resort(page, best):
                 break

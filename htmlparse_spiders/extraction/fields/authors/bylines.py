@@ -44,10 +44,8 @@ def closing_byline(page: ParsedPage) -> Iterator[Candidate]:
 
 def byline_element(page: ParsedPage) -> Iterator[Candidate]:
     """What the markup calls an author."""
-    layout = page.layout
-    return _marked_names(
-        page, _MARKED, dict.fromkeys((*layout.opening, *layout.ending, *layout.span))
-    )
+    positions = dict.fromkeys((*page.layout.opening, *page.layout.ending, *page.layout.span))
+    return _marked_names(page, _MARKED, positions)
 
 
 def first_poster(page: ParsedPage) -> Iterator[Candidate]:
@@ -98,17 +96,18 @@ def _by_lines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
             long_line=len(text) > 90,
         )
         facts += _name_cues(page, element, names)
-        # "By Monday Harbour Street was empty." is no byline.
-        is_prose = "in_a_sentence" in facts and not (is_phrase or before or "linked" in facts)
-        # Nor is "By Region" further down, or a table's head.
-        is_far = abs(position - page.layout.top) > 3 and not (is_phrase or before)
-        is_label = (
-            _is_mere_word(names[0]) and is_far and not {"linked", "has_a_colon"}.intersection(facts)
-        )
-        if element.tag in ("th", "pre") or is_label:
-            continue
-        if not is_prose or is_person(phrases, names[0]):
+        is_far = abs(position - page.layout.top) > 3
+        if element.tag not in ("th", "pre") and not _is_other_by(page, names[0], facts, is_far):
             yield Candidate(rest, facts, position)
+
+
+def _is_other_by(page: ParsedPage, name: str, facts: list[str], is_far: bool) -> bool:
+    """Whether a line is "By Monday Harbour Street was empty.", or "By Region" further down."""
+    if "opens_the_line" not in facts or "is_a_phrase" in facts or "linked" in facts:
+        return False
+    if "in_a_sentence" in facts:
+        return not is_person(page.phrases, name)
+    return is_far and _is_mere_word(name) and "has_a_colon" not in facts
 
 
 def _up_to_next_part(page: ParsedPage, element: Element, rest: str) -> str:
@@ -130,11 +129,8 @@ def _marked_names(page: ParsedPage, selector: str, positions: Iterable[int]) -> 
     groups: dict[tuple[str, str, int], tuple[Element, list[str]]] = {}
     for position, element in page.layout.placed(elements, list(positions))[:16]:
         classes = (element.attr("class") or "").lower()
-        if element.tag in ("body", "article") or (
-            _NO_NAME.search(classes) and "name" not in classes
-        ):
-            continue
-        if not (raw := _name_in(page, element)):
+        is_other = _NO_NAME.search(classes) and "name" not in classes
+        if is_other or element.tag in ("body", "article") or not (raw := _name_in(page, element)):
             continue
         if not _has_other_role(page, element, position) and not _is_quoted(element):
             kind = (element.tag, classes)
