@@ -1,11 +1,11 @@
-"""Follow a site's links with a spider of your own, and get a record for each page.
+"""The add-on in a spider of your own. To crawl a site, `htmlparse crawl --follow` does more.
 
 scrapy runspider examples/site_spider.py -a site=https://example.com/ -O out.jsonl
 """
 
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
@@ -22,7 +22,8 @@ class SiteSpider(CrawlSpider):
         "ADDONS": {"htmlparse_spiders.Addon": 0},
         "ROBOTSTXT_OBEY": True,
     }
-    rules = (Rule(LinkExtractor(), callback="parse_page", follow=True),)
+    links = LinkExtractor(process_value=lambda url: urldefrag(url).url)
+    rules = (Rule(links, callback="parse_page", follow=True),)
 
     def __init__(self, site: str, **arguments: Any) -> None:
         super().__init__(**arguments)

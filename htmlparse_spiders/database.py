@@ -7,6 +7,10 @@ from pathlib import Path
 from htmlparse_spiders.errors import RunError
 
 
+class NewerStoreError(RunError):
+    """A later release wrote the file."""
+
+
 def open_database(
     path: Path, application_id: int, migrations: Sequence[str], *, alone: bool = False
 ) -> sqlite3.Connection:
@@ -22,7 +26,7 @@ def open_database(
         if owner != application_id and database.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise RunError(f"{path} is a database of another kind")
         if version > len(migrations):
-            raise RunError(f"{path} was written by a newer htmlparse; upgrade to open it")
+            raise NewerStoreError(f"{path} was written by a newer htmlparse; upgrade to open it")
         for migration in migrations[version:]:
             for statement in migration.split(";"):
                 database.execute(statement)

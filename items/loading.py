@@ -1,11 +1,13 @@
 """Parsing a page once and running the loaders over it: the work of a worker process."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any
 
 from htmlparse_spiders.errors import Code, PageError, Problem
+from htmlparse_spiders.extraction.links.anchors import page_links
+from htmlparse_spiders.extraction.links.trail import Links
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules
 from htmlparse_spiders.extraction.page.sniffing import other_than_html
@@ -29,11 +31,12 @@ class Loaded:
     error: Problem | None = None
     structured: dict[str, Any] | None = None
     fields: dict[str, Any] = field(default_factory=dict)
+    links: Links | None = None
 
     def fill(self, page: Page) -> None:
         page.html, page.content, page.metadata = None, self.content, self.metadata
         page.structured, page.fields = self.structured, page.fields | self.fields
-        page.error = self.error or page.error
+        page.error, page.links = self.error or page.error, self.links or page.links
 
 
 @dataclass(frozen=True)
@@ -49,16 +52,21 @@ class Loaders:
             return Loaded(error=TOO_LARGE)
         if not page.error and (kind := other_than_html(page.html or "", page.encoding)):
             return Loaded(error=Problem(Code.NOT_HTML, f"The page is not HTML: it is {kind}."))
+        links = None
         try:
-            return self._load(page)
+            document = _document(page)
+            if page.trail and page.fetch and not page.error:
+                links = page_links(document, page.trail, page.url or "")
+            # A page that is known to need no record is read for its links alone.
+            loaded = Loaded() if page.change == "unchanged" else self._load(page, document)
         except PageError as error:
-            return Loaded(error=error.problem)
+            loaded = Loaded(error=error.problem)
         except Exception as error:  # one page's fault is one record's
             logger.exception("Extraction failed for %s", page.url or page.path or "a page")
-            return extraction_failed(f"{type(error).__name__}: {error}"[:300])
+            loaded = extraction_failed(f"{type(error).__name__}: {error}"[:300])
+        return replace(loaded, links=links) if links else loaded
 
-    def _load(self, page: Page) -> Loaded:
-        document = _document(page)
+    def _load(self, page: Page, document: Document) -> Loaded:
         structured = structured_data(document) if "structured" in page.formats else None
         content = metadata = None
         fields: dict[str, Any] = {}
@@ -107,6 +115,7 @@ def _document(page: Page) -> Document:
         url=page.url,
         given_base_url=page.base_url,
         title_hint=page.title_hint,
+        origin=page.origin or {},
     )
     if fetch := page.fetch:
         document.url = fetch.final_url

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from htmlparse_spiders.errors import Problem
+from htmlparse_spiders.extraction.links.trail import Links, Trail
 from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
@@ -49,6 +50,16 @@ class Page:
     """Fill `content` whatever the formats: rendering is decided by it."""
     ticket: int = field(default=0, repr=False)
     """Its number in the run, by which a dropped request is noticed."""
+    trail: Trail | None = field(default=None, repr=False)
+    """Set where its links are to be followed."""
+    index_depth: int = field(default=0, repr=False)
+    """1 for a sitemap or a feed, 2 for a sitemap that it lists, and so on."""
+    since: datetime | None = field(default=None, repr=False)
+    """If it is a sitemap or a feed, its entries from before this are skipped."""
+    entry_date: datetime | None = field(default=None, repr=False)
+    """When it last changed, by the sitemap or feed that lists it."""
+    has_state: bool = field(default=False, repr=False)
+    """Whether the run has a state file, and so its record has `change`."""
 
     html: str | bytes | None = field(default=None, repr=False)
     """The markup. It is None again once the loaders have run."""
@@ -57,7 +68,11 @@ class Page:
     fetch: Fetch | None = None
     error: Problem | None = None
     change: str | None = None
-    """With a state file: new, changed or unchanged."""
+    """With a state file: new, changed, unchanged or removed."""
+    has_moved: bool = field(default=False, repr=False)
+    """Whether it was redirected, and only by redirects that are permanent."""
+    links: Links | None = field(default=None, repr=False)
+    """Set for a page with a trail."""
 
     content: PrimaryContent | None = field(default=None, repr=False)
     """Set for the parse, markdown and details formats."""

@@ -18,7 +18,7 @@ class ChangesPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._state = state_of(crawler)
         self._run = run_of(crawler)
-        self._digests: dict[int, tuple[bytes, bytes | None]] = {}
+        self._proposed: set[int] = set()
         crawler.signals.connect(self._remember, page_finished)
 
     @classmethod
@@ -28,27 +28,36 @@ class ChangesPipeline:
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):
             return item
-        if item.change == "unchanged":  # the server said so
+        if item.change == "removed":
+            self._propose(item, None, None)
+            return item
+        if item.change == "unchanged":  # the server, or its feed, said so
             item.error = None
-            self._state.note_not_modified(item.key)
+            self._state.note_not_modified(item)
         elif item.has_failed:
             return item
         else:
-            digests = self._digests[id(item)] = text_digest(item), targets_digest(item)
+            text, targets = text_digest(item), targets_digest(item)
             earlier = self._state.recall(item)
-            item.change = _change(earlier, *digests) if earlier else "new"
+            item.change = _change(earlier, text, targets) if earlier else "new"
+            self._propose(item, text, targets)
             is_needed = not earlier or item.change != "unchanged" or self._state.is_owed(earlier)
             if is_needed or not self._state.options.changed_only:
                 return item
         self._run.skip("unchanged")
         raise DropItem("it has not changed", log_level="DEBUG")
 
+    def _propose(self, page: Page, text: bytes | None, targets: bytes | None) -> None:
+        self._state.propose(page, (text, targets))
+        self._proposed.add(id(page))
+
     def _remember(self, page: Page, response: object) -> None:
-        digests = self._digests.pop(id(page), None)
-        if page.has_failed:
+        is_proposed = id(page) in self._proposed
+        self._proposed.discard(id(page))
+        if page.has_failed and page.change != "removed":
             self._state.note_failure(page.key)
-        elif digests:
-            self._state.remember(page, digests, getattr(response, "body", b""))
+        elif is_proposed:
+            self._state.confirm(page, getattr(response, "body", b""))
 
 
 def _change(earlier: Remembered, text: bytes, targets: bytes | None) -> str:

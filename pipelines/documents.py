@@ -33,6 +33,8 @@ class DocumentsPipeline:
             record["input"] = item.columns
         if item.origin:
             record["origin"] = item.origin
+        if item.has_state:
+            record["change"] = None if item.has_failed and item.change != "removed" else item.change
         record["fetch"] = item.fetch and _fetch(item.fetch)
         record["error"] = item.error and _error(item.error.code.value, item.error)
         for name in item.formats:

@@ -54,7 +54,11 @@ class OutputDirPipeline:
             head = front_matter(item) if self._has_front_matter else ""
             files[f"markdown/{name}.md"] = f"{head}{item['markdown']}\n".encode(errors="replace")
         try:
-            if item.has_failed and self._holds_a_success(name):
+            if item.get("change") == "removed":
+                self._remove(name)
+            # A broken link is no page of the site.
+            is_link = item.get("origin", {}).get("via") == "link"
+            if item.has_failed and (is_link or self._holds_a_success(name)):
                 return item
             for path, content in files.items():
                 write_atomically(self._folder / path, content)
@@ -64,6 +68,12 @@ class OutputDirPipeline:
             run_of(self._crawler).fail(f"cannot write to {self._folder}: {error.strerror}")
             raise Unfinished from error
         return item
+
+    def _remove(self, name: str) -> None:
+        """Those of every format: an earlier run may have had others."""
+        for folder in filter(Path.is_dir, self._folder.iterdir()):
+            for ending in ("json", "md", "html"):
+                (folder / f"{name}.{ending}").unlink(missing_ok=True)
 
     def _holds_a_success(self, name: str) -> bool:
         """A passing failure must not cost the user a good file."""

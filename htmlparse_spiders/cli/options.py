@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from htmlparse_spiders.errors import UsageError
@@ -79,15 +79,46 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "input; a saved page; or a folder of saved pages",
     )
     add("--sitemap", action="append", default=[], metavar="URL", help="a sitemap or sitemap index")
-    add("--feed", action="append", default=[], metavar="URL", help="an RSS or Atom feed")
+    add("--feed", action="append", default=[], metavar="URL", help="an RSS, Atom or JSON feed")
     add("--since", metavar="WHEN", help="skip their entries from before a date, or an age like 7d")
     add("--url-column", metavar="NAME", help="the list's column that holds the URLs")
+    add = parser.add_argument_group("sites").add_argument
+    add(
+        "--discover",
+        action="store_true",
+        help="read the feeds and sitemaps that each URL announces",
+    )
+    add("--follow", action="store_true", help="also crawl links, within each URL's host and folder")
+    patterns: dict[str, Any] = {
+        "action": "append",
+        "default": [],
+        "type": _pattern,
+        "metavar": "REGEX",
+    }
+    add("--include", **patterns, help="follow the host's URLs that match, in any folder")
+    add("--exclude", **patterns, help="follow no URL that matches")
+    add(
+        "--max-depth",
+        type=_at_least(0),
+        metavar="N",
+        help="links from a start URL, whose depth is 0",
+    )
+    add("--max-pages", type=_at_least(1), metavar="N", help="records for each start URL")
 
 
 def input_arguments(options: argparse.Namespace) -> dict[str, Any]:
     if not (options.urls or options.sitemap or options.feed):
         raise UsageError("name an input: a URL, a list file, a saved page or a folder")
-    names = ("urls", "sitemap", "feed", "since", "url_column")
+    names: tuple[str, ...] = (
+        "urls",
+        "sitemap",
+        "feed",
+        "since",
+        "url_column",
+        "discover",
+        "follow",
+    )
+    names += ("include", "exclude", "max_depth", "max_pages")
     return {name: getattr(options, name) for name in names}
 
 
@@ -212,6 +243,22 @@ def _formats(text: str) -> tuple[str, ...]:
         return read_formats(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _pattern(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except (re.error, OverflowError) as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is no regular expression: {error}") from None
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"expected a whole number from {least}, not {text!r}")
+        return int(text)
+
+    return read
 
 
 def _seconds(text: str) -> float:

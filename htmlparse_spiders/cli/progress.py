@@ -15,7 +15,7 @@ def show_progress(crawler: Crawler) -> None:
     tasks: list[asyncio.Task[None]] = []
 
     def start(spider: Spider) -> None:
-        inputs = getattr(spider, "inputs", None)
+        inputs = None if getattr(spider, "finds_pages", False) else getattr(spider, "inputs", None)
         tasks.append(asyncio.create_task(_draw(run_of(crawler), inputs and inputs.estimate())))
 
     async def stop() -> None:

@@ -40,7 +40,7 @@ class Ledger:
 
     def note_sent(self, request: Request) -> None:
         for page in pages_of(request):
-            page.ticket = next(self._tickets)
+            page.ticket = page.ticket or next(self._tickets)
             self._sent[page.ticket] = page, request
 
     def note_moving(self, request: Request) -> None:

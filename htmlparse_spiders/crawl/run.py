@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from datetime import UTC, datetime
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -26,6 +27,11 @@ class Run:
         self.skipped: Counter[str] = Counter()
         self.earlier: Counter[str] = Counter()
         """The outcomes of the records that this run found stored, and keeps."""
+        self.changes: Counter[str] = Counter()
+        self.limits: dict[str, dict[str, Any]] = {}
+        """For each limit that kept links from being followed, their number and an example."""
+        self.notes: list[str] = []
+        """What the user should know, though the run has coped with it."""
         self.fault: str | None = None
         """What stopped the run. After one, nothing more is stored."""
         self.input_error: str | None = None
@@ -55,6 +61,8 @@ class Run:
 
     def count(self, record: Record) -> None:
         self._tally(self.outcomes, record)
+        if change := record.get("change"):
+            self.changes[change] += 1
         self._crawler.stats.inc_value(f"htmlparse/outcome/{record.outcome}")
 
     def count_earlier(self, record: Record) -> None:
@@ -80,6 +88,9 @@ class Run:
             records=self.outcomes.total(),
             outcomes=dict(self.outcomes.most_common()),
             skipped=dict(self.skipped.most_common()),
+            changes=dict(self.changes.most_common()),
+            limits=self.limits,
+            notes=self.notes,
             earlier_failures=self.earlier.total() - self.earlier["ok"],
             outputs=list(map(str, self._crawler.settings.getdict("FEEDS"))),
         )

@@ -13,6 +13,9 @@ class Seen:
         """Note an input that an earlier run has a record for."""
         self._database.execute("INSERT OR IGNORE INTO seen VALUES (?, 0)", (key,))
 
+    def has(self, key: bytes) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM seen WHERE key = ?", (key,)).fetchone())
+
     def reason_to_skip(self, key: bytes) -> str | None:
         """Note a listed input. The reason is "repeated" or "resumed"; None for a new one."""
         execute = self._database.execute

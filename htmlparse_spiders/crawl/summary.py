@@ -1,6 +1,7 @@
 """How a run went, as data."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(kw_only=True)
@@ -18,7 +19,11 @@ class Summary:
     records: int
     outcomes: dict[str, int]
     skipped: dict[str, int]
-    """Inputs that needed no record: repeated, resumed or unchanged."""
+    """Inputs that needed no record, by reason."""
+    changes: dict[str, int]
+    limits: dict[str, dict[str, Any]]
+    """For each that kept links from being followed, their number and an example."""
+    notes: list[str]
     earlier_failures: int
     """Those that a resumed run found in its output, and did not try again."""
     outputs: list[str]

@@ -9,6 +9,8 @@ from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 Rule = Callable[[ParsedPage], Iterable[str]]
 """Yields raw candidates, best first. Its function name is its name in `details` and the docs."""
 
+_LISTED = ("title", "author", "published_at")
+
 
 @dataclass(frozen=True, eq=False)
 class Field:
@@ -56,7 +58,16 @@ class Field:
         return page.settle(self.name) if page.settle else self.own(page)
 
     def _find_if_possible(self, page: ParsedPage) -> Found | None:
-        return self.find(page) if self.needs is None or self.needs(page) else None
+        if self.needs and not self.needs(page):
+            return None
+        return self.find(page) or self._as_listed(page)
+
+    def _as_listed(self, page: ParsedPage) -> Found | None:
+        """What a feed or a sitemap said stands in for what the page lacks."""
+        origin = page.document.origin
+        raw = origin.get(self.name) if self.name in _LISTED else None
+        value = self.clean(page, raw) if raw else None
+        return Found(value, origin["via"], raw) if raw and value is not None else None
 
 
 class Flag(Field):

@@ -10,6 +10,7 @@ from scrapy.http import HtmlResponse, Response
 from htmlparse_spiders.crawl.meta import pages_of
 from htmlparse_spiders.crawl.state import Remembered, State, state_of
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
+from htmlparse_spiders.items import Page
 
 _ASKED = "htmlparse_conditions"
 
@@ -22,15 +23,20 @@ class ConditionalMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(state_of(crawler))
 
-    def process_request(self, request: Request) -> None:
+    def process_request(self, request: Request) -> Response | None:
         for name in request.meta.pop(_ASKED, ()):  # they were for the hop before
             request.headers.pop(name, None)
-        earlier = self._earlier(request)
-        if earlier and earlier.final_url == request.url and self._state.can_use_304(earlier):
+        if not (earlier := self._earlier(request)):
+            return None
+        page = pages_of(request)[0]
+        if earlier.html is not None and self._state.has_its_date(page, earlier):
+            return self._stored(page, earlier, Response(earlier.final_url or request.url))
+        if earlier.final_url == request.url and self._state.can_do_without_body(page, earlier):
             given = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.last_modified}
             conditions = {name: value.encode("latin-1") for name, value in given.items() if value}
             request.headers.update(conditions)
             request.meta[_ASKED] = list(conditions)
+        return None
 
     def process_response(self, request: Request, response: Response) -> Response:
         is_answer = response.status == 304 and request.meta.get(_ASKED)
@@ -39,7 +45,12 @@ class ConditionalMiddleware:
         if earlier.html is None:
             pages_of(request)[0].change = "unchanged"
             return response
-        # From the stored copy, as a browser's cache does.
+        return self._stored(pages_of(request)[0], earlier, response)
+
+    def _stored(self, page: Page, earlier: Remembered, response: Response) -> Response:
+        """The answer, from the stored copy, as a browser's cache gives it."""
+        if self._state.needs_no_record(earlier):
+            page.change = "unchanged"
         stored = {
             "Content-Type": earlier.content_type or "text/html",
             "ETag": earlier.etag,
@@ -48,7 +59,7 @@ class ConditionalMiddleware:
         headers = response.headers.copy()
         headers.pop("Content-Encoding", None)
         headers.update({name: value.encode("latin-1") for name, value in stored.items() if value})
-        body = zlib.decompress(earlier.html)
+        body = zlib.decompress(earlier.html or b"")
         return response.replace(cls=HtmlResponse, status=200, headers=headers, body=body)
 
     def _earlier(self, request: Request) -> Remembered | None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from ada_url import URL
 from scrapy import Request
 
 from htmlparse_spiders.crawl.meta import LOCAL, NO_HOST, NO_URL, PAGES
@@ -19,10 +20,11 @@ _LOCAL_META = dict.fromkeys((LOCAL, "dont_cache", "dont_merge_cookies", "dont_re
 
 def host_of(page: Page) -> str:
     """The host that the page's request will wait for, as the frontier names it."""
-    try:
-        return fetchable(page.url or "").hostname.strip("[]") if _is_remote(page) else NO_HOST
-    except PageError:
-        return NO_HOST
+    return url.hostname.strip("[]") if (url := _remote_url(page)) else NO_HOST
+
+
+def url_to_fetch(page: Page) -> str | None:
+    return url.href if (url := _remote_url(page)) else None
 
 
 def request_for(pages: list[Page], meta: dict[str, Any], **arguments: Any) -> Request:
@@ -39,6 +41,13 @@ def request_for(pages: list[Page], meta: dict[str, Any], **arguments: Any) -> Re
         except PageError as error:
             first.error = error.problem
     return Request(url, meta=own | meta | {PAGES: pages}, dont_filter=True, **arguments)
+
+
+def _remote_url(page: Page) -> URL | None:
+    try:
+        return fetchable(page.url or "") if _is_remote(page) else None
+    except PageError:
+        return None
 
 
 def _is_remote(page: Page) -> bool:

@@ -8,7 +8,11 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
-from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    DownloadConnectionRefusedError,
+    DownloadTimeoutError,
+)
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
@@ -20,6 +24,8 @@ from htmlparse_spiders.fetching.time_limit import SPENT
 
 GUESSED_SCHEME = "htmlparse_guessed_scheme"
 """The `meta` key of a request whose URL was listed without http: or https:."""
+ONE_TIMEOUT = "htmlparse_one_timeout"
+"""The `meta` key of a request whose allowance is too long to be given twice."""
 
 _FIRST_HOP = "htmlparse_first_hop"
 _OF_THE_CHAIN = (
@@ -78,6 +84,8 @@ class RetryMiddleware:
         return self._again(request, str(response.status)) or response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        if isinstance(exception, DownloadTimeoutError) and request.meta.get(ONE_TIMEOUT):
+            return None
         return self._again(request, exception) if self._policy.may_pass(exception) else None
 
     def _may_retry(self, request: Request) -> bool:

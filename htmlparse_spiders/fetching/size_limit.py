@@ -1,5 +1,6 @@
 """The size middleware: no body over the limit once decompressed, and none that is not wanted."""
 
+import re
 from typing import Self
 
 from scrapy import Request, signals
@@ -11,13 +12,16 @@ from scrapy.responsetypes import responsetypes
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching import codings
 from htmlparse_spiders.fetching.http1 import listed
-from htmlparse_spiders.fetching.responses import may_be_html
+from htmlparse_spiders.fetching.responses import may_be_html, media_type
 from htmlparse_spiders.fetching.retries import RetryMiddleware
 
 HTML_ONLY = "htmlparse_html_only"
 """The `meta` key of a request whose body is dropped unless it is HTML."""
 FIRST_BYTES = "htmlparse_first_bytes"
 """The `meta` key of how much is wanted of a body. A longer one is cut there, not refused."""
+OR_INDEX = "htmlparse_or_index"
+"""Beside that key, this one keeps a body whose type is one that sitemaps and feeds have."""
+_INDEX_TYPE = re.compile(r"\w+/(?:x-)?(?:(?:rss|atom|rdf|feed)\+)?(?:xml|json|rss|atom)")
 
 
 def too_large(limit: int) -> PageError:
@@ -43,7 +47,9 @@ class SizeLimitMiddleware:
         return cls(crawler)
 
     def _drop_unwanted_body(self, headers: Headers, request: Request) -> None:
-        if request.meta.get(HTML_ONLY) and not may_be_html(headers):
+        if request.meta.get(OR_INDEX) and _INDEX_TYPE.fullmatch(media_type(headers)):
+            request.meta[OR_INDEX] = "answered"
+        elif request.meta.get(HTML_ONLY) and not may_be_html(headers):
             raise StopDownload(fail=False)
 
     def process_request(self, request: Request) -> None:

@@ -1,11 +1,13 @@
-"""A sitemap or feed as an input: its limits, and its body."""
+"""A sitemap or feed as an input: its limits, its body, and the pages that come from it."""
 
+import re
 from dataclasses import dataclass
 
 from scrapy.http import Response
 from scrapy.utils.gz import gunzip, gzip_magic_number
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES
 from htmlparse_spiders.items import Page
 
@@ -13,21 +15,32 @@ MAX_DEPTH = 4
 MAX_SITEMAPS = 50_000
 INDEX_SECONDS = 60
 
+_INDEX_URL = re.compile(
+    r"[^/]/(?:[^?#]*\.(?:xml|rss|atom)(?:\.gz)?|(?:[^?#]*/)?(?:(?:feed|rss|atom)(?:/|\.json)?"
+    r"|sitemap[^/?#]{0,100}\.(?:txt|gz)))(?:\?|$)",
+    re.IGNORECASE,
+)
+
 
 @dataclass(frozen=True)
 class Index:
-    """A sitemap or a feed."""
+    """An input that is known to be a sitemap or a feed."""
 
     name: str
     body: bytes | None = None
     """Given for a local file."""
-    is_guess: bool = False
-    """Only its URL suggests an index; if it is none, it is a page."""
-    depth: int = 1
 
     def page(self) -> Page:
         """What becomes its failure record, if it cannot be read."""
-        return Page(url=self.name) if self.body is None else Page(path=self.name, html=self.body)
+        if self.body is None:
+            return Page(url=self.name, index_depth=1)
+        return Page(path=self.name, html=self.body, index_depth=1)
+
+
+def suggests_index(url: str) -> bool:
+    """Whether a URL is worth asking for with a sitemap's limits. It may still be a page."""
+    after_scheme = url.partition("://")[2] or url
+    return "/" in after_scheme and bool(_INDEX_URL.match(after_scheme, after_scheme.index("/") - 1))
 
 
 def index_body(response: Response) -> bytes:
@@ -39,3 +52,28 @@ def index_body(response: Response) -> bytes:
         raise PageError(Code.TOO_LARGE, "The sitemap expands to over 50 MiB.") from None
     except Exception as error:
         raise PageError(Code.CONNECTION, f"The sitemap is not valid gzip: {error}") from error
+
+
+def page_from(row: Page, url: str) -> Page:
+    """A page that comes from a list's row, and so has its id, its columns and its options."""
+    # The row's title is that of the feed or the site, and no hint for any one page.
+    title = {"title": row.title_hint} if row.title_hint else {}
+    return Page(
+        url=url,
+        job_id=row.job_id,
+        columns=title | row.columns,
+        formats=row.formats,
+        trail=row.trail,
+        since=row.since,
+        has_state=row.has_state,
+    )
+
+
+def entry_page(index: Page, entry: Entry) -> Page:
+    page = page_from(index, entry.url)
+    page.origin = entry.origin(index.url or index.path or "")
+    if entry.is_sitemap:
+        page.index_depth = max(index.index_depth, 1) + 1
+    else:
+        page.since, page.entry_date = None, entry.latest
+    return page

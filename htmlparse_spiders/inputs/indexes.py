@@ -1,20 +1,22 @@
-"""Reading a sitemap, or an RSS or Atom feed."""
+"""Reading a sitemap, or an RSS, Atom or JSON feed."""
 
+import codecs
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from html.entities import html5
 from io import BytesIO
 
 from lxml import etree
+from w3lib.encoding import read_bom, resolve_encoding
 
-from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.page.urls import resolve
+from htmlparse_spiders.inputs.entries import Entry
+from htmlparse_spiders.inputs.json_feeds import json_feed_entries
 
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
+HEAD_BYTES = 8192
+"""Enough to tell an index by."""
 _ENTRY_OF_ROOT = {
     "urlset": "url",
     "sitemapindex": "sitemap",
@@ -22,52 +24,74 @@ _ENTRY_OF_ROOT = {
     "RDF": "item",
     "feed": "entry",
 }
-_DATES = ("lastmod", "updated", "pubDate", "published", "date")
+_PUBLISHED = ("pubDate", "published", "date", "issued", "publication_date")
+_UPDATED = ("lastmod", "updated", "modified")
+_ALTERNATE = ("alternate", "http://www.iana.org/assignments/relation/alternate")
 _NEEDS_MENDING = re.compile(
     rb"<!\[CDATA\[(?P<raw>.*?)(?:]]>|\Z)"
     rb"|&(?:#?\w{1,32};)?|<(?![\w/?!])|[\0-\x08\x0b\x0c\x0e-\x1f]",
     re.DOTALL,
 )
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_XML_START = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|urlset|sitemapindex|rss|feed|rdf:RDF)\b", re.IGNORECASE
+_DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.:-]+))?[^>]*>""")
+_ROOT = re.compile(
+    rb"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>[]*(?:\[.*?])?\s*>)*+"
+    rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s/>]",
+    re.DOTALL,
 )
+_JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_URL_STARTS = (b"http://", b"https://")
 
 
-@dataclass
-class Entry:
-    is_sitemap: bool = False
-    link: str = ""
-    permalink: str = ""
-    latest: datetime | None = None
-
-    @property
-    def url(self) -> str:
-        return self.link or self.permalink
+def is_index(body: bytes) -> bool:
+    """Whether it says that it is a sitemap or a feed. Its first `HEAD_BYTES` will mostly do."""
+    head = _as_utf8(body[:HEAD_BYTES], None)
+    return bool(_ROOT.match(head) or (head.startswith(b"{") and _JSON_FEED.search(body)))
 
 
-def starts_as_index(head: bytes) -> bool:
-    return _XML_START.match(head) is not None
+def is_text_sitemap(body: bytes) -> bool:
+    return _as_utf8(body[:HEAD_BYTES], None).startswith(_URL_STARTS)
 
 
-def read_since(text: str) -> datetime:
-    """From `2026-01-31`, an ISO 8601 time, or an age such as `36h` or `7d`."""
-    if age := re.fullmatch(r"(\d{1,5})\s*([hd])", text.strip().lower()):
-        return datetime.now(UTC) - timedelta(hours=int(age[1]) * (24 if age[2] == "d" else 1))
-    if moment := _moment(text):
-        return moment
-    raise RunError(f"since takes a date such as 2026-01-31, or an age such as 7d, not {text!r}")
-
-
-def index_entries(body: bytes, url: str | None, since: datetime | None) -> Iterator[Entry]:
-    """The entries not known to be older than `since`. A ValueError says why there are no more."""
-    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if body.startswith((b"http://", b"https://")):  # the protocol's plain-text form
-        yield from (Entry(link=line) for line in body.decode(errors="replace").split())
-        return
-    for entry in _entries(_NEEDS_MENDING.sub(_mended, body), url):
-        if entry.url and not (since and entry.latest and entry.latest < since):
+def index_entries(body: bytes, url: str | None, charset: str | None = None) -> Iterator[Entry]:
+    """Those that have a link. A ValueError says why there are no more."""
+    body = _as_utf8(body, charset)
+    if body.startswith(_URL_STARTS):
+        entries: Iterator[Entry] = (Entry("sitemap", url=line) for line in body.decode().split())
+    elif body.startswith(b"{") and _JSON_FEED.search(body):
+        entries = json_feed_entries(body, url)
+    else:
+        entries = _entries(_NEEDS_MENDING.sub(_mended, body), url)
+    count = linked = 0
+    for entry in entries:
+        count, linked = count + 1, linked + bool(entry.url)
+        if entry.url:
             yield entry
+    if count and not linked:
+        raise ValueError(f"has {count:,} entr{'ies' if count > 1 else 'y'}, but no link to a page")
+
+
+def _as_utf8(body: bytes, charset: str | None) -> bytes:
+    """Labels are read as browsers read them: gb2312 is gb18030. lxml would stop at the extras."""
+    codec, mark = read_bom(body)
+    if not codec and b"\0" in body[:2]:
+        codec = "utf-16-be" if body[0] == 0 else "utf-16-le"
+    if not codec:
+        declared = _DECLARATION.match(body[:HEAD_BYTES])
+        labels = (declared and declared[1] and declared[1].decode(), charset)
+        known = (resolve_encoding(label) for label in labels if label)
+        codec = next((name for name in known if name and _extends_ascii(name)), "utf-8")
+    body = body.removeprefix(mark or b"").decode(codec, "replace").encode(errors="replace").lstrip()
+    return (
+        body[found.end() :].lstrip() if (found := _DECLARATION.match(body[:HEAD_BYTES])) else body
+    )
+
+
+def _extends_ascii(codec: str) -> bool:
+    try:
+        return codecs.decode(b"<?xml ", codec, "replace") == "<?xml "
+    except (ValueError, TypeError, AssertionError, OSError):  # not a codec for text
+        return False
 
 
 def _mended(found: re.Match[bytes]) -> bytes:
@@ -94,23 +118,35 @@ def _entries(body: bytes, url: str | None) -> Iterator[Entry]:
     except (etree.XMLSyntaxError, StopIteration):
         root = None
     if not (kind := _ENTRY_OF_ROOT.get(_name(root))):
-        raise ValueError("is not a sitemap, or an RSS or Atom feed")
+        raise ValueError("is not a sitemap, or an RSS, Atom or JSON feed")
+    via = "sitemap" if kind in ("url", "sitemap") else "feed"
     entry, space, started = None, None, 0
+    whole_feed = Entry()  # in Atom, its author is that of any entry without one
     for event, element in events:
         name = _name(element)
         if name == kind and space in (None, element.tag.removesuffix(name)):
-            yield from [entry] if entry else ()
+            yield from _finished(entry, whole_feed)
             entry, space = None, element.tag.removesuffix(name)
             if event == "start":
-                entry, started = Entry(is_sitemap=kind == "sitemap"), started + 1
+                entry, started = Entry(via, is_sitemap=kind == "sitemap"), started + 1
             else:
                 element.clear()
-        elif entry and event == "end" and _name(element.getparent()) != "source":
-            _note(entry, element, element.tag == f"{space}{name}", url)
-    yield from [entry] if entry else ()
+        elif event == "end" and _name(element.getparent()) != "source":
+            if entry:
+                _note(entry, element, element.tag == f"{space}{name}", url)
+            elif name == "author" and kind == "entry":
+                _note(whole_feed, element, True, url)
+    yield from _finished(entry, whole_feed)
     unread = started < len(re.findall(rb"<%s[\s>]" % kind.encode(), _COMMENT.sub(b"", body)))
-    if unread or not re.search(rb"</(?:\w+:)?%s\s*>" % _name(root).encode(), body):
+    ending = rb"</(?:\w+:)?%s\s*>|<(?:\w+:)?%s(?:\s[^<>]*)?/>" % ((_name(root).encode(),) * 2)
+    if unread or not re.search(ending, body):
         raise ValueError("is cut short or broken, so entries may be missing")
+
+
+def _finished(entry: Entry | None, whole_feed: Entry) -> Iterator[Entry]:
+    if entry:
+        entry.authors = entry.authors or whole_feed.authors
+        yield entry
 
 
 def _name(element: etree._Element | None) -> str:
@@ -121,22 +157,25 @@ def _name(element: etree._Element | None) -> str:
 def _note(entry: Entry, part: etree._Element, is_own: bool, url: str | None) -> None:
     """`is_own` is false for an extension's element, such as a picture's `image:loc`."""
     name, text = _name(part), (part.text or "").strip()
-    if name in _DATES and (moment := _moment(text)) and moment.year < 9999:
-        if len(text) == 10:  # a day with no time could be that day's last moment
-            moment += timedelta(days=1, microseconds=-1)
-        entry.latest = max(moment, entry.latest or moment)
-    elif is_own and name in ("loc", "link") and part.get("rel", "alternate") == "alternate":
-        if link := text or part.get("href"):
-            base = resolve(url, part.base) if part.base else url
-            entry.link = entry.link or resolve(base, link)
+    parent = _name(part.getparent())
+    is_news = parent == "news"
+    if name in _PUBLISHED or name in _UPDATED:
+        entry.note_date(text, is_publication=name in _PUBLISHED and parent != "video")
+    elif name == "title" and (is_own or is_news) and parent != "image":
+        entry.title = entry.title or "".join(part.itertext())
+    elif name == "creator" or (name == "author" and is_own):
+        entry.authors += [each.text or "" for each in part if _name(each) == "name"] or [text]
+    elif name == "subject" or (name == "category" and is_own):
+        entry.tags.append(part.get("label") or part.get("term") or text)
+    elif name == "keywords" and is_news:
+        entry.tags += text.split(",")
     elif name == "guid" and part.get("isPermaLink") != "false" and text.startswith("http"):
-        entry.permalink = text
-
-
-def _moment(text: str) -> datetime | None:
-    try:
-        is_iso = text[:4].isdigit()
-        moment = datetime.fromisoformat(text) if is_iso else parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        entry.note_link(text, 2)
+    elif name == "origLink":  # a feed service's own links count clicks
+        entry.note_link(text, 7)
+    elif name in ("loc", "link") and (link := text or part.get("href", "").strip()):
+        is_alternate = part.get("rel", "alternate").strip().lower() in _ALTERNATE
+        if is_alternate and (is_own or entry.via == "feed"):
+            kind = part.get("type", "").lower()
+            rank = 3 if kind and "html" not in kind else 4 + is_own + (is_own and bool(kind))
+            entry.note_link(resolve(resolve(url, part.base) if part.base else url, link), rank)

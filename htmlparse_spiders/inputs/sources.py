@@ -7,7 +7,7 @@ from pathlib import Path
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
 from htmlparse_spiders.inputs.index_files import Index
-from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES, starts_as_index
+from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.saved import is_saved_page, saved_pages
 from htmlparse_spiders.inputs.variants import Variants
@@ -17,7 +17,6 @@ _FILE_NAME = re.compile(
     r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|x?html?|xml|gz|list|lst|urls|dat|md)",
     re.IGNORECASE,
 )
-_INDEX_URL = re.compile(r"(\.(xml|rss|atom)(\.gz)?|/(feed|rss|atom)/?)(\?|$)", re.IGNORECASE)
 
 Source = ListFile | Index | Page | Path
 
@@ -63,14 +62,14 @@ def _source(name: str, url_column: str | None) -> Source:
     if is_url or not (name == "-" or (name and path.exists())):
         if not is_url and (not looks_like_url(name) or _FILE_NAME.fullmatch(name)):
             raise RunError(f"{name!r} is not a file, a folder or a URL")
-        return Index(name, is_guess=True) if _INDEX_URL.search(name) else Page(url=name)
+        return Page(url=name)
     if path.is_dir() or is_saved_page(name):
         if not any(saved_pages(name)):
             raise RunError(f"{name} holds no .html, .htm or .html.gz file")
         return path
     listing = ListFile(name, url_column)
     head = listing.head(256)
-    if starts_as_index(head):
+    if is_index(listing.head(HEAD_BYTES)) or head.lstrip(b"\xef\xbb\xbf \t\r\n")[:5] == b"<?xml":
         return _local_index(name, listing)
     if re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype|html|head|body)\b", head, re.IGNORECASE):
         raise RunError(f"{listing.source} is a page, not a list; a saved page's name ends in .html")

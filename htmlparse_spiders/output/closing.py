@@ -17,6 +17,15 @@ _STOPPED_BY = {
     "closespider_timeout_no_item": "CLOSESPIDER_TIMEOUT_NO_ITEM",
     "memusage_exceeded": "MEMUSAGE_LIMIT_MB",
 }
+_LIMITS = {
+    "max_depth": "beyond --max-depth",
+    "max_pages": "beyond --max-pages",
+    "calendar": "into an endless calendar",
+    "series": "into an endless series of numbered pages",
+    "growing_path": "to paths that keep growing",
+    "filters": "to more combinations of filters",
+    "unread": "to stored pages that failed when read again for their links",
+}
 
 
 def conclude(crawler: Crawler) -> tuple[Summary, list[str]]:
@@ -42,14 +51,20 @@ def _lines(summary: Summary, run: Run) -> list[str]:
         if summary.outcomes:
             line += f": {_counted(summary.outcomes)}"
         lines.append(line + (f" (skipped {_counted(summary.skipped)})" if summary.skipped else ""))
+    if summary.changes:
+        lines.append(f"Since the last run: {_counted(summary.changes)}.")
+    for name, stopped in summary.limits.items():
+        links = f"{stopped['links']:,} link{'s' * (stopped['links'] != 1)}"
+        lines.append(f"Not followed ({name}): {links} {_LIMITS[name]}, as {stopped['example']}")
+    lines += summary.notes
     if kept := summary.earlier_failures:
         lines.append(f"Failures kept from before: {kept:,}. --retry-failed fetches them again.")
     if summary.error:
         lines.append(f"error: {' '.join(summary.error.split())}")
     elif reason := summary.stop_reason:
         cause = f" by {_STOPPED_BY[reason]} ({reason})" if reason in _STOPPED_BY else f" ({reason})"
-        stopped = f"Stopped before the end{'' if reason == 'shutdown' else cause}."
-        lines.append(f"{stopped} {run.how_to_go_on}".strip())
+        line = f"Stopped before the end{'' if reason == 'shutdown' else cause}."
+        lines.append(f"{line} {run.how_to_go_on}".strip())
     return lines
 
 

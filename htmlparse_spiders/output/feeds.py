@@ -185,3 +185,11 @@ def resumed_storage(crawler: Crawler) -> LockedFileStorage:
     if not isinstance(storage, LockedFileStorage):
         raise RunError("resume cannot be used with this project's FEED_STORAGES or feed exporter")
     return storage
+
+
+def resumable_path(crawler: Crawler) -> Path | None:
+    """The output's, if it is a file that a later run could go on with."""
+    feeds = crawler.get_extension(StrictFeedExporter) if is_resumable(crawler.settings) else None
+    storage = feeds.slots[0].storage if feeds and feeds.slots else None
+    path = Path(storage.path) if isinstance(storage, LockedFileStorage) else None
+    return path.resolve() if path and path.is_file() else None

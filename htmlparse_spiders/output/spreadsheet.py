@@ -14,6 +14,7 @@ _MAX_CELL_UNITS = 32_000
 _FILE_COLUMNS = {"text": "text_file", "markdown": "markdown_file"}
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DETAILS = ("language", "section", "tags", "content_hash", "next_page")
+_ORIGIN = ("origin.via", "origin.from", "origin.depth", "origin")
 _MOST_HELD = 1000
 
 
@@ -61,7 +62,7 @@ class Spreadsheet:
                 self._write(self._names.get(column, column) for column in self._columns)
         for record in self._held:
             row = record | _flat(record)
-            for key in ("input", "fields"):
+            for key in ("input", "fields", "origin"):
                 named = {f"{key}.{name}": name for name in record.get(key, {})}
                 row |= {column: record[key][name] for column, name in named.items()}
                 rest = (name for column, name in named.items() if column not in self._columns)
@@ -75,7 +76,9 @@ class Spreadsheet:
         columns += [column for name, column in _FILE_COLUMNS.items() if name in columns]
         names = dict.fromkeys((*self._own.names, *last.get("fields", {})))
         columns += [f"fields.{name}" for name in names]
-        return [*columns, "fields"] if names or self._own.has_loader else columns
+        columns += ["fields"] * bool(names or self._own.has_loader)
+        # Any later record may have an origin, even if the first was listed.
+        return [*columns, *["change"] * ("change" in first), *_ORIGIN]
 
     def _fitted(self, row: dict[str, Any]) -> list[str]:
         """The row's cells. A text that is too long for one goes to a file, which the row names."""

@@ -69,6 +69,7 @@ class RedisFrontier(Frontier):
             if not (self._spider.waits or self.held or await self._queue.unfinished()):
                 # One worker's share may well be all failures; the whole queue's is a failed run.
                 self.run.earlier["ok"] = (await self._queue.status())["outcomes"].get("ok", 0)
+                self.run.limits = await self._queue.limits()
                 self._is_drained = True
                 return
             self._running_low.clear()
@@ -83,6 +84,9 @@ class RedisFrontier(Frontier):
         entries = await self._queue.take(self._lease, _BATCH, self._share, full)
         for taken in entries:
             if taken.place in self._places_held:  # its lease ran out while Redis was away
+                continue
+            if await self._spider.follower.is_over_limit(taken.page):
+                await self._queue.finish(taken, None, is_spare=True)
                 continue
             if taken.starts >= _DEATHS_UNTIL_FAILURE or taken.abandoned >= _ABANDONED_UNTIL_FAILURE:
                 deaths = max(taken.starts, taken.abandoned)
@@ -107,7 +111,12 @@ class RedisFrontier(Frontier):
         """A pipeline may have dropped the record."""
         if taken := self.held.get(page.ticket):
             with self._spider.stopping_on_faults():
-                await self._queue.finish(taken, Record(item) if isinstance(item, dict) else None)
+                found = self._spider.found.pop(page.ticket, None)
+                await self._queue.add(found or ())
+                record = Record(item) if isinstance(item, dict) else None
+                await self._queue.finish(
+                    taken, record, is_spare=bool(page.trail) or found is not None
+                )
                 del self.held[page.ticket]
                 self._places_held.remove(taken.place)
 

@@ -2,11 +2,15 @@
 
 An unfinished input has a *place*: its host, a NUL, 12 digits that give its turn, and its key.
 The place is in `waiting`, which sorts as text and so by host, or in `leases`, by expiry.
+
+For following links, `found` has each link's depth or the limit that stopped it, `claims` has the
+pages that are sure of a record, and `pages` has each start URL's count of records.
 """
 
 PARTS = (
     *("version", "inputs", "entries", "waiting", "hosts", "leases"),
     *("records", "outcomes", "starts", "abandoned", "stream"),
+    *("found", "claims", "pages", "limits", "examples"),
 )
 """A queue's keys. Every script but the last two gets them all, under these names."""
 
@@ -27,6 +31,10 @@ local function add(key, host, entry, turn)
   redis.call('HSET', entries, key, entry)
   line_up(host .. '\\0' .. string.format('%012d', turn) .. key)
 end
+local function note_limit(name, url)
+  redis.call('HINCRBY', limits, name, 1)
+  redis.call('HSETNX', examples, name, url)
+end
 """
 
 # ARGV: key, host, entry, key, host, entry... Gives the number that were new.
@@ -39,6 +47,55 @@ for i = 1, #ARGV, 3 do
   end
 end
 return added
+"""
+
+# ARGV: the page's own link, its links' depth, 1 if a shorter way to a link counts; then for each
+# link: its name in `found`, any limit that stops it, key, host, and its entry or else its URL.
+ADD_LINKS = f"""{_QUEUE}
+local depth = tonumber(ARGV[2])
+redis.call('HSETNX', found, ARGV[1], depth - 1)
+for i = 4, #ARGV, 5 do
+  local before, limit = redis.call('HGET', found, ARGV[i]), ARGV[i + 1]
+  local known_depth = tonumber(before or '')
+  if limit ~= '' then
+    if not before then
+      redis.call('HSET', found, ARGV[i], limit)
+      note_limit(limit, ARGV[i + 4])
+    end
+  elseif not known_depth or (ARGV[3] == '1' and known_depth > depth) then
+    if before and not known_depth then redis.call('HINCRBY', limits, before, -1) end
+    redis.call('HSET', found, ARGV[i], depth)
+    if redis.call('SADD', inputs, ARGV[i + 2]) == 1 then
+      add(ARGV[i + 2], ARGV[i + 3], ARGV[i + 4], redis.call('SCARD', inputs))
+    end
+  end
+end
+"""
+
+# ARGV: the entry's key, its territory, its site, the site's most pages or 0, its URL, how many of
+# the page's keys can lose it its record, and those keys. Gives '' if it is to have one.
+# Without keys, it only asks whether there is room.
+CLAIM = f"""{_QUEUE}
+local owner = ARGV[1]
+if redis.call('HEXISTS', claims, 'entry' .. owner) == 1 then return '' end
+for i = 7, 6 + tonumber(ARGV[6]) do
+  local holder = redis.call('HGET', claims, ARGV[i])
+  if holder then return holder == ARGV[2] and 'read' or 'repeated' end
+end
+if #ARGV > 6 and ARGV[7] ~= owner and redis.call('SISMEMBER', inputs, ARGV[7]) == 1 then
+  return 'repeated'
+end
+local most = tonumber(ARGV[4])
+if most > 0 and tonumber(redis.call('HGET', pages, ARGV[3]) or 0) >= most then
+  note_limit('max_pages', ARGV[5])
+  return 'over_limit'
+end
+if #ARGV > 6 then
+  redis.call('HINCRBY', pages, ARGV[3], 1)
+  redis.call('HSET', claims, 'entry' .. owner, 1)
+  for i = 7, #ARGV do redis.call('HSETNX', claims, ARGV[i], ARGV[2]) end
+end
+return ''
 """
 
 # ARGV: stream id, key, host, entry, stream id... Moves entries out of version 1's stream.
@@ -96,6 +153,7 @@ local key = key_of(ARGV[1])
 if redis.call('HSETNX', records, key, ARGV[2]) == 1 then
   redis.call('HINCRBY', outcomes, ARGV[3], 1)
 end
+redis.call('HDEL', claims, 'entry' .. key)
 for _, hash in ipairs({{entries, starts, abandoned}}) do redis.call('HDEL', hash, key) end
 for _, set in ipairs({{waiting, leases}}) do redis.call('ZREM', set, ARGV[1]) end
 """

@@ -1,5 +1,6 @@
 """The spiders behind `htmlparse queue`: one fills the queue, one works on it, one exports it."""
 
+import asyncio
 import logging
 import sys
 from collections.abc import AsyncIterator, Iterator
@@ -8,19 +9,22 @@ from typing import Any, ClassVar, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
 from scrapy.http import Response
-from twisted.python.failure import Failure
 
+from htmlparse_spiders.crawl.engine import wake
 from htmlparse_spiders.crawl.frontier import frontier_of
+from htmlparse_spiders.crawl.ledger import page_finished
 from htmlparse_spiders.crawl.meta import pages_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.requests import request_for
-from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.settings.defaults import Components
+from htmlparse_spiders.shared_queue.follower import QueueFollower
 from htmlparse_spiders.shared_queue.store import SharedQueue, as_run_errors
 from htmlparse_spiders.spiders.base import RecordSpider
+from htmlparse_spiders.spiders.indexes import IndexSpider
 from htmlparse_spiders.spiders.pages import PagesSpider
 
 logger = logging.getLogger(__name__)
@@ -53,69 +57,83 @@ class QueueSpider(RecordSpider):
 
 
 class AddSpider(QueueSpider, PagesSpider):
-    """It reads the inputs as `pages` does, sitemaps and feeds too, and fetches no page."""
+    """It reads the inputs as `pages` does, and fetches no page.
+
+    It reads the sitemaps and feeds that are named as such, or discovered. A worker reads the rest.
+    """
 
     name = "queue-add"
     how_to_go_on = "To go on, run the same command again."
+    follows_here = False
 
     def __init__(self, **others: Any) -> None:
         super().__init__(**others)
         self._found: list[Page] = []
         self._added = self._known = 0
+        self._storing: asyncio.Task[None] | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._stay_open, signals.spider_idle)
+        return spider
 
     async def start(self) -> AsyncIterator[Any]:
         with self.stopping_on_faults():
             await self.queue.open(create=True)
             if await self.queue.may_lose_work():
                 print(_NOT_DURABLE, file=sys.stderr)
-            for index in self.inputs.indexes:
-                for request in self.index_requests(index):
-                    yield request
+            for request in self.named_index_requests():
+                yield request
             async for pages in self.listed():
-                self._found += pages
+                for request in self.listed_requests(pages):
+                    yield request
                 if len(self._found) >= _BATCH:
                     await self._store()
             await self._store()
 
-    def page_requests(self, url: str) -> Iterator[Request]:
-        if self.admit(page := Page(url=url)):
-            self._found.append(page)
+    def page_requests(self, pages: list[Page]) -> Iterator[Request]:
+        self._found += pages
         return iter(())
 
-    async def parse_index(self, response: Response, index: Index) -> AsyncIterator[Any]:  # type: ignore[override]
-        for request in await self._storing_failures(super().parse_index(response, index)):
-            yield request
+    def entry_requests(self, page: Page) -> Iterator[Request]:
+        if self.admit(page):
+            self._store_soon(page)
+        return iter(())
 
-    async def index_failed(self, failure: Failure) -> None:  # type: ignore[override]
-        await self._storing_failures(super().index_failed(failure))
-
-    async def _storing_failures(self, output: Iterator[Any]) -> list[Request]:
+    def finish_index(self, page: Page) -> Iterator[Any]:
         """An index that cannot be read is an entry too, so that it has its record."""
-        requests = []
-        for each in output:
-            if isinstance(each, Page):
-                frontier_of(self.crawler).ledger.note_safe(each)
-                self._found.append(each)
-            else:
-                requests.append(each)
+        for failed in super().finish_index(page):
+            self._store_soon(failed)
+            yield from self.without_record(failed)
+
+    def _store_soon(self, page: Page) -> None:
+        self._found.append(page)
+        self._storing = self._storing or asyncio.create_task(self._store_all())
+
+    async def _store_all(self) -> None:
         with self.stopping_on_faults():
-            await self._store()
-        return requests
+            while self._found:
+                await self._store()
+        self._storing = None
+        wake(self.crawler)
+
+    def _stay_open(self) -> None:
+        if self._storing:
+            raise DontCloseSpider
 
     async def _store(self) -> None:
         pages, self._found = self._found, []
-        for start in range(0, len(pages), _BATCH):
-            batch = pages[start : start + _BATCH]
-            new = await self.queue.add(batch)
-            self._added += new
-            self._known += len(batch) - new
+        new = await self.queue.add(pages)
+        self._added += new
+        self._known += len(pages) - new
         known = self._known + self.run.skipped["repeated"]
         self.run.closing_line = (
             f"Added {self._added:,} to {self.queue.name}; skipped {known:,} repeated."
         )
 
 
-class WorkSpider(QueueSpider):
+class WorkSpider(QueueSpider, IndexSpider):
     """Its requests come from its scheduler."""
 
     name = "queue-work"
@@ -131,6 +149,29 @@ class WorkSpider(QueueSpider):
     def __init__(self, *, wait: bool = False, **others: Any) -> None:
         super().__init__(**others)
         self.waits = wait
+        self.follower = QueueFollower(self.queue, self.stopping_on_faults)
+        self.found: dict[int, list[Page]] = {}
+        """By an index's ticket, its entries. They join the queue before the index leaves it."""
+        self._endings: set[asyncio.Task[Any]] = set()
+
+    def admit(self, page: Page) -> bool:
+        return True  # the queue has let it in
+
+    def found_requests(self, index: Page, page: Page) -> Iterator[Request]:
+        page = self.within_limits(page) if page.index_depth else self.untracked(page)
+        self.found.setdefault(index.ticket, []).append(page)
+        return iter(())
+
+    def finish_index(self, page: Page) -> Iterator[Any]:
+        # A stop may have cut the reading short, so the index goes back to the queue.
+        return super().without_record(page) if self.run.is_stopping else super().finish_index(page)
+
+    def without_record(self, page: Page) -> Iterator[Any]:
+        self.found.setdefault(page.ticket, [])
+        ending = self.crawler.signals.send_catch_log_async(page_finished, page=page, item=None)
+        self._endings.add(task := asyncio.create_task(ending))
+        task.add_done_callback(self._endings.discard)
+        return super().without_record(page)
 
 
 class ExportSpider(QueueSpider):
@@ -144,6 +185,7 @@ class ExportSpider(QueueSpider):
         assert response.request
         frontier_of(self.crawler).ledger.note_safe(pages_of(response.request)[0])
         with self.stopping_on_faults():
+            self.run.limits = await self.queue.limits()
             async for record in self.queue.records():
                 if self.run.is_stopping:
                     return

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
@@ -30,6 +31,7 @@ from htmlparse_spiders.shared_queue.entries import from_entry, to_entry
 VERSION = b"2"
 _OUTAGE_SECONDS = 300
 _KEY_BYTES = 16
+_BATCH = 500
 
 
 @dataclass
@@ -102,47 +104,61 @@ class SharedQueue:
 
     async def add(self, pages: Iterable[Page]) -> int:
         """Enqueue those that the queue has never had, and give their number."""
-        flat = [part for page in pages for part in (page.key, host_of(page), to_entry(page))]
-        return int(await self._run(scripts.ADD, *flat))
+        added, rest = 0, iter(pages)
+        while batch := list(islice(rest, _BATCH)):
+            flat = [part for page in batch for part in (page.key, host_of(page), to_entry(page))]
+            added += await self.run(scripts.ADD, *flat)
+        return added
 
     async def take(self, seconds: float, most: int, share: int, full: Iterable[str]) -> list[Taken]:
         """Lease up to `share` entries of each host in turn, except the `full` hosts'."""
-        rows = await self._run(scripts.TAKE, int(1000 * seconds), most, share, *full)
+        rows = await self.run(scripts.TAKE, int(1000 * seconds), most, share, *full)
         return [Taken(place, from_entry(entry), *counts) for place, entry, *counts in rows]
 
     async def renew(self, seconds: float, places: Collection[bytes]) -> None:
         if places:
-            await self._run(scripts.RENEW, int(1000 * seconds), *places)
+            await self.run(scripts.RENEW, int(1000 * seconds), *places)
 
     async def begin(self, taken: Taken) -> None:
         taken.has_begun = True
         await self._set_starts(taken, taken.starts + 1)
 
-    async def finish(self, taken: Taken, record: Record | None) -> None:
-        """Store the record and end the entry, in one step."""
+    async def finish(self, taken: Taken, record: Record | None, *, is_spare: bool = False) -> None:
+        """Store the record and end the entry, in one step. A spare entry needs no record."""
         stored = zlib.compress(json_bytes(record), 1) if record else b""
-        outcome = record.outcome if record else "dropped"
-        await self._run(scripts.FINISH, taken.place, stored, outcome)
+        outcome = record.outcome if record else "skipped" if is_spare else "dropped"
+        await self.run(scripts.FINISH, taken.place, stored, outcome)
 
     async def put_back(self, entries: Sequence[Taken]) -> None:
         for taken in entries:
             if taken.has_begun:
                 await self._set_starts(taken, taken.starts)
         if entries:
-            await self._run(scripts.PUT_BACK, *(taken.place for taken in entries))
+            await self.run(scripts.PUT_BACK, *(taken.place for taken in entries))
 
     async def unfinished(self) -> int:
         return int(await self.redis.hlen(self.keys["entries"]))
 
     async def status(self) -> dict[str, Any]:
-        inputs, waiting, leased, flat = await self._run(scripts.STATUS)
+        inputs, waiting, leased, flat = await self.run(scripts.STATUS)
         outcomes = zip(flat[::2], flat[1::2], strict=True)
+        limits = await self.limits()
         return {
             "inputs": inputs,
             "waiting": waiting,
             "in_progress": leased,
             "done": inputs - waiting - leased,
             "outcomes": {name.decode(): int(count) for name, count in outcomes},
+        } | ({"limits": limits} if limits else {})
+
+    async def limits(self) -> dict[str, dict[str, Any]]:
+        """For each limit that kept links from being followed, their number and an example."""
+        counts = await self.redis.hgetall(self.keys["limits"])
+        examples = await self.redis.hgetall(self.keys["examples"])
+        return {
+            name.decode(): {"links": int(count), "example": examples[name].decode()}
+            for name, count in sorted(counts.items())
+            if int(count)
         }
 
     async def records(self) -> AsyncIterator[Record]:
@@ -166,7 +182,7 @@ class SharedQueue:
             for stream_id, fields in rows:
                 page = from_entry(fields[b"entry"])
                 moves += stream_id, page.key, host_of(page), fields[b"entry"]
-            await self._run(scripts.MIGRATE, *moves)
+            await self.run(scripts.MIGRATE, *moves)
 
-    async def _run(self, script: str, *arguments: object) -> Any:
+    async def run(self, script: str, *arguments: object) -> Any:
         return await self.redis.eval(script, len(self.keys), *self.keys.values(), *arguments)

@@ -1,5 +1,6 @@
 """Reading spider arguments, which `-a` gives as text and Python as they are."""
 
+import re
 from collections.abc import Iterable
 from os import PathLike
 
@@ -17,3 +18,20 @@ def flag(name: str, value: str | bool) -> bool:
 
 def names(value: Names) -> list[str]:
     return [str(value)] if isinstance(value, str | PathLike) else list(map(str, value))
+
+
+def patterns(name: str, value: Names) -> tuple[str, ...]:
+    for text in (given := names(value)):
+        try:
+            re.compile(text)
+        except (re.error, OverflowError) as error:
+            raise RunError(f"{name}: {text!r} is no regular expression: {error}") from None
+    return tuple(given)
+
+
+def limit(name: str, value: str | int | None, least: int) -> int | None:
+    if value is None:
+        return None
+    if not str(value).strip().isdecimal() or int(value) < least:
+        raise RunError(f"{name} must be a whole number from {least}, not {value!r}")
+    return int(value)

@@ -87,6 +87,8 @@ class RecordSpider(Spider):
         for page in pages:
             if not response.meta.get(LOCAL):
                 read_response(page, response)
+                reasons = response.meta.get("redirect_reasons")
+                page.has_moved = bool(reasons) and {301, 308}.issuperset(reasons or ())
             elif isinstance(page.html, bytes):
                 page.html = response.body  # a middleware may have changed it
             yield page

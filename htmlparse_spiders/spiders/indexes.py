@@ -1,121 +1,192 @@
 """The part of a spider that reads sitemaps and feeds for their pages."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from scrapy import Request
 from scrapy.http import Response
+from scrapy.settings import SETTINGS_PRIORITIES
 from twisted.python.failure import Failure
 
 from htmlparse_spiders.crawl.frontier import frontier_of
 from htmlparse_spiders.crawl.meta import pages_of
 from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.errors import Code, PageError, Problem
-from htmlparse_spiders.fetching.responses import read_response
-from htmlparse_spiders.fetching.size_limit import HTML_ONLY
+from htmlparse_spiders.extraction.page.tracking import without_tracking
+from htmlparse_spiders.fetching.responses import charset, read_response
+from htmlparse_spiders.fetching.retries import ONE_TIMEOUT
+from htmlparse_spiders.fetching.size_limit import HTML_ONLY, OR_INDEX
 from htmlparse_spiders.inputs.index_files import (
     INDEX_SECONDS,
     MAX_DEPTH,
     MAX_SITEMAPS,
-    Index,
+    entry_page,
     index_body,
+    suggests_index,
 )
 from htmlparse_spiders.inputs.indexes import (
     MAX_INDEX_BYTES,
     index_entries,
-    read_since,
-    starts_as_index,
+    is_index,
+    is_text_sitemap,
 )
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.spiders.base import RecordSpider
 
 # A feed's address can hold a secret, which is nothing to the sites that it lists.
-_NO_REFERRER = {"referrer_policy": "no-referrer"}
-_INDEX_META = _NO_REFERRER | {
-    HTML_ONLY: False,
-    "download_maxsize": MAX_INDEX_BYTES,
-    "download_timeout": INDEX_SECONDS,
-}
+NO_REFERRER = {"referrer_policy": "no-referrer"}
+_COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
+_TOO_MANY = Problem(
+    Code.TOO_LARGE, f"Sitemaps are followed to {MAX_DEPTH} levels and {MAX_SITEMAPS:,} files."
+)
 
 
 class IndexSpider(RecordSpider):
-    """An index that cannot be read is one failure record, so that its loss is never silent."""
+    """Any listed URL may turn out to be a sitemap or a feed, and then stands for its entries.
 
-    def __init__(self, *, since: str | None = None, **others: Any) -> None:
+    One that cannot be read is a failure record, so that its loss is never silent.
+    """
+
+    def __init__(self, **others: Any) -> None:
         super().__init__(**others)
-        self.since = read_since(since) if since else None
         self.seen = Seen()
         self.indexes_read: set[bytes] = set()
         """The keys of the failure records that indexes have not needed."""
-        self._indexes_asked: set[str] = set()
+        self._indexes_asked: set[bytes] = set()
+        self._child_sitemaps = 0
 
     def admit(self, page: Page) -> bool:
         """Whether the input is to be crawled: it is not, if it has had its turn."""
-        if reason := self.seen.reason_to_skip(page.key):
-            self.run.skip(reason)
-            return False
-        page.formats = self.formats
-        return True
+        reason = self.seen.reason_to_skip(page.key)
+        if not reason or (reason == "resumed" and self.needs_turn_again(page)):
+            return True
+        self.run.skip(reason)
+        return False
 
-    def index_requests(self, index: Index) -> Iterator[Request]:
-        if index.name in self._indexes_asked:
-            return
-        self._indexes_asked.add(index.name)
-        page = index.page()
-        if index.depth > MAX_DEPTH or len(self._indexes_asked) > MAX_SITEMAPS:
-            limits = f"{MAX_DEPTH} levels and {MAX_SITEMAPS:,} files"
-            page.error = Problem(Code.TOO_LARGE, f"Sitemaps are followed to {limits}.")
-        yield self.request(
-            [page],
-            _INDEX_META,
-            callback=self.parse_index,
-            errback=self.index_failed,
-            cb_kwargs={"index": replace(index, body=None)},
-        )
+    def needs_turn_again(self, page: Page) -> bool:
+        """Whether an input that has its record from an earlier run is still to be fetched."""
+        return False
 
-    def parse_index(self, response: Response, index: Index) -> Iterator[Any]:
+    def request(self, pages: list[Page], meta: dict[str, Any] | None = None, **own: Any) -> Request:
+        first = pages[0]
+        is_listed = not (first.origin or first.path or own) and first.html is None
+        if first.index_depth or (is_listed and suggests_index(first.url or "")):
+            return self._index_request(pages, meta or {}, **own)
+        return super().request(pages, {OR_INDEX: is_listed} | (meta or {}), **own)
+
+    def index_requests(self, page: Page) -> Iterator[Request]:
+        """It is read once a run, whatever an earlier run's output holds."""
+        if page.key not in self._indexes_asked:
+            self._indexes_asked.add(page.key)
+            yield self.request([self.within_limits(page)])
+
+    def within_limits(self, index: Page) -> Page:
+        self._child_sitemaps += index.index_depth > 1
+        if index.index_depth > MAX_DEPTH or self._child_sitemaps > MAX_SITEMAPS:
+            index.error = _TOO_MANY
+        return index
+
+    def parse(self, response: Response, **_: Any) -> Iterator[Any]:
+        if response.meta.get(OR_INDEX) and response.status == 200 and is_index(response.body):
+            return self.parse_index(response)
+        return super().parse(response)
+
+    def failed(self, failure: Failure) -> Iterator[Any]:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        pages = list(super().failed(failure))
+        is_cut_short = pages and pages[0].error.code in (Code.TOO_LARGE, Code.TIMEOUT)
+        if is_cut_short and request.meta.get(OR_INDEX) == "answered":  # by a page's limits
+            yield self._index_request(_afresh(pages), {})
+        else:
+            yield from pages
+
+    def parse_index(self, response: Response) -> Iterator[Any]:
         assert response.request
-        [page] = pages_of(response.request)
+        pages = pages_of(response.request)
+        for page in pages:
+            if not page.path:
+                read_response(page, response)
+        first = pages[0]
+        if not first.index_depth and first.html is not None and not is_index(response.body):
+            # Only its URL suggested an index. A page has other limits, and may be a redirect.
+            yield super().request(_afresh(pages), NO_REFERRER)
+            return
+        for page in pages:
+            yield from self.read_index(page, response)
+            yield from self.finish_index(page)
+
+    def index_failed(self, failure: Failure) -> Iterator[Any]:
+        for page in super().failed(failure):
+            yield from self.finish_index(page)
+
+    def read_index(self, page: Page, response: Response) -> Generator[Request, None, bool]:
+        """Gives whether it has entries, of any age. It leaves an error if it is not read whole."""
+        has_entries = False
+        if page.error and page.error.code is Code.HTTP_STATUS:
+            return False
         try:
-            yield from self._entry_requests(page, response, index)
+            body = index_body(response)
+            if not (page.index_depth or is_index(body) or is_text_sitemap(body)):
+                return False  # it is not HTML either, as its error says
+            url = None if page.path else response.url
+            page.error = None
+            for entry in index_entries(body, url, charset(response.headers)):
+                has_entries = True
+                if self.run.is_stopping:
+                    break
+                if not entry.is_older_than(page.since):
+                    yield from self.found_requests(page, entry_page(page, entry))
         except PageError as error:
             page.error = error.problem
         except ValueError as error:
-            page.error = Problem(Code.INVALID_URL, f"{index.name} {error}.")
+            page.error = Problem(Code.INVALID_URL, f"{page.url or page.path} {error}.")
+        return has_entries
+
+    def found_requests(self, index: Page, page: Page) -> Iterator[Request]:
+        if page.index_depth:
+            yield from self.index_requests(page)
         else:
-            page.error = None
-        yield from self._finish_index(page)
+            yield from self.entry_requests(self.untracked(page))
 
-    def index_failed(self, failure: Failure) -> Iterator[Any]:
-        for page in self.failed(failure):
-            yield from self._finish_index(page)
+    def entry_requests(self, page: Page) -> Iterator[Request]:
+        if self.admit(page):
+            yield self.request([page], NO_REFERRER)
 
-    def _entry_requests(self, page: Page, response: Response, index: Index) -> Iterator[Request]:
-        if not page.path:
-            read_response(page, response)
-            if page.error and page.error.code is Code.HTTP_STATUS:
-                raise PageError(Code.HTTP_STATUS, page.error.message)
-        body = index_body(response)
-        if index.is_guess and not starts_as_index(body):
-            yield from self.page_requests(index.name)
-            return
-        for entry in index_entries(body, None if page.path else response.url, self.since):
-            if self.run.is_stopping:
-                return
-            if entry.is_sitemap:
-                yield from self.index_requests(Index(entry.url, depth=index.depth + 1))
-            else:
-                yield from self.page_requests(entry.url)
-        self.indexes_read.add(page.key)
+    def untracked(self, page: Page) -> Page:
+        """One story under two campaigns is one page. Release 0.1.0 stored entries as written."""
+        if (url := without_tracking(page.url or "")) != page.url and not self.is_stored(page):
+            page.url = url
+        return page
 
-    def page_requests(self, url: str) -> Iterator[Request]:
-        if self.admit(page := Page(url=url)):
-            yield self.request([page], _NO_REFERRER)
+    def is_stored(self, page: Page) -> bool:
+        return self.seen.has(page.key)
 
-    def _finish_index(self, page: Page) -> Iterator[Page]:
+    def finish_index(self, page: Page) -> Iterator[Any]:
         page.html = None
-        if page.error and self.admit(page):
+        if not (page.error or self.run.is_stopping):
+            self.indexes_read.add(page.key)
+        # A list's row has been admitted already.
+        if page.error and (not page.index_depth or self.admit(page)):
             yield page
         else:
-            frontier_of(self.crawler).ledger.note_safe(page)
+            yield from self.without_record(page)
+
+    def without_record(self, page: Page) -> Iterator[Any]:
+        frontier_of(self.crawler).ledger.note_safe(page)
+        return iter(())
+
+    def _index_request(self, pages: list[Page], meta: dict[str, Any], **own: Any) -> Request:
+        limits: dict[str, Any] = {HTML_ONLY: False, "download_maxsize": MAX_INDEX_BYTES}
+        seconds = self.settings.getfloat("DOWNLOAD_TIMEOUT")
+        is_users = (self.settings.getpriority("DOWNLOAD_TIMEOUT") or 0) >= _COMMAND_LINE
+        if pages[0].index_depth or not is_users:  # a list's row may be a mere page
+            seconds = max(seconds, INDEX_SECONDS)
+        limits |= {"download_timeout": seconds, ONE_TIMEOUT: seconds >= INDEX_SECONDS}
+        callbacks = {"callback": self.parse_index, "errback": self.index_failed}
+        return super().request(pages, NO_REFERRER | limits | meta, **callbacks | own)
+
+
+def _afresh(pages: list[Page]) -> list[Page]:
+    for page in pages:
+        page.html = page.error = page.fetch = None
+    return pages

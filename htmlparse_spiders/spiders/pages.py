@@ -1,26 +1,36 @@
-"""The `pages` spider: lists, URLs, saved pages, sitemaps and feeds."""
+"""The `pages` spider: lists, URLs, saved pages, sitemaps, feeds and whole sites."""
 
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import Any, Self, TypeVar
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.crawl.formats_note import FormatsCheck
 from htmlparse_spiders.crawl.frontier import frontier_of
+from htmlparse_spiders.crawl.meta import NO_HOST
 from htmlparse_spiders.crawl.resume import earlier_records
+from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.crawl.state import State
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.formats import FORMATS
+from htmlparse_spiders.extraction.links.trail import Reach, Trail
+from htmlparse_spiders.fetching.requests import url_to_fetch
+from htmlparse_spiders.inputs.entries import read_since
 from htmlparse_spiders.inputs.shared_urls import with_shared_urls
 from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.output.feeds import is_resumable, resumed_storage
-from htmlparse_spiders.spiders.arguments import Names, flag, names
+from htmlparse_spiders.output.feeds import is_resumable, resumable_path, resumed_storage
+from htmlparse_spiders.spiders.arguments import Names, flag, limit, names, patterns
 from htmlparse_spiders.spiders.backlog import Backlog
-from htmlparse_spiders.spiders.indexes import IndexSpider
+from htmlparse_spiders.spiders.discovery import DiscoverySpider
+from htmlparse_spiders.spiders.follower import LocalFollower
+from htmlparse_spiders.spiders.indexes import NO_REFERRER
 from htmlparse_spiders.spiders.record_options import record_options
 
 T = TypeVar("T")
@@ -28,11 +38,13 @@ T = TypeVar("T")
 _SECONDS_BETWEEN_BREAKS = 0.001
 
 
-class PagesSpider(IndexSpider):
+class PagesSpider(DiscoverySpider):
     """scrapy crawl pages -a urls=urls.txt -O out.jsonl"""
 
     name = "pages"
     how_to_go_on = "A run can be resumed when its output is one local .jsonl file."
+    follows_here = True
+    """Whether links are followed in this process."""
 
     def __init__(
         self,
@@ -40,7 +52,14 @@ class PagesSpider(IndexSpider):
         urls: Names = (),
         sitemap: Names = (),
         feed: Names = (),
+        since: str | None = None,
         url_column: str | None = None,
+        discover: str | bool = False,
+        follow: str | bool = False,
+        include: Names = (),
+        exclude: Names = (),
+        max_depth: str | int | None = None,
+        max_pages: str | int | None = None,
         resume: str | bool = False,
         retry_failed: str | bool = False,
         state: str | None = None,
@@ -53,6 +72,19 @@ class PagesSpider(IndexSpider):
         self.changed_only = flag("changed_only", changed_only)
         if self.changed_only and not state:
             raise RunError("changed_only needs a state file (--state FILE)")
+        self.since = read_since(since) if since else None
+        self.discovers = flag("discover", discover)
+        reach = Reach(
+            patterns("include", include),
+            patterns("exclude", exclude),
+            limit("max_depth", max_depth, 0),
+            limit("max_pages", max_pages, 1),
+        )
+        self.reach = reach if flag("follow", follow) else None
+        if not self.reach and reach != Reach():
+            raise RunError("include, exclude, max_depth and max_pages need follow (--follow)")
+        self.finds_pages = self.discovers or bool(self.reach)
+        self.follower: LocalFollower | None = None
         listed, indexes = names(urls) + names(self.start_urls), names(sitemap) + names(feed)
         # `scrapy parse`, and a subclass with a start() of its own, bring their own requests.
         if not (listed or indexes) and type(self).start is _START:
@@ -60,6 +92,7 @@ class PagesSpider(IndexSpider):
         self.inputs = Inputs(listed, indexes, url_column)
         self._state_file = state
         self.known_pages: State | None = None
+        self._spared = Seen()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -76,23 +109,74 @@ class PagesSpider(IndexSpider):
             raise RunError(f"{both[0]} is both an input and the output")
         if spider._state_file:
             options = record_options(spider, changed_only=spider.changed_only)
-            spider.known_pages = State(crawler, Path(spider._state_file), options)
+            path = Path(spider._state_file)
+            spider.known_pages = State(crawler, path, options, resume=spider.resume)
+        if spider.reach and not crawler.settings.getbool("HTMLPARSE_AVOID_TRAPS", True):
+            spider.reach = replace(spider.reach, avoids_traps=False)
+        if spider.reach and cls.follows_here:
+            spider.follower = LocalFollower(spider, spider.reach, spider.known_pages)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        if self.resume and not await self._read_earlier_output():
+        if not await self._get_ready():
             return
-        for index in self.inputs.indexes:
-            for request in self.index_requests(index):
-                yield request
+        for request in self.named_index_requests():
+            yield request
         async for pages in Backlog(self, frontier_of(self.crawler)).paced(self.listed()):
             if self.run.is_stopping:
                 return
-            yield self.request(pages)
+            for request in self.listed_requests(pages):
+                yield request
+
+    def named_index_requests(self) -> Iterator[Request]:
+        for index in self.inputs.indexes:
+            yield from self.index_requests(self._with_options(index.page()))
+
+    def listed_requests(self, pages: list[Page]) -> Iterator[Request]:
+        are_sites = self.discovers and url_to_fetch(pages[0])
+        for page in pages if are_sites else ():
+            yield from self.search_requests(page)
+        if self.reach or not are_sites:
+            yield from self.page_requests(pages)
+
+    def page_requests(self, pages: list[Page]) -> Iterator[Request]:
+        yield self.request(pages)
+
+    def entry_requests(self, page: Page) -> Iterator[Request]:
+        state = self.known_pages
+        earlier = state.recall(page) if state and page.entry_date else None
+        if not (state and earlier and state.has_its_date(page, earlier)):
+            yield from super().entry_requests(page)
+        elif state.needs_no_record(earlier) and not page.trail:
+            # It has not had its turn: another index may know of a later date.
+            if not self._spared.reason_to_skip(page.key):
+                self.run.skip("unchanged")
+        elif self.admit(page):  # the state file's copy answers, so no host's delay applies
+            yield self.request([page], NO_REFERRER | {"download_slot": NO_HOST})
+
+    def request(self, pages: list[Page], meta: dict[str, Any] | None = None, **own: Any) -> Request:
+        for page in pages:
+            page.has_state = self.known_pages is not None
+        return super().request(pages, meta, **own)
+
+    def needs_turn_again(self, page: Page) -> bool:
+        if not (self.follower and page.trail) or page.error:
+            return False
+        return self.discovers or not self.follower.goes_on_from(page)
+
+    def is_stored(self, page: Page) -> bool:
+        return super().is_stored(page) or bool(self.known_pages and self.known_pages.knows(page))
+
+    def _with_options(self, page: Page) -> Page:
+        page.formats, page.since = self.formats, self.since
+        page.has_state = self.known_pages is not None
+        if self.reach and (page.index_depth or url_to_fetch(page)):
+            page.trail = Trail(self.reach)
+        return page
 
     async def listed(self) -> AsyncIterator[list[Page]]:
         """The inputs that need a request, in groups that share one."""
-        pages = self.inputs.pages()
+        pages = map(self._with_options, self.inputs.pages())
         # With a state file, each row asks on its own conditions.
         groups = ([page] for page in pages) if self.known_pages else with_shared_urls(pages)
         try:
@@ -102,32 +186,48 @@ class PagesSpider(IndexSpider):
         except (RunError, OSError, sqlite3.OperationalError) as error:
             self.run.input_error = str(error)
 
-    async def _read_earlier_output(self) -> bool:
-        """Note what the output holds. False if the run cannot go on with it."""
+    async def _get_ready(self) -> bool:
+        """False if the run cannot go on."""
         try:
-            async for _ in self._with_breaks(self._earlier_records()):
+            async for _ in self._with_breaks(self._first_steps()):
                 pass
-        except (RunError, OSError) as error:
+        except (RunError, OSError, sqlite3.Error) as error:
             self.run.fail(str(error))
         return not self.run.is_stopping
 
-    def _earlier_records(self) -> Iterator[None]:
+    def _first_steps(self) -> Iterator[None]:
+        output = resumable_path(self.crawler)
+        formats = FormatsCheck(output, self.formats, self.settings) if output else None
+        if self.follower:
+            self.follower.open(output, resume=self.resume)
+        if self.resume and not self.run.fault:
+            yield from self._earlier_records(formats)
+        if formats:
+            formats.leave_note()
+        if self.follower and not self.run.fault:
+            self.follower.square_with_output()
+            with suppress(RunError):  # a fault in a list is met again when its turn comes
+                yield from map(self.follower.note_listed, self.inputs.pages())
+
+    def _earlier_records(self, formats: FormatsCheck | None) -> Iterator[None]:
         storage, failed = resumed_storage(self.crawler), set()
         for _, record in earlier_records(Path(storage.path)):
-            if (held := tuple(name for name in FORMATS if name in record)) != self.formats:
-                raise RunError(f"{storage.path} was written with --formats {','.join(held)}")
+            if formats:
+                formats.check(record)
             key, error = record.key, record["error"]
-            is_retried = error and self.retry_failed
+            is_retried = error and self.retry_failed and record.get("change") != "removed"
             # Either this run will replace a failure, or a killed one did.
             if is_retried or key in failed:
                 storage.mended_inputs = self.indexes_read
             if error:
                 failed.add(key)
-                if self.known_pages:  # a killed run could not note it
-                    self.known_pages.note_failure(key)
+            if self.known_pages:  # a killed run could not store it
+                self.known_pages.note_earlier(record)
             if not is_retried:
                 self.seen.add_finished(key)
                 self.run.count_earlier(record)
+                if self.follower:
+                    self.follower.note_earlier(record)
             yield None
 
     async def _with_breaks(self, steps: Iterable[T]) -> AsyncIterator[T]:

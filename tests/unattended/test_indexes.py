@@ -89,22 +89,20 @@ def test_rss_and_atom_feeds_fetched_guessed_or_saved(site, tmp_path):
 def test_a_flaw_in_one_entry_spoils_no_other(flaw):
     links = ["/p?id=1&amp;x=2", "/p?id=1&x=2", "<![CDATA[/p?id=1&x=2]]>", "/p?id=1&#38;x=2"] * 100
     items = "".join(f"<item><title>{flaw}</title><link>{link}</link></item>" for link in links)
-    entries = index_entries(
-        f"<rss><channel>{items}</channel></rss>".encode(), "http://a.test", None
-    )
+    entries = index_entries(f"<rss><channel>{items}</channel></rss>".encode(), "http://a.test")
     assert [entry.url for entry in entries] == ["http://a.test/p?id=1&x=2"] * 400
 
 
 def test_entries_that_cannot_be_read_are_never_lost_in_silence():
     items = "<item><title></p></p></p></p></title><link>/a</link></item>" * 3
     with pytest.raises(ValueError, match="entries may be missing"):
-        list(index_entries(f"<rss><channel>{items}</channel></rss>".encode(), None, None))
+        list(index_entries(f"<rss><channel>{items}</channel></rss>".encode(), None))
 
 
 def test_an_unclosed_entry_and_extensions_in_a_sitemap():
     picture = '<i:image xmlns:i="urn:i"><i:loc>/picture</i:loc></i:image>'
     text = f"<urlset><url>{picture}<loc>/a</loc><url><loc>/b</loc></url><!-- <url> --></urlset>"
-    assert [entry.url for entry in index_entries(text.encode(), None, None)] == ["/a", "/b"]
+    assert [entry.url for entry in index_entries(text.encode(), None)] == ["/a", "/b"]
 
 
 def test_a_sitemap_that_works_on_a_retry_loses_its_failure(site, tmp_path):

@@ -63,8 +63,8 @@ def test_the_add_on_leaves_a_projects_items_and_settings_alone(site, forbidden, 
 
 
 def test_the_example_spider_follows_a_sites_links(site, tmp_path):
-    home = site.add("/", article(body=f"{SENTENCES} <a href=/a>One</a> <a href=/b>two</a>"))
-    site.add("/a", article(body=f"{SENTENCES} <a href=/>Home</a> <a href=/c>three</a>"))
+    home = site.add("/", article(body=f"{SENTENCES} <a href=/a>One</a> <a href=/b#end>two</a>"))
+    site.add("/a", article(body=f"{SENTENCES} <a href=/#top>Home</a> <a href=/c>three</a>"))
     arguments = ("-a", f"site={home}", "-s", ALLOW, "-O", "out.jsonl")
     run(*SCRAPY, "runspider", ROOT / "examples/site_spider.py", *arguments, cwd=tmp_path)
     records = read_records((tmp_path / "out.jsonl").read_text())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from htmlparse_spiders.extraction.page.linked_data import LinkedData
 from htmlparse_spiders.extraction.page.tree import Element, Tree, collapse
@@ -23,6 +23,8 @@ class Document:
     """Where the page is, after redirects."""
     given_base_url: str | None = None
     title_hint: str | None = None
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    """The record's: what a feed or a sitemap said of the page."""
     status: int | None = None
     """The HTTP status; None, like `fetched_at`, when the page was not fetched."""
     headers: Mapping[str, str] = field(default_factory=dict)

@@ -11,6 +11,11 @@ _TRACKING = re.compile(
 )
 # A forum's `sid` is a session if it is long, and a section if it is short.
 _SESSION = re.compile(r"(?:sid|s|session)=[\w-]{24,}", re.IGNORECASE)
+_FROM_A_FEED = re.compile(
+    r"(?:ref|src|source|from|via|origin|cmp)=(?:rss|feed|atom)(?:[_-]\w{0,30})?", re.IGNORECASE
+)
+# A conference numbers its sessions.
+_NUMBERED = re.compile(r"session[_-]id=\d{1,5}", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";(?:j|php)?sess(?:ion)?id=[^/?#]*", re.IGNORECASE)
 _PASSING = re.compile(
     r"(?:[\w-]*(?:token|nonce|signature)|x-(?:amz|goog)-[\w-]+|sig|hmac|expires?|exp|policy"
@@ -28,12 +33,16 @@ def without_tracking(url: str) -> str:
     """
     address, mark, fragment = url.partition("#")
     path, _, query = address.partition("?")
-    kept = [
-        part
-        for part in query.split("&")
-        if part and not (_TRACKING.fullmatch(part.partition("=")[0]) or _SESSION.fullmatch(part))
-    ]
+    kept = [part for part in query.split("&") if part and not _is_tracking(part)]
+    if "=" in fragment and _is_tracking(fragment):
+        mark = fragment = ""
     return f"{_SESSION_IN_PATH.sub('', path)}{'?' * bool(kept)}{'&'.join(kept)}{mark}{fragment}"
+
+
+def _is_tracking(parameter: str) -> bool:
+    if _TRACKING.fullmatch(parameter.partition("=")[0]):
+        return not _NUMBERED.fullmatch(parameter)
+    return bool(_SESSION.fullmatch(parameter) or _FROM_A_FEED.fullmatch(parameter))
 
 
 def lasting_part(url: str) -> tuple[str, ...]:

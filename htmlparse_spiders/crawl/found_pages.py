@@ -1,0 +1,77 @@
+"""What becomes of a followed page once it has answered, on one machine or in a queue."""
+
+from copy import copy
+from typing import Protocol
+
+from htmlparse_spiders.crawl.digests import digest
+from htmlparse_spiders.errors import Code
+from htmlparse_spiders.extraction.links.addresses import address, bare, identity
+from htmlparse_spiders.extraction.links.trail import Signs, Trail
+from htmlparse_spiders.items import Page
+
+
+class Follower(Protocol):
+    async def take_in(self, page: Page) -> str | None:
+        """Store the page's links. Gives the reason, if it is to have no record."""
+
+
+def site_of(page: Page) -> str:
+    assert page.trail
+    return page.trail.site or page.key.hex()
+
+
+def territory_of(page: Page, trail: Trail) -> str:
+    """Start URLs with one scope share their links, unless each has limits of its own to count."""
+    reach = trail.reach
+    shared = (
+        (trail.site,) if reach.is_limited else (trail.scope, *reach.include, "", *reach.exclude)
+    )
+    return digest([*shared, page.job_id or ""]).hex()[:12]
+
+
+def linked_page(row: Page, trail: Trail, url: str, parent: str, depth: int, signs: Signs) -> Page:
+    """`row` is any page of the same site: they all have their start URL's id and columns."""
+    return Page(
+        url=url,
+        job_id=row.job_id,
+        columns=copy(row.columns),
+        formats=row.formats,
+        origin={"via": "link", "from": parent, "depth": depth},
+        trail=Trail(trail.reach, trail.site, trail.scope, depth, signs),
+    )
+
+
+def reason_to_leave(page: Page) -> str | None:
+    """Why a link turned out to be no page of its site. A start URL always is one."""
+    assert page.trail
+    if not page.trail.depth:
+        return None
+    if page.error:
+        # A robots.txt that cannot be read has the same code, but is an outage.
+        is_forbidden = page.error.message.startswith("robots.txt disallows")
+        return page.error.code.value if is_forbidden or page.error.code is Code.NOT_HTML else None
+    url = final_url(page)
+    is_inside = f"{address(url)}/".startswith(page.trail.scope) and page.trail.reach.allows(url)
+    return None if is_inside else "out_of_scope"
+
+
+def final_url(page: Page) -> str:
+    return bare(page.fetch.final_url if page.fetch else page.url or "")
+
+
+def identity_key(url: str, job_id: str | None) -> bytes:
+    """State files hold these, so the recipe must not change."""
+    return digest([identity(url), job_id or ""])
+
+
+def likeness_key(page: Page) -> bytes | None:
+    likeness = page.links and page.links.likeness
+    return digest([likeness, page.job_id or ""]) if likeness else None
+
+
+def page_keys(page: Page) -> list[bytes]:
+    """A page that has any of these in common with another is the same page."""
+    if page.error:
+        return [page.key]
+    keys = page.key, identity_key(final_url(page), page.job_id), likeness_key(page)
+    return [key for key in keys if key]

@@ -1,0 +1,1 @@
+"""Which of a page's links a crawl follows."""

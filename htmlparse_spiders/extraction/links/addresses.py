@@ -1,0 +1,41 @@
+"""Telling when two URLs, each spelled as a browser would send it, are one page."""
+
+import re
+from string import ascii_letters, digits
+
+from htmlparse_spiders.extraction.page.tracking import without_tracking
+
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
+_UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
+_INDEX_PAGE = re.compile(r"^([^?]*/)index\.x?html?(?=\?|$)")
+
+
+def bare(url: str) -> str:
+    """Without its fragment, and without tracking and session parameters."""
+    url = url.partition("#")[0]
+    return without_tracking(url) if "?" in url or ";" in url else url
+
+
+def address(url: str) -> str:
+    """The same for bare URLs that differ only in scheme, user, escapes or order of parameters.
+
+    >>> address("https://example.com/%7Eann?b=2&a=1")
+    'example.com/~ann?a=1&b=2'
+    """
+    host, _, rest = url.partition("://")[2].partition("/")
+    if "%" in rest:
+        rest = _ESCAPE.sub(_plainly, rest)
+    if "&" in rest:
+        path, mark, query = rest.partition("?")
+        rest = path + mark + "&".join(sorted(query.split("&")))
+    return f"{host.rpartition('@')[2]}/{rest}"
+
+
+def identity(url: str) -> str:
+    """The same for `/` and `/index.html` too. Either may fail while the other works."""
+    return _INDEX_PAGE.sub(r"\1", address(bare(url)))
+
+
+def _plainly(escape: re.Match[str]) -> str:
+    character = chr(int(escape[1], 16))
+    return character if character in _UNRESERVED else escape[0].upper()

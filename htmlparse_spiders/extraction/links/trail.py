@@ -1,0 +1,94 @@
+"""What a followed page carries from the pages that led to it. Stores hold these, as JSON."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from htmlparse_spiders.extraction.links.addresses import address
+
+MOST_PAGES = 1_000_000
+"""For each start URL, unless the user sets another limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """How far the user lets a crawl go."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    max_depth: int | None = None
+    max_pages: int | None = None
+    avoids_traps: bool = True
+
+    @property
+    def is_limited(self) -> bool:
+        return self.max_depth is not None or self.max_pages is not None
+
+    @property
+    def most_pages(self) -> int:
+        return self.max_pages or MOST_PAGES
+
+    def scope(self, asked: str, final: str) -> str:
+        """What the addresses of a start URL's pages begin with: its host, and perhaps a folder."""
+        path = address(final).partition("?")[0]
+        if self.include:
+            return path[: path.index("/") + 1]
+        # Some servers take the slash off a folder's URL, which must not widen the scope.
+        if f"{path}/" == address(asked if "://" in asked else f"http://{asked}").partition("?")[0]:
+            return f"{path}/"
+        return path[: path.rindex("/") + 1]
+
+    def allows(self, url: str) -> bool:
+        if self.include and not any(re.search(pattern, url) for pattern in self.include):
+            return False
+        return not any(re.search(pattern, url) for pattern in self.exclude)
+
+
+class Signs(NamedTuple):
+    """The evidence, gathered from link to link, that a crawl is in a trap."""
+
+    steps: int = 0
+    """How many links in a row changed only a number or a date."""
+    stale: int = 0
+    """By how many the pages of those steps that said nothing new outnumber the others."""
+    sayings: tuple[int, ...] = ()
+    """A checksum of what each of the last of those pages said."""
+    repeats: int = 0
+    """How many links added a part to the URL that the page before had offered too."""
+    offers: tuple[int, ...] = ()
+    """A checksum of each part that the last page offered to add."""
+
+    @classmethod
+    def from_json(cls, values: list[Any]) -> "Signs":
+        return cls._make(tuple(each) if isinstance(each, list) else each for each in values)
+
+
+NO_SIGNS = Signs()
+
+
+class Trail(NamedTuple):
+    """A start URL's has only its reach."""
+
+    reach: Reach
+    site: str = ""
+    """The start URL's key, in hex."""
+    scope: str = ""
+    depth: int = 0
+    signs: Signs = NO_SIGNS
+
+
+class Link(NamedTuple):
+    url: str
+    address: str
+    signs: Signs = NO_SIGNS
+    limit: str | None = None
+    """The name of the limit that keeps it from being followed."""
+
+
+class Links(NamedTuple):
+    """What a worker found on a page."""
+
+    scope: str
+    found: list[Link]
+    likeness: str | None = None
+    """Shared by the spellings of one page that only its content shows to be one."""

@@ -1,0 +1,36 @@
+"""Handing a followed page's links to the crawl, before its record is written."""
+
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem, NotConfigured
+
+from htmlparse_spiders.crawl.found_pages import Follower
+from htmlparse_spiders.crawl.ledger import Unfinished
+from htmlparse_spiders.crawl.run import Run, run_of
+from htmlparse_spiders.items import Page
+
+
+class LinksPipeline:
+    """It drops the links that turn out to be no page, or one that has its record."""
+
+    def __init__(self, follower: Follower, run: Run) -> None:
+        self._follower = follower
+        self._run = run
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (follower := getattr(crawler.spider, "follower", None)):
+            raise NotConfigured
+        return cls(follower, run_of(crawler))
+
+    async def process_item(self, item: Any) -> Any:
+        if not isinstance(item, Page) or not item.trail:
+            return item
+        reason = await self._follower.take_in(item)
+        if self._run.fault:
+            raise Unfinished
+        if reason:
+            self._run.skip(reason)
+            raise DropItem(reason, log_level="DEBUG")
+        return item

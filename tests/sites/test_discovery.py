@@ -1,0 +1,89 @@
+import pytest
+
+from tests.sites.linked import GONE, build, page
+from tests.sites.test_feeds import rss, urlset
+from tests.support.commands import ALLOW, htmlparse, read_records
+from tests.support.servers import Site, article, free_port, reply
+
+
+def alternate(href, title="", kind="application/rss+xml"):
+    return f'<link rel="alternate" type="{kind}" title="{title}" href="{href}">'
+
+
+@pytest.fixture
+def discover(site, run):
+    build(site, {f"/{name}": [] for name in ("", "a", "b", "c")})
+    return lambda *options, path="": run(site.url + path, "--discover", *options)
+
+
+def test_a_sites_feeds_and_sitemaps_are_read_and_its_comments_are_not(site, discover):
+    head = alternate("/posts", "No Comments » Feed") + alternate("/comments/feed/")
+    head += alternate("/x", "Blog » Comments Feed") + alternate(
+        "/wp-json/1", "JSON", "application/json"
+    )
+    site.add("/", page("Home", head=head))
+    site.add("/posts", rss("<link>/a</link><title>From the feed</title>"))
+    site.add("/robots.txt", f"User-agent: *\r\nDisallow:\r\nsitemap : {site.url}/maps # all\r\n")
+    child = "<sitemap><loc>/{}</loc><lastmod>{}</lastmod></sitemap>"
+    children = child.format("new", "2024-04") + child.format("old", "2023")
+    site.add("/maps", f"<sitemapindex>{children}</sitemapindex>")
+    site.add("/new", urlset(("/a", ""), ("/b", "")))
+    records = discover("--since", "2024-03-05").records
+    assert {path: r["origin"]["via"] for path, r in records.items()} == {
+        "/a": "feed",
+        "/b": "sitemap",
+    }
+    wanted = {"/", "/robots.txt", "/posts", "/maps", "/new", "/a", "/b"}
+    assert {hit.path for hit in site.hits} == wanted
+
+
+def test_the_usual_addresses_come_last_even_behind_a_wall_or_a_soft_404(site, discover):
+    site.default = reply(article("Not found"))
+    site.add("/", reply("", 403))
+    site.add("/rss.xml", rss("/a"))
+    site.add("/atom.xml", rss("/c"))
+    site.add("/sitemap_index.xml", urlset(("/b", "")))
+    assert discover().outcomes == {"/a": "ok", "/b": "ok"}
+
+
+def test_an_announced_feed_that_is_broken_has_its_record_and_the_search_goes_on(site, discover):
+    site.add("/", reply(article(), Link='</lost>; rel="alternate"; type="application/atom+xml"'))
+    site.add("/sitemap.xml", urlset(("/a", "")))
+    assert discover().outcomes == {"/lost": "http_status", "/a": "ok"}
+
+
+def test_one_blog_of_a_host_does_not_get_the_hosts_sitemaps(site, discover):
+    site.add("/ann", page("Ann", head=alternate("/feeds/ann")))
+    site.add("/feeds/ann", rss("/a"))
+    site.add("/robots.txt", "Sitemap: /everyone")
+    assert discover(path="/ann").outcomes == {"/a": "ok"}
+
+
+def test_a_site_with_nothing_to_find_says_so_and_one_that_is_down_says_that(site, run, tmp_path):
+    build(site, {"/": []})
+    site.add("/sitemap.xml", "<urlset/>")
+    with Site() as old, Site() as feed_only:
+        old.add("/feed", rss("<link>/a</link><pubDate>Mon, 01 Jan 2018 10:00:00 GMT</pubDate>"))
+        feed = feed_only.add("/latest", rss("/a"))
+        down = f"http://127.0.0.1:{free_port()}"
+        rows = [f"{url},{n}" for n, url in enumerate((site.url, down, old.url, feed))]
+        (tmp_path / "sites.csv").write_text("\n".join(["site,rank", *rows]))
+        crawl = run(tmp_path / "sites.csv", "--discover", "--since", "7d", "--url-column", "site")
+    assert crawl.outcomes == {"": "invalid_url", down: "connection", feed_only.url + "/a": "ok"}
+    assert "--follow" in crawl.records[""]["error"]["message"]
+    assert sorted(record["input"]["rank"] for record in crawl.records.values()) == ["0", "1", "3"]
+
+
+def test_a_site_that_gains_a_feed_loses_its_failure_on_a_retry(site, tmp_path):
+    site.default, out = GONE, tmp_path / "out.jsonl"
+    command = ("crawl", site.url, "--discover", *ALLOW, "-o", out, "--retry-failed")
+    htmlparse(*command)
+    site.add("/feed", rss(site.add("/a", article())))
+    htmlparse(*command)
+    assert [record["url"] for record in read_records(out.read_text())] == [site.url + "/a"]
+
+
+def test_with_follow_a_site_gives_what_it_links_to_and_what_it_announces(site, discover):
+    build(site, {"/": ["a"], "/b": ["c"]})
+    site.add("/sitemap.xml", urlset(("/", ""), ("/a", ""), ("/b", "")))
+    assert set(discover("--follow").records) == {"", "/a", "/b", "/c"}
