@@ -25,9 +25,21 @@ class Sites:
 @contextmanager
 def serving(pages: Sequence[str]) -> Iterator[Sites]:
     """`/N?delay=SECONDS` answers with page N after that delay."""
-    listeners = [socket.create_server((host, 0)) for host in HOSTS]
     bodies = [page.encode(errors="replace") for page in pages]
-    process = multiprocessing.get_context("fork").Process(target=_serve, args=(listeners, bodies))
+
+    async def answer(request: web.Request) -> web.Response:
+        await asyncio.sleep(float(request.query.get("delay", 0)))
+        body = bodies[int(request.match_info["number"]) % len(bodies)]
+        return web.Response(body=body, content_type="text/html", charset="utf-8")
+
+    with hosting(web.get(r"/{number:\d+}", answer)) as sites:
+        yield sites
+
+
+@contextmanager
+def hosting(*routes: web.AbstractRouteDef) -> Iterator[Sites]:
+    listeners = [socket.create_server((host, 0)) for host in HOSTS]
+    process = multiprocessing.get_context("fork").Process(target=_serve, args=(listeners, routes))
     process.start()
     try:
         yield Sites(["http://{}:{}".format(*each.getsockname()) for each in listeners])
@@ -36,12 +48,7 @@ def serving(pages: Sequence[str]) -> Iterator[Sites]:
         process.join()
 
 
-def _serve(listeners: list[socket.socket], bodies: list[bytes]) -> None:
-    async def answer(request: web.Request) -> web.Response:
-        await asyncio.sleep(float(request.query.get("delay", 0)))
-        body = bodies[int(request.match_info["number"]) % len(bodies)]
-        return web.Response(body=body, content_type="text/html", charset="utf-8")
-
+def _serve(listeners: list[socket.socket], routes: Sequence[web.AbstractRouteDef]) -> None:
     app = web.Application()
-    app.router.add_get(r"/{number:\d+}", answer)
+    app.add_routes(routes)
     web.run_app(app, sock=listeners, print=None, access_log=None)

@@ -52,20 +52,25 @@ def memory_mb(processes: Sequence[psutil.Process]) -> float:
     return total / 1e6
 
 
-def watch(command: Sequence[str], urls: Sequence[str], stop_at: int | None = None) -> Run:
+def watch(
+    command: Sequence[str],
+    urls: Sequence[str],
+    stop_at: int | None = None,
+    output: Path | None = None,
+) -> Run:
     """Run a command that reads urls.txt and writes out.jsonl, to its end or `stop_at` records."""
     folder = tempfile.TemporaryDirectory()
     Path(folder.name, "urls.txt").write_text("\n".join(urls), encoding="utf-8")
-    run = Run(Path(folder.name, "out.jsonl"), folder)
+    run = Run(output or Path(folder.name, "out.jsonl"), folder)
     run.output.touch()
     started, records = time.monotonic(), 0
     process = psutil.Popen(command, cwd=folder.name, stderr=subprocess.DEVNULL)
-    with run.output.open("rb") as output:
+    with run.output.open("rb") as written:
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = process.children(recursive=True)
                 run.children.update(family)
-                records += output.read().count(b"\n")
+                records += written.read().count(b"\n")
                 memory = memory_mb([process]), memory_mb([process, *family])
                 run.samples.append(Sample(time.monotonic() - started, records, *memory))
             if stop_at and records >= stop_at:
@@ -76,6 +81,8 @@ def watch(command: Sequence[str], urls: Sequence[str], stop_at: int | None = Non
     return run
 
 
-def crawl(urls: Sequence[str], *options: str, stop_at: int | None = None) -> Run:
-    command = (*HTMLPARSE, "crawl", "urls.txt", "-o", "out.jsonl", *ALLOW, *options)
-    return watch(command, urls, stop_at)
+def crawl(
+    urls: Sequence[str], *options: str, stop_at: int | None = None, output: Path | None = None
+) -> Run:
+    command = (*HTMLPARSE, "crawl", "urls.txt", "-o", str(output or "out.jsonl"), *ALLOW, *options)
+    return watch(command, urls, stop_at, output)

@@ -7,8 +7,9 @@ from scrapy.exceptions import DropItem
 
 from htmlparse_spiders.crawl.digests import targets_digest, text_digest
 from htmlparse_spiders.crawl.ledger import page_finished
+from htmlparse_spiders.crawl.removals import is_broken_link
 from htmlparse_spiders.crawl.run import run_of
-from htmlparse_spiders.crawl.state import Remembered, state_of
+from htmlparse_spiders.crawl.state import GONE, Remembered, state_of
 from htmlparse_spiders.items import Page
 
 
@@ -18,7 +19,7 @@ class ChangesPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._state = state_of(crawler)
         self._run = run_of(crawler)
-        self._proposed: set[int] = set()
+        self._proposed: dict[int, bytes] = {}
         crawler.signals.connect(self._remember, page_finished)
 
     @classmethod
@@ -28,10 +29,11 @@ class ChangesPipeline:
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):
             return item
-        if item.change == "removed":
-            self._propose(item, None, None)
-            return item
-        if item.change == "unchanged":  # the server, or its feed, said so
+        if item.change == "removed" or (is_broken_link(item) and not self._state.knows(item)):
+            if not (self._state.options.changed_only and self._state.knows_as_gone(item)):
+                self._propose(item, GONE, None)
+                return item
+        elif item.change == "unchanged":  # the server, or its feed, said so
             item.error = None
             self._state.note_not_modified(item)
         elif item.has_failed:
@@ -47,16 +49,15 @@ class ChangesPipeline:
         self._run.skip("unchanged")
         raise DropItem("it has not changed", log_level="DEBUG")
 
-    def _propose(self, page: Page, text: bytes | None, targets: bytes | None) -> None:
+    def _propose(self, page: Page, text: bytes, targets: bytes | None) -> None:
         self._state.propose(page, (text, targets))
-        self._proposed.add(id(page))
+        self._proposed[id(page)] = text
 
     def _remember(self, page: Page, response: object) -> None:
-        is_proposed = id(page) in self._proposed
-        self._proposed.discard(id(page))
-        if page.has_failed and page.change != "removed":
+        proposed = self._proposed.pop(id(page), None)
+        if page.has_failed and proposed != GONE:
             self._state.note_failure(page.key)
-        elif is_proposed:
+        elif proposed is not None:
             self._state.confirm(page, getattr(response, "body", b""))
 
 

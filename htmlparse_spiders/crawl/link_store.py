@@ -77,8 +77,11 @@ class LinkStore:
     @contextmanager
     def at_once(self) -> Iterator[None]:
         self._database.execute("SAVEPOINT page")
-        yield
-        self._database.execute("RELEASE page")
+        try:
+            yield
+        finally:
+            if self._database.in_transaction:  # a full disk ends it
+                self._database.execute("RELEASE page")
 
     def add(self, territory: str, site: str, found: Iterable[tuple[Link, str, int]]) -> None:
         """Each link comes with the page that holds it, and its depth."""

@@ -9,11 +9,25 @@ from htmlparse_spiders.items import Page
 _GONE = (404, 410)
 
 
+def shows_site_is_up(start: Page, known_pages: int) -> bool:
+    """A start page that has lost every link is likelier a placeholder than all that is left."""
+    if not start.links:
+        return False
+    own = identity(start.url or "")
+    return known_pages <= 1 or any(identity(link.url) != own for link in start.links.found)
+
+
+def is_broken_link(page: Page) -> bool:
+    """Whether a link led to it, and the server says that there is no such page."""
+    is_status = page.error and page.error.code is Code.HTTP_STATUS
+    is_link = page.trail and page.trail.depth
+    return bool(is_link and is_status and page.fetch and page.fetch.status in _GONE)
+
+
 def is_gone(page: Page) -> bool:
-    """Whether the server says that it is no more, or has moved for good to another page."""
+    """Whether it is no more, or has moved for good to another page."""
     if page.error:
-        is_status = page.error.code is Code.HTTP_STATUS
-        return is_status and page.fetch is not None and page.fetch.status in _GONE
+        return is_broken_link(page)
     return page.has_moved and identity(final_url(page)) != identity(page.url or "")
 
 

@@ -40,6 +40,8 @@ _MIGRATIONS = (
     CREATE UNIQUE INDEX pending_keys ON pending (key)""",
 )
 _BATCH = 1000
+GONE = b""
+"""In place of a digest: the user has been told that a link leads to no page, or no longer does."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,6 @@ class State:
     """Nothing counts as seen until the run's output is safely stored.
 
     Till then it is `pending`. A run that resumes a killed one takes over what the output holds.
-    A pending row without a digest is a removal.
     """
 
     def __init__(self, crawler: Crawler, path: Path, options: Options, *, resume: bool) -> None:
@@ -106,11 +107,14 @@ class State:
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     def recall(self, page: Page) -> Remembered | None:
-        row = self._execute("SELECT * FROM pages WHERE key = ?", page.key)
+        row = self._execute("SELECT * FROM pages WHERE key = ? AND digest != ?", page.key, GONE)
         return Remembered(*row[1:]) if row else None
 
     def knows(self, page: Page) -> bool:
-        return bool(self._execute("SELECT 1 FROM pages WHERE key = ?", page.key))
+        return self._digest(page) not in (None, GONE)
+
+    def knows_as_gone(self, page: Page) -> bool:
+        return self._digest(page) == GONE
 
     def followed_url(self, identity: bytes) -> str | None:
         row = self._execute("SELECT link FROM pages WHERE identity = ?", identity)
@@ -143,7 +147,7 @@ class State:
         has_moved = page.entry_date.timestamp() > earlier.entry_date
         return not has_moved and self.can_do_without_body(page, earlier)
 
-    def propose(self, page: Page, digests: tuple[bytes | None, bytes | None]) -> None:
+    def propose(self, page: Page, digests: tuple[bytes, bytes | None]) -> None:
         """Call it before the record is written, so that no kill can fall between the two."""
         fetch = page.fetch
         # What a script shows can change while the markup that loads it does not.
@@ -170,15 +174,13 @@ class State:
 
     def note_earlier(self, record: Record) -> None:
         """For each record that a resumed run finds in its output."""
-        is_removal = record.get("change") == "removed"
-        if record.has_failed and not is_removal:
+        if record.has_failed:
             self.note_failure(record.key)
-        else:
-            self._execute(
-                """INSERT OR IGNORE INTO stored
-                SELECT key FROM pending WHERE key = ? AND (digest IS NULL) = ?""",
-                *(record.key, is_removal),
-            )
+        self._execute(
+            """INSERT OR IGNORE INTO stored
+            SELECT key FROM pending WHERE key = ? AND (digest = ?) = ?""",
+            *(record.key, GONE, record.has_failed),
+        )
 
     def note_not_modified(self, page: Page) -> None:
         self._execute(
@@ -191,6 +193,10 @@ class State:
 
     def note_failure(self, key: bytes) -> None:
         self._execute("UPDATE pages SET has_failed = 1 WHERE key = ?", key)
+
+    def _digest(self, page: Page) -> bytes | None:
+        row = self._execute("SELECT digest FROM pages WHERE key = ?", page.key)
+        return row[0] if row else None
 
     def _execute(self, statement: str, *values: object) -> Any:
         """Gives the first row."""
@@ -208,7 +214,7 @@ class State:
         for statement in (
             "BEGIN",
             "DELETE FROM pages WHERE key IN (SELECT key FROM pending WHERE key IN stored)",
-            "INSERT INTO pages SELECT * FROM pending WHERE key IN stored AND digest IS NOT NULL",
+            "INSERT INTO pages SELECT * FROM pending WHERE key IN stored",
             "DELETE FROM pending WHERE key IN stored",
             "COMMIT",
             "PRAGMA journal_mode = DELETE",  # at rest it is one plain file
@@ -226,7 +232,7 @@ def _entry_date(page: Page) -> float | None:
 
 
 def _how_found(page: Page) -> tuple[str | None, bytes | None, str | None]:
-    if not (page.trail and page.trail.depth and page.origin):
+    if page.error or not (page.trail and page.trail.depth and page.origin):
         return None, None, None
     trail = page.trail
     link = Followed(page.url or "", page.origin["from"], trail.depth, trail.scope, trail.signs)

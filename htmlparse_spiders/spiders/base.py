@@ -26,6 +26,9 @@ from htmlparse_spiders.settings.spiders import FRONTIER, prepare_settings
 
 logger = logging.getLogger(__name__)
 
+# A site of plain files has no other way than a meta refresh to say that a page has moved.
+_PERMANENT = frozenset({301, 308, "meta refresh"})
+
 
 class RecordSpider(Spider):
     """The pipelines turn each `Page` into its record."""
@@ -87,8 +90,8 @@ class RecordSpider(Spider):
         for page in pages:
             if not response.meta.get(LOCAL):
                 read_response(page, response)
-                reasons = response.meta.get("redirect_reasons")
-                page.has_moved = bool(reasons) and {301, 308}.issuperset(reasons or ())
+                reasons = response.meta.get("redirect_reasons", ())
+                page.has_moved = bool(reasons) and _PERMANENT.issuperset(reasons)
             elif isinstance(page.html, bytes):
                 page.html = response.body  # a middleware may have changed it
             yield page

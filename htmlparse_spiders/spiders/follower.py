@@ -24,7 +24,7 @@ from htmlparse_spiders.crawl.found_pages import (
 )
 from htmlparse_spiders.crawl.ledger import page_finished
 from htmlparse_spiders.crawl.link_store import Claim, LinkStore
-from htmlparse_spiders.crawl.removals import is_gone, mark_removed
+from htmlparse_spiders.crawl.removals import is_gone, mark_removed, shows_site_is_up
 from htmlparse_spiders.crawl.state import State
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.links.addresses import address
@@ -46,7 +46,7 @@ class _Site:
     trail: Trail
     territory: str
     is_up: bool
-    """Whether the start URL worked. If not, nothing can be said to be gone."""
+    """If not, nothing can be said to be gone."""
     pages: int = 0
     in_hand: int = 0
     depth: int = 0
@@ -137,8 +137,10 @@ class LocalFollower:
 
     def _begin(self, page: Page) -> None:
         scope = page.links.scope if page.links else ""
-        self._store.add_start(site_of(page), page.url or "", scope, is_up=bool(page.links))
-        self._open_site(page, scope, bool(page.links)).in_hand = 1
+        known = next(self._state.followed_pages(site_of(page)), []) if self._state else []
+        is_up = shows_site_is_up(page, len(known))
+        self._store.add_start(site_of(page), page.url or "", scope, is_up=is_up)
+        self._open_site(page, scope, is_up).in_hand = 1
 
     def _open_site(self, start: Page, scope: str, is_up: bool) -> _Site:
         trail = Trail(self.reach, site_of(start), scope)

@@ -62,7 +62,7 @@ def test_kills_at_any_moment_leave_the_same_pages_and_a_whole_state(site, job, f
     assert set(job.finish(*state)) == pages | {"/missing"}
     assert "read again" not in job.stderr
     assert len(site.hits_on("/")) <= 2
-    assert follow("/", *state, "--changed-only").changes == {"/missing": None}
+    assert follow("/", *state, "--changed-only").changes == {}
 
 
 def test_a_limit_cuts_the_same_pages_after_a_kill(job, follow):

@@ -41,10 +41,18 @@ def test_a_page_that_is_gone_is_removed_once_linked_or_not(site, nightly, tmp_pa
     site.add("/c", tagged(page("Page /c")))
     assert nightly().changes == {"/b": "removed", "/c": "changed", "/d": "removed"}
     assert files(tmp_path) == ["a", "c"]
-    assert nightly().changes == {"/b": None}  # it is a broken link now
+    assert nightly().changes == {}
+    assert nightly("--max-depth", "9").changes["/b"] is None  # it is a broken link now
     assert files(tmp_path) == ["a", "c"]
     build(site, {"/b": []})
     assert nightly().changes == {"/b": "new"}
+
+
+def test_a_broken_link_is_a_change_only_once_and_another_failure_always(site, nightly):
+    build(site, {"/b": ["missing", "failing"]})
+    site.add("/failing", reply("", 500))
+    assert nightly().changes == {"/b": "changed", "/missing": None, "/failing": None}
+    assert nightly().changes == {"/failing": None}
 
 
 def test_a_page_that_nothing_links_to_is_still_watched(site, nightly):
@@ -54,25 +62,30 @@ def test_a_page_that_nothing_links_to_is_still_watched(site, nightly):
     assert nightly().changes == {"/a": "changed", "/d": "changed", "/e": "new"}
 
 
-def test_a_page_that_moves_for_good_is_removed_and_new(site, nightly, tmp_path):
+@pytest.mark.parametrize(
+    "move", [redirect("/z", 301), '<meta http-equiv=refresh content="0;url=z">']
+)
+def test_a_page_that_moves_for_good_is_removed_and_new(site, nightly, tmp_path, move):
     build(site, {"/z": []})
-    site.add("/b", redirect("/z", 301))
+    site.add("/b", move)
     site.add("/d", redirect("/", 302))
     assert nightly().changes == {"/b": "removed", "/z": "new"}
     assert files(tmp_path) == ["a", "c", "d", "z"]
     assert nightly().changes == {}
 
 
-@pytest.mark.parametrize("outage", ["503", "404", "hub", "maintenance", "robots"])
+@pytest.mark.parametrize("outage", ["503", "404", "hub", "302", "301", "placeholder", "robots"])
 def test_an_outage_removes_nothing(site, nightly, tmp_path, outage):
     good = dict(site.routes)
     if outage == "hub":
         site.add("/a", reply("", 500))
     elif outage == "robots":
         site.add("/robots.txt", reply("", 503))
+    elif outage == "placeholder":
+        site.routes = {"/": page("It works")}
     else:
-        route = redirect("/soon") if outage == "maintenance" else reply("", int(outage))
-        site.routes = dict.fromkeys(good, route) | {"/soon": page("Back soon")}
+        route = reply("", int(outage), Location="/soon")
+        site.routes = dict.fromkeys(good, route) | {"/soon": page("Back soon", "/")}
     assert "removed" not in nightly().changes.values()
     assert files(tmp_path) == ["a", "b", "c", "d"]
     site.routes = good
