@@ -19,12 +19,14 @@ def scorer(folder: Path = DEFAULT_FOLDER) -> SimpleNamespace:
     return SimpleNamespace(**runpy.run_path(str(folder.resolve().parent / "score.py")))
 
 
-def load_corpora(folder: Path = DEFAULT_FOLDER) -> dict[str, list[Page]]:
-    """Each corpus in `folder` by name, and the manuals if they have been built."""
+def load_corpora(
+    folder: Path = DEFAULT_FOLDER, *, with_manuals: bool = False
+) -> dict[str, list[Page]]:
+    """Each corpus in `folder` by name. `with_manuals` adds the manuals, if they have been built."""
     paths = sorted(folder.glob("*.jsonl*"))
     if not paths:
         raise SystemExit(f"no corpus (*.jsonl or *.jsonl.xz) in {folder}")
-    paths += [MANUALS] if MANUALS.exists() else []
+    paths += [MANUALS] if with_manuals and MANUALS.exists() else []
     named = {path.name.split(".")[0]: path for path in paths}
     return {
         name: [page | {"corpus": name} for page in scorer(folder).load(path)]

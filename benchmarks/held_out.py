@@ -1,10 +1,14 @@
-"""Running the extractor on each page with models that never saw the page's host."""
+"""Running the extractor on each page with models that never saw its host, or its kind of page."""
 
+import re
 import sys
+from collections import Counter
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from statistics import mean
 from typing import TYPE_CHECKING, Any
 from unittest import mock
 
@@ -21,11 +25,20 @@ if TYPE_CHECKING:
 
 SEED = 0
 CONFIDENCE_BANDS = (0.0, 0.7, 0.8, 0.9, 0.95, 1.0)
+SURE = 0.85
+_RECIPE = re.compile(r'recipeIngredient|schema\.org/Recipe|"@type":\s*"Recipe"')
+# For each corpus of one kind, the pages of that kind in any corpus.
+KINDS: dict[str, Callable[[Page], bool]] = {
+    "recipes": lambda page: page["corpus"] == "recipes" or bool(_RECIPE.search(page["html"])),
+    "forums": lambda page: page.get("type") == "forum",
+    "manuals": lambda page: page.get("type") == "documentation",
+}
 
 
 class HeldOut:
     def __init__(self, folder: Path, corpora: dict[str, list[Page]], store: Path | None) -> None:
         self._score = scorer(folder)
+        self._corpora = corpora
         self._pages = [page for pages in corpora.values() for page in pages]
         self._store = store
         self._fold_of = {page["html"]: self._score.fold(page) for page in self._pages}
@@ -33,24 +46,25 @@ class HeldOut:
 
     def prepare(self, corpora: dict[str, list[Page]]) -> None:
         """Train the models that these pages need, so that no training is timed."""
-        folds = {self._score.fold(page) for pages in corpora.values() for page in pages}
-        self._models = {fold: self._model(fold) for fold in sorted(folds)}
+        for fold in sorted({self._score.fold(page) for its in corpora.values() for page in its}):
+            self._models[fold] = self._model_without(
+                f"fold-{fold}", lambda page, fold=fold: self._score.fold(page) == fold
+            )
         self._rankers = HeldOutRankers(self._pages)
 
     def run(self, html: str, url: str | None) -> Any:
-        with self._model_for(html), self._rankers.without(self._fold_of[html]):
+        fold = self._fold_of[html]
+        with _using(self._models[fold]), self._rankers.without(fold):
             return self._score.run_htmlparse(html, url)
 
     def print_details(self, pages: list[Page]) -> None:
         """How often the page type is right, and how well confidence foretells word F1."""
         rows = []
         for page in pages:
-            with self._model_for(page["html"]):
-                record = extract(page["html"], url=page["url"], formats=["parse", "details"])
-            text = (record["parse"]["data"]["primaryContent"] or {}).get("text")
+            with _using(self._models[self._fold_of[page["html"]]]):
+                text, details = self._extract(page["html"], page["url"])
             if text:
-                f1 = self._score.word_f1(self._score.plain(text["simplifiedHtml"]), page["body"])
-                details = record["details"]
+                f1 = self._score.word_f1(text, page["body"])
                 rows.append((details["confidence"], f1, details["page_type"] == page["type"]))
         confidence, f1, is_right = np.array(rows).T
         print(f"\n{len(rows)} wcxb pages got a body; the type is right on {is_right.mean():.3f}.")
@@ -62,18 +76,48 @@ class HeldOut:
                 means = f"{confidence[band].mean():.2f} | {f1[band].mean():.2f}"
                 print(f"| {low} to {high} | {band.sum()} | {means} |")
 
-    def _model_for(self, html: str) -> AbstractContextManager[Any]:
-        return mock.patch.object(finder, "shipped_model", lambda: self._models[self._fold_of[html]])
+    def print_unseen_kinds(self) -> None:
+        """Each kind's figures from a model that was trained with no page of that kind."""
+        print("\n| kind left out | body | whole | sure, with under half of the content |")
+        print("|---|---|---|---|")
+        for kind, is_of_kind in KINDS.items():
+            pages = self._corpora[kind]
+            with _using(self._model_without(kind, is_of_kind)):
+                print(f"| {kind} | {self._unseen_figures(kind, pages)} |")
+                if kind == "recipes":
+                    bare = [page | {"html": page["html"].replace("ld+json", "")} for page in pages]
+                    print(f"| {kind}, without JSON-LD | {self._unseen_figures(kind, bare)} |")
 
-    def _model(self, fold: int) -> Model:
-        path = self._store and self._store / f"fold-{fold}.npz"
+    def _unseen_figures(self, kind: str, pages: list[Page]) -> str:
+        found = {page["html"]: self._extract(page["html"], page["url"]) for page in pages}
+        figures, _ = self._score.score(kind, pages, lambda html, _: {"text": found[html][0]})
+        misled = sum(
+            (details.get("confidence") or 0) > SURE and self._share_kept(page, text) < 0.5
+            for page in pages
+            for text, details in [found[page["html"]]]
+        )
+        return f"{figures['body']:.3f} | {figures['whole']:.2f} | {misled} of {len(pages)}"
+
+    def _share_kept(self, page: Page, text: str) -> float:
+        if "with" in page:
+            flat = "".join(text.split())
+            return mean("".join(phrase.split()) in flat for phrase in page["with"])
+        found, truth = (Counter(self._score.tokens(each)) for each in (text, page["body"]))
+        return self._score.overlap(found, truth)[1]
+
+    def _extract(self, html: str, url: str | None) -> tuple[str, dict[str, Any]]:
+        record = extract(html, url=url, formats=["parse", "details"])
+        text = ((record["parse"].get("data") or {}).get("primaryContent") or {}).get("text") or {}
+        return self._score.plain(text.get("simplifiedHtml")), record["details"] or {}
+
+    def _model_without(self, name: str, is_left_out: Callable[[Page], bool]) -> Model:
+        path = self._store and self._store / f"{name}.npz"
         if path and path.exists():
             return Model(np.load(path))
         from training.fit import fit
 
-        print(f"Training without fold {fold}", file=sys.stderr, flush=True)
-        unseen = [e for e in self._examples if self._score.fold(e.source) != fold]
-        arrays = fit(unseen, SEED)
+        print(f"Training without {name}", file=sys.stderr, flush=True)
+        arrays = fit([e for e in self._examples if not is_left_out(e.source)], SEED)
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
             np.savez_compressed(path, **arrays)
@@ -84,3 +128,7 @@ class HeldOut:
         from training.examples import examples_of
 
         return examples_of(self._pages, SEED)
+
+
+def _using(model: Model) -> AbstractContextManager[Any]:
+    return mock.patch.object(finder, "shipped_model", lambda: model)

@@ -1,6 +1,6 @@
 """Quality on the labelled corpora, beside other extractors.
 
-python -m benchmarks.quality            train a model for each fold, and score held-out pages
+python -m benchmarks.quality            train a model for each fold and kind, and score unseen pages
 python -m benchmarks.quality --check    fail if the shipped code and model fall below the floors
 """
 
@@ -11,7 +11,8 @@ import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.corpora import DEFAULT_FOLDER, Page, load_corpora, scorer
+from benchmarks.corpora import DEFAULT_FOLDER, MANUALS, Page, load_corpora, scorer
+from training import manuals
 
 PEERS = ("trafilatura", "resiliparse", "readability", "newspaper")
 FLOORS = Path(__file__).with_name("quality_floors.toml")
@@ -62,7 +63,11 @@ def check(folder: Path, corpora: dict[str, list[Page]]) -> None:
     figures = figures_of(folder, corpora, scorer(folder).run_htmlparse)
     print("The shipped model trained on these pages: its body figures here are no measure of it.\n")
     print_table({"shipped": figures})
-    if problems := shortfalls(figures, tomllib.loads(FLOORS.read_text("utf-8"))):
+    floors = tomllib.loads(FLOORS.read_text("utf-8"))
+    if "manuals" not in corpora:
+        print("\nThe manuals are not checked: `python -m training.manuals` builds them.")
+        del floors["manuals"]
+    if problems := shortfalls(figures, floors):
         sys.exit("\n".join(["Quality dropped:", *problems]))
 
 
@@ -76,9 +81,11 @@ def main() -> None:
     parser.add_argument("--corpora", type=Path, default=DEFAULT_FOLDER)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--fold", type=int, choices=range(5), help="score one fifth of the hosts")
-    parser.add_argument("--models", type=Path, help="keep each fold's model here, and reuse it")
+    parser.add_argument("--models", type=Path, help="keep each model here, and reuse it")
     arguments = parser.parse_args()
-    folder, corpora = arguments.corpora, load_corpora(arguments.corpora)
+    if not (arguments.check or MANUALS.exists()):
+        manuals.build()
+    folder, corpora = arguments.corpora, load_corpora(arguments.corpora, with_manuals=True)
     if arguments.check:
         check(folder, corpora)
         return
@@ -98,6 +105,8 @@ def main() -> None:
         results[peer] = figures_of(folder, corpora, scorable(folder, peer))
     print_table(results)
     held_out.print_details(corpora["wcxb"])
+    if arguments.fold is None:
+        held_out.print_unseen_kinds()
 
 
 if __name__ == "__main__":

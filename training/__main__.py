@@ -25,7 +25,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if not MANUALS.exists() and arguments.only != "rankers":
         manuals.build()
-    pages = [page for corpus in load_corpora(arguments.corpora).values() for page in corpus]
+    corpora = load_corpora(arguments.corpora, with_manuals=True)
+    pages = [page for corpus in corpora.values() for page in corpus]
     if arguments.only != "rankers":
         examples = examples_of(pages, arguments.seed)
         print(f"Training on {len(examples)} pages and variants of them", flush=True)

@@ -60,7 +60,7 @@ def batch_of(pages: list[Inputs]) -> Inputs:
     blocks = starts([len(page.weight) for page in pages])
     groups = starts([len(page.first) for page in pages])
     shifts = {
-        **dict.fromkeys(("path", "first", "stop", "previous", "following"), blocks),
+        **dict.fromkeys(("path", "first", "stop", "previous", "following", "heading"), blocks),
         **dict.fromkeys(("parent", "of_block", "root"), groups),
         "block_step": 2 * groups,
     }

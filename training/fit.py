@@ -16,19 +16,20 @@ from training.optimizer import Muon
 from training.page_types import fit_page_types
 from training.word_scores import fit_leanings
 
-EPOCHS = 8
+EPOCHS = 20
 PAGES_A_STEP = 16
-LEARNING_RATE = 8e-3
+LEARNING_RATE = 1e-2
 WEIGHT_DECAY = 0.2
 DROPOUT = 0.1
-F1_WEIGHT = 1.5
+F1_WEIGHT = 2.5
 # A page with more blocks is drawn less often, since it takes so much longer.
 LONG_PAGE = 400
 # For each vocabulary, how many hosts must use a word for the model to learn it.
 LEAST_HOSTS = {"names": 10, "words": 15, "labels": 5}
 # How often a page is seen in an epoch. News is the only corpus of whole bodies in many languages.
-ODDS = {"news": 2.0, "forums": 2.0, "manuals": 1.5, "snippets": 0.7}
-VARIANT_ODDS = 0.35
+ODDS = {"news": 2.0, "manuals": 1.5, "snippets": 0.7}
+VARIANT_ODDS = 0.25
+SCARCE_ODDS = 1.8
 
 Weights = dict[str, np.ndarray]
 
@@ -45,7 +46,7 @@ def fit(examples: list[Example], seed: int) -> Weights:
     leaning_weights, unseen = fit_leanings(examples, rows, sizes)
     pages = []
     for example, its_rows, its_type in zip(examples, rows, types, strict=True):
-        leanings = leanings_of(example.features, its_rows, unseen[example.inner_fold])
+        leanings = leanings_of(example.features, its_rows, its_type, unseen[example.inner_fold])
         pages.append((example, inputs_of(example.features, leanings, its_type)))
     network = _fit_network(pages, np.random.default_rng(seed))
     parts = {"type": type_weights, "leanings": leaning_weights, "network": network}
@@ -88,7 +89,12 @@ def _draws(examples: list[Example], random: np.random.Generator) -> np.ndarray:
     hosts = Counter(example.host for example in examples if not example.is_variant)
     odds = np.ones(len(examples))
     for number, example in enumerate(examples):
-        odds[number] = VARIANT_ODDS if example.is_variant else ODDS.get(example.source["corpus"], 1)
+        if example.is_variant:
+            odds[number] = VARIANT_ODDS
+        elif example.page_type in (None, "article", "documentation"):
+            odds[number] = ODDS.get(example.source["corpus"], 1)
+        else:
+            odds[number] = SCARCE_ODDS
         # A host with many pages teaches little more than a host with a few.
         odds[number] /= np.sqrt(max(hosts[example.host] / 2, 1))
         odds[number] *= min(LONG_PAGE / len(example.labels.targets), 1) ** 0.5

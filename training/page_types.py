@@ -8,10 +8,13 @@ from htmlparse_spiders.extraction.body.features import Rows
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of
 from training.examples import Example
 
-_VALUE_SCALE = 0.08
+_VALUE_SCALE = 0.06
 _BAG_SCALE = 3.0
 # Pages whose corpus has no types are nearly all articles.
-_UNTYPED_WEIGHT = 0.3
+_UNTYPED_WEIGHT = 0.15
+# Articles and manuals outnumber every other type many times.
+_SCARCE_WEIGHT = 2.5
+_NEVER = -30.0  # the log odds of a type that no page has
 
 
 def fit_page_types(
@@ -36,8 +39,11 @@ def fit_page_types(
     )
     # A few lines cut from a manual could be any kind of page.
     weights *= [not e.is_variant or e.page_type != "documentation" for e in examples]
-    if len(set(kinds)) < len(PAGE_TYPES):
-        raise SystemExit(f"the corpora need pages of each type: {', '.join(PAGE_TYPES)}")
+    weights[[e.page_type not in (None, "article", "documentation") for e in examples]] = (
+        _SCARCE_WEIGHT
+    )
+    if len(set(kinds)) < 3:
+        raise SystemExit(f"the corpora need pages of three of these types: {', '.join(PAGE_TYPES)}")
 
     def fitted(chosen: np.ndarray) -> LogisticRegression:
         model = LogisticRegression(C=3, max_iter=300, tol=1e-3)
@@ -50,7 +56,9 @@ def fit_page_types(
         chances[np.ix_(folds == fold, model.classes_)] = model.predict_proba(table[folds == fold])
 
     model = fitted(folds >= 0)
-    dense, *bags = np.split(model.coef_.T, np.cumsum([part.shape[1] for part in parts[:-1]]))
+    slopes, bias = np.zeros((table.shape[1], len(PAGE_TYPES))), np.full(len(PAGE_TYPES), _NEVER)
+    slopes[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
+    dense, *bags = np.split(slopes, np.cumsum([part.shape[1] for part in parts[:-1]]))
     dense = dense * scale[:, None]
     arrays = {f"bag{number}": bag * _BAG_SCALE for number, bag in enumerate(bags)}
-    return {**arrays, "values": dense, "bias": model.intercept_ - mean @ dense}, chances
+    return {**arrays, "values": dense, "bias": bias - mean @ dense}, chances

@@ -42,7 +42,7 @@ class Shapes:
         for _ in range(chance.randint(1, 5)):
             part = chance.choice(shapes)(chance.choice([3, 4, 6, 9, 14]))
             if chance.random() < 0.8:
-                part = self._heading() + part
+                part = self.heading() + part
             parts.append(self._tag(wrapper)(part) if wrapper else part)
         return parts
 
@@ -51,7 +51,7 @@ class Shapes:
         chance, sections = self._chance, []
         for _ in range(min(count, 3)):
             word = chance.choice(concept_lists()["words"][chance.choice(_SUBJECTS)].split()[:3])
-            title = f"{word.capitalize()} {self._phrase(1, 3).lower()}"
+            title = f"{word.capitalize()} {self.phrase(1, 3).lower()}"
             anchor = "-".join(filter(str.isalnum, title.lower().split()))
             title = f'<a href="#{anchor}">{title}</a>' if chance.random() < 0.4 else title
             text = "".join(f"<p>{self.sentences(2, 4)}</p>" for _ in range(chance.randint(1, 3)))
@@ -61,7 +61,7 @@ class Shapes:
 
     def sentences(self, least: int, most: int) -> str:
         count = self._chance.randint(least, most)
-        return " ".join(f"{self._phrase(5, 18)}." for _ in range(count))
+        return " ".join(f"{self.phrase(5, 18)}." for _ in range(count))
 
     def _large(self) -> list[Callable[[int], str]]:
         lists = [self._items, self._items, self._items, self._steps, self._facts, self._table]
@@ -77,8 +77,8 @@ class Shapes:
             part = self._tag("div")
         lines = []
         for _ in range(count):
-            text = self._phrase(1, most)
-            text = self._link(text) if chance.random() < 0.1 else text
+            text = self.phrase(1, most)
+            text = self.link(text) if chance.random() < 0.1 else text
             if is_counted and chance.random() < 0.8:
                 text = f"{part(self._number())} {part(text.lower())}"
             lines.append(item(box(f'<input type="checkbox">{text}') if is_ticked else text))
@@ -88,7 +88,7 @@ class Shapes:
         chance = self._chance
         outer, inner = chance.choice([("ol", "li"), ("ol", "li"), ("div", "div")])
         item, text = self._tag(inner), self._tag(chance.choice(["p", "div", "span"]))
-        label, word = self._tag(chance.choice(["div", "h4", "span"])), self._phrase(0, 1)
+        label, word = self._tag(chance.choice(["div", "h4", "span"])), self.phrase(0, 1)
         is_labelled = chance.random() < 0.4
         steps = (
             item(label(f"{word} {number + 1} ") * is_labelled + text(self.sentences(1, 2)))
@@ -101,17 +101,17 @@ class Shapes:
             ["dl div dt dd", "div div div div", "table tr th td", "ul li b span", "div p b span"]
         )
         outer, row, key, value = map(self._tag, tags.split())
-        pairs = (f"{key(self._phrase(1, 2))} {value(self._value())}" for _ in range(count))
+        pairs = (f"{key(self.phrase(1, 2))} {value(self._value())}" for _ in range(count))
         return outer("".join(map(row, pairs)))
 
     def _table(self, count: int) -> str:
         chance = self._chance
         tags = chance.choice(["table tr th td"] * 3 + ["div div div div"])
         table, row, head, cell = map(self._tag, tags.split())
-        kinds = [self._time, self._number, self._value, lambda: self._link(self._phrase(1, 4))]
+        kinds = [self._time, self._number, self._value, lambda: self.link(self.phrase(1, 4))]
         columns = [self._value, *chance.choices(kinds, [4, 3, 3, 1], k=chance.randint(1, 4))]
         chance.shuffle(columns)
-        rows = ["".join(head(self._phrase(1, 2)) for _ in columns)]
+        rows = ["".join(head(self.phrase(1, 2)) for _ in columns)]
         rows += ["".join(cell(column()) for column in columns) for _ in range(count)]
         return table("".join(map(row, rows)))
 
@@ -119,11 +119,11 @@ class Shapes:
         chance = self._chance
         tags = chance.choice(["p b span", "div div p", "div h4 p", "dl dt dd"])
         turn, name, speech = map(self._tag, tags.split())
-        names = [self._phrase(1, 2).title() for _ in range(3)]
+        names = [self.phrase(1, 2).title() for _ in range(3)]
         is_timed = chance.random() < 0.4
         turns = []
         for _ in range(count + 2):
-            words = f"{self._phrase(1, 4)}." if chance.random() < 0.3 else self.sentences(1, 3)
+            words = f"{self.phrase(1, 4)}." if chance.random() < 0.3 else self.sentences(1, 3)
             turns.append(name(f"{chance.choice(names)} {self._time() * is_timed}") + speech(words))
         return "".join(map(turn, turns))
 
@@ -140,7 +140,7 @@ class Shapes:
         )
         return self._tag("div")(
             "".join(
-                pattern.format(name, f"{self._phrase(3, 9)}?", self.sentences(1, 3), number)
+                pattern.format(name, f"{self.phrase(3, 9)}?", self.sentences(1, 3), number)
                 for number in range(count)
             )
         )
@@ -152,7 +152,7 @@ class Shapes:
         clauses = []
         for number in range(1, count // 2 + 2):
             parts = (
-                inner(mark(f"({letter}) ") + f"{self._phrase(2, 14).lower()};")
+                inner(mark(f"({letter}) ") + f"{self.phrase(2, 14).lower()};")
                 for letter in "abcd"[: chance.choice([0, 0, 2, 4])]
             )
             clauses.append(box(line(mark(f"({number}) ") + self.sentences(1, 1)) + "".join(parts)))
@@ -168,7 +168,7 @@ class Shapes:
         is_titled = chance.random() < 0.7
         return "".join(
             entry(
-                head(stamp.format(self._time()) + self._heading() * is_titled)
+                head(stamp.format(self._time()) + self.heading() * is_titled)
                 + f"<p>{self.sentences(1, 3)}</p>{share}"
             )
             for _ in range(count)
@@ -177,32 +177,33 @@ class Shapes:
     def _sources(self, count: int) -> str:
         item = self._tag("li")
         lines = (
-            f"{self._phrase(2, 4).title()} ({self._chance.randint(1950, 2025)}). "
-            f"{self.sentences(1, 1)} <i>{self._phrase(1, 3)}</i>, {self._number()}. "
-            + self._link(self._phrase(1, 1))
+            f"{self.phrase(2, 4).title()} ({self._chance.randint(1950, 2025)}). "
+            f"{self.sentences(1, 1)} <i>{self.phrase(1, 3)}</i>, {self._number()}. "
+            + self.link(self.phrase(1, 1))
             for _ in range(count)
         )
         return self._tag("ol")("".join(map(item, lines)))
 
     def _note(self, count: int) -> str:
         tag, name = self._chance.choice(["div", "div", "aside"]), self._chance.choice(_NOTES)
-        label = self._chance.choice(["Warning", "Note", "Important", "Tip", self._phrase(1, 1)])
-        text = f"{self._phrase(3, 3 * count)}."
+        label = self._chance.choice(["Warning", "Note", "Important", "Tip", self.phrase(1, 1)])
+        text = f"{self.phrase(3, 3 * count)}."
         return f'<{tag} class="{name}"><p class="title">{label}</p><p>{text}</p></{tag}>'
 
     def _links(self, count: int) -> str:
-        links = "".join(f"<li>{self._link(self._phrase(1, 3))}</li>" for _ in range(count))
-        return f"<p>{self._phrase(3, 12)}:</p><ul>{links}</ul>"
+        links = "".join(f"<li>{self.link(self.phrase(1, 3))}</li>" for _ in range(count))
+        opening = self.heading() if self._chance.random() < 0.3 else f"<p>{self.phrase(3, 12)}:</p>"
+        return f"{opening}<ul>{links}</ul>"
 
     def _code(self, count: int) -> str:
         lines = (
-            self._chance.choice(_CODE_LINES).format(*(self._phrase(1, 1).lower() for _ in "abc"))
+            self._chance.choice(_CODE_LINES).format(*(self.phrase(1, 1).lower() for _ in "abc"))
             for _ in range(count - 1)
         )
         return self._tag("pre")("\n".join(lines))
 
-    def _heading(self) -> str:
-        return f"<{self._level}>{self._phrase(1, 4)}</{self._level}>"
+    def heading(self) -> str:
+        return f"<{self._level}>{self.phrase(1, 4)}</{self._level}>"
 
     def _tag(self, tag: str) -> Callable[[str], str]:
         """A writer of like elements: all get the same class, or none."""
@@ -210,16 +211,16 @@ class Shapes:
         opening = f'<{tag} class="{"-".join(names)}">' if names else f"<{tag}>"
         return lambda inside: f"{opening}{inside}</{tag}>"
 
-    def _link(self, text: str) -> str:
+    def link(self, text: str) -> str:
         return f'<a href="https://example.org/">{text}</a>'
 
-    def _phrase(self, least: int, most: int) -> str:
+    def phrase(self, least: int, most: int) -> str:
         start = self._chance.randrange(max(len(self._words) - most, 1))
         text = " ".join(self._words[start : start + self._chance.randint(least, most)])
         return escape(text[:1].upper() + text[1:].rstrip(".,:;"))
 
     def _value(self) -> str:
-        return self._chance.choice([self._number(), self._phrase(1, 3), self._phrase(2, 7)])
+        return self._chance.choice([self._number(), self.phrase(1, 3), self.phrase(2, 7)])
 
     def _number(self) -> str:
         pattern = self._chance.choice(["{0}", "{0}", "{1}0", "{0}.{1}", "{0}/{0}", "{1}-{1}"])

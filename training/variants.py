@@ -8,6 +8,7 @@ from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, parse_page
+from training.frames import Frame
 from training.labels import label
 from training.shapes import CHROME, Shapes
 
@@ -65,7 +66,7 @@ class _Story:
 
 
 def variants(pages: list[Page], seed: int) -> Iterator[Page]:
-    """Up to two for each article. None mixes two hosts, so each stays in its page's fold."""
+    """Up to three for each article. None mixes two hosts, so each stays in its page's fold."""
     for page in pages:
         if "body" in page and page.get("type", "article") in ("article", "documentation"):
             chance = random.Random(f"{seed} {page['id']}")
@@ -78,6 +79,8 @@ def variants(pages: list[Page], seed: int) -> Iterator[Page]:
                 if not story.is_usable:
                     break
                 yield chance.choice(makers)(story, chance)
+            if story.is_usable and not is_manual:
+                yield _made_up(story, chance)
 
 
 def _with_inserts(story: _Story, chance: random.Random) -> Page:
@@ -110,6 +113,22 @@ def _without_prose(story: _Story, chance: random.Random) -> Page:
     place.insert_adjacent_html("afterend", _marked("".join(shapes.sections())))
     story.cut([block for block in story.body if block.start >= first.start and block not in stay])
     return story.reshaped()
+
+
+def _made_up(story: _Story, chance: random.Random) -> Page:
+    """A small page of the story's words in other shapes, on a plain site."""
+    shapes = Shapes([block.text for block in story.body], chance)
+    parts = [f"<p>{shapes.sentences(1, 4)}</p>" for _ in range(chance.choice([0, 1, 1, 2, 4, 6]))]
+    if len(parts) < 2 or chance.random() < 0.3:
+        parts += shapes.sections()[:3]
+    else:
+        for _ in range(chance.randint(1, 2)):
+            parts.insert(chance.randint(1, len(parts)), shapes.insert())
+    title, content = shapes.phrase(2, 8), _marked("".join(parts))
+    pattern = chance.choice(["{}{}", "<article>{}{}</article>", "<div>{}<div>{}</div></div>"])
+    html = Frame(shapes, chance).around(pattern.format(f"<h1 {_ADDED}>{title}</h1>", content))
+    story.tree, story.body = parse_page(f"<title>{title}</title>{html}"), []
+    return {**story.reshaped(), "url": None}
 
 
 def _marked(markup: str) -> str:
@@ -151,10 +170,8 @@ def _bare(story: _Story, chance: random.Random) -> Page:
     wrapper = chance.choice(["article", "article", "main", "div"])
     heading = f"<h1>{title}</h1>" if chance.random() < 0.8 else ""
     html = f"<{wrapper}>{heading}{story.container.inner_html}</{wrapper}>"
-    if chance.random() < 0.5:
-        links = [block.text for block in story.blocks if block.link_chars == len(block.text)]
-        menu = " ".join(f'<a href="/">{escape(text)}</a>' for text in links[: chance.randint(1, 6)])
-        html = f"<nav>{menu}</nav>{html}<footer><p>{escape(story.blocks[-1].text)}</p></footer>"
+    if chance.random() < 0.6:
+        html = Frame(Shapes([block.text for block in story.body], chance), chance).around(html)
     page = story.variant(f"<title>{title if chance.random() < 0.7 else ''}</title>{html}", body)
     return {**page, "url": None}
 

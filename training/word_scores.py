@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Rows
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
 from training.examples import INNER_FOLDS, Example
 
 # Imagined hosts on which every word is ordinary; they keep a rare word near zero.
@@ -20,16 +21,18 @@ def fit_leanings(
     by_host = defaultdict(list)
     for example, its_rows in zip(examples, rows, strict=True):
         if not example.is_variant:
-            by_host[example.host].append((example, its_rows))
-    votes = {name: np.zeros((INNER_FOLDS, 2, sizes[name] + 1)) for name in ("names", "words")}
-    for pages in by_host.values():
+            kind = PAGE_TYPES.index(example.page_type or "article")
+            by_host[example.host, kind].append((example, its_rows))
+    shape = INNER_FOLDS, 2, len(PAGE_TYPES)
+    votes = {name: np.zeros((*shape, sizes[name] + 1)) for name in ("names", "words")}
+    for (_, kind), pages in by_host.items():
         for name, uses in (("names", _name_uses), ("words", _word_uses)):
             used, targets, weights = map(
                 np.concatenate, zip(*(uses(*page) for page in pages), strict=True)
             )
             total = np.bincount(used, weights, sizes[name] + 1)
             inside = np.bincount(used, weights * targets, sizes[name] + 1)
-            votes[name][pages[0][0].inner_fold] += np.array([inside, total]) / (total + 0.02)
+            votes[name][pages[0][0].inner_fold, :, kind] += [inside, total] / (total + 0.02)
 
     def weights_without(fold: int | None) -> Weights:
         return {
@@ -41,14 +44,17 @@ def fit_leanings(
 
 
 def _leanings(inside: np.ndarray, total: np.ndarray) -> np.ndarray:
-    """Each word's log odds against the usual odds: a column for gains, and one for losses."""
+    """For each word and page type, the log odds of body against the usual odds.
+
+    On a type of page where few hosts use a word, it leans as it does on all pages.
+    """
     usual = inside.sum() / total.sum()
-    share = (inside + _PRIOR_HOSTS * usual) / (total + _PRIOR_HOSTS)
+    overall = (inside.sum(0) + _PRIOR_HOSTS * usual) / (total.sum(0) + _PRIOR_HOSTS)
+    share = (inside + _PRIOR_HOSTS * overall) / (total + _PRIOR_HOSTS)
     odds = np.log(share / (1 - share) * (1 - usual) / usual)
-    odds[0] = 0
+    odds[:, 0] = 0
     # Faint leanings shrink, or many ordinary words would add up to a strong one.
-    odds *= np.abs(odds).clip(max=1)
-    return np.stack([odds.clip(min=0), odds.clip(max=0)], 1).astype(np.float32)
+    return (odds * np.abs(odds).clip(max=1)).T.astype(np.float32)
 
 
 def _word_uses(example: Example, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Outline
 from htmlparse_spiders.extraction.body.words import Array
 
@@ -11,47 +12,56 @@ _LAYOUT_NAME = re.compile(
     r"mobile|desktop|(?<![a-z])(?:tablet|phone|print|sticky|marquee|pc|sp)(?![a-z])|clone"
     r"|duplicate|(?<!overflow-)(?:hidden|visible)|\b(?:hide|show)-(?:for|on)|\bd-(?:\w+-)?none"
 )
-_DEEPEST = 12
+_MOST_STEPS = 24
+_LEAST_COPIED_SHARE = 0.5
 
 
-def drop_layout_copies(outline: Outline, tables: dict[int, int], kept: Array) -> None:
+def drop_layout_copies(
+    outline: Outline, features: Features, tables: dict[int, int], kept: Array
+) -> None:
     """Change `kept` in place, so that each text is left in the first of its layouts."""
+    has_copy = features.cues.copies > 1
     parents, classes = outline.parents, outline.classes
+    panels, veiled = set(outline.panels), set(outline.veiled)
 
     @cache
     def is_layout(node: int) -> bool:
-        is_unspoken = outline.elements[node].attr("aria-hidden") == "true"
-        if is_unspoken and outline.elements[node].attr("role") not in ("tabpanel", "region"):
-            return not re.search("panel|pane|accordi|tab", classes[node])
-        return bool(_LAYOUT_NAME.search(classes[node].lower()))
+        is_marked = node not in panels and (
+            node in veiled
+            or _LAYOUT_NAME.search(classes[node].lower())
+            or outline.elements[node].attr("aria-hidden") == "true"
+        )
+        if not is_marked:
+            return False
+        # A part with mostly its own text copies nothing, though a "Yes" in it may stand elsewhere.
+        span = features.groups.blocks_in(outline, node)
+        size = features.size[span]
+        return bool(size @ has_copy[span] > _LEAST_COPIED_SHARE * size.sum())
 
-    def are_layouts(first: int, second: int) -> bool:
+    def are_layouts(*nodes: int) -> bool:
         """Whether either box lies in a layout of its own, below the element that holds both."""
-        names: tuple[set[str], set[str]] = set(), set()
-        for _ in range(2 * _DEEPEST):
-            if first == second:
+        at, names = list(nodes), (set[str](), set[str]())
+        for _ in range(_MOST_STEPS):
+            if at[0] == at[1]:
                 break
-            if first > second:
-                names[0].update([classes[first]] if is_layout(first) else [])
-                first = parents[first]
-            else:
-                names[1].update([classes[second]] if is_layout(second) else [])
-                second = parents[second]
-        # Two slides or panels with the same names are two parts of one layout.
+            later = at[1] > at[0]
+            if is_layout(at[later]):
+                names[later].add(classes[at[later]])
+            at[later] = parents[at[later]]
+        # Two slides with the same names are two parts of one layout.
         return names[0] != names[1]
 
-    boxes: dict[str, int] = {}
-    previous = None
-    for number in kept.nonzero()[0].tolist():
+    firsts: dict[str, int] = {}
+    for number in (kept & has_copy).nonzero()[0].tolist():
         block = outline.blocks[number]
-        first = boxes.setdefault(block.text, block.box)
-        if first != block.box:
+        first = firsts.setdefault(block.text, number)
+        box = outline.blocks[first].box
+        if box != block.box:
             # One label in two styles, side by side, is meant for two sizes of screen.
             is_twin = (
-                previous == (block.text, first)
-                and classes[first] != classes[block.box]
-                and outline.tags[first] == outline.tags[block.box] not in CODE_TAGS
+                first == number - 1
+                and classes[box] != classes[block.box]
+                and outline.tags[box] == outline.tags[block.box] not in CODE_TAGS
                 and block.box not in tables
             )
-            kept[number] = not (is_twin or are_layouts(first, block.box))
-        previous = block.text, block.box
+            kept[number] = not (is_twin or are_layouts(box, block.box))

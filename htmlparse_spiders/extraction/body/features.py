@@ -11,8 +11,8 @@ from htmlparse_spiders.extraction.body.groups import Groups, groups_of
 from htmlparse_spiders.extraction.body.layout_features import Marks, layout_features
 from htmlparse_spiders.extraction.body.names import Names, names_of
 from htmlparse_spiders.extraction.body.outline import Outline
-from htmlparse_spiders.extraction.body.text_features import LINK_SHARE_COLUMN, text_features
-from htmlparse_spiders.extraction.body.words import Array, rows_of
+from htmlparse_spiders.extraction.body.text_features import LINK_SHARE_COLUMN, Cues, text_features
+from htmlparse_spiders.extraction.body.words import Array, concept_lists, rows_of
 from htmlparse_spiders.extraction.page.document import Document
 
 # The tags that the model tells apart; those in one string count as one. Landmarks come last.
@@ -53,10 +53,24 @@ class Features(NamedTuple):
     headline: int
     """The block that is most like the page's title."""
     is_veiled: Array
+    cues: Cues
 
     @property
     def link_share(self) -> Array:
         return self.block_values[:, LINK_SHARE_COLUMN]
+
+    def says(self, *concepts: str, among: int | slice = slice(None)) -> Array:
+        """Which blocks open with a word of one of these concepts."""
+        rows = [list(concept_lists()["words"]).index(concept) for concept in concepts]
+        found: Array = np.logical_or.reduce(self.cues.concepts[rows, among])
+        return found
+
+    def has_tag(self, *tags: str, inside: bool = False) -> Array:
+        """Which blocks have one of these tags around them alone, or else inside them."""
+        count = len(self.size)
+        units = self.unit_tags[count : 2 * count] if inside else self.unit_tags[:count]
+        found: Array = units[:, [_TAG_NUMBERS[tag] for tag in tags]].sum(1) > 0
+        return found
 
     @property
     def keys(self) -> tuple[Array, Array, Array]:
@@ -119,4 +133,5 @@ def features_of(document: Document, outline: Outline, captions: Captions) -> Fea
         text.opening_edges,
         layout.headline,
         is_veiled,
+        text.cues,
     )

@@ -38,7 +38,7 @@ class Model:
     def judge(self, features: Features) -> Judgement:
         rows = Rows.of(features, self._vocabularies)
         types = type_chances(overview_of(features, rows), self._type_weights)
-        inputs = inputs_of(features, leanings_of(features, rows, self._leanings), types)
+        inputs = inputs_of(features, leanings_of(features, rows, types, self._leanings), types)
         logits = run(self._network, inputs)[-1][:, 0]
         chances = 0.5 + 0.5 * np.tanh(logits / (2 * _TEMPERATURE))
         return Judgement(chances, PAGE_TYPES[types.argmax()])

@@ -41,6 +41,8 @@ class Inputs(NamedTuple):
     block_step: Tensor
     previous: Tensor
     following: Tensor
+    heading: Tensor
+    """For each block, the last heading before it."""
     root: Tensor
     """For each group, the group that is its whole page."""
     page_type: Tensor
@@ -75,6 +77,7 @@ def inputs_of(features: Features, leanings: tuple[Array, Array], page_type: Arra
         groups.block_step,
         np.maximum(order - 1, 0),
         np.minimum(order + 1, count - 1),
+        np.maximum.accumulate(order * features.has_tag("h1", "h2", "h3", "h4")),
         np.zeros(len(groups.first), np.intp),
         np.tile(page_type.astype(np.float32), (len(groups.first), 1)),
     )
@@ -127,6 +130,7 @@ def run(layers: Layers, page: Inputs) -> list[Tensor]:
 
     group_weight = abs(group_sums(layers.running(weight))) + 1e-5
     path_weight = layers.pooled(weight, page.path)
+    section_weight = layers.pooled(weight, page.heading)
     logits = [layers.linear("score", 1, [blocks])]
     for number in range(ROUNDS):
         belief = 0.5 + 0.5 * layers.tanh(0.5 * logits[-1])
@@ -148,6 +152,9 @@ def run(layers: Layers, page: Inputs) -> list[Tensor]:
             take(sent, page.first),
             take(sent, take(page.previous, page.first)),
             take(groups[:, :MESSAGE], page.parent),
+            take(means[:, :1], page.parent),
+            take(belief, take(page.previous, page.first)),
+            take(belief, take(page.following, page.stop - 1)),
         ]
         groups = groups + layers.hidden(f"group{number}", WIDTH, [groups, *heard])
 
@@ -157,7 +164,7 @@ def run(layers: Layers, page: Inputs) -> list[Tensor]:
         )
         root = take(page.root, page.of_block)
         block_mass = take(page_mass, root)
-        path_mass = layers.pooled(mass, page.path)
+        path_mass, section_mass = layers.pooled(mass, page.path), layers.pooled(mass, page.heading)
         heard = [
             belief,
             (totals[:-1, :1] - take(totals[:, :1], take(page.first, root))) / block_mass,
@@ -167,6 +174,9 @@ def run(layers: Layers, page: Inputs) -> list[Tensor]:
             take(belief, page.following),
             take(sent, page.previous),
             take(sent, page.following),
+            take(sent, page.heading),
+            section_mass / section_weight,
+            take(layers.join([means[:, :1], share]), page.of_block),
             inherited,
             take(groups[:, MESSAGE:], page.of_block),
         ]

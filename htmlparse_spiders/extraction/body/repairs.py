@@ -3,6 +3,8 @@
 The model weighs blocks by their length, so it is careless of short ones that a reader would miss.
 """
 
+import re
+
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import TAGS, Features
@@ -16,22 +18,23 @@ _NOT_BODY = (
 _STRUCTURES = [
     TAGS.index(tags) for tags in ("ul ol", "dl dt dd", "table tr tbody thead", "blockquote")
 ]
-_HEADINGS = [TAGS.index(tags) for tags in ("h2", "h3", "h4 h5 h6")]
-_PARAGRAPH, _CODE, _BUTTON = map(TAGS.index, ("p", "pre", "button summary details"))
+_HEADINGS = ("h2", "h3", "h4")
+_POINTING_AWAY = ("read", "related", "more", "share", "follow", "tags")
 _ITEMS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
 _NOTE_LINKS = 'sup a[href^="#"], a[href^="#"][class*=footnote], a[role=doc-noteref]'
-_LONGEST_TOOLBAR = 30
+_WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
+_MOST_BLOCKS_A_WARNING = 6
+_LONGEST_NAME = 25
+_LONGEST_LABEL = 40
+_SHORT_LIST = 8
 _MOST_BLOCKS_A_NOTE = 4
 _MOST_BLOCKS_A_CARD = 8
-_SHORTEST_HEADLINE = 25
 
 
 def repair(
     outline: Outline, features: Features, tables: dict[int, int], kept: Array, *, is_prose: bool
 ) -> None:
     """Change `kept` in place. `is_prose` says that the page is a story or a manual."""
-    if not kept.any():
-        return
     is_plain = features.names.unit_concepts & concept_bits(_NOT_BODY) == 0
     _keep_structures(outline, features, kept, is_plain)
     for table in set(tables.values()):
@@ -39,13 +42,12 @@ def repair(
         if kept[span].any():
             kept[span] = features.size[span] @ kept[span] > 0.3 * features.size[span].sum()
     _keep_single_blocks(features, kept, is_plain)
-    _drop_code_toolbars(outline, features, kept)
+    _keep_like_labels(features, kept)
+    _keep_warnings(outline, features, kept, is_plain)
     if not is_prose:
         _keep_titles(features, kept)
     elif "sup" in outline.tags:
         _keep_footnotes(outline, features, kept)
-    _drop_pointers(outline, features, kept)
-    _drop_last_headings(features, kept)
 
 
 def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain: Array) -> None:
@@ -57,20 +59,18 @@ def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain
     is_structure = features.unit_tags[2 * count :, _STRUCTURES].any(1) & (held_kept < held - 0.5)
     # The share of the text around it that is kept.
     around = (held_kept[groups.parent] - held_kept) / (held[groups.parent] - held + 1)
+    members = groups.stop - groups.first
+    is_mostly_kept = held_kept > np.where(members <= _SHORT_LIST, 0.4, 0.6) * held
     items_until = 0
-    is_mostly_kept = held_kept > 0.6 * held
     for group in (is_structure & (is_mostly_kept | (around > 0.7))).nonzero()[0].tolist():
         first, stop = groups.first[group], groups.stop[group]
         if not is_mostly_kept[group]:
             if not (first and kept[first - 1] and is_plain[2 * count + group]):
                 continue
-            is_introduced = (
-                outline.blocks[first - 1].text.endswith((":", "：")) and size[first - 1] > 40
-            )
             is_links = (
                 held_links[group] > 0.5 * held[group] or features.link_share[first:stop].all()
             )
-            if is_links and not is_introduced:
+            if is_links and not _are_authors_links(outline, features, kept, first, stop):
                 continue
         # Groups nest and come in order, so no block needs to be looked at twice.
         items_until = max(items_until, first)
@@ -80,6 +80,18 @@ def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain
             kept[first:stop] = True
 
 
+def _are_authors_links(
+    outline: Outline, features: Features, kept: Array, first: int, stop: int
+) -> bool:
+    """Whether a list of links is led in by a colon, or is a few names amid the text."""
+    lead = outline.blocks[first - 1].text
+    if len(lead) <= _LONGEST_LABEL and features.says(*_POINTING_AWAY, among=first - 1):
+        return False
+    is_amid_text = stop < len(kept) and kept[stop] and stop - first <= _SHORT_LIST
+    are_names = features.size[first:stop].mean() < _LONGEST_NAME
+    return lead.endswith((":", "：")) or bool(is_amid_text and are_names)
+
+
 def _is_item(outline: Outline, box: int) -> bool:
     """A list of posts or cards has more inside each item than text and paragraphs."""
     return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in _ITEMS
@@ -87,61 +99,42 @@ def _is_item(outline: Outline, box: int) -> bool:
 
 def _keep_single_blocks(features: Features, kept: Array, is_plain: Array) -> None:
     """Keep code that follows kept text, and a heading with kept text on both sides."""
-    count = len(kept)
-    tags, fits = features.unit_tags[:count], is_plain[:count] & (features.link_share < 0.5)
-    kept[1:] |= kept[:-1] & (fits & (tags[:, _CODE] > 0))[1:]
-    kept[1:-1] |= kept[:-2] & kept[2:] & (fits & tags[:, _HEADINGS].any(1))[1:-1]
+    fits = is_plain[: len(kept)] & (features.link_share < 0.5)
+    kept[1:] |= kept[:-1] & (fits & features.has_tag("pre"))[1:]
+    kept[1:-1] |= kept[:-2] & kept[2:] & (fits & features.has_tag(*_HEADINGS))[1:-1]
+
+
+def _keep_warnings(outline: Outline, features: Features, kept: Array, is_plain: Array) -> None:
+    """Keep a warning that follows kept text in the same element."""
+    groups, blocks, parents = features.groups, outline.blocks, outline.parents
+    fits = is_plain[: len(kept)] & (features.link_share < 0.5) & (features.is_veiled == 0)
+    for number in ((kept[:-1] > kept[1:]) & fits[1:]).nonzero()[0].tolist():
+        before, box = blocks[number], blocks[number + 1].box
+        for node in (box, parents[box]):
+            if (
+                _WARNING.search(outline.classes[node])
+                and outline.starts[parents[node]] <= before.start
+            ):
+                span = groups.blocks_in(outline, node)
+                kept[span] |= span.stop - span.start <= _MOST_BLOCKS_A_WARNING
+
+
+def _keep_like_labels(features: Features, kept: Array) -> None:
+    """Keep the short line that opens a kept entry, if most of the entries' like lines are kept."""
+    path, groups = features.path, features.groups
+    like_kept = np.bincount(path, kept)[path]
+    is_usual = (like_kept > 1) & (like_kept >= 0.6 * np.bincount(path)[path])
+    opens = groups.first[groups.of_block] == np.arange(len(kept))
+    kept[:-1] |= kept[1:] & (is_usual & opens & (features.size <= _LONGEST_LABEL))[:-1]
 
 
 def _keep_titles(features: Features, kept: Array) -> None:
     """Keep the heading that opens a small group whose next block is kept: a card's title."""
     groups, count = features.groups, len(kept)
     is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD
-    is_title = features.unit_tags[:count, _HEADINGS].any(1) & is_small
+    is_title = features.has_tag(*_HEADINGS) & is_small
     is_title[:-1] &= groups.stop[groups.of_block[:-1]] > np.arange(1, count)
     kept[:-1] |= kept[1:] & is_title[:-1]
-
-
-def _drop_pointers(outline: Outline, features: Features, kept: Array) -> None:
-    """Drop "Read also: HEADLINE", in any language: a label and a long link, between paragraphs."""
-    is_prose = (features.size > 100) & (features.link_share < 0.5)
-    is_linked = kept & (features.link_share > 0.55) & (features.link_share < 0.98)
-    for number in is_linked.nonzero()[0].tolist():
-        block = outline.blocks[number]
-        label = block.text[: len(block.text) - block.link_chars].rstrip()
-        if (
-            label.endswith((":", "：", "|", "»", ">", "►"))
-            and block.link_chars >= _SHORTEST_HEADLINE
-            and " " in block.text[-block.link_chars :]
-            and outline.tags[block.box] not in _ITEMS
-            and is_prose[max(number - 2, 0) : number].any()
-        ):
-            kept[number] = False
-
-
-def _drop_last_headings(features: Features, kept: Array) -> None:
-    """Drop the heading that ends the body: what it stood over was left out."""
-    numbers = kept.nonzero()[0]
-    if len(numbers) > 2:
-        before, last = (features.unit_tags[number, _HEADINGS].any() for number in numbers[-2:])
-        is_followed = numbers[-1] + 1 < len(kept)
-        if last and not before and is_followed and features.link_share[numbers[-1]] < 0.5:
-            kept[numbers[-1]] = False
-
-
-def _drop_code_toolbars(outline: Outline, features: Features, kept: Array) -> None:
-    """Drop the "Copy" button, or the language's name, that stands beside a code block."""
-    count, tags = len(kept), features.unit_tags
-    for code in tags[:count, _CODE].nonzero()[0].tolist():
-        for number in range(max(code - 2, 0), min(code + 2, count)):
-            block = outline.blocks[number]
-            if number == code or len(block.text) > _LONGEST_TOOLBAR:
-                continue
-            is_label = block.text.isalpha() and outline.tags[block.box] == "div"
-            if is_label or tags[number, _BUTTON] or tags[count + number, _BUTTON]:
-                kept[number] = False
-                # The toolbar stood between the code and the text that it follows.
-                kept[code] |= number < code and kept[max(number - 2, 0) : number].any()
 
 
 def _keep_footnotes(outline: Outline, features: Features, kept: Array) -> None:

@@ -24,6 +24,19 @@ _SHARED = [w.UPPER, w.DIGIT, w.STOP, w.SIGN]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
+class Cues(NamedTuple):
+    """What the rules read of each block's text, after the network has spoken."""
+
+    declared: Array
+    """The share of it that the page's JSON-LD has too."""
+    title_match: Array
+    copies: Array
+    """How many blocks have this very text."""
+    is_repeat: Array
+    concepts: Array
+    """A row for each concept: whether a word of it is among the block's first."""
+
+
 class TextFeatures(NamedTuple):
     rows: list[Array]
     """Stacks of rows, with a column for each block."""
@@ -34,6 +47,7 @@ class TextFeatures(NamedTuple):
     link_share: Array
     title_match: Array
     has_price: Array
+    cues: Cues
     opening_keys: Array
     opening_edges: Array
     """The first words of each block."""
@@ -85,9 +99,12 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
     places: dict[str, int] = {}
     first_copy = np.fromiter(map(places.setdefault, texts, range(count)), np.intp, count)
     copies = np.bincount(first_copy)[first_copy]
+    is_repeat = first_copy < np.arange(count)
 
     is_opening = np.arange(len(keys)) - edges[block_of_word] < OPENING_WORDS
     opening_keys = keys[is_opening]
+
+    concepts = _concept_rows(opening_keys, block_of_word[is_opening], count)
 
     single_rows = [
         np.minimum(in_declared, 1),
@@ -107,7 +124,7 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
         total(np.log1p(np.abs(usage))) * per_word / 2,
         total(is_long & (usage > 0.9)) / (total(is_long) + 1),
         np.log(copies) / 2,
-        first_copy < np.arange(count),
+        is_repeat,
     ]
     rows: list[Array] = [
         np.array(single_rows, np.float32),
@@ -115,12 +132,13 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
         np.sqrt(kinds[_SHARED] / chars) * 2,
         words.last_kinds[:count] == _ENDINGS,
         words.first_kinds[:count] == _OPENINGS,
-        _concept_rows(opening_keys, block_of_word[is_opening], count),
+        concepts,
     ]
     has_price = (kinds[w.MONEY] > 0) & (size < 80)
     opening_edges = np.concatenate([[0], np.minimum(lengths, OPENING_WORDS).cumsum()])
+    cues = Cues(in_declared, title_match, copies, is_repeat, concepts > 0)
     return TextFeatures(
-        rows, size, prose, link_share, title_match, has_price, opening_keys, opening_edges
+        rows, size, prose, link_share, title_match, has_price, cues, opening_keys, opening_edges
     )
 
 

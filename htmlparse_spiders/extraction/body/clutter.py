@@ -1,0 +1,221 @@
+"""What is surely not body, wherever it stands: notices, buttons, share links and the next story."""
+
+import re
+
+import numpy as np
+
+from htmlparse_spiders.extraction.body.features import Features
+from htmlparse_spiders.extraction.body.names import concept_bits
+from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.words import Array
+
+_CONSENT = re.compile(
+    r"cookie[-_]?(?:banner|consent|notice|bar|law|bot|popup|modal|dialog|wall|message|warning)"
+    r"|consent[-_]?(?:banner|notice|bar|popup|modal|dialog|manager|overlay)|onetrust|didomi"
+    r"|(?<!\S)(?:consent|gdpr)(?!\S)"
+)
+_SHARING = re.compile(
+    r"/share(?:r|article)?(?:\.php|-offsite|/url)?/?(?:\?|$)|/intent/|[?&]share=|/pin/create"
+    r"|^mailto:\?|^whatsapp:|whatsapp\.com/send|wa\.me/\?|/submit\?url=",
+    re.IGNORECASE,
+)
+_NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
+_ITEMS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
+_TITLES = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
+_LIKELY = 0.03
+_LONGEST_BUTTON = 30
+_LONGEST_SHARE_BAR = 120
+_SHORTEST_HEADLINE = 25
+_LEAST_STORY = 100
+
+
+def foreign_parts(outline: Outline, features: Features, chances: Array) -> list[slice]:
+    """The runs of blocks that belong to a cookie notice or to another story."""
+    return [
+        *_named_notices(outline, features),
+        *_worded_notices(outline, features, chances),
+        *_next_stories(outline, features),
+    ]
+
+
+def drop_clutter(
+    outline: Outline, features: Features, tables: dict[int, int], kept: Array, page_type: str
+) -> None:
+    """Take single blocks out of `kept`."""
+    _drop_controls(outline, features, tables, kept, page_type)
+    _drop_code_toolbars(outline, features, kept)
+    _drop_advert_labels(outline, features, tables, kept)
+    _drop_pointers(outline, features, kept)
+    if page_type == "article":
+        _drop_pointer_lists(outline, features, kept)
+    _drop_last_heading(features, kept)
+
+
+def _named_notices(outline: Outline, features: Features) -> list[slice]:
+    """The blocks of each element named as a cookie notice, unless the page's h1 is among them."""
+    groups = features.groups
+    hinted = features.names.unit_concepts[groups.unit_of_node] & concept_bits("consent")
+    spans = [
+        groups.blocks_in(outline, node)
+        for node in hinted.nonzero()[0].tolist()
+        if node > 1
+        and _CONSENT.search(f"{outline.classes[node]} {outline.elements[node].attr('id')}".lower())
+        and not _is_named_for_heading(outline, features, node)
+    ]
+    if outline.blocks[features.headline].element.tag != "h1":
+        return spans
+    return [span for span in spans if not span.start <= features.headline < span.stop]
+
+
+def _is_named_for_heading(outline: Outline, features: Features, node: int) -> bool:
+    """Whether this is an author's section or heading, such as a paper's "Consent"."""
+    if _CONSENT.search(outline.classes[node].lower()):
+        return False
+    span = features.groups.blocks_in(outline, node)
+    name = "".join(filter(str.isalpha, outline.elements[node].attr("id") or "")).lower()
+    return any(
+        name == "".join(filter(str.isalpha, block.text)).lower()
+        for block in outline.blocks[span][:1]
+    ) and not outline.elements[node].select_one("button")
+
+
+def _worded_notices(outline: Outline, features: Features, chances: Array) -> list[slice]:
+    """The groups that are mostly about cookies, have a button and lack the headline."""
+    blocks, groups = outline.blocks, features.groups
+    likely = (chances > _LIKELY).nonzero()[0].tolist()
+    mentions = [number for number in likely if "ookie" in blocks[number].text]
+    if not mentions or "ookie" in blocks[features.headline].text:
+        return []
+    about = np.zeros(len(chances))
+    about[mentions] = features.size[mentions]
+    buttons = features.has_tag("button") | features.has_tag("button", inside=True)
+    is_notice = (2 * groups.sums(about) > groups.sums(features.size)) & (groups.sums(buttons) > 0)
+    is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
+    # A manual's section on cookies has code, and a button to copy it.
+    is_notice &= groups.sums(features.has_tag("pre")) == 0
+    return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))
+
+
+def _next_stories(outline: Outline, features: Features) -> list[slice]:
+    """The later `article` elements with an h1, if the page's own headline and text are in one."""
+    tags, own = outline.tags, outline.blocks[features.headline].box
+    if (
+        tags[own] != "h1"
+        or features.cues.title_match[features.headline] < 0.5
+        or tags.count("h1") < 2
+    ):
+        return []
+    while own and tags[own] != "article":
+        own = outline.parents[own]
+    if not own or features.size[features.groups.blocks_in(outline, own)].max() < _LEAST_STORY:
+        return []
+    is_h1 = features.has_tag("h1")
+    spans = (
+        features.groups.blocks_in(outline, node)
+        for node in range(outline.inside(own).stop, len(tags))
+        if tags[node] == "article"
+    )
+    return [span for span in spans if is_h1[span][:4].any()]
+
+
+def _drop_controls(
+    outline: Outline, features: Features, tables: dict[int, int], kept: Array, page_type: str
+) -> None:
+    """Drop links that share the page, and the buttons that stand under each post or entry."""
+    is_linked = kept & (features.link_share > 0.3) & (features.size <= _LONGEST_SHARE_BAR)
+    if not is_linked.any():
+        return
+    is_linked &= ~features.has_tag("h1", "h2", "h3", "h4", "pre", "dt")
+    is_repeated = (features.cues.copies > 2) & (features.size <= _LONGEST_BUTTON)
+    is_repeated &= features.link_share > 0.8
+    is_action = features.says("action", "reply", "share")
+    for number in is_linked.nonzero()[0].tolist():
+        block = outline.blocks[number]
+        targets = _targets(outline, block)
+        if any(map(_SHARING.search, targets)):
+            kept[number] = False
+        elif is_repeated[number] and page_type != "documentation":
+            is_button = page_type == "forum" or all(map(_NO_PAGE.match, targets))
+            # A table of data may well repeat a link, but not one that says "Reply".
+            is_cell = block.box in tables and page_type != "forum"
+            kept[number] = not (is_action[number] or (is_button and not is_cell))
+
+
+def _targets(outline: Outline, block: Block) -> list[str]:
+    """Where the block's links lead. A button has no target."""
+    targets = []
+    for node in dict.fromkeys(outline.owners[block.start : block.stop]):
+        for _ in range(6):
+            if outline.tags[node] == "a":
+                targets.append(outline.elements[node].attr("href") or "")
+                break
+            node = outline.parents[node]
+    return targets
+
+
+def _drop_code_toolbars(outline: Outline, features: Features, kept: Array) -> None:
+    """Drop the "Copy" button, or the language's name, that stands beside a code block."""
+    is_code = features.has_tag("pre")
+    if not is_code.any():
+        return
+    is_button = features.has_tag("button") | features.has_tag("button", inside=True)
+    for code in is_code.nonzero()[0].tolist():
+        for number in range(max(code - 2, 0), min(code + 2, len(kept))):
+            block = outline.blocks[number]
+            tag = outline.tags[block.box]
+            if len(block.text) > _LONGEST_BUTTON or is_code[number] or tag in _TITLES:
+                continue
+            if is_button[number] or (tag == "div" and block.text.isalpha()):
+                kept[number] = False
+                # The toolbar stood between the code and the text that it follows.
+                kept[code] |= number < code and kept[max(number - 2, 0) : number].any()
+
+
+def _drop_advert_labels(
+    outline: Outline, features: Features, tables: dict[int, int], kept: Array
+) -> None:
+    """Drop the word "Advertisement", in any language, where it stands alone over an empty slot."""
+    for number in (kept & features.says("advert")).nonzero()[0].tolist():
+        block = outline.blocks[number]
+        is_label = outline.tags[block.box] in ("div", "p", "aside") and block.box not in tables
+        kept[number] = not (is_label and " " not in block.text.strip("-–— "))
+
+
+def _drop_pointers(outline: Outline, features: Features, kept: Array) -> None:
+    """Drop "Read also: HEADLINE", in any language: a label and a long link, between paragraphs."""
+    is_prose = (features.size > 100) & (features.link_share < 0.5)
+    is_linked = kept & (features.link_share > 0.55) & (features.link_share < 0.98)
+    for number in is_linked.nonzero()[0].tolist():
+        block = outline.blocks[number]
+        label = block.text[: len(block.text) - block.link_chars].rstrip()
+        if (
+            label.endswith((":", "：", "|", "»", ">", "►"))
+            and block.link_chars >= _SHORTEST_HEADLINE
+            and " " in block.text[-block.link_chars :]
+            and outline.tags[block.box] not in _ITEMS | {"pre"}
+            and is_prose[max(number - 2, 0) : number].any()
+        ):
+            kept[number] = False
+
+
+def _drop_pointer_lists(outline: Outline, features: Features, kept: Array) -> None:
+    """Drop a label such as "Related:" with the linked headlines under it."""
+    is_headline = (features.link_share > 0.9) & (features.size >= _SHORTEST_HEADLINE)
+    is_label = features.says("read", "related") & (features.size < _SHORTEST_HEADLINE)
+    story_start = (features.size * kept).cumsum().searchsorted(_LEAST_STORY)
+    for label in (is_label[:-1] & is_headline[1:]).nonzero()[0].tolist():
+        stop = label + 1
+        while stop < len(kept) and is_headline[stop] and outline.blocks[stop].element.tag == "li":
+            stop += 1
+        if stop > label + 1 and label > story_start:
+            kept[label:stop] = False
+
+
+def _drop_last_heading(features: Features, kept: Array) -> None:
+    """Drop the heading that ends the body: what it stood over was left out."""
+    numbers = kept.nonzero()[0]
+    if len(numbers) > 2:
+        before, last = features.has_tag("h2", "h3", "h4")[numbers[-2:]]
+        is_followed = numbers[-1] + 1 < len(kept)
+        if last and not before and is_followed and features.link_share[numbers[-1]] < 0.5:
+            kept[numbers[-1]] = False

@@ -1,0 +1,73 @@
+"""Inside the body's extent, a block stays unless something speaks against it.
+
+The network doubts what it has not seen before, and the next page may be of any kind.
+"""
+
+import numpy as np
+
+from htmlparse_spiders.extraction.body.features import Features
+from htmlparse_spiders.extraction.body.names import concept_bits
+from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.signatures import is_signature
+from htmlparse_spiders.extraction.body.words import Array
+
+_CLUTTER_NAMES = """comment related popular teaser share navigation contents advert signup author
+    meta tags footer side overlay consent review form"""
+_CLUTTER_WORDS = """comment reply read related share follow advert subscribe login cookie rights
+    picture tags"""
+_CORE_SHARE = 0.85
+_LEAST_CHANCE = 0.07
+_LONGEST_TIME = 40
+
+
+def fill_extent(
+    outline: Outline, features: Features, chances: Array, kept: Array, page_type: str
+) -> None:
+    """Add to `kept`, which is not empty."""
+    groups, count = features.groups, len(kept)
+    held, held_kept = groups.sums(np.array([features.size, features.size * kept]).T).T
+    core = (held_kept >= _CORE_SHARE * held_kept[0]).nonzero()[0][-1]
+    is_named = features.names.unit_concepts & concept_bits(_CLUTTER_NAMES) > 0
+    # A name on a group that is mostly kept has been overruled already.
+    is_clutter = is_named[2 * count :] & (2 * held_kept < held)
+    in_clutter = groups.inherited(is_clutter * 1.0)
+    is_free = (in_clutter[groups.of_block] <= in_clutter[core]) & (features.is_veiled == 0)
+
+    numbers = kept.nonzero()[0]
+    is_between = np.zeros(count, bool)
+    is_between[max(numbers[0], groups.first[core]) : min(numbers[-1], groups.stop[core])] = True
+    if page_type == "documentation":
+        _keep_manual(outline, features, kept, is_between)
+    if page_type != "forum":
+        is_plain = is_free & ~is_named[:count] & ~features.says(*_CLUTTER_WORDS.split())
+        kept |= is_between & is_plain & (features.link_share <= 0.5) & (chances > _LEAST_CHANCE)
+        _keep_times(features, kept, is_between & is_free)
+    kept |= is_between & is_free & features.has_tag("pre")
+
+
+def _keep_manual(outline: Outline, features: Features, kept: Array, is_between: Array) -> None:
+    """Keep a manual's code and signatures, and all that it has between them but lists of links.
+
+    Names count for nothing here: a section on "Comments" or "Navigation" has them as its id.
+    """
+    groups, is_shown = features.groups, features.is_veiled == 0
+    held, held_links = groups.sums(
+        np.array([features.size, features.size * features.link_share]).T
+    ).T
+    is_links = (features.link_share > 0.5) | (2 * held_links > held)[groups.of_block]
+    is_control = features.has_tag("button", "form") | features.has_tag("button", inside=True)
+    kept |= is_shown & (features.has_tag("pre") | is_between & ~is_links & ~is_control)
+    tags, classes = outline.tags, outline.classes
+    for number in (~kept & is_shown & ~features.has_tag("li")).nonzero()[0].tolist():
+        block = outline.blocks[number]
+        around = classes[outline.parents[block.box]]
+        kept[number] = is_signature(tags[block.box], classes[block.box], around, block.text)
+
+
+def _keep_times(features: Features, kept: Array, is_inside: Array) -> None:
+    """Keep the times that open the entries of a live blog or a programme."""
+    is_time = features.has_tag("time") | features.has_tag("time", inside=True)
+    is_time &= is_inside & (features.size <= _LONGEST_TIME)
+    if is_time.sum() > 2:
+        is_time &= np.bincount(features.path, is_time)[features.path] > 2
+        kept[:-1] |= is_time[:-1] & kept[1:]
