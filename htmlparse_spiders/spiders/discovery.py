@@ -11,6 +11,7 @@ from twisted.python.failure import Failure
 
 from htmlparse_spiders.crawl.frontier import frontier_of
 from htmlparse_spiders.crawl.meta import pages_of
+from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.fetching.responses import read_response
@@ -59,8 +60,11 @@ class DiscoverySpider(IndexSpider):
         super().__init__(**others)
         self._searches: dict[int, _Search] = {}
         self._numbers = count()
+        self._searched = Seen()
 
     def search_requests(self, row: Page) -> Iterator[Any]:
+        if self._searched.reason_to_skip(row.key):
+            return iter(())
         search = _Search(row, next(self._numbers))
         search.stages = self._stages(search)
         self._searches[search.number] = search
@@ -161,9 +165,10 @@ class DiscoverySpider(IndexSpider):
             return
         is_broken_index = trouble and trouble.index_depth and trouble.key == row.key
         if search.found and not is_broken_index:
-            self.indexes_read.add(row.key)
+            if not self.seen.has(row.key):
+                self.indexes_read.add(row.key)
             return
-        row.error = _NOTHING
+        row.error, row.index_depth = _NOTHING, 1
         if trouble and trouble.error:
             place = (
                 "" if trouble.key == row.key else f"No feed or sitemap was found. {trouble.url}: "

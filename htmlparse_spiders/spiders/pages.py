@@ -133,10 +133,11 @@ class PagesSpider(DiscoverySpider):
             yield from self.index_requests(self._with_options(index.page()))
 
     def listed_requests(self, pages: list[Page]) -> Iterator[Request]:
-        are_sites = self.discovers and url_to_fetch(pages[0])
-        for page in pages if are_sites else ():
-            yield from self.search_requests(page)
-        if self.reach or not are_sites:
+        if self._is_site(pages[0]):
+            for page in pages:
+                yield from self.search_requests(page)
+            pages = list(filter(self.admit, pages)) if self.reach else []
+        if pages:
             yield from self.page_requests(pages)
 
     def page_requests(self, pages: list[Page]) -> Iterator[Request]:
@@ -162,10 +163,13 @@ class PagesSpider(DiscoverySpider):
     def needs_turn_again(self, page: Page) -> bool:
         if not (self.follower and page.trail) or page.error:
             return False
-        return self.discovers or not self.follower.goes_on_from(page)
+        return not self.follower.goes_on_from(page)
 
     def is_stored(self, page: Page) -> bool:
         return super().is_stored(page) or bool(self.known_pages and self.known_pages.knows(page))
+
+    def _is_site(self, page: Page) -> bool:
+        return self.discovers and url_to_fetch(page) is not None
 
     def _with_options(self, page: Page) -> Page:
         page.formats, page.since = self.formats, self.since
@@ -181,7 +185,8 @@ class PagesSpider(DiscoverySpider):
         groups = ([page] for page in pages) if self.known_pages else with_shared_urls(pages)
         try:
             async for group in self._with_breaks(groups):
-                if new := list(filter(self.admit, group)):
+                # A site is searched whatever the output holds: its home page may be an entry too.
+                if new := [page for page in group if self._is_site(page) or self.admit(page)]:
                     yield new
         except (RunError, OSError, sqlite3.OperationalError) as error:
             self.run.input_error = str(error)

@@ -87,3 +87,14 @@ def test_with_follow_a_site_gives_what_it_links_to_and_what_it_announces(site, d
     build(site, {"/": ["a"], "/b": ["c"]})
     site.add("/sitemap.xml", urlset(("/", ""), ("/a", ""), ("/b", "")))
     assert set(discover("--follow").records) == {"", "/a", "/b", "/c"}
+
+
+def test_a_home_page_in_the_sitemap_has_its_record_and_does_not_end_a_resumed_search(
+    site, tmp_path
+):
+    build(site, {"/": [], "/a": []})
+    out = tmp_path / "out.jsonl"
+    for paths in (["/"], ["/", "/a"]):
+        site.add("/sitemap.xml", urlset(*((path, "") for path in paths)))
+        htmlparse("crawl", site.url + "/", "--discover", *ALLOW, "-o", out, "--resume")
+        assert [r["url"].removeprefix(site.url) for r in read_records(out.read_text())] == paths
