@@ -1,26 +1,60 @@
-"""Turn lists of URLs, or saved HTML, into clean JSON."""
+"""Turn lists of URLs, or saved HTML, into clean JSON.
+
+>>> import htmlparse_spiders
+>>> htmlparse_spiders.extract("<title>Tides</title>")["html_parser"]["title"]
+'Tides'
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from htmlparse_spiders.fetching.responses import page_from_response
-    from htmlparse_spiders.offline import extract
-    from htmlparse_spiders.settings.addon import Addon, ExtractionAddon
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["Addon", "ExtractionAddon", "extract", "page_from_response"]
+# Without the names that need an extra, so that `import *` works in any installation.
+__all__ = [
+    "Addon",
+    "ExtractionAddon",
+    "RecordDict",
+    "RunError",
+    "acrawl",
+    "crawl",
+    "extract",
+    "page_from_response",
+]
 
 # Imported on first use, so that `htmlparse --help` loads neither Scrapy nor numpy.
 _MODULES = {
     "Addon": "settings.addon",
     "ExtractionAddon": "settings.addon",
+    "RecordDict": "record_types",
+    "RunError": "errors",
+    "acrawl": "crawling",
+    "crawl": "crawling",
     "extract": "offline",
+    "extract_batch": "batches",
     "page_from_response": "fetching.responses",
+    "parquet_schema": "batches",
+    "read_warc": "batches",
 }
 
+if TYPE_CHECKING:
+    from htmlparse_spiders.batches import extract_batch as extract_batch
+    from htmlparse_spiders.batches import parquet_schema as parquet_schema
+    from htmlparse_spiders.batches import read_warc as read_warc
+    from htmlparse_spiders.crawling import acrawl, crawl
+    from htmlparse_spiders.errors import RunError
+    from htmlparse_spiders.fetching.responses import page_from_response
+    from htmlparse_spiders.offline import extract
+    from htmlparse_spiders.record_types import RecordDict
+    from htmlparse_spiders.settings.addon import Addon, ExtractionAddon
+else:
+    # A subpackage's first import binds its name here, and this one's would hide `crawl()`.
+    import_module(f"{__name__}.crawl")
+    globals().pop("crawl", None)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

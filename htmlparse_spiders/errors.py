@@ -31,7 +31,15 @@ class Problem:
 
 
 class RunError(Exception):
-    """A whole run cannot start or go on. The message is one line, written for the user."""
+    """A whole run cannot start or go on. The message is one line, written for the user.
+
+    >>> from htmlparse_spiders import crawl
+    >>> try:
+    ...     list(crawl("missing.txt"))
+    ... except RunError as error:
+    ...     print(error)
+    'missing.txt' is not a file, a folder or a URL
+    """
 
 
 class UsageError(RunError):

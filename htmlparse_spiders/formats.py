@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-FORMATS = ("parse", "html_parser", "markdown", "details", "structured")
+FORMATS = ("parse", "html_parser", "markdown", "details", "structured", "html")
 DEFAULT_FORMATS = ("parse", "html_parser")
 CONTENT_FORMATS = frozenset({"parse", "markdown", "details"})
 

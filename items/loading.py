@@ -1,18 +1,21 @@
 """Parsing a page once and running the loaders over it: the work of a worker process."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Self
+
+from ada_url import URL
 
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.links.trail import Links
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules
+from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
 from htmlparse_spiders.extraction.page.sniffing import other_than_html
 from htmlparse_spiders.extraction.page.structured import structured_data
-from htmlparse_spiders.extraction.page.tree import parse_page
+from htmlparse_spiders.extraction.page.tree import decoded, parse_page
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
 
@@ -31,11 +34,13 @@ class Loaded:
     error: Problem | None = None
     structured: dict[str, Any] | None = None
     fields: dict[str, Any] = field(default_factory=dict)
+    markup: str | None = None
     links: Links | None = None
 
     def fill(self, page: Page) -> None:
         page.html, page.content, page.metadata = None, self.content, self.metadata
         page.structured, page.fields = self.structured, page.fields | self.fields
+        page.markup = self.markup
         page.error, page.links = self.error or page.error, self.links or page.links
 
 
@@ -46,6 +51,13 @@ class Loaders:
     content: str = "htmlparse_spiders.items.content_loader.PrimaryContentLoader"
     metadata: str = "htmlparse_spiders.items.metadata_loader.MetadataLoader"
     rules: SiteRules | None = None
+
+    def with_rules_for(self, page: Page, sites: Mapping[str, SiteRules]) -> Self:
+        if not sites:
+            return self
+        url = (page.fetch and page.fetch.final_url) or page.url or page.base_url or ""
+        host = URL(url).hostname if URL.can_parse(url) else ""
+        return replace(self, rules=rules_for(sites, host))
 
     def load(self, page: Page) -> Loaded:
         if len(page.html or "") > MAX_PAGE_BYTES:
@@ -87,7 +99,8 @@ class Loaders:
                 details="details" in page.formats or "markdown" in page.formats,
             )
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
-        return Loaded(content, metadata, structured=structured, fields=ruled.own | found)
+        markup = decoded(page.html or "", document.tree) if "html" in page.formats else None
+        return Loaded(content, metadata, None, structured, ruled.own | found, markup)
 
 
 def extraction_failed(cause: str) -> Loaded:
@@ -118,7 +131,7 @@ def _document(page: Page) -> Document:
         origin=page.origin or {},
     )
     if fetch := page.fetch:
-        document.url = fetch.final_url
+        document.url = fetch.final_url or None
         document.status = fetch.status
         document.headers = fetch.headers
         document.fetched_at = fetch.fetched_at

@@ -9,7 +9,12 @@ from htmlparse_spiders.extraction.links.trail import Links, Trail
 from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
-from htmlparse_spiders.items.record import input_key
+from htmlparse_spiders.items.record import capture_time, input_key
+
+
+def timestamp(time: datetime | None) -> str | None:
+    """A time in UTC, as a record has it."""
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z") if time else None
 
 
 @dataclass(slots=True)
@@ -18,7 +23,8 @@ class Fetch:
 
     final_url: str
     status: int
-    fetched_at: datetime
+    fetched_at: datetime | None
+    """In UTC. None for a stored answer that came without its time."""
     headers: dict[str, str] = field(default_factory=dict)
     """Under lower-case names."""
     rendered: bool = False
@@ -26,6 +32,10 @@ class Fetch:
     """Why `render=auto` fell back on the plain answer."""
     asked_with: dict[str, Any] = field(default_factory=dict, repr=False)
     """The `headers` and `meta` of a request that asks for this page in the same way."""
+
+    @property
+    def timestamp(self) -> str | None:
+        return timestamp(self.fetched_at)
 
 
 @dataclass(slots=True)
@@ -48,6 +58,10 @@ class Page:
     """The parts of html_parser to compute."""
     needs_verdict: bool = field(default=False, repr=False)
     """Fill `content` whatever the formats: rendering is decided by it."""
+    is_stored: bool = field(default=False, repr=False)
+    """It came from an archive or a table with its markup, so nothing is fetched for it."""
+    passed_over: str | None = field(default=None, repr=False)
+    """Why an archive's answer needs no record. It is counted, and goes no further."""
     ticket: int = field(default=0, repr=False)
     """Its number in the run, by which a dropped request is noticed."""
     trail: Trail | None = field(default=None, repr=False)
@@ -80,6 +94,8 @@ class Page:
     """Set for the html_parser format."""
     structured: dict[str, Any] | None = field(default=None, repr=False)
     """Set for the structured format."""
+    markup: str | None = field(default=None, repr=False)
+    """Set for the html format."""
     fields: dict[str, Any] = field(default_factory=dict)
     """The user's own fields, from a rules file or a loader."""
 
@@ -91,4 +107,5 @@ class Page:
     @property
     def key(self) -> bytes:
         """What makes this input distinct; its record has the same key."""
-        return input_key(self.url, self.path, self.job_id)
+        time = self.fetch.timestamp if self.fetch else None
+        return input_key(self.url, self.path, self.job_id, capture_time(self.origin, time))

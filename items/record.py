@@ -6,12 +6,19 @@ from hashlib import blake2b
 from typing import Any
 
 
-def input_key(url: str | None, path: str | None, job_id: str | None) -> bytes:
+def input_key(
+    url: str | None, path: str | None, job_id: str | None, capture: str | None = None
+) -> bytes:
     """What makes an input distinct. Stores hold these keys, so the recipe must not change."""
     path = path and os.path.abspath(path)  # noqa: PTH100 - Path.absolute() keeps ".."
-    identity = f"{url or ''}\0{path or ''}\0{job_id or ''}"
+    identity = f"{url or ''}\0{path or ''}\0{job_id or ''}" + (f"\0{capture}" if capture else "")
     # "replace", as in the output, so that a stored record has the key that its input had.
     return blake2b(identity.encode(errors="replace"), digest_size=16).digest()
+
+
+def capture_time(origin: dict[str, Any] | None, fetched_at: str | None) -> str | None:
+    """Archives can hold one listed row several times, and each capture is an input."""
+    return fetched_at if origin and origin["via"] == "warc" else None
 
 
 class Record(dict[str, Any]):
@@ -19,7 +26,8 @@ class Record(dict[str, Any]):
 
     @property
     def key(self) -> bytes:
-        return input_key(self["url"], self.get("path"), self.get("id"))
+        capture = capture_time(self.get("origin"), (self.get("fetch") or {}).get("fetched_at"))
+        return input_key(self["url"], self.get("path"), self.get("id"), capture)
 
     @property
     def outcome(self) -> str:

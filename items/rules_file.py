@@ -1,11 +1,29 @@
 """Reading the user's rules file."""
 
 import tomllib
+from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.page.site_rules import SiteRules, compile_rules
+
+Rules = str | PathLike[str] | Mapping[str, Any]
+"""A rules file, or what one holds."""
+
+
+def given_rules(rules: Rules | None) -> dict[str, SiteRules]:
+    """For a caller in Python, whose mistake is a ValueError. Rules under no host are for all."""
+    if isinstance(rules, str | PathLike):
+        try:
+            return read_rules(Path(rules))
+        except RunError as error:
+            raise ValueError(str(error)) from None
+    if not rules:
+        return {}
+    has_hosts = any(isinstance(v, dict) and key != "fields" for key, v in rules.items())
+    return compile_rules(rules if has_hosts else {"*": dict(rules)})
 
 
 def read_rules(path: str | Path) -> dict[str, SiteRules]:

@@ -59,7 +59,7 @@ def _fetch(fetch: Fetch) -> Json:
     return {
         "final_url": fetch.final_url,
         "status": fetch.status,
-        "fetched_at": fetch.fetched_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "fetched_at": fetch.timestamp,
         "rendered": fetch.rendered,
     } | ({"render_error": fetch.render_error} if fetch.render_error else {})
 
@@ -159,4 +159,5 @@ _BUILDERS: dict[str, Callable[[Page], Any]] = {
     "markdown": _markdown,
     "details": _details,
     "structured": lambda page: page.structured,
+    "html": lambda page: page.markup,
 }

@@ -53,6 +53,9 @@ class OutputDirPipeline:
         if item.get("markdown") and not item.has_failed:
             head = front_matter(item) if self._has_front_matter else ""
             files[f"markdown/{name}.md"] = f"{head}{item['markdown']}\n".encode(errors="replace")
+        if item.get("html") and not item.has_failed:
+            # The mark outranks a <meta> that names the page's old encoding.
+            files[f"html/{name}.html"] = item["html"].encode("utf-8-sig", "replace")
         try:
             if item.get("change") == "removed":
                 self._remove(name)

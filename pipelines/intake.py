@@ -1,6 +1,5 @@
 """The first of our spiders' pipelines, which sees each page to its end."""
 
-from contextvars import ContextVar
 from typing import Any, Self
 
 from scrapy import signals
@@ -8,15 +7,12 @@ from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
 from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.ledger import Unfinished, page_finished
+from htmlparse_spiders.crawl.ledger import Unfinished, page_finished, page_in_hand
 from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.documents import DocumentsPipeline
-
-# Scrapy's signals give what came out of the pipelines, which may be any new object.
-_page_in_hand: ContextVar[Page | None] = ContextVar("page", default=None)
 
 
 class IntakePipeline:
@@ -35,7 +31,7 @@ class IntakePipeline:
 
     def process_item(self, item: Any) -> Any:
         page = item if isinstance(item, Page) else None
-        _page_in_hand.set(page)
+        page_in_hand.set(page)
         if page:
             frontier_of(self._crawler).ledger.note_safe(page)
         return item
@@ -60,7 +56,7 @@ class IntakePipeline:
             )
 
     async def _finish(self, item: Any, response: object) -> None:
-        if (page := _page_in_hand.get()) and not self._run.fault:
+        if (page := page_in_hand.get()) and not self._run.fault:
             await self._crawler.signals.send_catch_log_async(
                 page_finished, page=page, item=item, response=response
             )

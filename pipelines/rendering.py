@@ -11,7 +11,7 @@ from scrapy.http import Response
 
 from htmlparse_spiders.crawl.frontier import frontier_of
 from htmlparse_spiders.crawl.ledger import Unfinished
-from htmlparse_spiders.crawl.meta import slot_of
+from htmlparse_spiders.crawl.meta import RENDERED_PAGE, slot_of
 from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.fetching.failures import problem_of
 from htmlparse_spiders.fetching.responses import read_response
@@ -43,10 +43,10 @@ class RenderingPipeline:
     async def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page) or item.error or not (item.fetch and item.content):
             return item
-        if not self._is_wanted(item.content):
+        if item.is_stored or not self._is_wanted(item.content):
             return item
         try:
-            read_response(item, await self._render(item.fetch))
+            read_response(item, await self._render(item, item.fetch))
         except Unfinished:
             raise
         except Exception as error:
@@ -66,10 +66,11 @@ class RenderingPipeline:
         is_challenge = _CHALLENGES.intersection(content.access_restrictions)
         return not is_challenge and (self._rendering.always or content.is_script_shell)
 
-    async def _render(self, fetch: Fetch) -> Response:
+    async def _render(self, page: Page, fetch: Fetch) -> Response:
         meta = fetch.asked_with.get("meta", {}) | {
             "verbatim_url": True,
             BROWSER: self._browser,
+            RENDERED_PAGE: page,
             "wait_for": self._rendering.wait_for,
             "download_timeout": self._crawler.settings.getfloat("HTMLPARSE_RENDER_TIMEOUT"),
             "dont_retry": True,

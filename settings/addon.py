@@ -37,7 +37,13 @@ _NOT_NEGATIVE = (
 
 
 class ExtractionAddon:
-    """The pipelines and the exporters: ADDONS = {"htmlparse_spiders.ExtractionAddon": 0}"""
+    """The pipelines and the exporters: ADDONS = {"htmlparse_spiders.ExtractionAddon": 0}
+
+    >>> from scrapy.settings import Settings
+    >>> ExtractionAddon().update_settings(settings := Settings())
+    >>> "parquet" in settings["FEED_EXPORTERS"]
+    True
+    """
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.setdict(OWN_SETTINGS, priority="addon")
@@ -47,7 +53,13 @@ class ExtractionAddon:
 
 
 class Addon(ExtractionAddon):
-    """Those, the address guard and the limits: ADDONS = {"htmlparse_spiders.Addon": 0}"""
+    """Those, the address guard and the limits: ADDONS = {"htmlparse_spiders.Addon": 0}
+
+    >>> from scrapy.settings import Settings
+    >>> Addon().update_settings(settings := Settings())
+    >>> settings["DOWNLOAD_TIMEOUT"]
+    8
+    """
 
     def update_settings(self, settings: BaseSettings) -> None:
         super().update_settings(settings)

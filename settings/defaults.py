@@ -20,6 +20,7 @@ OWN_SETTINGS = {
     "HTMLPARSE_MAX_CRAWL_DELAY": 30,
     "HTMLPARSE_OUTPUT_DIR": None,
     "HTMLPARSE_FRONT_MATTER": False,
+    "HTMLPARSE_WARC": None,
     "HTMLPARSE_SUMMARY": None,
     "HTMLPARSE_RULES": None,
     "HTMLPARSE_CONTENT_LOADER": None,
@@ -62,6 +63,7 @@ EXTRACTION: Components = {
         ),
         "json": "htmlparse_spiders.output.exporters.JsonExporter",
         "csv": "htmlparse_spiders.output.exporters.CsvExporter",
+        "parquet": "htmlparse_spiders.output.parquet.ParquetExporter",
         "xml": "htmlparse_spiders.output.exporters.XmlExporter",
     },
 }

@@ -5,6 +5,7 @@ import logging
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
 from htmlparse_spiders.settings import project
 from htmlparse_spiders.settings.addon import add_components
@@ -40,6 +41,8 @@ _COMPONENTS: Components = {
         ("", "file"), "htmlparse_spiders.output.feeds.LockedFileStorage"
     ),
 }
+
+_WARC: Components = {"EXTENSIONS": {"htmlparse_spiders.archives.keeping.WarcKeeper": -1}}
 
 # Ours takes the place that the project gives Scrapy's, and is off if that one is.
 _REPLACEMENTS = {
@@ -98,6 +101,11 @@ def prepare_settings(settings: BaseSettings, scheduler: str, components: Compone
     settings.set("SCHEDULER", scheduler, priority=settings.maxpriority())
     add_components(settings, _COMPONENTS)
     add_components(settings, components)
+    if warc := settings["HTMLPARSE_WARC"]:
+        require_extra("warc", "fastwarc")
+        if not str(warc).lower().endswith((".warc", ".warc.gz")):
+            raise RunError(f"cannot keep answers in {warc}: end its name in .warc.gz or .warc")
+        add_components(settings, _WARC)
     middlewares = settings["DOWNLOADER_MIDDLEWARES"]
     for theirs, ours in _REPLACEMENTS.items():
         place = middlewares.get(theirs) if theirs in middlewares else _usual_place(theirs)

@@ -72,6 +72,7 @@ def test_the_examples_run(page, site, tmp_path):
 def _run_example(language, text, folder, env):
     """Gives the variables that it exports."""
     if language == "python":
+        text = re.sub(r"(\ba?crawl\(.*)\):", r"\1, allow_network='127.0.0.1'):", text)
         command = (sys.executable, "-c", text)
     else:
         text = FETCHES.sub(r"\g<0> -s HTMLPARSE_ALLOW_NETWORKS=127.0.0.1", text)

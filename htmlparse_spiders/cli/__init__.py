@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from htmlparse_spiders import __version__
-from htmlparse_spiders.cli import accounts, crawl, queue, report, schedule, serve
+from htmlparse_spiders.cli import accounts, crawl, export, queue, report, schedule, serve
 from htmlparse_spiders.cli.options import Parser
 from htmlparse_spiders.errors import RunError, UsageError
 
@@ -13,7 +13,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="htmlparse", description="Turn URLs, or saved HTML, into clean JSON.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (crawl, report, schedule, queue, serve, accounts):
+    for module in (crawl, export, report, schedule, queue, serve, accounts):
         module.add_command(commands)
     try:
         options = parser.parse_options(sys.argv[1:] if arguments is None else arguments)

@@ -18,9 +18,14 @@ from htmlparse_spiders.errors import UsageError
 from htmlparse_spiders.output.feed_options import feed
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from scrapy.crawler import Crawler
     from scrapy.settings import Settings
 
     from htmlparse_spiders.cli.options import Commands
+
+    Watch = Callable[[Crawler], None]
 
 
 def add_command(commands: "Commands") -> None:
@@ -35,6 +40,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--summary", dest="HTMLPARSE_SUMMARY", metavar="FILE", help="write the run's counts as JSON"
     )
+    add("--warc", dest="HTMLPARSE_WARC", metavar="FILE", help="also keep every answer in a WARC")
     add("--resume", action="store_true", help="skip what the .jsonl output already holds")
     add("--retry-failed", action="store_true", help="resume, and fetch the failures again")
     add("--state", metavar="FILE", help="remember pages between runs; ask only for changed ones")
@@ -43,10 +49,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_render_options(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace, watch: "Watch | None" = None) -> int:
     names = ("formats", "resume", "retry_failed", "state", "changed_only", "render", "wait_for")
     arguments = input_arguments(options) | {name: getattr(options, name) for name in names}
-    return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments)
+    return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments, watch)
 
 
 def output_settings(options: argparse.Namespace) -> "Settings":
@@ -60,7 +66,10 @@ def output_settings(options: argparse.Namespace) -> "Settings":
     return settings
 
 
-def run_spider(spider: str, settings: "Settings", arguments: dict[str, Any]) -> int:
+def run_spider(
+    spider: str, settings: "Settings", arguments: dict[str, Any], watch: "Watch | None" = None
+) -> int:
+    """`watch` is given the crawler before it starts."""
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.utils.misc import load_object
 
@@ -74,4 +83,6 @@ def run_spider(spider: str, settings: "Settings", arguments: dict[str, Any]) -> 
         from htmlparse_spiders.cli.progress import show_progress
 
         show_progress(crawler)
+    if watch:
+        watch(crawler)
     return run_crawl(process, crawler, arguments)

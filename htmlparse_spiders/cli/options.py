@@ -75,8 +75,8 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "urls",
         nargs="*",
         metavar="INPUT",
-        help="a URL; a list (text, CSV, TSV, JSON Lines, .xlsx, gzip); - for a list on standard "
-        "input; a saved page; or a folder of saved pages",
+        help="a URL; a list (text, CSV, TSV, JSON Lines, .xlsx, Parquet, gzip), whose rows may "
+        "have their html; - for standard input; a saved page; a WARC; or a folder of either",
     )
     add("--sitemap", action="append", default=[], metavar="URL", help="a sitemap or sitemap index")
     add("--feed", action="append", default=[], metavar="URL", help="an RSS, Atom or JSON feed")
@@ -129,7 +129,8 @@ def add_output_options(parser: argparse.ArgumentParser) -> Group:
         "--output",
         default="-",
         metavar="FILE",
-        help=".jsonl, .json, .csv or .xml, with or without .gz (default: standard output)",
+        help=".parquet, or .jsonl, .json, .csv or .xml with or without .gz "
+        "(default: standard output)",
     )
     group.add_argument(
         "--output-dir",
@@ -160,7 +161,8 @@ def add_formats_option(group: Group) -> None:
 
 def add_setting_options(parser: argparse.ArgumentParser) -> None:
     """Each is stored under the name of its setting."""
-    add = parser.add_argument_group("fetching and extraction").add_argument
+    group = parser.add_argument_group("fetching and extraction")
+    add = group.add_argument
     add(
         "--timeout",
         dest="DOWNLOAD_TIMEOUT",
@@ -190,6 +192,11 @@ def add_setting_options(parser: argparse.ArgumentParser) -> None:
         help="an HTTP proxy for every request",
     )
     add("--rules", dest="HTMLPARSE_RULES", metavar="FILE", help="per-host CSS or XPath, in TOML")
+    add_scrapy_options(group)
+
+
+def add_scrapy_options(group: Group) -> None:
+    add = group.add_argument
     add(
         "-s",
         "--set",

@@ -1,5 +1,6 @@
 """Noticing the inputs that a middleware drops, of which Scrapy itself says nothing."""
 
+from contextvars import ContextVar
 from itertools import count
 
 from scrapy import Request, signals
@@ -12,6 +13,8 @@ from htmlparse_spiders.items import Page
 
 page_finished = object()
 """A signal: `page` has been through the pipelines and the feeds. `item` is None if dropped."""
+page_in_hand: ContextVar[Page | None] = ContextVar("page", default=None)
+"""For handlers of Scrapy's item signals, which give only what came out of the pipelines."""
 
 _DROPPED = Problem(
     Code.EXTRACTION_FAILED, "A middleware or signal handler dropped the request, or its page."

@@ -11,6 +11,8 @@ LOCAL = "htmlparse_local"
 """True where nothing is fetched: for a saved page, given markup, or a bad row."""
 WAIT = "htmlparse_wait"
 """Seconds for the frontier to hold the request back."""
+RENDERED_PAGE = "htmlparse_rendered_page"
+"""On a request to the browser: the page that it is for."""
 
 NO_HOST = ""
 NO_URL = "about:blank"

@@ -1,16 +1,21 @@
 """Reading a JSON Lines output again, to go on from where it ends."""
 
+import gzip
 import json
 import os
 import shutil
+import zlib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.items.record import Record
 
 RECORD_VERSION = 1
 """A record without a `version` key has this one."""
+output_read = object()
+"""A signal: a resumed run has read its output. `has_record(key)` tells what that holds."""
 _RECORD_START = b'{"url": '
 
 
@@ -18,7 +23,7 @@ def read_record(line: bytes, place: str) -> Record:
     try:
         record = Record(json.loads(line))
         record.key, record.outcome, record["error"]
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise RunError(f"{place} is not a record that htmlparse wrote") from None
     if record.get("version", RECORD_VERSION) != RECORD_VERSION:
         raise RunError(f"{place} was written by a newer htmlparse; upgrade to read it")
@@ -38,14 +43,47 @@ def mend_last_line(path: Path) -> None:
         if start == size:
             return
         file.seek(start)
-        tail = file.read().rstrip(b"\0")  # a power cut can leave zeros
-        try:
-            json.loads(tail)
-        except ValueError:
-            if _RECORD_START.startswith(tail[: len(_RECORD_START)]):
-                file.truncate(start)
-                return
-        file.write(b"\n")
+        if is_torn(file.read()):
+            file.truncate(start)
+        else:
+            file.write(b"\n")
+
+
+def is_torn(line: bytes) -> bool:
+    if line.endswith(b"\n"):
+        return False
+    try:
+        json.loads(line := line.rstrip(b"\0"))  # a power cut can leave zeros
+    except ValueError:
+        return _RECORD_START.startswith(line[: len(_RECORD_START)])
+    return False
+
+
+def record_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The numbered records of a .jsonl or .json output, gzipped or not."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            first = file.readline().removeprefix(b"\xef\xbb\xbf")
+            lines: Iterator[bytes] = chain([first], file)
+            if first.lstrip().startswith(b"["):
+                lines = (json.dumps(each).encode() for each in json.loads(b"".join(lines)))
+            yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    except (OSError, EOFError, zlib.error, ValueError) as error:
+        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
+
+
+class Failures:
+    """The line numbers of failures, by whether a later record of the same input replaces them."""
+
+    def __init__(self) -> None:
+        self.standing: dict[bytes, int] = {}
+        self.replaced: set[int] = set()
+
+    def note(self, number: int, record: Record) -> None:
+        if earlier := self.standing.pop(record.key, None):
+            self.replaced.add(earlier)
+        if record["error"]:
+            self.standing[record.key] = number
 
 
 def earlier_records(path: Path) -> Iterator[tuple[int, Record]]:
@@ -62,14 +100,10 @@ def drop_replaced_failures(path: Path, mended: set[bytes]) -> None:
     A retried input's failure stays until then, so that no input is ever missing.
     `mended` has the keys of inputs that work now and so need no record: sitemaps and feeds.
     """
-    failures: dict[bytes, int] = {}
-    replaced = set()
+    failures = Failures()
     for number, record in earlier_records(path):
-        if earlier := failures.pop(record.key, None):
-            replaced.add(earlier)
-        if record["error"]:
-            failures[record.key] = number
-    replaced.update(failures[key] for key in mended & failures.keys())
+        failures.note(number, record)
+    replaced = failures.replaced | {n for key, n in failures.standing.items() if key in mended}
     if not replaced:
         return
     path = path.resolve()

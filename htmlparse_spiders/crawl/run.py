@@ -40,6 +40,8 @@ class Run:
         """What to tell a user whose run was cut short."""
         self.closing_line = ""
         """What to say at the end, in place of the counts."""
+        self.must_have_a_success = True
+        """Whether it is a failure that every input failed."""
         self.is_watched = False
         """Whether one of our commands will tell the user how it went."""
         crawler.signals.connect(self._note_reason, signals.spider_closed)
@@ -77,7 +79,7 @@ class Run:
         if self._close_reason == "start_error":
             error = error or "the start requests ended in an error, which is in the log"
         worked = self.outcomes["ok"] or self.skipped["unchanged"] or self.earlier["ok"]
-        if not error and is_whole and self._first_error and not worked:
+        if not error and is_whole and self._first_error and not worked and self.must_have_a_success:
             error = f"every input failed; the first: {self._first_error}"
         return Summary(
             status="failed" if error else "finished" if is_whole else "interrupted",

@@ -226,7 +226,8 @@ class State:
 
 def _entry_date(page: Page) -> float | None:
     """Only one that is past: a page dated today can change again under the same date."""
-    if page.entry_date and page.fetch and page.entry_date <= page.fetch.fetched_at:
+    fetched_at = page.fetch.fetched_at if page.fetch else None
+    if page.entry_date and fetched_at and page.entry_date <= fetched_at:
         return page.entry_date.timestamp()
     return None
 

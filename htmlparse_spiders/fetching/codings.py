@@ -53,7 +53,7 @@ def decode_body(body: bytes, codings: str | Iterable[str], limit: int = 0) -> by
         if name in _DECODERS:
             body = _decode(body, name, limit)
         # Servers put "utf-8" or "none" in the header of a plain page, and browsers show it.
-        elif not starts_as_markup(body) or _BINARY_BYTE.search(body, 0, 1024):
+        elif not is_plain_markup(body):
             raise UnknownCoding(f"The body is in a coding that cannot be decoded: {name[:40]}.")
     if limit and len(body) > limit:
         raise BodyTooLarge(body[:limit])
@@ -62,6 +62,14 @@ def decode_body(body: bytes, codings: str | Iterable[str], limit: int = 0) -> by
 
 def starts_as_markup(body: bytes) -> bool:
     return _STARTS_AS_MARKUP.match(body) is not None
+
+
+def is_plain_markup(body: bytes) -> bool:
+    return starts_as_markup(body) and not _BINARY_BYTE.search(body, 0, 1024)
+
+
+def ends_as_page(body: bytes | bytearray) -> bool:
+    return body[-1024:].rstrip().lower().endswith(b"</html>")
 
 
 def _decode(body: bytes, name: str, limit: int) -> bytes:
@@ -73,7 +81,7 @@ def _decode(body: bytes, name: str, limit: int) -> bytes:
                 raise BodyTooLarge(bytes(content[:limit]))
     except EOFError:
         # Some servers flush the whole page and never finish the stream.
-        if not content[-1024:].rstrip().lower().endswith(b"</html>"):
+        if not ends_as_page(content):
             raise DamagedBody(f"The compressed body ({name}) ends too soon.") from None
     except (zlib.error, brotli.error, zstd.ZstdError) as error:
         raise DamagedBody(f"The body could not be decompressed ({name}): {error}") from None

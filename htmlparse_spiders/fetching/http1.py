@@ -1,7 +1,7 @@
 """HTTP/1.1 messages. Answers are read as leniently as Chromium reads them, and no more so."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 
 from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
@@ -16,7 +16,7 @@ _MAX_BLANK_LINES = 2  # left over from the answer before
 _TOKEN = re.compile(rb"[!#$%&'*+.^_`|~\w-]+")
 _BREAKS_A_LINE = re.compile(rb"[\0\r\n]")
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)(?:\.(\d))?)?\S*[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
-_CHUNK_SIZE = re.compile(rb"([\da-fA-F]+)[ \t]*(?:;.*)?\r?\n")
+CHUNK_SIZE = re.compile(rb"([\da-fA-F]+)[ \t]*(?:;.*)?\r?\n")
 
 
 @dataclass(slots=True)
@@ -87,15 +87,28 @@ async def _read_one_head(connection: Connection) -> Head:
     for _ in range(_MAX_BLANK_LINES + 1):
         if (line := await connection.read_line(MAX_HEAD_BYTES)).strip():
             break
-    if not (found := _STATUS_LINE.match(line)):
-        raise DownloadFailedError(f"The answer is not HTTP: it starts with {line[:40]!r}.")
+    protocol, status = read_status_line(line)
     room = MAX_HEAD_BYTES - len(line)
-    fields: list[bytes] = []
+    lines = []
     while (line := await connection.read_line(room)) not in (b"\r\n", b"\n"):
         room -= len(line)
         if b"\0" in line:
             raise DownloadFailedError("A header holds a null byte.")
-        if line[0] in b" \t" and fields:  # the rest of a folded header
+        lines.append(line)
+    return Head(protocol, status, read_headers(lines))
+
+
+def read_status_line(line: bytes) -> tuple[str, int]:
+    if not (found := _STATUS_LINE.match(line)):
+        raise DownloadFailedError(f"The answer is not HTTP: it starts with {line[:40]!r}.")
+    is_1_1 = (found[1] or b"1", found[2] or b"0") >= (b"1", b"1")
+    return "HTTP/1.1" if is_1_1 else "HTTP/1.0", int(found[3])
+
+
+def read_headers(lines: Iterable[bytes]) -> Headers:
+    fields: list[bytes] = []
+    for line in lines:
+        if line.startswith((b" ", b"\t")) and fields:  # the rest of a folded header
             fields[-1] += b" " + line.strip()
         else:
             fields.append(line.rstrip())
@@ -103,8 +116,7 @@ async def _read_one_head(connection: Connection) -> Head:
     for name, colon, value in (field.partition(b":") for field in fields):
         if colon and _TOKEN.fullmatch(name := name.rstrip()):
             headers.appendlist(name, value.strip())
-    is_1_1 = (found[1] or b"1", found[2] or b"0") >= (b"1", b"1")
-    return Head("HTTP/1.1" if is_1_1 else "HTTP/1.0", int(found[3]), headers)
+    return headers
 
 
 async def read_body(connection: Connection, head: Head) -> AsyncIterator[bytes]:
@@ -139,6 +151,6 @@ async def _read_some(connection: Connection, most: int) -> bytes:
 
 
 async def _read_chunk_size(connection: Connection) -> int:
-    if found := _CHUNK_SIZE.fullmatch(await connection.read_line(_MAX_CHUNK_LINE_BYTES)):
+    if found := CHUNK_SIZE.fullmatch(await connection.read_line(_MAX_CHUNK_LINE_BYTES)):
         return int(found[1], 16)
     raise ResponseDataLossError("A chunk of the body is malformed.")

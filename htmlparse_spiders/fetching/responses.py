@@ -1,7 +1,7 @@
 """From a Scrapy response to a `Page`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from http.client import responses as status_phrases
 from typing import Any
@@ -26,8 +26,12 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 def page_from_response(response: Response, formats: str | Iterable[str] = DEFAULT_FORMATS) -> Page:
     """The item to yield from a callback, for the add-on's pipelines to turn into a record.
 
-    def parse(self, response):
-        yield page_from_response(response, formats="parse,markdown")
+    >>> from scrapy.http import HtmlResponse
+    >>> def parse(response):
+    ...     yield page_from_response(response, formats="parse,markdown")
+    >>> [page] = parse(HtmlResponse("https://example.com/tides", body=b"<p>High water at six."))
+    >>> page.url, page.formats
+    ('https://example.com/tides', ('parse', 'markdown'))
     """
     earlier = response.request.meta.get("redirect_urls") if response.request else None
     page = Page(url=earlier[0] if earlier else response.url, formats=read_formats(formats))
@@ -37,25 +41,59 @@ def page_from_response(response: Response, formats: str | Iterable[str] = DEFAUL
 
 def read_response(page: Page, response: Response) -> None:
     """Set the page's `fetch`, and its markup or its error or, for an HTML error page, both."""
-    headers = header_text(response.headers)
     rendered = "playwright" in response.flags
-    page.fetch = Fetch(response.url, response.status, datetime.now(UTC), headers, rendered)
-    page.fetch.asked_with = _asked_with(response)
-    kind = media_type(response.headers)
-    page.html = page.error = None
-    if kind in HTML_TYPES or (not kind and starts_as_markup(response.body)):
-        page.html = response.body
-        page.encoding = charset(response.headers)
-        # scrapy-playwright encodes the browser's text anew, whatever the site's header says.
-        if rendered and isinstance(response, TextResponse):
-            page.encoding = response.encoding
-    if not 200 <= response.status < 300:
-        status = f"{response.status} {status_phrases.get(response.status, '')}".strip()
+    page.html = response.body if is_html(response.headers, response.body) else None
+    fetch = Fetch(response.url, response.status, datetime.now(UTC), rendered=rendered)
+    fetch.asked_with = _asked_with(response)
+    read_answer(page, fetch, response.headers)
+    # scrapy-playwright encodes the browser's text anew, whatever the site's header says.
+    if rendered and isinstance(response, TextResponse):
+        page.encoding = response.encoding
+
+
+def read_stored_answer(
+    page: Page,
+    url: str,
+    status: int | None,
+    headers: Mapping[str, str | bytes] | Iterable[tuple[str, str]] | None,
+    fetched_at: datetime | str | None,
+) -> None:
+    """The same, for a page that has its markup, from what its owner knows of the answer."""
+    if not 100 <= (status := 200 if status is None else int(status)) <= 999:
+        raise ValueError(f"status must be an HTTP status, not {status}")
+    given = Headers()
+    pairs: Any = headers or ()
+    for name, value in pairs.items() if hasattr(pairs, "items") else pairs:
+        given.appendlist(name, value)
+    if not may_be_html(given):
+        page.html = None
+    page.is_stored = True
+    read_answer(page, Fetch(url, status, utc_time(fetched_at)), given)
+
+
+def utc_time(time: datetime | str | None) -> datetime | None:
+    """A text is ISO 8601. No zone means UTC."""
+    if time is None:
+        return None
+    time = time if isinstance(time, datetime) else datetime.fromisoformat(time)
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def read_answer(page: Page, fetch: Fetch, headers: Headers) -> None:
+    """For a page whose `html` is the answer's body, or None where that is not HTML."""
+    fetch.headers = header_text(headers)
+    page.fetch, page.encoding, page.error = fetch, charset(headers), None
+    if not 200 <= fetch.status < 300:
+        status = f"{fetch.status} {status_phrases.get(fetch.status, '')}".strip()
         page.error = Problem(Code.HTTP_STATUS, f"The server answered {status}.")
     elif page.html is None:
-        page.error = Problem(
-            Code.NOT_HTML, f"The answer is not HTML: its type is {kind or 'none'}."
-        )
+        kind = media_type(headers) or "none"
+        page.error = Problem(Code.NOT_HTML, f"The answer is not HTML: its type is {kind}.")
+
+
+def is_html(headers: Headers, body: bytes) -> bool:
+    kind = media_type(headers)
+    return kind in HTML_TYPES or (not kind and starts_as_markup(body))
 
 
 def _asked_with(response: Response) -> dict[str, Any]:

@@ -39,6 +39,7 @@ class SizeLimitMiddleware:
         self._crawler = crawler
         self._stats = crawler.stats
         self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._archives = bool(crawler.settings["HTMLPARSE_WARC"])
         self._compresses = crawler.settings.getbool("COMPRESSION_ENABLED")
         crawler.signals.connect(self._drop_unwanted_body, signals.headers_received)
 
@@ -46,10 +47,16 @@ class SizeLimitMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def _drop_unwanted_body(self, headers: Headers, request: Request) -> None:
+    def _drop_unwanted_body(
+        self, headers: Headers, body_length: int | None, request: Request
+    ) -> None:
+        # Without a length it may be a stream that never ends.
+        fits = body_length is not None and body_length <= (self._max_size or body_length)
         if request.meta.get(OR_INDEX) and _INDEX_TYPE.fullmatch(media_type(headers)):
             request.meta[OR_INDEX] = "answered"
-        elif request.meta.get(HTML_ONLY) and not may_be_html(headers):
+        elif request.meta.get(HTML_ONLY) and not (
+            may_be_html(headers) or (self._archives and fits)
+        ):
             raise StopDownload(fail=False)
 
     def process_request(self, request: Request) -> None:

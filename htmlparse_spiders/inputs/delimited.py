@@ -4,14 +4,20 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from htmlparse_spiders.fetching.urls import looks_like_url
-from htmlparse_spiders.inputs.tables import SAMPLE_ROWS, Row, is_header_name
+from htmlparse_spiders.inputs.tables import (
+    HEADER_ROWS,
+    SAMPLE_ROWS,
+    Row,
+    is_header_name,
+    names_html,
+)
 
 Line = tuple[int, str]
 
-MAX_LINE_LENGTH = 4 * 1024 * 1024
+MAX_LINE_LENGTH = 64 * 1024 * 1024  # room for the largest page, with its escapes
 _DELIMITERS = "\t,;|"
 _TRAILING_COMMENT = re.compile(r"\s#(?:\s.*)?$")
 _QUOTES = ('""', "''", "<>", "“”", "‘’")
@@ -48,6 +54,11 @@ def _lone_url(line: str) -> str:
 
 def _delimiter(sample: list[Line], is_table: bool, url_column: str | None) -> str | None:
     """The one that gives a header, or else an even table; None for a URL on each line."""
+    # Markup has every delimiter and runs over many lines, so beside it only the header can tell.
+    for _, line in takewhile(lambda line: not re.search("<|://", line[1]), sample[:HEADER_ROWS]):
+        for delimiter in ",\t;|":
+            if names_html(cell.strip() for cell in line.split(delimiter)):
+                return delimiter if delimiter in line or is_table else None
     scores = {}
     for delimiter in _DELIMITERS:
         rows = [cells for _, cells in _split(sample, delimiter) if any(cells)]

@@ -55,4 +55,5 @@ def _url_key(objects: list[dict[str, Any]], source: str, url_column: str | None)
         return ""
     texts = [{plain_name(k): v for k, v in each.items() if isinstance(v, str)} for each in objects]
     rows = [[text.get(name, "") for name in names] for text in texts]
-    return names[choose_url_column(names, rows, source, url_column)]
+    index = choose_url_column(names, rows, source, url_column)
+    return "url" if index is None else names[index]

@@ -10,14 +10,17 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from w3lib.encoding import read_bom
 
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.page.tree import guess_codec
+from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.inputs.archives import archive_pages, is_archive
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
 from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
 from htmlparse_spiders.inputs.rows import UNDECODED
@@ -25,16 +28,19 @@ from htmlparse_spiders.inputs.tables import table_pages
 from htmlparse_spiders.items import Page
 
 _ZIP = b"PK\x03\x04"
+_PARQUET = b"PAR1"
 _LINES_TO_GUESS_FROM = 2000
 
 
 class ListFile:
     """A list that can be read more than once. Its content tells its kind."""
 
-    def __init__(self, name: str, url_column: str | None) -> None:
+    def __init__(self, name: str, url_column: str | None, label: str | None = None) -> None:
+        """`label` names the file in the ids of its rows."""
         self._name = name
         self._url_column = url_column
         self.source = "standard input" if name == "-" else name
+        self._label = label or Path(self.source).name
         self._copy: IO[bytes] | None = None
         if name == "-" and sys.stdin.isatty():
             raise RunError("- reads a list from a pipe or a file, and standard input is a terminal")
@@ -49,17 +55,30 @@ class ListFile:
         with self._open() as file:
             return file.read(size)
 
+    @property
+    def is_archive(self) -> bool:
+        return is_archive(self._name) or self.head(5) == b"WARC/"
+
     def count_lines(self) -> int | None:
         """Near the number of entries, for a progress bar."""
-        if self.head(4) == _ZIP:
+        if (head := self.head(4)) == _ZIP:
             return None
         with self._open() as file:
+            if head == _PARQUET:
+                return int(_parquet().count_parquet_rows(file))
             return sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
 
     def __iter__(self) -> Iterator[Page]:
-        head = self.head(4)
-        label = Path(self.source).name
+        if self.is_archive:
+            with self._open(as_it_is=True) as file:
+                yield from archive_pages(file, self.source)
+            return
+        head, label = self.head(4), self._label
         with self._open() as file:
+            if head == _PARQUET or self._name.lower().endswith(".parquet"):
+                rows = enumerate(_parquet().parquet_rows(file), 1)
+                yield from json_pages(rows, label, self._url_column)
+                return
             if head == _ZIP:
                 from htmlparse_spiders.inputs.workbooks import workbook_pages  # slow to import
 
@@ -93,11 +112,11 @@ class ListFile:
     def _lines(self, text: IO[str]) -> Iterator[Line]:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
             if len(line) == MAX_LINE_LENGTH:
-                raise RunError(f"line {number} of {self.source} is over 4 MiB long")
+                raise RunError(f"line {number} of {self.source} is over 64 MiB long")
             yield number, line.removeprefix("\ufeff")  # files joined end to end
 
     @contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
+    def _open(self, as_it_is: bool = False) -> Iterator[IO[bytes]]:
         with (
             self._reading(),
             open(
@@ -105,7 +124,7 @@ class ListFile:
             ) as file,
         ):
             file.seek(0)
-            is_gzip = file.read(2) == b"\x1f\x8b"
+            is_gzip = not as_it_is and file.read(2) == b"\x1f\x8b"
             file.seek(0)
             yield cast("IO[bytes]", gzip.GzipFile(fileobj=file)) if is_gzip else file
 
@@ -115,6 +134,11 @@ class ListFile:
             yield
         except (OSError, EOFError, zlib.error, ValueError, SyntaxError) as error:
             raise RunError(f"cannot read {self.source}: {cause_of(error)}") from None
+
+
+def _parquet() -> Any:
+    require_extra("parquet", "pyarrow")
+    return import_module("htmlparse_spiders.inputs.parquet")
 
 
 def _decoded(lines: Iterator[Line]) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
 from htmlparse_spiders.crawl.meta import LOCAL, pages_of, slot_of
-from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.inputs.saved import read_saved
 
 
@@ -20,7 +20,8 @@ class LocalPagesMiddleware:
         page = pages_of(request)[0]
         if page.html is None and not page.error:
             await asyncio.to_thread(read_saved, page)
-        if page.error:
+        # A stored error page is extracted, as a fetched one is.
+        if page.error and (page.html is None or page.error.code is not Code.HTTP_STATUS):
             raise PageError(page.error.code, page.error.message)
         if isinstance(page.html, str):
             return HtmlResponse(

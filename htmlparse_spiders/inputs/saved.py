@@ -3,7 +3,7 @@
 import gzip
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from htmlparse_spiders.errors import Code, Problem, RunError, cause_of
@@ -17,15 +17,17 @@ def is_saved_page(name: str) -> bool:
 
 def saved_pages(name: str) -> Iterator[Page]:
     """The file, or the pages in the folder and its subfolders."""
-    if not Path(name).is_dir():
-        yield Page(path=name)
-        return
+    paths = files_under(name, is_saved_page) if Path(name).is_dir() else [name]
+    return (Page(path=path) for path in paths)
+
+
+def files_under(name: str, is_wanted: Callable[[str], bool]) -> Iterator[str]:
     for folder, subfolders, files in os.walk(name, onerror=_unreadable):
         subfolders.sort()
         for file in sorted(files):
             # "._page.html" holds macOS's attributes for a page, not a page.
-            if is_saved_page(file) and not file.startswith("._"):
-                yield Page(path=str(Path(folder, file)))
+            if is_wanted(file) and not file.startswith("._"):
+                yield str(Path(folder, file))
 
 
 def read_saved(page: Page) -> None:

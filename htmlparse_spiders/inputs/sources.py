@@ -1,24 +1,32 @@
 """What each INPUT on a command line is."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
+from htmlparse_spiders.inputs.archives import is_archive
 from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
-from htmlparse_spiders.inputs.saved import is_saved_page, saved_pages
+from htmlparse_spiders.inputs.saved import files_under, is_saved_page, saved_pages
 from htmlparse_spiders.inputs.variants import Variants
 from htmlparse_spiders.items import Page
 
 _FILE_NAME = re.compile(
-    r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|x?html?|xml|gz|list|lst|urls|dat|md)",
+    r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|x?html?|xml|gz|list|lst|urls|dat|md"
+    r"|warc|wacz|parquet)",
     re.IGNORECASE,
 )
 
 Source = ListFile | Index | Page | Path
+
+
+class Entry(str):
+    """One of many inputs from a program. If it is no URL, that is a record and no error."""
 
 
 class Inputs:
@@ -27,7 +35,7 @@ class Inputs:
     def __init__(
         self, names: Iterable[str], indexes: Iterable[str], url_column: str | None
     ) -> None:
-        sources = [_source(name, url_column) for name in names]
+        sources = [source for name in names for source in _sources(name, url_column)]
         sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
         self.indexes = [source for source in sources if isinstance(source, Index)]
         self._sources = [source for source in sources if not isinstance(source, Index)]
@@ -35,7 +43,7 @@ class Inputs:
 
     def estimate(self) -> int | None:
         """About how many pages there are, where that can be known without fetching."""
-        if self.indexes:
+        if self.indexes or any(isinstance(s, ListFile) and s.is_archive for s in self._sources):
             return None
         total = 0
         for source in self._sources:
@@ -56,18 +64,35 @@ def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:
     return iter([source] if isinstance(source, Page) else source)
 
 
+def _sources(name: str, url_column: str | None) -> list[Source]:
+    if not (name and os.path.isdir(name)):  # noqa: PTH112 - Path raises on a long URL
+        return [_source(name, url_column)]
+    sources: list[Source] = [Path(name)] if any(saved_pages(name)) else []
+    for path in files_under(name, is_archive):
+        require_extra("warc", "fastwarc")
+        sources.append(ListFile(path, None))
+    if not sources:  # Spark and Ray write a table as a folder of parts
+        parts = files_under(name, lambda file: file.lower().endswith(".parquet"))
+        sources += [ListFile(path, url_column, os.path.relpath(path, name)) for path in parts]
+        if not any(any(part) for part in sources if isinstance(part, ListFile)):
+            raise RunError(f"{name} holds no .html, .htm or .html.gz file, no WARC and no Parquet")
+    return sources
+
+
 def _source(name: str, url_column: str | None) -> Source:
     path = Path(name)
     is_url = "://" in name and has_scheme(name)
-    if is_url or not (name == "-" or (name and path.exists())):
-        if not is_url and (not looks_like_url(name) or _FILE_NAME.fullmatch(name)):
+    if is_url or not (name == "-" or os.path.exists(name)):  # noqa: PTH110 - as above
+        is_stray = isinstance(name, Entry) and not _FILE_NAME.fullmatch(path.name)
+        if not (is_url or is_stray) and (not looks_like_url(name) or _FILE_NAME.fullmatch(name)):
             raise RunError(f"{name!r} is not a file, a folder or a URL")
-        return Page(url=name)
-    if path.is_dir() or is_saved_page(name):
-        if not any(saved_pages(name)):
-            raise RunError(f"{name} holds no .html, .htm or .html.gz file")
+        return Page(url=str(name))
+    if is_saved_page(name):
         return path
     listing = ListFile(name, url_column)
+    if listing.is_archive:
+        require_extra("warc", "fastwarc")
+        return listing
     head = listing.head(256)
     if is_index(listing.head(HEAD_BYTES)) or head.lstrip(b"\xef\xbb\xbf \t\r\n")[:5] == b"<?xml":
         return _local_index(name, listing)

@@ -15,6 +15,8 @@ Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 SAMPLE_ROWS = 200
+HEADER_ROWS = 10
+"""How far down a header with an html column is looked for."""
 _URL_NAMES = frozenset(
     """url urls link links uri href address loc page pages website websites site permalink
     pageurl pagelink webaddress webpage weburl articleurl articlelink toppages landingpage
@@ -27,7 +29,8 @@ _MEANT_AS_URL = re.compile(r"[:/]/|^www\W|^h+t+p+s?[:;/]|\w\.\w+/|\.[a-z]{2,}\b"
 @dataclass(frozen=True)
 class Layout:
     names: list[str]
-    url_index: int
+    url_index: int | None
+    """None for a table of markup alone."""
     first_row: int
     """How many rows of title and header come before the data."""
 
@@ -35,6 +38,10 @@ class Layout:
 def is_header_name(cell: str, url_column: str | None) -> bool:
     name = plain_name(cell)
     return name == plain_name(url_column) if url_column else name in _URL_NAMES
+
+
+def names_html(names: Iterable[str]) -> bool:
+    return any(len(name) < 10 and plain_name(name) == "html" for name in names)
 
 
 def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Iterator[Page]:
@@ -47,7 +54,7 @@ def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Ite
     for number, cells in chain(sample[layout.first_row :], rows):
         if cells == header:  # files joined end to end
             continue
-        url = cells[layout.url_index] if layout.url_index < len(cells) else ""
+        url = cells[at] if (at := layout.url_index) is not None and at < len(cells) else ""
         others = {
             name or f"column_{index + 1}": shown(cell)
             for index, (name, cell) in enumerate(zip_longest(layout.names, cells, fillvalue=""))
@@ -71,8 +78,11 @@ def _is_linked_field(name: str, cell: str) -> bool:
 
 def choose_url_column(
     names: Sequence[str], rows: Sequence[Sequence[str]], source: str, url_column: str | None
-) -> int:
-    """By the option, else by name, else by content. Two that fit equally are an error."""
+) -> int | None:
+    """By the option, else by name, else by content. Two that fit equally are an error.
+
+    Beside an html column there need be none.
+    """
     width = max(len(names), *map(len, rows), 0)
     labels = [name or f"column_{n + 1}" for n, name in zip_longest(range(width), names)]
     named = [n for n, label in enumerate(labels) if is_header_name(label, url_column)]
@@ -90,6 +100,11 @@ def choose_url_column(
     # Beside URLs that are written out, linked words are a label too.
     by_content = [n for n in filled if n not in linked] or filled
     fitting = named if url_column else [n for n in named if n in filled] or by_content or named
+    if names_html(names):
+        # Any other would be a guess at what the page's links resolve against.
+        fitting = [n for n in fitting if n in named or "url" in plain_name(labels[n])] or named
+        if not (fitting := [n for n in fitting if plain_name(labels[n]) == "url"] or fitting):
+            return None
     if len(fitting) == 1 or width == 1:
         return fitting[0] if fitting else 0
     option = "choose with --url-column NAME (-a url_column=NAME)"
@@ -103,7 +118,7 @@ def _layout(rows: list[list[str]], source: str, url_column: str | None) -> Layou
     if (header := _header_index(rows, url_column)) is not None:
         names, data = _distinct(rows[header]), rows[header + 1 :]
         url_index = choose_url_column(names, data, source, url_column)
-        if not _is_bad_first_row(rows[header], data, url_index, url_column):
+        if url_index is None or not _is_bad_first_row(rows[header], data, url_index, url_column):
             return Layout(names, url_index, header + 1)
     return Layout([], choose_url_column([], rows, source, url_column), 0)
 
@@ -126,6 +141,11 @@ def _shape(cell: str) -> str:
 
 
 def _header_index(rows: list[list[str]], url_column: str | None) -> int | None:
+    for number, row in enumerate(rows[:HEADER_ROWS]):
+        if any(map(looks_like_url, row)):
+            break
+        if names_html(row):
+            return number
     widest = max(map(_width, rows))
     is_data = [any(map(_is_whole_url, row)) and not _is_linked_title(row, widest) for row in rows]
     if not any(is_data):

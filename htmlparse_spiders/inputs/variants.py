@@ -1,7 +1,7 @@
 """Keeping apart rows that have one URL and no id, but differ in their other columns."""
 
 import json
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from uuid import UUID
 
 from htmlparse_spiders.database import scratch_database
@@ -17,7 +17,7 @@ class Variants:
         )
 
     def tell_apart(self, page: Page) -> Page:
-        if page.job_id or page.path:
+        if page.job_id or page.path or page.passed_over:
             return page
         key, digest, execute = page.key, _digest(page), self._database.execute
         is_first = execute("INSERT OR IGNORE INTO first_rows VALUES (?, ?)", (key, digest)).rowcount
@@ -31,6 +31,9 @@ class Variants:
 def _digest(page: Page) -> bytes | None:
     """Stores hold the ids made from this, so the recipe must not change. None for a bare URL."""
     filled = {name: value for name, value in page.columns.items() if value not in ("", None)}
+    if html := page.html:
+        markup = html if isinstance(html, bytes) else html.encode(errors="replace")
+        filled["html"] = sha256(markup).hexdigest()
     if not (filled or page.title_hint or page.base_url):
         return None
     row = [page.url, page.title_hint, page.base_url, filled]

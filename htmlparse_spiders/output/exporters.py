@@ -93,8 +93,9 @@ class CsvExporter(exporters.CsvItemExporter):
         exporter, settings = cls(*arguments, **options), crawler.settings
         path = settings["HTMLPARSE_RULES"]
         sites = read_rules(path).values() if path else ()
+        stored = getattr(crawler.spider, "field_names", ())  # those in the records being exported
         exporter._own = OwnFields(
-            tuple(name for site in sites for name in site.own),
+            (*(name for site in sites for name in site.own), *stored),
             bool(settings["HTMLPARSE_CONTENT_LOADER"] or settings["HTMLPARSE_METADATA_LOADER"]),
         )
         return exporter

@@ -5,23 +5,28 @@ from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.extras import require_extra
 
 JSON_LINES = ("jsonl", "jsonlines", "jl", "ndjson")
 
 
 def feed(output: str, exporters: Collection[str], **options: Any) -> dict[str, dict[str, Any]]:
     """A `FEEDS` entry for `out.jsonl`, `out.csv.gz`, `-`, or a name with `:FORMAT` after it."""
-    formats = {*JSON_LINES, *exporters}  # the add-on, which adds ndjson, has not run yet
+    formats = {*JSON_LINES, "parquet", *exporters}  # the add-on, which adds ours, has not run yet
     uri, _, name = output.rpartition(":")
     if not uri or name not in formats:
         uri = output
         name = Path(output.lower().removesuffix(".gz")).suffix[1:]
+    if name == "parquet":
+        require_extra("parquet", "pyarrow")
+        if uri.lower().endswith(".gz"):
+            raise RunError(f"{output}: Parquet is compressed already, so leave out the .gz")
     if uri == "-":
-        return {"stdout:": {"format": name or "jsonl"}}
+        return {"stdout:": {"format": name or "jsonl", **options}}
     if name not in formats:
         raise RunError(
             f"cannot tell the format of {output}: end its name in .jsonl, .json, .csv or .xml, "
-            "with or without .gz"
+            "with or without .gz, or in .parquet"
         )
     if ":" in uri and "://" not in uri and not uri.startswith(("/", "file:", "stdout:")):
         uri = f"./{uri}"  # or Scrapy takes "run-12:30.jsonl" to name a storage

@@ -11,7 +11,7 @@ from htmlparse_spiders.output.long_cells import LongCells
 
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into new, unguarded cells.
 _MAX_CELL_UNITS = 32_000
-_FILE_COLUMNS = {"text": "text_file", "markdown": "markdown_file"}
+_FILE_COLUMNS = {"text": "text_file", "markdown": "markdown_file", "html": "html_file"}
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _DETAILS = ("language", "section", "tags", "content_hash", "next_page")
 _ORIGIN = ("origin.via", "origin.from", "origin.depth", "origin")
@@ -136,8 +136,7 @@ def _flat(record: Record) -> dict[str, Any]:
         row["markdown"] = record["markdown"]
     if "details" in record:
         row |= {key: details.get(key) or None for key in _DETAILS}
-    if "structured" in record:
-        row["structured"] = record["structured"]
+    row |= {name: record[name] for name in ("structured", "html") if name in record}
     return row
 
 

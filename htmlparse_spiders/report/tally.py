@@ -1,20 +1,15 @@
 """Counting what a crawl's records hold, in memory that does not grow with them."""
 
-import gzip
 import heapq
 import json
-import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
-from htmlparse_spiders.crawl.resume import read_record
+from htmlparse_spiders.crawl.resume import read_record, record_lines
 from htmlparse_spiders.database import scratch_database
-from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.fetching.urls import written_host
 from htmlparse_spiders.items.record import Record
@@ -126,26 +121,14 @@ class Tally:
 
 def tally_file(path: Path) -> Tally:
     tally = Tally()
-    try:
-        for line in _lines(path):
-            try:
-                tally.add(read_record(line, str(path)))
-            except (RunError, KeyError, TypeError, AttributeError):
-                tally.unreadable += 1
-    except (OSError, EOFError, zlib.error, ValueError) as error:
-        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
+    for _, line in record_lines(path):
+        try:
+            tally.add(read_record(line, str(path)))
+        except (RunError, KeyError, TypeError, AttributeError, ValueError):
+            tally.unreadable += 1
     if not tally.outcomes:
         raise RunError(f"{path} holds no records; a report reads a crawl's .jsonl or .json output")
     return tally
-
-
-def _lines(path: Path) -> Iterator[bytes]:
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-        first = file.readline().removeprefix(b"\xef\xbb\xbf")
-        lines: Any = chain([first], file)
-        if first.lstrip().startswith(b"["):
-            lines = (json.dumps(each).encode() for each in json.loads(b"".join(lines)))
-        yield from (line for line in lines if line.strip())
 
 
 def _words(record: Record) -> int:

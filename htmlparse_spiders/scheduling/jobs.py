@@ -21,7 +21,7 @@ _SHORTHANDS = {
     "@weekly": "0 0 * * 0",
     "@monthly": "0 0 1 * *",
 }
-_NAMED_BY_DATE = ("output", "output_dir", "summary")
+_NAMED_BY_DATE = ("output", "output_dir", "summary", "warc")
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class Endpoints:
 
     async def console(self, call: Call) -> bytes:
         """The whole record, since neither API says where a field came from."""
-        page = _page_to_parse(call, FORMATS)
+        page = _page_to_parse(call, tuple(name for name in FORMATS if name != "html"))
         with self._gate.paying(call):
             record = await self._spider.record(page)
             if not record["parse"]["success"]:

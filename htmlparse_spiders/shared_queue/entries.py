@@ -26,6 +26,8 @@ def entry_key(page: Page) -> bytes:
 def to_entry(page: Page) -> str:
     if page.path and not page.error:
         raise RunError(f"{page.path} is a saved page, and a queue holds only URLs")
+    if page.is_stored:
+        raise RunError("an archive or an html column has its pages, and a queue holds only URLs")
     entry = {name: value for name in _FIELDS if (value := getattr(page, name)) not in (None, {}, 0)}
     if page.error:
         entry["error"] = [page.error.code, page.error.message]

@@ -17,7 +17,8 @@ def flag(name: str, value: str | bool) -> bool:
 
 
 def names(value: Names) -> list[str]:
-    return [str(value)] if isinstance(value, str | PathLike) else list(map(str, value))
+    given = [value] if isinstance(value, str | PathLike) else value
+    return [name if isinstance(name, str) else str(name) for name in given]
 
 
 def patterns(name: str, value: Names) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.crawl.formats_note import FormatsCheck
 from htmlparse_spiders.crawl.frontier import frontier_of
 from htmlparse_spiders.crawl.meta import NO_HOST
-from htmlparse_spiders.crawl.resume import earlier_records
+from htmlparse_spiders.crawl.resume import earlier_records, output_read
 from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.crawl.state import State
 from htmlparse_spiders.errors import RunError
@@ -102,9 +102,11 @@ class PagesSpider(DiscoverySpider):
             spider.run.how_to_go_on = advice
         elif spider.resume:
             raise RunError(
-                "resume needs one output: a local, uncompressed .jsonl in UTF-8, with all fields"
+                "resume needs one output: a local, uncompressed .jsonl in UTF-8, with all fields; "
+                "`htmlparse export` then turns it into any other format"
             )
-        outputs = {Path(name).resolve() for name in crawler.settings.getdict("FEEDS")}
+        written = *crawler.settings.getdict("FEEDS"), crawler.settings["HTMLPARSE_WARC"]
+        outputs = {Path(name).resolve() for name in written if name}
         if both := [path for path in spider.inputs.files if path.resolve() in outputs]:
             raise RunError(f"{both[0]} is both an input and the output")
         if spider._state_file:
@@ -185,8 +187,10 @@ class PagesSpider(DiscoverySpider):
         groups = ([page] for page in pages) if self.known_pages else with_shared_urls(pages)
         try:
             async for group in self._with_breaks(groups):
+                if reason := group[0].passed_over:
+                    self.run.skip(reason)
                 # A site is searched whatever the output holds: its home page may be an entry too.
-                if new := [page for page in group if self._is_site(page) or self.admit(page)]:
+                elif new := [page for page in group if self._is_site(page) or self.admit(page)]:
                     yield new
         except (RunError, OSError, sqlite3.OperationalError) as error:
             self.run.input_error = str(error)
@@ -198,6 +202,8 @@ class PagesSpider(DiscoverySpider):
                 pass
         except (RunError, OSError, sqlite3.Error) as error:
             self.run.fail(str(error))
+        if not self.run.is_stopping:
+            self.crawler.signals.send_catch_log(output_read, has_record=self.seen.has)
         return not self.run.is_stopping
 
     def _first_steps(self) -> Iterator[None]:

@@ -1,13 +1,10 @@
 """Which loaders, and which of the user's rules, the settings give a page."""
 
-from dataclasses import replace
 from pkgutil import resolve_name
 
-from ada_url import URL
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extraction.page.site_rules import rules_for
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import Loaders
 from htmlparse_spiders.items.rules_file import read_rules
@@ -22,11 +19,7 @@ class LoaderChoice:
         self._sites = read_rules(path) if path else {}
 
     def for_page(self, page: Page) -> Loaders:
-        if not self._sites:
-            return self._loaders
-        url = page.fetch.final_url if page.fetch else page.url or page.base_url or ""
-        host = URL(url).hostname if URL.can_parse(url) else ""
-        return replace(self._loaders, rules=rules_for(self._sites, host))
+        return self._loaders.with_rules_for(page, self._sites)
 
 
 def loader_paths(settings: BaseSettings) -> dict[str, str]:

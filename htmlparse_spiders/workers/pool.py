@@ -3,7 +3,6 @@
 import asyncio
 import os
 import pickle
-import signal
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
@@ -12,14 +11,12 @@ from contextlib import asynccontextmanager, suppress
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaded, extraction_failed
+from htmlparse_spiders.items.loading import Loaded
 from htmlparse_spiders.workers.frames import HEADER, frame
+from htmlparse_spiders.workers.launch import after_death, child_environment, worker_command
 from htmlparse_spiders.workers.loader_choice import LoaderChoice
 
 _SLOW_SECONDS = 0.25
-_ONE_THREAD = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 
 
 class WorkerPool:
@@ -32,6 +29,7 @@ class WorkerPool:
         self._loaders = LoaderChoice(settings)
         self._spares = settings.getint("HTMLPARSE_SPARE_WORKERS")
         self._turns = asyncio.Semaphore(self.size)
+        self._is_killed = False
         self._idle: list[Process] = []
         self._started: set[Process] = set()
 
@@ -51,6 +49,12 @@ class WorkerPool:
         for _ in range(self.size):
             await self._turns.acquire()
         await asyncio.gather(*map(self._end, list(self._started)))
+
+    async def kill(self) -> None:
+        """For a process that is about to exit. Pages that wait for a worker wait for ever."""
+        self._is_killed = True
+        while self._started:
+            await asyncio.gather(*map(self._end, list(self._started)))
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
@@ -85,9 +89,7 @@ class WorkerPool:
         except asyncio.IncompleteReadError:
             status = await worker.wait()
             self._started.discard(worker)
-            if status == -signal.SIGALRM:
-                return extraction_failed(f"it took over {self._seconds:g} s.")
-            return extraction_failed(f"its worker process ended with status {status}.")
+            return after_death(status, self._seconds)
         except BaseException:  # a reply may still come, and would be taken for the next page's
             await self._end(worker)
             raise
@@ -95,17 +97,17 @@ class WorkerPool:
         return loaded
 
     async def _worker(self) -> Process:
+        if self._is_killed:
+            await asyncio.Future()
         while self._idle:
             if (worker := self._idle.pop()).returncode is None:
                 return worker
             self._started.discard(worker)
-        # The same import path, so that a project's own loaders are found.
-        path = os.pathsep.join(entry or "." for entry in sys.path)
         worker = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __package__, str(self._seconds), str(self._memory)),
+            *worker_command(self._seconds, self._memory),
             stdin=PIPE,
             stdout=PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": path},
+            env=child_environment(),
             limit=1024 * 1024,
             process_group=0,  # out of reach of the terminal's Ctrl-C
         )

@@ -104,7 +104,7 @@ def test_two_possible_url_columns_are_named_with_the_option_that_chooses(pages, 
         (b"\xd0\xcf\x11\xe0\0\0", "not a list of URLs"),
         (b"name,price\nrope,3\n", "no URL column among name, price"),
         (b"example.com/q?ids=1,2\nexample.com/q?ids=1,3\n", "add a header row"),
-        (b"a" * 5_000_000, "over 4 MiB"),
+        pytest.param(b"a" * 70_000_000, "over 64 MiB", id="long line"),
     ],
     ids=range(6),
 )

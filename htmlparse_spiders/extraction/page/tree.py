@@ -26,6 +26,7 @@ __all__ = [
     "Text",
     "Tree",
     "collapse",
+    "decoded",
     "detect_language",
     "escape",
     "guess_codec",
@@ -64,6 +65,13 @@ def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
         with suppress(LookupError):
             return parse(html, encoding=encoding)
     return parse(html, detect_encoding=True)
+
+
+def decoded(html: str | bytes, tree: Tree) -> str:
+    """The markup as the text that `tree` was built from."""
+    if isinstance(html, bytes):  # only UTF-16 is ever decoded before the parser sees it
+        html = html.decode(f"whatwg-{tree.encoding}" if tree.encoding else "utf-16", "replace")
+    return html.removeprefix("\ufeff")
 
 
 def guess_codec(text: bytes) -> str:

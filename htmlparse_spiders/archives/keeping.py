@@ -1,0 +1,195 @@
+"""The extension behind `--warc`: it keeps every answer, and marks those that became pages."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Headers, Response, TextResponse
+
+from htmlparse_spiders.archives.answers import SAID
+from htmlparse_spiders.archives.mending import offset_to_cut_at
+from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes, without_user
+from htmlparse_spiders.crawl.ledger import page_finished, page_in_hand
+from htmlparse_spiders.crawl.meta import RENDERED_PAGE, pages_of
+from htmlparse_spiders.crawl.resume import output_read
+from htmlparse_spiders.crawl.run import run_of
+from htmlparse_spiders.errors import Code, RunError, cause_of
+from htmlparse_spiders.fetching.responses import ANSWERS, is_html, media_type
+from htmlparse_spiders.fetching.size_limit import HTML_ONLY
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.files import open_alone
+
+_TRUNCATED_BY = {Code.TOO_LARGE: "length", Code.TIMEOUT: "time", Code.CONNECTION: "disconnect"}
+
+
+@dataclass(slots=True)
+class _Held:
+    page: Page
+    answer: Answer
+    has_reached_spider: bool
+
+
+class WarcKeeper:
+    """A page's answer is held until we know whether a redirect, retry or render replaces it.
+
+    It is made before the feed exporter, so an answer is stored just before its record.
+    """
+
+    def __init__(self, crawler: Crawler, path: Path) -> None:
+        self._run, self._path = run_of(crawler), path
+        self._is_gzip = path.suffix.lower() == ".gz"
+        self._held: dict[int, _Held] = {}
+        self._resumes = getattr(crawler.spider, "resume", False)
+        feeds = list(crawler.settings.getdict("FEEDS").values())
+        self._replaces = not self._resumes and any(feed.get("overwrite") for feed in feeds)
+        adds = self._resumes or (feeds and not any(feed.get("keep") for feed in feeds))
+        self._is_new, self._has_begun = not path.exists(), False
+        try:
+            self._file = open_alone(path)
+        except OSError as error:
+            raise RunError(f"cannot write {path}: {cause_of(error)}") from None
+        if path.stat().st_size and not (adds or self._replaces):
+            ways = "--resume to go on with it, or --overwrite to replace it"
+            raise RunError(f"{path} already holds answers; pass {ways}")
+        for signal, handler in (
+            (output_read if self._resumes else signals.engine_started, self._begin),
+            (signals.headers_received, self._note_head),
+            (signals.response_downloaded, self._note_answer),
+            (signals.request_scheduled, self._note_next_hop),
+            (signals.response_received, self._note_last_answer),
+            (signals.item_scraped, self._note_record),
+            (page_finished, self._note_finished),
+            (signals.spider_closed, self._close),
+        ):
+            crawler.signals.connect(handler, signal)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler, Path(crawler.settings["HTMLPARSE_WARC"]))
+
+    def _begin(self, has_record: Callable[[bytes], bool] | None = None) -> None:
+        """By now every output has been checked."""
+        if self._run.fault:
+            return
+        try:
+            if self._path.is_file():
+                with self._path.open("rb") as earlier:
+                    end = 0 if self._replaces else offset_to_cut_at(earlier, has_record)
+                if end is not None:
+                    self._file.truncate(end)
+        except (OSError, ValueError) as error:
+            self._run.fail(f"cannot add to {self._path}: {cause_of(error)}")
+        self._has_begun = True
+        self._write(lambda: warcinfo_bytes(self._is_gzip))
+
+    def _note_head(self, headers: Headers, request: Request) -> None:
+        """This is all that is kept of an answer whose body fails."""
+        if answers := request.meta.get(ANSWERS):
+            url, status = answers[-1]
+            answer = Answer(request, url, status, headers.copy(), truncated="unspecified")
+            self._hold(_pages_in(request), answer)
+
+    def _note_answer(self, response: Response, request: Request) -> None:
+        if pages := _pages_in(request):
+            self._hold(pages, _answer(response, request))
+        else:  # robots.txt, a sitemap or a feed
+            self._keep(_answer(response, request))
+
+    def _note_next_hop(self, request: Request) -> None:
+        if self._held:
+            self._keep_as_hop(pages_of(request))
+
+    def _note_last_answer(self, response: Response, request: Request) -> None:
+        """As the spider gets it, so that extracting it again gives the same documents."""
+        rendered = request.meta.get(RENDERED_PAGE)
+        if not (pages := [rendered] if rendered else _pages_in(request)):
+            return
+        answer, earlier = _answer(response, request), self._held.get(pages[0].ticket)
+        if rendered and isinstance(response, TextResponse):
+            kind = media_type(response.headers) or "text/html"
+            answer.headers["Content-Type"] = f"{kind}; charset={response.encoding}"
+            answer.is_rendered = True
+        if rendered or (earlier and earlier.answer.status != response.status):  # as after a 304
+            self._keep_as_hop(pages)
+        self._hold(pages, answer, has_reached_spider=True)
+        if not is_html(answer.headers, answer.body):  # it may be a feed, which has no record
+            self._keep_as_hop(pages)
+
+    def _note_record(self, item: Any) -> None:
+        if (page := page_in_hand.get()) and (held := self._held.pop(page.ticket, None)):
+            # A random jobId becomes the WARC record's id, and so comes back with the page.
+            is_random = isinstance(item, Record) and page.job_id is None
+            self._keep_as_page(held, item.parse_data.get("jobId") if is_random else None)
+
+    def _note_finished(self, page: Page) -> None:
+        """Its answer is still held only if a pipeline dropped it."""
+        self._keep_as_hop([page])
+
+    def _hold(self, pages: list[Page], answer: Answer, has_reached_spider: bool = False) -> None:
+        self._held |= {page.ticket: _Held(page, answer, has_reached_spider) for page in pages}
+
+    def _keep_as_hop(self, pages: list[Page]) -> None:
+        if held := [each for page in pages if (each := self._held.pop(page.ticket, None))]:
+            self._keep(held[0].answer)
+
+    def _keep_as_page(self, held: _Held, record_id: str | None) -> None:
+        page, answer = held.page, held.answer
+        url = without_user(page.url or "")
+        listed = {
+            "url": url,
+            "id": page.job_id,
+            "title": page.title_hint,
+            "base_url": page.base_url and without_user(page.base_url),
+            "said": {key: value for key, value in (page.origin or {}).items() if key in SAID},
+            "rendered": answer.is_rendered,
+            # A hash of a URL with a password would let the password be guessed.
+            "key": url == page.url and page.key.hex(),
+        }
+        if page.error and not held.has_reached_spider:
+            listed |= {"error": page.error.code, "message": without_user(page.error.message)}
+            cause = answer.truncated and _TRUNCATED_BY.get(page.error.code, answer.truncated)
+            answer = replace(answer, truncated=cause)
+        answer = replace(answer, time=(page.fetch and page.fetch.fetched_at) or answer.time)
+        self._keep(answer, {name: value for name, value in listed.items() if value}, record_id)
+
+    def _keep(
+        self, answer: Answer, listed: dict[str, Any] | None = None, record_id: str | None = None
+    ) -> None:
+        self._write(lambda: answer_bytes(answer, listed, record_id, self._is_gzip))
+
+    def _write(self, record: Callable[[], bytes]) -> None:
+        if self._run.fault:
+            return  # a record after a torn one could not be cut off
+        try:
+            self._file.write(record())
+            self._file.flush()
+        except Exception as error:  # whatever it was, the answer is not kept
+            self._run.fail(f"cannot write {self._path}: {cause_of(error)}")
+
+    def _close(self) -> None:
+        for held in list(self._held.values()):
+            self._keep_as_hop([held.page])
+        try:
+            with self._file:
+                if self._is_new and not self._has_begun:
+                    self._path.unlink()
+                elif self._path.is_file():
+                    os.fsync(self._file.fileno())
+        except OSError as error:
+            self._run.fail(f"cannot write {self._path}: {cause_of(error)}")
+
+
+def _pages_in(request: Request) -> list[Page]:
+    """Not those of a sitemap or feed, nor those that need no fetch."""
+    return pages_of(request) if request.meta.get(HTML_ONLY) else []
+
+
+def _answer(response: Response, request: Request) -> Answer:
+    truncated = "unspecified" if "download_stopped" in response.flags else None
+    said = response.url, response.status, response.headers.copy(), response.body
+    return Answer(request, *said, truncated, response.ip_address)

@@ -1,0 +1,29 @@
+"""WARC files as inputs."""
+
+import zipfile
+from collections.abc import Iterator
+from typing import IO
+
+from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.items import Page
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().removesuffix(".open").removesuffix(".gz").endswith((".warc", ".wacz"))
+
+
+def archive_pages(file: IO[bytes], name: str) -> Iterator[Page]:
+    """A WACZ, which browsertrix writes, is a ZIP file of WARCs."""
+    require_extra("warc", "fastwarc")
+    from htmlparse_spiders.archives.answers import warc_pages
+
+    if not name.lower().endswith(".wacz"):
+        yield from warc_pages(file, name)
+        return
+    try:
+        with zipfile.ZipFile(file) as collection:
+            for member in filter(is_archive, collection.namelist()):
+                with collection.open(member) as archive:
+                    yield from warc_pages(archive, f"{name}/{member}")
+    except zipfile.BadZipFile as error:
+        raise ValueError(error) from None
