@@ -1,9 +1,15 @@
 """`htmlparse serve`."""
 
 import argparse
+from ipaddress import ip_network
 from typing import TYPE_CHECKING
 
-from htmlparse_spiders.cli.options import add_parser, add_setting_options, scrapy_settings
+from htmlparse_spiders.cli.options import (
+    add_parser,
+    add_render_options,
+    add_setting_options,
+    scrapy_settings,
+)
 from htmlparse_spiders.extras import require_extra
 
 if TYPE_CHECKING:
@@ -14,7 +20,16 @@ def add_command(commands: "Commands") -> None:
     parser = add_parser(commands, "serve", "serve the two HTTP APIs and the console", run)
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
     parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+    parser.add_argument(
+        "--trust-proxy",
+        action="append",
+        default=[],
+        type=_network,
+        metavar="CIDR",
+        help="a reverse proxy whose X-Forwarded-For names the client, such as 127.0.0.1",
+    )
     add_setting_options(parser)
+    add_render_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -24,4 +39,15 @@ def run(options: argparse.Namespace) -> None:
 
     from htmlparse_spiders.server.serving import SETTINGS, serve
 
-    asyncio.run(serve(scrapy_settings(options, **SETTINGS), options.host, options.port))
+    # Only scrapy-playwright needs Twisted's reactor.
+    has_reactor = options.render != "never"
+    settings = scrapy_settings(options, TWISTED_REACTOR_ENABLED=has_reactor, **SETTINGS)
+    rendering = {"render": options.render, "wait_for": options.wait_for}
+    asyncio.run(serve(settings, options.host, options.port, options.trust_proxy, **rendering))
+
+
+def _network(text: str) -> str:
+    try:
+        return str(ip_network(text.strip(), strict=False))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected an address or a CIDR, not {text!r}") from None

@@ -3,15 +3,13 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib.resources import files
-from secrets import token_hex
-from time import time_ns
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from htmlparse_spiders import __version__
 from htmlparse_spiders.output.files import json_bytes
@@ -20,11 +18,16 @@ from htmlparse_spiders.server.endpoints import HTML_PARSER_PATHS, Endpoints
 from htmlparse_spiders.server.jobs import Jobs
 from htmlparse_spiders.server.openapi import openapi_document
 from htmlparse_spiders.server.refusals import Refusal
+from htmlparse_spiders.server.request_ids import with_request_ids
 from htmlparse_spiders.server.spider import ServerSpider
 
 _CONSOLE_FILES = {
     "/": ("console.html", "text/html"),
     "/console.js": ("console.js", "text/javascript"),
+    "/calling.js": ("calling.js", "text/javascript"),
+    "/curl.js": ("curl.js", "text/javascript"),
+    "/elements.js": ("elements.js", "text/javascript"),
+    "/result.js": ("result.js", "text/javascript"),
     "/console.css": ("console.css", "text/css"),
     "/style.css": ("style.css", "text/css"),
 }
@@ -63,7 +66,7 @@ def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs) -> ASGIApp:
         ),
     ]
     handlers = {HTTPException: _no_such_route, Exception: _our_fault}
-    return _with_request_ids(Starlette(routes=routes, exception_handlers=handlers))
+    return with_request_ids(Starlette(routes=routes, exception_handlers=handlers))
 
 
 def _fixed(path: str, content: bytes, kind: str) -> Route:
@@ -84,23 +87,3 @@ async def _no_such_route(request: Request, error: Exception) -> Response:
 async def _our_fault(request: Request, _: Exception) -> Response:
     """Starlette raises the error again afterwards, and so it is logged."""
     return refusal_response(request, Refusal("upstream_error", "The server failed; try again."))
-
-
-def _with_request_ids(app: ASGIApp) -> ASGIApp:
-    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
-        # In order of time, which keeps the usage log's index cheap to write.
-        request_id = f"req_{time_ns() // 1_000_000:011x}{token_hex(8)}"
-        scope.setdefault("state", {})["request_id"] = request_id
-
-        async def send_with_id(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                own = [
-                    (b"x-request-id", request_id.encode()),
-                    (b"x-content-type-options", b"nosniff"),
-                ]
-                message["headers"] = [*message["headers"], *own]
-            await send(message)
-
-        await app(scope, receive, send_with_id)
-
-    return wrapped

@@ -5,14 +5,14 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from ipaddress import ip_network
 from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.server.credits import Credits
 from htmlparse_spiders.server.keys import Key, Keys
 from htmlparse_spiders.server.refusals import Refusal
@@ -42,9 +42,8 @@ class Call:
 
 
 def refusal_response(request: Request, refusal: Refusal) -> Response:
-    is_parse = request.url.path in ("/parse", "/console")
-    body = refusal.for_parse() if is_parse else refusal.for_html_parser(request.state.request_id)
-    response = Response(json_bytes(body), refusal.status, media_type="application/json")
+    body = refusal.body(request.url.path, request.state.request_id)
+    response = Response(body, refusal.status, media_type="application/json")
     if refusal.retry_after is not None:
         response.headers["Retry-After"] = str(refusal.retry_after)
     return response
@@ -53,7 +52,7 @@ def refusal_response(request: Request, refusal: Refusal) -> Response:
 class Gate:
     def __init__(self, database: sqlite3.Connection, max_calls: int) -> None:
         self._keys, self._credits, self._usage = Keys(database), Credits(database), Usage(database)
-        self._calls, self._bad_keys = Throttle("calls"), Throttle("bad keys")
+        self._calls, self._bad_keys = Throttle("calls"), Throttle("bad keys from this address")
         self._free_places, self._free_bytes = max_calls, _MAX_BYTES_IN_HAND
         self._promised: Counter[str] = Counter()
 
@@ -65,11 +64,18 @@ class Gate:
             call = Call(self._key(request, scope), {})
             if scope not in call.key.scopes.split(","):
                 raise Refusal("forbidden_scope", f"The key does not have the scope {scope}.")
+            if request.scope["state"].get("is_overlong"):
+                advice = "send the parameters in a JSON body"
+                raise Refusal("invalid_request", f"The URL exceeds the 64 KiB size limit; {advice}")
             with self._place(call):
                 self._calls.count(call.key.id, call.key.rate)
-                query = dict(request.query_params) if scope == "html-parser" else {}
-                call.parameters = query | await self._json_body(request, call)
-                response = Response(await work(call), media_type="application/json")
+                if request.method == "HEAD":  # it would get no document, so none is made
+                    response = Response(media_type="application/json")
+                    del response.headers["Content-Length"]
+                else:
+                    query = dict(request.query_params) if scope == "html-parser" else {}
+                    call.parameters = query | await self._json_body(request, call)
+                    response = Response(await work(call), media_type="application/json")
         except Refusal as refusal:
             response = refusal_response(request, refusal)
         response.headers["X-Credits-Charged"] = str(call.charged if call else 0)
@@ -107,7 +113,7 @@ class Gate:
             text = request.headers.get("X-Api-Key", "")
         if key := self._keys.active(text.strip()):
             return key
-        self._bad_keys.count(request.client.host if request.client else "", _BAD_KEYS_A_MINUTE)
+        self._bad_keys.count(_client(request), _BAD_KEYS_A_MINUTE)
         raise Refusal("invalid_key", "X-Api-Key is missing, wrong, revoked or expired.")
 
     @contextmanager
@@ -146,6 +152,15 @@ class Gate:
         if not isinstance(value, dict):
             raise Refusal("invalid_request", "The body must be a JSON object")
         return value
+
+
+def _client(request: Request) -> str:
+    """Its address, or in IPv6 its /64, since one machine can take any address in that."""
+    address = request.client.host if request.client else ""
+    if ":" in address and "." not in address:
+        with suppress(ValueError):
+            return str(ip_network((address, 64), strict=False))
+    return address
 
 
 def _overloaded() -> Refusal:

@@ -8,6 +8,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.server.calls import Call, Gate
 from htmlparse_spiders.server.jobs import Jobs, job_failed
+from htmlparse_spiders.server.preview import link_preview
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.server.spider import ServerSpider
 
@@ -22,7 +23,7 @@ class Endpoints:
         self._spider, self._gate, self._jobs = spider, gate, jobs
 
     async def parse(self, call: Call) -> bytes:
-        page = _page_to_parse(call, ("parse",))
+        page = _page_to_parse(call, call.text("url"), ("parse",))
 
         async def work() -> bytes:
             with self._gate.paying(call):
@@ -54,17 +55,24 @@ class Endpoints:
 
     async def console(self, call: Call) -> bytes:
         """The whole record, since neither API says where a field came from."""
-        page = _page_to_parse(call, tuple(name for name in FORMATS if name != "html"))
+        typed = (call.text("url") or "").strip()
+        try:
+            url = typed and fetchable(typed).href
+        except PageError as error:
+            raise Refusal("job_failed", error.problem.message) from None
+        page = _page_to_parse(call, url, FORMATS)
+        if typed and page.html is None:
+            page.url = typed  # without a scheme, it is tried as a crawl would try it
         with self._gate.paying(call):
             record = await self._spider.record(page)
             if not record["parse"]["success"]:
                 raise Refusal("job_failed", record["error"]["message"])
-            return json_bytes(record)
+            return json_bytes(record | {"preview": link_preview(record)})
 
 
-def _page_to_parse(call: Call, formats: tuple[str, ...]) -> Page:
-    url, html, title, job_id = (call.text(name) for name in ("url", "html", "title", "jobId"))
-    url = url and url.strip()
+def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Page:
+    html, title, job_id = (call.text(name) for name in ("html", "title", "jobId"))
+    url = url.strip() if url else None
     if not (url or html):
         fault = "Either url or html must be provided"
     elif url and not _is_url(url):

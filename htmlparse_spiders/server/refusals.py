@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from htmlparse_spiders.output.files import json_bytes
+
 _PARSE_CODES = {
     "invalid_request": "INVALID_BODY",
     "job_failed": "VALIDATION_FAILED",
@@ -27,10 +29,15 @@ class Refusal(Exception):
         self.code, self.message, self.retry_after = code, message, retry_after
         self.status = STATUSES[code]
 
-    def for_html_parser(self, request_id: str) -> dict[str, Any]:
+    def body(self, path: str, request_id: str) -> bytes:
+        """In the shape of the API that `path` belongs to."""
+        is_parse = path in ("/parse", "/console")
+        return json_bytes(self._for_parse() if is_parse else self._for_html_parser(request_id))
+
+    def _for_html_parser(self, request_id: str) -> dict[str, Any]:
         return {"error": {"code": self.code, "message": self.message, "request_id": request_id}}
 
-    def for_parse(self) -> dict[str, Any]:
+    def _for_parse(self) -> dict[str, Any]:
         if self.code == "invalid_key":
             message = "Authentication failed for strategy: api-key"
             return {"success": False, "error": message, "code": "AUTHENTICATION_FAILED"}

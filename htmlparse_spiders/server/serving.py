@@ -9,6 +9,7 @@ import uvicorn
 from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
+from scrapy.utils.reactor import install_reactor
 
 from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
@@ -17,18 +18,19 @@ from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
 from htmlparse_spiders.server.jobs import Jobs
 from htmlparse_spiders.server.keys import Keys
+from htmlparse_spiders.server.protocol import Protocol
 from htmlparse_spiders.server.spider import ServerSpider
 from htmlparse_spiders.server.store import open_store
 from htmlparse_spiders.server.usage import Usage
 
 SETTINGS = {
-    "TWISTED_REACTOR_ENABLED": False,
     "SPIDER_MODULES": [],
     "ROBOTSTXT_OBEY": False,
     "RETRY_ENABLED": False,
     # One caller's page must not make another caller wait: not for its host, nor for a worker.
     "HTMLPARSE_MAX_RETRY_AFTER": 0,
     "CONCURRENT_REQUESTS": 0,
+    "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,  # it would take the 0 above, and wait for ever
     "SCRAPER_SLOT_MAX_ACTIVE_SIZE": sys.maxsize,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1_000_000,
     "HTMLPARSE_SPARE_WORKERS": 4,
@@ -37,15 +39,20 @@ _SECONDS_BETWEEN_PURGES = 60
 _SECONDS_TO_FINISH = 60
 
 
-async def serve(settings: Settings, host: str, port: int) -> None:
+async def serve(
+    settings: Settings, host: str, port: int, proxies: list[str], **spider_arguments: str | None
+) -> None:
+    """`proxies` are the networks whose X-Forwarded-For is believed."""
     configure_logging(settings)
     allow_more_open_files()
+    if settings.getbool("TWISTED_REACTOR_ENABLED"):
+        install_reactor(settings["TWISTED_REACTOR"])  # over this loop, which runs it
     database = open_store()
     listener = _listen(host, port)
     runner, ready = AsyncCrawlerRunner(settings), asyncio.Event()
     crawler = runner.create_crawler(ServerSpider)
     run_of(crawler).is_watched = True
-    crawl = runner.crawl(crawler, ready=ready)
+    crawl = runner.crawl(crawler, ready=ready, **spider_arguments)
     await asyncio.wait([crawl, asyncio.create_task(ready.wait())], return_when="FIRST_COMPLETED")
     if crawl.done():
         raise crawl.exception() or RunError(run_of(crawler).fault)
@@ -55,6 +62,10 @@ async def serve(settings: Settings, host: str, port: int) -> None:
     gate = Gate(database, crawler.settings.getint("HTMLPARSE_MAX_CALLS"))
     config = uvicorn.Config(
         build_app(crawler.spider, gate, jobs),
+        http=Protocol,
+        # uvicorn would believe loopback, where a proxy may only pass on what a client wrote.
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=proxies,
         lifespan="off",
         ws="none",
         log_config=None,

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -10,23 +10,22 @@ from scrapy.exceptions import DontCloseSpider
 from twisted.python.failure import Failure
 
 from htmlparse_spiders.crawl.ledger import page_finished
-from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
+from htmlparse_spiders.server.privacy import discreet
 from htmlparse_spiders.server.refusals import Refusal
+from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.spiders.base import RecordSpider
 
-# One answer for both, or a caller could learn which private names exist.
-_UNREACHABLE = Problem(
-    Code.BLOCKED_ADDRESS,
-    "The host has no public address. An operator can open a network with --allow-network.",
-)
 _SAMPLE = "<title>Ready</title><h1>Ready</h1><p>A first page, which loads the model."
 
 
 class ServerSpider(RecordSpider):
     name = "server"
+    components: ClassVar[Components] = {
+        "DOWNLOADER_MIDDLEWARES": {"htmlparse_spiders.server.privacy.DiscreetBrowserMiddleware": 30}
+    }
 
     def __init__(self, *, ready: asyncio.Event, **others: Any) -> None:
         super().__init__(**others)
@@ -61,8 +60,7 @@ class ServerSpider(RecordSpider):
 
     def failed(self, failure: Failure) -> Iterator[Page]:
         for page in super().failed(failure):
-            if page.error.code in (Code.BLOCKED_ADDRESS, Code.DNS):
-                page.error = _UNREACHABLE
+            page.error = discreet(page.error)
             yield page
 
     def closed(self, reason: str) -> None:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.api import Api
+from tests.support.browser import chromium, page  # noqa: F401
 
 
 @pytest.fixture(scope="session")

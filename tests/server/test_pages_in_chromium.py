@@ -3,71 +3,12 @@
 import json
 from html import escape
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from htmlparse_spiders import extract
-from tests.support.commands import ALLOW, ROOT, assert_fails, htmlparse, program, run
-from tests.support.servers import SENTENCES, article, reply
-
-ATTACK = """<img src=x onerror=window.ran=1><script>window.ran=1</script>'"$(false)"""
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        flags = ["--disable-background-networking"]
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
-        page = browser.new_page()
-        page.requested = []
-        page.on("request", lambda request: page.requested.append(request.url))
-        expect.set_options(timeout=30_000)
-        yield page
-        browser.close()
-
-
-def submit(page, key):
-    page.get_by_label("API key").fill(key)
-    page.get_by_role("button", name="Extract").click()
-
-
-def test_the_console_shows_a_fetched_page(api, key, site, page):
-    page.goto(api.url)
-    page.get_by_label("URL").fill(
-        site.add("/a", (ROOT / "examples/pages/tide-tables.html").read_text())
-    )
-    submit(page, "wrong")
-    expect(page.get_by_role("alert")).to_contain_text("API key is wrong")
-    submit(page, key)
-    expect(page.locator("article h1")).to_have_text("Harbour prints new tide tables")
-    expect(page.locator("article")).to_contain_text("two boats ran aground")
-    expect(page.locator("#card")).to_contain_text("Quayside Post")
-    expect(page.locator("#flags")).to_contain_text("Consumable")
-    expect(page.locator("#sources")).to_contain_text("2026-03-05T09:30:00+01:00")
-    for name, first_key in (("parse", "success"), ("html_parser", "title")):
-        page.get_by_role("button", name=name, exact=True).click()
-        assert next(iter(json.loads(page.locator("#code").inner_text()))) == first_key
-    assert all(url.startswith((api.url, site.url)) for url in page.requested)
-
-
-def test_pasted_html_stays_text_in_the_console_and_in_its_curl_command(api, key, page):
-    head = f'<meta property=og:description content="{escape(ATTACK)}">'
-    page.goto(api.url)
-    page.get_by_role("button", name="HTML", exact=True).click()
-    page.get_by_label("HTML").fill(article(escape(ATTACK), SENTENCES + ATTACK, head))
-    submit(page, key)
-    expect(page.locator("#card")).to_contain_text(ATTACK)
-    assert page.evaluate("window.ran") is None
-    assert page.locator("main script, main [onerror]").count() == 0
-
-    page.get_by_role("button", name="curl").click()
-    program("curl")
-    output = run(
-        "bash", "-c", page.locator("#code").inner_text(), env={"HTMLPARSE_KEY": key}
-    ).stdout
-    first, end = json.JSONDecoder().raw_decode(output)
-    assert first["success"]
-    assert json.loads(output[end:])["description"] == ATTACK
+from tests.support.browser import MARKUP as ATTACK
+from tests.support.commands import ALLOW, ROOT, assert_fails, htmlparse
+from tests.support.servers import article, reply
 
 
 def test_a_report_tells_of_a_crawl_and_contacts_nobody(site, page, tmp_path):

@@ -1,0 +1,203 @@
+"""The console, as a person uses it in Chromium."""
+
+import json
+import threading
+from html import escape
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.api import Api
+from tests.support.browser import MARKUP
+from tests.support.commands import ROOT, program, run
+from tests.support.nginx import BARE, nginx
+from tests.support.servers import SENTENCES, article, reply
+
+PICTURE = reply((ROOT / "examples/pages/harbour.jpg").read_bytes(), Content_Type="image/jpeg")
+
+
+@pytest.fixture
+def console(api, key, page):
+    page.goto(api.url)
+    page.get_by_label("API key").fill(key)
+    return page
+
+
+def extract(page):
+    page.get_by_role("button", name="Extract").click()
+    expect(page.get_by_role("button", name="Extract")).to_be_enabled()
+
+
+def fetch(page, url):
+    page.get_by_role("button", name="URL", exact=True).click()
+    page.get_by_label("URL").fill(url)
+    extract(page)
+
+
+def paste(page, html):
+    page.get_by_role("button", name="HTML", exact=True).click()
+    page.get_by_role("textbox", name="HTML").fill(html)
+    extract(page)
+
+
+def copied(page, label):
+    button = page.get_by_role("button", name=f"Copy {label}")
+    button.click()
+    expect(button).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def test_it_shows_a_fetched_page(api, console, site):
+    fetch(console, site.add("/a", (ROOT / "examples/pages/tide-tables.html").read_text()))
+    expect(console.locator("article h1")).to_have_text("Harbour prints new tide tables")
+    expect(console.locator("article")).to_contain_text("two boats ran aground")
+    expect(console.locator("#card")).to_contain_text("Quayside Post")
+    expect(console.locator("#flags")).to_contain_text("Consumable")
+    expect(console.locator("#sources")).to_contain_text("2026-03-05T09:30:00+01:00")
+    for name, first_key in (("parse", "success"), ("html_parser", "title")):
+        console.get_by_role("button", name=name, exact=True).click()
+        assert next(iter(json.loads(copied(console, name)))) == first_key
+    assert all(url.startswith((api.url, site.url)) for url in console.requested)
+
+
+def test_a_date_keeps_its_day_and_a_time_names_its_zone(console):
+    for written, shown in {
+        "2026-03-05T21:30:00-05:00": "March 5, 2026 at 9:30 PM UTC-05:00",
+        "2026-03-05T19:00:00-0500": "March 5, 2026 at 7:00 PM UTC-05:00",
+        "2026-03-05T02:10:00+05:30": "March 5, 2026 at 2:10 AM UTC+05:30",
+        "2026-03-06T02:30:00Z": "March 5, 2026 at 6:30 PM PST",
+        "March 5, 2026 9:30 PM EST": "March 5, 2026 at 6:30 PM PST",
+        "2026-03-05T02:30:00": "March 5, 2026 at 2:30 AM UTC",
+        "2026-03-05": "March 5, 2026",
+    }.items():
+        paste(console, article(head=f'<meta property=article:published_time content="{written}">'))
+        assert " ".join(console.locator("#byline").inner_text().split()).startswith(f"{shown} ·")
+
+
+@pytest.mark.parametrize("padding", [0, 700_000])
+def test_each_curl_command_runs_as_it_is_copied(console, key, padding, tmp_path):
+    program("curl")
+    head = f'<meta name=description content="{escape(MARKUP)}"><!-- {"x" * padding} -->'
+    paste(console, article("Tides é", head=head))
+    console.get_by_role("button", name="curl").click()
+    shown = console.locator("#code").inner_text()
+    assert len(shown) < 2500
+    assert key not in shown
+    if padding:
+        with console.expect_download() as saving:
+            console.get_by_role("link", name="Save").click()
+        saving.value.save_as(tmp_path / saving.value.suggested_filename)
+
+    def shell(*labels):
+        script = "\n".join(copied(console, label) for label in labels)
+        return run("bash", "-c", script, cwd=tmp_path, env={"no_proxy": "*"})
+
+    assert "HTMLPARSE_KEY: export it first" in shell("parse").stderr
+    parsed = json.loads(shell("Your key", "parse").stdout)
+    assert parsed["data"]["primaryContent"]["title"] == "Tides é"
+    assert json.loads(shell("Your key", "html-parser").stdout)["description"] == MARKUP
+
+
+def test_a_pasted_page_takes_nothing_from_the_page_before(console, site):
+    linked = article(body=f"{SENTENCES} See <a href=/about>the office</a>.")
+    link = console.locator("article a[href^=http]")
+    fetch(console, site.add("/old", linked))
+    credits = console.locator("#cost").inner_text()
+    paste(console, " \n")
+    expect(console.get_by_role("alert")).to_have_text("Paste a page's HTML first.")
+    assert (len(site.hits), console.locator("#cost").inner_text()) == (1, credits)
+
+    paste(console, linked)
+    assert link.count() == 0
+    console.get_by_label("Base for links").fill("example.com/news/")
+    extract(console)
+    expect(link).to_have_attribute("href", "https://example.com/about")
+    paste(console, linked + "<!-- another -->")
+    assert link.count() == 0
+
+
+def test_a_url_needs_no_scheme_and_its_curl_command_has_one(console, site):
+    fetch(console, f"127.0.0.1:{site.port}/page")
+    expect(console.locator("article h1")).to_have_text("Page /page")
+    console.get_by_role("button", name="curl").click()
+    assert f'"url":"{site.url}/page"' in copied(console, "parse")
+    fetch(console, "tide tables")
+    expect(console.get_by_role("alert")).to_have_text("'tide tables' is not a valid URL.")
+
+
+def test_the_link_preview_is_plain_text_and_follows_the_base(console, site):
+    declared = {
+        "title": "Fish &amp; chips &#8211; <b>cheap</b>",
+        "description": "&lt;p&gt;Ada&#8217;s&lt;/p&gt;<p>stall</p>",
+        "image": "card.jpg",
+        "site_name": "Q&amp;A",
+    }
+    head = "".join(f'<meta property=og:{k} content="{escape(v)}">' for k, v in declared.items())
+    picture = site.add("/static/card.jpg", PICTURE)
+    fetch(console, site.add("/news/a", article(head=f"<base href=/static/>{head}")))
+    lines = console.locator("#card").inner_text().splitlines()
+    assert lines == ["Q&A", "Fish & chips – cheap", "Ada’s stall"]
+    expect(console.locator("#card img")).to_have_attribute("src", picture)
+
+
+def test_a_pages_text_stays_text(api, console):
+    head = f'<base href=/><meta property=og:description content="{escape(MARKUP)}">'
+    paste(console, article(escape(MARKUP), SENTENCES + MARKUP, head))
+    expect(console.locator("#card")).to_contain_text("<script>window.ran=1</script>")
+    assert console.evaluate("window.ran") is None
+    assert console.locator("main script, main [onerror]").count() == 0
+
+
+def test_a_key_may_come_in_quotes_and_a_wrong_one_is_explained(console, key):
+    field = console.get_by_label("API key")
+    for typed, message in (("wrong", "API key is wrong"), (f"{key[:9]}…", "That is no API key")):
+        field.fill(typed)
+        paste(console, article())
+        expect(console.get_by_role("alert")).to_contain_text(message)
+        expect(field).to_be_focused()
+    field.fill(f" “{key}”\u200b")
+    extract(console)
+    expect(console.locator("article h1")).to_have_text("New tide tables")
+    expect(console.get_by_role("alert")).to_be_empty()
+
+
+def test_a_proxys_error_page_and_a_stopped_server_are_explained(page, tmp_path):
+    alert, api = page.get_by_role("alert"), Api(tmp_path)
+    with nginx(tmp_path, api.url, f"client_max_body_size 1k; {BARE}") as proxy:
+        with api:
+            page.goto(proxy)
+            page.get_by_label("API key").fill(api.new_key())
+            paste(page, article(body=SENTENCES * 9))
+            expect(alert).to_contain_text("HTTP 413. Raise its limit")
+        paste(page, article())
+        expect(alert).to_contain_text("A proxy answered in the server's place, with HTTP 502")
+    extract(page)
+    expect(alert).to_contain_text("The server did not answer")
+
+
+def test_on_a_phone_the_verdict_comes_first_and_nothing_overflows(console, site):
+    console.set_viewport_size({"width": 360, "height": 740})
+    fetch(console, site.add("/long", article(body="</p><p>".join([SENTENCES] * 30))))
+    expect(console.locator("#reason")).to_be_in_viewport()
+    for tab in ("Reading view", "parse", "curl"):
+        console.get_by_role("button", name=tab, exact=True).click()
+        assert console.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_slow_fetch_marks_the_old_result_keeps_the_focus_and_is_announced(console, site):
+    release = threading.Event()
+    slow = site.add("/slow", lambda handler: (release.wait(60), handler.answer(article("Slow"))))
+    fetch(console, f"{site.url}/first")
+    button, result = console.get_by_role("button", name="Extract"), console.locator("#result")
+    console.get_by_label("URL").fill(slow)
+    button.focus()
+    console.keyboard.press("Enter")
+    console.keyboard.press("Enter")
+    expect(console.get_by_role("status")).to_have_text(f"Fetching {slow}…")
+    expect(result).to_have_attribute("aria-busy", "true")
+    expect(result).not_to_have_css("opacity", "1")
+    release.set()
+    expect(console.get_by_role("status")).to_contain_text("Done. Consumable. The page holds")
+    expect(result).to_have_css("opacity", "1")
+    expect(button).to_be_focused()
+    assert len(site.hits_on("/slow")) == 1
