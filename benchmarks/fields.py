@@ -99,7 +99,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     score = scorer(options.corpora)
-    corpora = load_corpora(options.corpora)
+    corpora = load_corpora(options.corpora, with_manuals=True)
     rankers = HeldOutRankers([page for pages in corpora.values() for page in pages])
     for corpus, pages in corpora.items():
         answers = defaultdict(list)

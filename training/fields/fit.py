@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from training.fields.contests import Contest
 
-HIDDEN, MEMBERS, STEPS = 16, 4, 120
+HIDDEN, MEMBERS, STEPS = 16, 6, 120
 RATE, DECAY, DROPOUT = 0.02, 1e-3, 0.1
 _RAREST = 8
 

@@ -103,7 +103,11 @@ def _by_lines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
 
 def _is_other_by(page: ParsedPage, name: str, facts: list[str], is_far: bool) -> bool:
     """Whether a line is "By Monday Harbour Street was empty.", or "By Region" further down."""
-    if "opens_the_line" not in facts or "is_a_phrase" in facts or "linked" in facts:
+    if "is_a_phrase" in facts or "linked" in facts:
+        return False
+    if name.islower() and (" " in name or "in_a_sentence" in facts):
+        return True
+    if "opens_the_line" not in facts:
         return False
     if "in_a_sentence" in facts:
         return not is_person(page.phrases, name)
@@ -114,12 +118,16 @@ def _up_to_next_part(page: ParsedPage, element: Element, rest: str) -> str:
     """`rest`, cut where markup starts something new straight after a name, or with the next."""
     texts = texts_of(element, 20)
     for number, text in enumerate(texts):
-        after = rest[len(text) :].lstrip()
-        if len(text) > 2 and rest.startswith(text) and (after[:1].isupper() or after[:1] == "@"):
-            if page.phrases.starts("and", after):
-                break
+        start = rest.find(text) if len(text) > 2 else -1
+        end = start + len(text)
+        after = rest[end:].lstrip()
+        if start < 0 or not (after[:1].isupper() or after[:1] == "@"):
+            continue
+        if page.phrases.starts("and", after):
+            break
+        if not start or is_person(page.phrases, text):
             others = takewhile(lambda name: is_person(page.phrases, name), texts[number + 1 :])
-            return "\n".join((text, *others))
+            return "\n".join((rest[:end], *others))
     return rest
 
 

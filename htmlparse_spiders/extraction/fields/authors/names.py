@@ -141,7 +141,7 @@ def _without_labels(page: ParsedPage, line: str) -> str:
     line = collapse(_BRACKETS.sub("", _ADDRESS.sub("", line))).strip(_EDGES)
     if role := phrases.starts("other_role", line):
         rest = line[role.end() :].lstrip()
-        if rest.startswith((":", "：")) or phrases.search("by", rest[:16]):
+        if rest.startswith((":", "：")) or rest[:1].islower() or phrases.search("by", rest[:16]):
             return ""
     for _ in range(2):
         if not (by := phrases.starts("by", line)):
