@@ -12,7 +12,10 @@ def with_shared_urls(pages: Iterable[Page]) -> Iterator[list[Page]]:
     groups: dict[object, list[Page]] = {}
     try:
         for page in pages:
-            is_fetched = not (page.error or page.path or page.is_stored) and page.html is None
+            if page.is_stored:  # waiting would only hold its markup in memory
+                yield [page]
+                continue
+            is_fetched = not (page.error or page.path) and page.html is None
             key = page.url if is_fetched else id(page)
             groups.setdefault(key, []).append(page)
             if len(groups[key]) == _ROWS_AT_ONCE:

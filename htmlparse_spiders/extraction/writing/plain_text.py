@@ -1,6 +1,7 @@
 """The body as plain text, and its length in words."""
 
 import re
+from itertools import filterfalse
 
 from htmlparse_spiders.extraction.page.tree import unescape
 
@@ -16,7 +17,8 @@ _UNSPACED = (
     ("\u0f00-\u0fff\u1000-\u109f\u1780-\u17ff", 5.0),  # Tibetan, Burmese, Khmer
 )
 _RUNS = [(re.compile(f"[{letters}]+"), length) for letters, length in _UNSPACED]
-_WORD = re.compile(r"\w\S*")
+_MAY_BE_UNSPACED = re.compile("[\u0e00-\u17ff\u3041-\U0003ffff]")
+_LETTER = re.compile(r"\w")
 
 
 def plain_text(simplified_html: str) -> str:
@@ -47,9 +49,11 @@ def count_words(text: str) -> int:
     (4, 4)
     """
     estimate = 0.0
-    if not text.isascii():
+    if not text.isascii() and _MAY_BE_UNSPACED.search(text):
         for run, word_length in _RUNS:
             rest, runs = run.subn(" ", text)
             estimate += max(runs / 2, (len(text) - len(rest) + runs) / word_length)
             text = rest
-    return len(_WORD.findall(text)) + (max(1, round(estimate)) if estimate else 0)
+    words = text.split()
+    marks = list(filterfalse(_LETTER.search, filterfalse(str.isalnum, words)))
+    return len(words) - len(marks) + (max(1, round(estimate)) if estimate else 0)
