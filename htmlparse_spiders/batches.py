@@ -34,7 +34,6 @@ from htmlparse_spiders.output.columns import (
 from htmlparse_spiders.settings.defaults import OWN_SETTINGS
 from htmlparse_spiders.workers.lone import load_apart
 
-_PLACE = "the row"
 _ROWS_AT_ONCE = 256
 _BYTES_IN_A_BATCH = 16 * 1024 * 1024
 _ANSWER_COLUMNS = {
@@ -148,9 +147,7 @@ def _column(cells: Any) -> Any:
 
 def _page(row: dict[str, Any], url_column: str) -> Page:
     name = next((name for name in row if plain_name(name) == plain_name(url_column)), "")
-    page = page_from_row(row.pop(name, None), row, _PLACE, needs_html=True)
-    if page.job_id == _PLACE:  # a row's place tells nothing outside its batch
-        page.job_id = None
+    page = page_from_row(row.pop(name, None), row, "the row", in_batch=True)
     if page.error and page.error.code is not Code.HTTP_STATUS:
         page.html = None
     return page

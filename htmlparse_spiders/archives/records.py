@@ -95,7 +95,7 @@ class _Reader:
 
     def _next(self, records: Iterator[Any]) -> WarcRecord | None:
         """None at the end, or at damage."""
-        with suppress(OSError, ValueError, KeyError, StopIteration):
+        with suppress(OSError, ValueError, OverflowError, KeyError, StopIteration):
             source = next(records)
             headers = {name.lower(): value for name, value in source.headers.items()}
             if len(source.headers.get_multiple("WARC-Type")) > 1:  # cut, and joined to the next

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 from htmlparse_spiders.errors import Code, Problem
+from htmlparse_spiders.fetching.urls import looks_like_url
 from htmlparse_spiders.inputs.stored_rows import is_our_row, page_from_our_row
 from htmlparse_spiders.items import Page
 
@@ -21,28 +23,31 @@ def plain_name(column: str) -> str:
 
 
 def page_from_row(
-    url: object, columns: Mapping[str, Any], place: str, *, needs_html: bool = False
+    url: object, columns: Mapping[str, Any], place: str, *, in_batch: bool = False
 ) -> Page:
-    """`columns` are the row's other cells. A bad row is a page with an error."""
+    """`columns` are the row's other cells. A bad row is a page with an error.
+
+    A row `in_batch` is never fetched, and needs no id to keep it apart from the others.
+    """
     rest = dict(columns)
     listed = "" if url is None else str(url).strip().strip("\ufeff\u200b")
     if rest and is_our_row(rest):
-        return page_from_our_row(listed or None, rest, may_fetch=not needs_html)
+        return page_from_our_row(listed or None, rest, may_fetch=not in_batch)
     page = Page(url=listed, columns=rest)
     html = None
     if rest:
-        html = _pop(rest, "html")
+        html = _take_html(rest)
         page.job_id = _take(rest, "jobid") or _take(rest, "id")
         page.title_hint = _take(rest, "title")
         page.base_url = _take(rest, "baseurl")
     if isinstance(html, str | bytes) and html and not html.isspace():
         page.url, page.html, page.is_stored = listed or None, html, True
-    if not listed:
-        # Rows without a URL are still distinct inputs.
-        page.job_id = page.job_id or place
-    if needs_html and page.html is None:
+    elif in_batch:
         page.url, page.error = listed or None, Problem(Code.NOT_HTML, "The row has no html.")
         return page
+    if not (listed or page.job_id or in_batch):
+        # Rows without a URL are still distinct inputs, even in two files of one name.
+        page.job_id = f"{place} ({html_digest(page.html)[:8]})" if page.html else place
     if not isinstance(html, str | bytes | None):
         fault = "has an html value that is not text"
     elif not listed and page.html is None:
@@ -60,11 +65,20 @@ def page_from_row(
     return page
 
 
+def html_digest(html: str | bytes) -> str:
+    """Stores hold the ids made from this, so the recipe must not change."""
+    return sha256(html if isinstance(html, bytes) else html.encode(errors="replace")).hexdigest()
+
+
+def _take_html(columns: dict[str, Any]) -> Any:
+    """A column of that name may also hold the address of an HTML version."""
+    key = next((key for key in columns if plain_name(key) == "html"), None)
+    cell = None if key is None else columns[key]
+    is_address = isinstance(cell, str) and "<" not in cell and looks_like_url(cell)
+    return None if key is None or is_address else columns.pop(key)
+
+
 def _take(columns: dict[str, Any], name: str) -> str | None:
-    value = _pop(columns, name)
-    return None if value is None else str(value).strip() or None
-
-
-def _pop(columns: dict[str, Any], name: str) -> Any:
     key = next((key for key in columns if plain_name(key) == name), None)
-    return None if key is None else columns.pop(key)
+    value = None if key is None else columns.pop(key)
+    return None if value is None else str(value).strip() or None

@@ -100,7 +100,7 @@ def choose_url_column(
     # Beside URLs that are written out, linked words are a label too.
     by_content = [n for n in filled if n not in linked] or filled
     fitting = named if url_column else [n for n in named if n in filled] or by_content or named
-    if names_html(names):
+    if names_html(label for n, label in enumerate(labels) if n not in with_urls):
         # Any other would be a guess at what the page's links resolve against.
         fitting = [n for n in fitting if n in named or "url" in plain_name(labels[n])] or named
         if not (fitting := [n for n in fitting if plain_name(labels[n]) == "url"] or fitting):

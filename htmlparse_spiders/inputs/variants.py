@@ -1,10 +1,11 @@
 """Keeping apart rows that have one URL and no id, but differ in their other columns."""
 
 import json
-from hashlib import blake2b, sha256
+from hashlib import blake2b
 from uuid import UUID
 
 from htmlparse_spiders.database import scratch_database
+from htmlparse_spiders.inputs.rows import html_digest
 from htmlparse_spiders.items import Page
 
 
@@ -31,9 +32,8 @@ class Variants:
 def _digest(page: Page) -> bytes | None:
     """Stores hold the ids made from this, so the recipe must not change. None for a bare URL."""
     filled = {name: value for name, value in page.columns.items() if value not in ("", None)}
-    if html := page.html:
-        markup = html if isinstance(html, bytes) else html.encode(errors="replace")
-        filled["html"] = sha256(markup).hexdigest()
+    if page.html:
+        filled["html"] = html_digest(page.html)
     if not (filled or page.title_hint or page.base_url):
         return None
     row = [page.url, page.title_hint, page.base_url, filled]

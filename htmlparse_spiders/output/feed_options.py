@@ -22,7 +22,8 @@ def feed(output: str, exporters: Collection[str], **options: Any) -> dict[str, d
         if uri.lower().endswith(".gz"):
             raise RunError(f"{output}: Parquet is compressed already, so leave out the .gz")
     if uri == "-":
-        return {"stdout:": {"format": name or "jsonl", **options}}
+        # They tell what to do with a WARC file. Scrapy would warn of an `overwrite` that is false.
+        return {"stdout:": {"format": name or "jsonl"} | {k: v for k, v in options.items() if v}}
     if name not in formats:
         raise RunError(
             f"cannot tell the format of {output}: end its name in .jsonl, .json, .csv or .xml, "

@@ -47,9 +47,11 @@ def _with_free_output(options: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "://" in options["output"]:
         return options
     for number in count(1):
-        output = _ENDING.sub(rf"-{number}\g<0>" if number > 1 else r"\g<0>", options["output"], 1)
+        ending = rf"-{number}\g<0>" if number > 1 else r"\g<0>"
+        names = {k: _ENDING.sub(ending, options[k], 1) for k in ("output", "warc") if k in options}
+        output = names["output"]
         note = folder / f"{output}.summary.json"
-        chosen = {"summary": str(note)} | options | {"output": output}
+        chosen = {"summary": str(note)} | options | names
         if not (folder / output).exists() or options.get("overwrite") or options.get("resume"):
             break
         if _can_go_on(options, output) and _is_unfinished(folder / output):

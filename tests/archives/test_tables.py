@@ -80,6 +80,24 @@ def test_a_table_of_markup_needs_no_urls(tmp_path, kind, others):
     ]
 
 
+def test_rows_in_two_files_of_one_name_are_distinct(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        write_table(tmp_path / name / "pages.csv", [{"html": f"<p>{name}"}])
+    records, _ = extracted("a/pages.csv", "b/pages.csv", "--formats=html", cwd=tmp_path)
+    assert sorted(each["html"] for each in records) == ["<p>a", "<p>b"]
+
+
+def test_an_html_column_of_addresses_is_no_markup(site, tmp_path):
+    write_table(tmp_path / "a.csv", [{"HTML": f"{site.url}/a", "year": "2024"}])
+    write_table(tmp_path / "b.csv", [{"url": f"{site.url}/b", "html": "https://example.com/b"}])
+    records, _ = extracted("a.csv", "b.csv", *ALLOW, cwd=tmp_path)
+    assert {content(each)["title"]: each["input"] for each in records} == {
+        "Page /a": {"year": "2024"},
+        "Page /b": {"html": "https://example.com/b"},
+    }
+
+
 def test_parquet_serves_as_a_list_whatever_its_types(site, tmp_path):
     frame = pd.DataFrame(
         {

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 
 import pandas as pd
@@ -12,6 +13,7 @@ import pytest
 
 from htmlparse_spiders import extract_batch, parquet_schema, read_warc
 from htmlparse_spiders.formats import FORMATS
+from tests.support.commands import run
 from tests.support.servers import article, wait_until
 from tests.support.warcs import extracted, write_mixed
 
@@ -58,6 +60,13 @@ def test_a_rows_other_columns_and_the_options_count():
     assert extract_batch(batch.slice(0, 0)).schema == parquet_schema()
     with pytest.raises(ValueError, match="no html column; it has id, link"):
         extract_batch(batch.drop_columns("html"))
+
+
+def test_without_the_extra_the_import_says_how_to_install_it():
+    script = (
+        "import sys; sys.modules['pyarrow'] = None; from htmlparse_spiders import extract_batch"
+    )
+    assert "pip install -e '.[parquet]'" in run(sys.executable, "-c", script).stderr
 
 
 def test_a_bad_page_is_an_error_in_its_row(site):
