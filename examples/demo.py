@@ -9,12 +9,21 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from htmlparse_spiders.platforms import USE_WSL, is_unix
+
 EXAMPLES = Path(__file__).resolve().parent
 PAGES = ("tide-tables.html", "members-only.html", "missing.html")
 
 
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object) -> None:
+        pass
+
+
 def main() -> None:
-    handler = partial(SimpleHTTPRequestHandler, directory=str(EXAMPLES / "pages"))
+    if not is_unix():
+        sys.exit(f"error: {USE_WSL}")
+    handler = partial(QuietHandler, directory=str(EXAMPLES / "pages"))
     server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     output = Path("out.jsonl").resolve()

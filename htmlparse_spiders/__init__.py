@@ -6,7 +6,14 @@
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
+
+from htmlparse_spiders import platforms
+
+# Git on Windows checks the package's links out as text files, and then no part of it can load.
+if not platforms.is_unix() and not find_spec(f"{__name__}.items"):
+    raise SystemExit(f"error: {platforms.USE_WSL}")
 
 __version__ = "0.1.0"
 # Without the names that need an extra, so that `import *` works in any installation.
@@ -54,7 +61,11 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        try:
+            return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        except ImportError:
+            platforms.require_unix()
+            raise
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -2,7 +2,9 @@
 
 import os
 import ssl
+from pathlib import Path
 
+import certifi
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import RunError
@@ -21,6 +23,8 @@ def tls_context(settings: BaseSettings) -> ssl.SSLContext:
     context.set_alpn_protocols(["http/1.1"])
     if settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
         context.load_default_certs()
+        if not _has_authorities(context):  # as in python.org's build for macOS
+            context.load_verify_locations(certifi.where())
     else:
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
@@ -33,6 +37,14 @@ def tls_context(settings: BaseSettings) -> ssl.SSLContext:
     if key_log := os.environ.get("SSLKEYLOGFILE"):
         context.keylog_filename = key_log
     return context
+
+
+def _has_authorities(context: ssl.SSLContext) -> bool:
+    """Whether the user or the system names any. Those in a folder are loaded only when needed."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return True
+    folder = ssl.get_default_verify_paths().capath
+    return bool(context.cert_store_stats()["x509"] or (folder and any(Path(folder).glob("*.0"))))
 
 
 def _version(settings: BaseSettings, name: str) -> ssl.TLSVersion | None:
