@@ -16,7 +16,7 @@ from htmlparse_spiders.spiders.pages import PagesSpider
 from tests.support.api import Api
 from tests.support.commands import ROOT, program, run, start
 from tests.support.redis import RedisServer
-from tests.support.servers import reply
+from tests.support.servers import SENTENCES, article, reply
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -29,7 +29,7 @@ def examples(page):
     return [
         (language, name, text)
         for language, name, text in BLOCK.findall(page.read_text())
-        if name or (language in ("sh", "python") and not RUN_ELSEWHERE.search(text))
+        if name or (language in ("sh", "python", "output") and not RUN_ELSEWHERE.search(text))
     ]
 
 
@@ -38,20 +38,26 @@ def test_the_examples_run(page, site, tmp_path):
     story = site.add("/news/tide-tables", (ROOT / "examples/pages/tide-tables.html").read_text())
     site.add("/sitemap.xml", reply(f"<urlset><url><loc>{story}</loc></url></urlset>"))
     site.add("/feed.xml", reply(f"<rss><channel><item><link>{story}</link></item></channel></rss>"))
+    site.add("/news/no-such-story", reply("", 404))
+    site.add("/manual/", article("Pilot's manual", f"{SENTENCES} <a href=bank>Read on</a>."))
+    site.add("/manual/bank", article("Crossing the bank"))
     (tmp_path / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text())
     (tmp_path / "urls.txt").write_text(story)
     env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "no_proxy": "*"}
     swaps = {"https://example.com": site.url, '["example.com"]': '["127.0.0.1"]'}
-    swaps["[defaults]"] = '[defaults]\nallow_network = "127.0.0.1"'
+    swaps["[jobs.news]"] = '[jobs.news]\nallow_network = "127.0.0.1"'
     # The examples' own choice of network would replace this one.
     swaps["10.20.0.0/16"] = "127.0.0.1"
 
+    printed = ""
     with ExitStack() as stack:
         for language, name, text in examples(page):
             for old, new in swaps.items():
                 text = text.replace(old, new)
             if name:
                 (tmp_path / name).write_text(text)
+            elif language == "output":  # of the example before it; pages finish in any order
+                assert sorted(printed.splitlines()) == sorted(text.splitlines())
             elif text.startswith("htmlparse serve"):
                 api = stack.enter_context(Api(tmp_path, *text.split()[2:], "--port", 0))
                 env |= api.env
@@ -66,11 +72,12 @@ def test_the_examples_run(page, site, tmp_path):
                     env |= stack.enter_context(RedisServer(tmp_path)).env
                 if "--render" in text:
                     program("chromium")
-                env |= _run_example(language, text, tmp_path, env)
+                printed = _run_example(language, text, tmp_path, env)
+                env |= dict(re.findall(r"^([A-Z_]+)=(.*)$", printed, re.MULTILINE))
 
 
 def _run_example(language, text, folder, env):
-    """Gives the variables that it exports."""
+    """Gives what it prints, and then the variables that it exports."""
     if language == "python":
         text = re.sub(r"(\ba?crawl\(.*)\):", r"\1, allow_network='127.0.0.1'):", text)
         command = (sys.executable, "-c", text)
@@ -81,7 +88,7 @@ def _run_example(language, text, folder, env):
     result = run(*command, cwd=folder, env=env)
     assert result.returncode == 0, text + result.stderr
     assert "ERROR" not in result.stderr
-    return dict(re.findall(r"^([A-Z_]+)=(.*)$", result.stdout, re.MULTILINE))
+    return result.stdout
 
 
 def table(name, heading):
