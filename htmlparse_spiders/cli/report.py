@@ -1,9 +1,13 @@
 """`htmlparse report`."""
 
 import argparse
+import os
+import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from htmlparse_spiders.cli.options import add_parser
 from htmlparse_spiders.errors import RunError, UsageError
@@ -11,29 +15,63 @@ from htmlparse_spiders.errors import RunError, UsageError
 if TYPE_CHECKING:
     from htmlparse_spiders.cli.options import Commands
 
+# They would end the line, or act on a terminal.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
 
 def add_command(commands: "Commands") -> None:
-    parser = add_parser(commands, "report", "write one self-contained page about a crawl", run)
-    parser.add_argument("records", type=Path, metavar="FILE", help=".jsonl or .json, also gzipped")
-    parser.add_argument("-o", "--output", type=Path, help="default: out.report.html, for out.jsonl")
+    summary = "write one page on what to fix in a crawl, or list its URLs by outcome"
+    add = add_parser(commands, "report", summary, run).add_argument
+    add("records", type=Path, metavar="FILE", help=".jsonl or .json, also gzipped")
+    add("-o", "--output", type=Path, help="default: out.report.html, for out.jsonl")
+    add(
+        "--summary",
+        type=Path,
+        metavar="FILE",
+        help="the run's summary, for the limits reached (default: out.jsonl.summary.json)",
+    )
+    add(
+        "--urls",
+        action="append",
+        metavar="OUTCOME",
+        help="in place of the page, print the URLs with this outcome, such as failed, timeout, "
+        "http_404, script_shell or changed; repeat the option, or use commas",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
-    from htmlparse_spiders.output.files import write_atomically
-    from htmlparse_spiders.report.page import report_page
-    from htmlparse_spiders.report.tally import tally_file
+    from htmlparse_spiders.report.findings import Findings
+    from htmlparse_spiders.report.page import Report
 
     source = options.records
-    tally = tally_file(source)
+    findings = Findings(source)
+    if options.urls:
+        sources = findings.sources(map(str.strip, ",".join(options.urls).lower().split(",")))
+        lines = (_CONTROLS.sub(lambda found: quote(found[0]), each) + "\n" for each in sources)
+        if findings.skipped_lines:
+            print(f"warning: unreadable lines left out: {findings.skipped_lines}", file=sys.stderr)
+        _write(lines, options.output or Path("-"), source)
+        return
+    beside = Path(f"{source}.summary.json")
+    summary = options.summary or (beside if beside.exists() else None)
     output = options.output or Path(str(source).removesuffix(".gz")).with_suffix(".report.html")
+    _write([Report(findings, source, summary).html()], output, source)
+
+
+def _write(texts: Iterable[str], output: Path, source: Path) -> None:
     if output.resolve() == source.resolve():
         raise UsageError(f"{output} is both the input and the output")
-    page = report_page(tally, source.name).encode(errors="replace")
+    chunks = (text.encode(errors="replace") for text in texts)
     try:
         if str(output) == "-":
-            sys.stdout.buffer.write(page)
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.flush()
         else:
-            write_atomically(output, page)
+            output.parent.mkdir(parents=True, exist_ok=True)
+            with output.open("wb") as file:
+                file.writelines(chunks)
             print(output)
+    except BrokenPipeError:  # `head` has enough; Python would complain again at its last flush
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         raise RunError(f"cannot write {output}: {error.strerror}") from None
