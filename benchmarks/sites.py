@@ -25,7 +25,11 @@ def manual() -> None:
     """A crawl with a kill on the way, beside wget's; then an edit, an addition and a deletion."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        site = shutil.copytree(MANUAL, folder / "site", ignore_dangling_symlinks=True)
+        # Unlike most servers, ours would answer the broken link to changelog.html with its .gz.
+        left_out = shutil.ignore_patterns("*.gz")
+        site = shutil.copytree(
+            MANUAL, folder / "site", ignore=left_out, ignore_dangling_symlinks=True
+        )
         with hosting(web.static("/", site)) as sites:
             root = f"{sites.roots[0]}/"
             start = [f"{root}index.html"]
@@ -42,7 +46,9 @@ def manual() -> None:
             print(f"  only ours: {sorted(ours.keys() - theirs)}")
             print(f"  only wget's: {sorted(theirs - ours.keys())}")
             for record in (each for each in records if each["error"]):
-                print(f"  broken: {record['url']}, on {record['origin']['from']}")
+                print(
+                    f"  {record['error']['code']}: {record['url']}, on {record['origin']['from']}"
+                )
 
             edited, link = site / "library/json.html", '<a href="added.html">A new page</a>. '
             edited.write_text(edited.read_text().replace("exposes an API", f"{link}exposes an API"))
