@@ -51,6 +51,16 @@ def drop_clutter(
     _drop_last_heading(features, kept)
 
 
+def in_named_links(features: Features, concepts: str) -> Array:
+    """Which blocks are in a group that is mostly links, and has a name of one of these concepts."""
+    groups, size = features.groups, features.size
+    is_named = features.names.unit_concepts[2 * len(size) :] & concept_bits(concepts) > 0
+    is_links = groups.sums(size * features.link_share) > 0.6 * groups.sums(size)
+    is_apart = (groups.first > features.headline) | (groups.stop <= features.headline)
+    found: Array = groups.inherited((is_named & is_links & is_apart) * 1.0)[groups.of_block] > 0
+    return found
+
+
 def _named_notices(outline: Outline, features: Features) -> list[slice]:
     """The blocks of each element named as a cookie notice, unless the page's h1 is among them."""
     groups = features.groups

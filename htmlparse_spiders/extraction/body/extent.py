@@ -5,6 +5,7 @@ The network doubts what it has not seen before, and the next page may be of any 
 
 import numpy as np
 
+from htmlparse_spiders.extraction.body.clutter import in_named_links
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import Outline
@@ -37,7 +38,7 @@ def fill_extent(
     is_between = np.zeros(count, bool)
     is_between[max(numbers[0], groups.first[core]) : min(numbers[-1], groups.stop[core])] = True
     if page_type == "documentation":
-        _keep_manual(outline, features, kept, is_between)
+        _keep_manual(outline, features, kept)
     if page_type != "forum":
         is_plain = is_free & ~is_named[:count] & ~features.says(*_CLUTTER_WORDS.split())
         kept |= is_between & is_plain & (features.link_share <= 0.5) & (chances > _LEAST_CHANCE)
@@ -45,18 +46,19 @@ def fill_extent(
     kept |= is_between & is_free & features.has_tag("pre")
 
 
-def _keep_manual(outline: Outline, features: Features, kept: Array, is_between: Array) -> None:
-    """Keep a manual's code and signatures, and all that it has between them but lists of links.
+def _keep_manual(outline: Outline, features: Features, kept: Array) -> None:
+    """Keep a manual's code and signatures, and all that lies between its blocks but contents.
 
-    Names count for nothing here: a section on "Comments" or "Navigation" has them as its id.
+    Names alone count for nothing here: a section on "Comments" or "Navigation" has them as its id.
     """
-    groups, is_shown = features.groups, features.is_veiled == 0
-    held, held_links = groups.sums(
-        np.array([features.size, features.size * features.link_share]).T
-    ).T
-    is_links = (features.link_share > 0.5) | (2 * held_links > held)[groups.of_block]
-    is_control = features.has_tag("button", "form") | features.has_tag("button", inside=True)
-    kept |= is_shown & (features.has_tag("pre") | is_between & ~is_links & ~is_control)
+    numbers, is_shown = kept.nonzero()[0], features.is_veiled == 0
+    is_chrome = in_named_links(features, "navigation contents side")
+    is_chrome |= features.has_tag("button", "form") | features.has_tag("button", inside=True)
+    # A list of links that has no such name may still be the page's own contents.
+    is_chrome |= features.has_tag("li", "dt") & (features.link_share > 0.8)
+    between = slice(numbers[0], numbers[-1])
+    kept[between] |= (is_shown & ~is_chrome)[between]
+    kept |= is_shown & features.has_tag("pre")
     tags, classes = outline.tags, outline.classes
     for number in (~kept & is_shown & ~features.has_tag("li")).nonzero()[0].tolist():
         block = outline.blocks[number]

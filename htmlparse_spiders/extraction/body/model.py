@@ -14,8 +14,9 @@ from htmlparse_spiders.extraction.body.word_scores import leanings_of
 from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = files(__package__) / "model.npz"
-# A network is too sure of itself on hosts that it never saw.
-_TEMPERATURE = 1.4
+# A network is too sure of itself on hosts that it never saw, and more so on shops and indexes.
+_TEMPERATURES = {"article": 1.4, "documentation": 1.4, "forum": 1.4}
+_OTHER_TEMPERATURE = 1.65
 
 
 class Judgement(NamedTuple):
@@ -40,8 +41,9 @@ class Model:
         types = type_chances(overview_of(features, rows), self._type_weights)
         inputs = inputs_of(features, leanings_of(features, rows, types, self._leanings), types)
         logits = run(self._network, inputs)[-1][:, 0]
-        chances = 0.5 + 0.5 * np.tanh(logits / (2 * _TEMPERATURE))
-        return Judgement(chances, PAGE_TYPES[types.argmax()])
+        page_type = PAGE_TYPES[types.argmax()]
+        temperature = _TEMPERATURES.get(page_type, _OTHER_TEMPERATURE)
+        return Judgement(0.5 + 0.5 * np.tanh(logits / (2 * temperature)), page_type)
 
 
 @cache

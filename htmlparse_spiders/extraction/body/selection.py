@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.clutter import drop_clutter, foreign_parts
+from htmlparse_spiders.extraction.body.clutter import drop_clutter, foreign_parts, in_named_links
 from htmlparse_spiders.extraction.body.copies import drop_layout_copies
 from htmlparse_spiders.extraction.body.extent import fill_extent
 from htmlparse_spiders.extraction.body.features import TAGS, Features
@@ -12,8 +12,14 @@ from htmlparse_spiders.extraction.body.repairs import repair
 from htmlparse_spiders.extraction.body.words import Array
 
 _LEAST_CHANCE = 0.03
-# A whole body is worth this much F1, and half as much when this share of it is likely missing.
-_WORTH_OF_WHOLE, _SMALL_LOSS = 0.2, 0.02
+# How much F1 a whole body is worth. What a forum's model doubts is mostly names and signatures.
+_WORTH_OF_WHOLE, _WORTH_ON_FORUMS = 0.2, 0.1
+# With this share likely missing, it is worth half as much.
+_SMALL_LOSS = 0.02
+# A manual is full of links that are content, so the network is slow to see its menus.
+_NAVIGATION_ODDS = 0.1
+_DOUBT = 0.3
+_SHORTEST_TEXT = 40
 _DECLARED_CHANCE = 0.5
 _LONGEST_CHANCE_MATCH = 60
 
@@ -26,7 +32,10 @@ def select(
     chances[outline.menus] = 0
     for span in foreign_parts(outline, features, chances):
         chances[span] = 0
-    least, expected = _best_cut(chances, features.size)
+    if judgement.page_type == "documentation":
+        chances[in_named_links(features, "navigation")] *= _NAVIGATION_ODDS
+    worth = _WORTH_ON_FORUMS if judgement.page_type == "forum" else _WORTH_OF_WHOLE
+    least, expected = _best_cut(chances, features.size, worth)
     kept = chances >= max(least, _LEAST_CHANCE)
     is_frame = _is_inside(features, "footer")
     kept &= ~(is_frame & features.says("rights"))
@@ -41,7 +50,15 @@ def select(
     kept &= chances > 0
     drop_clutter(outline, features, tables, kept, judgement.page_type)
     drop_layout_copies(outline, features, tables, kept)
-    return kept, expected
+    return kept, expected * _trust(features, kept)
+
+
+def _trust(features: Features, kept: Array) -> float:
+    """Less than 1 where much text was left out: on a new kind of page, it may be the content."""
+    size = features.size
+    is_text = (features.link_share < 0.5) & (size > _SHORTEST_TEXT) & (features.is_veiled == 0)
+    left_out = size @ (is_text & ~kept & ~features.cues.is_repeat) / max(size @ kept, 1)
+    return float(2 / (2 + _DOUBT * min(left_out, 2)))
 
 
 def _is_inside(features: Features, tag: str) -> Array:
@@ -61,7 +78,7 @@ def _is_declared(features: Features) -> Array:
     return found
 
 
-def _best_cut(chances: Array, size: Array) -> tuple[float, float]:
+def _best_cut(chances: Array, size: Array, worth: float) -> tuple[float, float]:
     """The least chance of a block worth keeping, and the expected F1.
 
     A hole is worse than a stray line, so a cut also earns for its prospect of missing nothing.
@@ -73,5 +90,5 @@ def _best_cut(chances: Array, size: Array) -> tuple[float, float]:
     # Squared, or the faint chances of a long page's clutter would add up to a likely hole.
     surer_hits = (chances**2 * size).cumsum() + 1e-9
     missed = 1 - surer_hits / surer_hits[-1]
-    best = (expected + _WORTH_OF_WHOLE / (1 + (missed / _SMALL_LOSS) ** 2)).argmax()
+    best = (expected + worth / (1 + (missed / _SMALL_LOSS) ** 2)).argmax()
     return float(chances[best]), float(expected[best])
