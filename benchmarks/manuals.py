@@ -29,6 +29,8 @@ def letters(text: str) -> str:
 def parts_of(html: str) -> dict[str, Counter[str]]:
     """The letters of each part of the page, with how often it occurs."""
     tree = parse_page(html)
+    for fallback in tree.select("noscript"):  # a plea to turn scripts on is no part of a manual
+        fallback.extract()
     return {
         part: Counter(filter(None, (letters(element.text) for element in tree.select(selector))))
         for part, selector in PARTS.items()

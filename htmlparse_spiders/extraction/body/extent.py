@@ -17,7 +17,9 @@ _CLUTTER_NAMES = """comment related popular teaser share navigation contents adv
 _CLUTTER_WORDS = """comment reply read related share follow advert subscribe login cookie rights
     picture tags"""
 _CORE_SHARE = 0.85
-_LEAST_CHANCE = 0.07
+# The network knows paragraphs better than it knows short lines.
+_LEAST_CHANCE, _LEAST_CHANCE_OF_PROSE = 0.12, 0.3
+_LONGEST_LINE = 60
 _LONGEST_TIME = 40
 
 
@@ -41,7 +43,8 @@ def fill_extent(
         _keep_manual(outline, features, kept)
     if page_type != "forum":
         is_plain = is_free & ~is_named[:count] & ~features.says(*_CLUTTER_WORDS.split())
-        kept |= is_between & is_plain & (features.link_share <= 0.5) & (chances > _LEAST_CHANCE)
+        least = np.where(features.size > _LONGEST_LINE, _LEAST_CHANCE_OF_PROSE, _LEAST_CHANCE)
+        kept |= is_between & is_plain & (features.link_share <= 0.5) & (chances > least)
         _keep_times(features, kept, is_between & is_free)
     kept |= is_between & is_free & features.has_tag("pre")
 
