@@ -221,3 +221,9 @@ def test_without_a_browser_the_run_fails_at_start_up(site, tmp_path):
     broken = htmlparse("crawl", site.url, *ALLOW, *ALWAYS, "-s", "HTMLPARSE_BROWSER=false")
     assert_fails(broken, "the browser did not start")
     assert broken.stdout == ""
+
+
+def test_rendering_works_with_no_limit_on_requests(site):
+    url = site.url + "/a"
+    record = crawl([url], "--render", "always", "-s", "CONCURRENT_REQUESTS=0")[url]
+    assert record["fetch"]["rendered"]

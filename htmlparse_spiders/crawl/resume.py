@@ -66,10 +66,21 @@ def record_lines(path: Path) -> Iterator[tuple[int, bytes]]:
             first = file.readline().removeprefix(b"\xef\xbb\xbf")
             lines: Iterator[bytes] = chain([first], file)
             if first.lstrip().startswith(b"["):
-                lines = (json.dumps(each).encode() for each in json.loads(b"".join(lines)))
+                lines = _array_items(first, file)
             yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise RunError(f"cannot read {path}: {cause_of(error)}") from None
+
+
+def _array_items(first: bytes, rest: Iterator[bytes]) -> Iterator[bytes]:
+    """An array with a record on each line, as a crawl writes it, is not loaded whole."""
+    second = next(rest, b"")
+    is_record = second.startswith(b'{"') and second.rstrip(b", \r\n").endswith(b"}")
+    if first.strip() == b"[" and is_record:
+        lines = (line for line in chain([second], rest) if line.strip() != b"]")
+        return (line.rstrip(b", \r\n") + b"\n" * line.endswith(b"\n") for line in lines)
+    whole = json.loads(b"".join(chain([first, second], rest)))
+    return (json.dumps(each).encode() for each in whole)
 
 
 class Failures:

@@ -56,6 +56,7 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         self.config.cdp_url = self.config.connect_url = None
         self.config.browser_type_name = "chromium"
         self.config.navigation_timeout_ms = 0
+        self.config.max_pages_per_context = 1  # its default is CONCURRENT_REQUESTS, which may be 0
         self.config.launch_options = {
             "executable_path": executable,
             "args": flags,

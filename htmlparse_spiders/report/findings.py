@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from htmlparse_spiders.crawl.resume import read_record
+from htmlparse_spiders.crawl.resume import read_record, record_lines
 from htmlparse_spiders.database import scratch_database
 from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.report.causes import CAUSES, HARMLESS, STATUS_CAUSE, WALLS
-from htmlparse_spiders.report.reading import Row, lines_of, row_of
+from htmlparse_spiders.report.reading import Row, row_of
 
 DOUBTFUL_BELOW = 0.8
 CHANGES = ("new", "changed", "unchanged", "removed")
@@ -52,7 +52,7 @@ class Findings:
         )
         self.skipped_lines = 0
         insert = f"INSERT INTO rows VALUES ({', '.join('?' * len(Row._fields))})"
-        for line in lines_of(path):
+        for _, line in record_lines(path):
             try:
                 row = row_of(read_record(line, str(path)))
                 # A retry that was killed leaves the old failure above the new record.

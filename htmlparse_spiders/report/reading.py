@@ -1,15 +1,8 @@
 """From an output's records to the few facts that a report needs of each."""
 
-import gzip
 import json
-import zlib
-from collections.abc import Iterator
-from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
-from htmlparse_spiders.crawl.resume import record_lines
-from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.fetching.urls import written_host
@@ -80,24 +73,6 @@ def row_of(record: Record) -> Row:
         confidence=None if confidence is None or record["error"] else float(confidence),
         fields=json.dumps({} if record["error"] else fields),
     )
-
-
-def lines_of(path: Path) -> Iterator[bytes]:
-    """A .json that has a record on each line, as a crawl writes it, is not loaded whole."""
-    try:
-        if path.is_file():  # a pipe cannot be read twice
-            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-                if file.readline(8).strip() == b"[" and _is_record(first := file.readline()):
-                    lines = (line.strip().rstrip(b",") for line in chain([first], file))
-                    yield from (line for line in lines if line not in (b"]", b""))
-                    return
-    except (OSError, EOFError, zlib.error) as error:
-        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
-    yield from (line for _, line in record_lines(path))
-
-
-def _is_record(line: bytes) -> bool:
-    return line.startswith(b'{"') and line.rstrip(b", \r\n").endswith(b"}")
 
 
 def _storable(text: str) -> str:

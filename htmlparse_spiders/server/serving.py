@@ -30,7 +30,6 @@ SETTINGS = {
     # One caller's page must not make another caller wait: not for its host, nor for a worker.
     "HTMLPARSE_MAX_RETRY_AFTER": 0,
     "CONCURRENT_REQUESTS": 0,
-    "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,  # it would take the 0 above, and wait for ever
     "SCRAPER_SLOT_MAX_ACTIVE_SIZE": sys.maxsize,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1_000_000,
     "HTMLPARSE_SPARE_WORKERS": 4,
