@@ -143,8 +143,11 @@ class Listener:
     """Counts the TCP connections and UDP packets that reach a forbidden loopback address."""
 
     def __init__(self, host="127.0.0.2"):
-        self._tcp = socket.create_server((host, 0))
-        self.port = self._tcp.getsockname()[1]
+        # Held and never listening, so that no site has this port on the allowed address.
+        self._twin = socket.socket()
+        self._twin.bind(("127.0.0.1", 0))
+        self.port = self._twin.getsockname()[1]
+        self._tcp = socket.create_server((host, self.port))
         self.url = f"http://{host}:{self.port}"
         self._udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._udp.bind((host, self.port))
@@ -169,6 +172,7 @@ class Listener:
     def __exit__(self, *error):
         self._tcp.close()
         self._udp.close()
+        self._twin.close()
 
 
 def free_port():
