@@ -43,6 +43,6 @@ def open_database(
 def scratch_database(schema: str) -> sqlite3.Connection:
     """A nameless database that spills to a temporary file, which not even a kill leaves behind."""
     database = sqlite3.connect("", isolation_level=None)
-    database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; {schema}")
+    database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -4000; {schema}")
     database.execute("BEGIN")
     return database
