@@ -6,13 +6,13 @@
 """
 
 from importlib import import_module
-from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from htmlparse_spiders import platforms
 
 # Git on Windows checks the package's links out as text files, and then no part of it can load.
-if not platforms.is_unix() and not find_spec(f"{__name__}.items"):
+if not platforms.is_unix() and Path(__file__).with_name("items").is_file():
     raise SystemExit(f"error: {platforms.USE_WSL}")
 
 __version__ = "0.1.0"
