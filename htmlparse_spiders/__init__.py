@@ -54,9 +54,6 @@ if TYPE_CHECKING:
     from htmlparse_spiders.record_types import RecordDict
     from htmlparse_spiders.settings.addon import Addon, ExtractionAddon
 else:
-    # A subpackage's first import binds its name here, and this one's would hide `crawl()`.
-    import_module(f"{__name__}.crawl")
-    globals().pop("crawl", None)
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

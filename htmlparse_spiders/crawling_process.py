@@ -14,11 +14,11 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.cli import crawl
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.inputs.sources import Entry
 from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
+from htmlparse_spiders.runs.run import run_of
 
 
 class Relay:

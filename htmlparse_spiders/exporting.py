@@ -8,13 +8,13 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import pages_of
-from htmlparse_spiders.crawl.resume import Failures, is_torn, read_record, record_lines
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.requests import request_for
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import pages_of
+from htmlparse_spiders.runs.resume import Failures, is_torn, read_record, record_lines
 from htmlparse_spiders.spiders.base import RecordSpider
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.output.closing import conclude
+from htmlparse_spiders.runs.run import run_of
 
 logger = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from htmlparse_spiders.crawl.digests import targets_digest, text_digest
-from htmlparse_spiders.crawl.ledger import page_finished
-from htmlparse_spiders.crawl.removals import is_broken_link
-from htmlparse_spiders.crawl.run import run_of
-from htmlparse_spiders.crawl.state import GONE, Remembered, state_of
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.digests import targets_digest, text_digest
+from htmlparse_spiders.runs.ledger import page_finished
+from htmlparse_spiders.runs.removals import is_broken_link
+from htmlparse_spiders.runs.run import run_of
+from htmlparse_spiders.runs.state import GONE, Remembered, state_of
 
 
 class ChangesPipeline:

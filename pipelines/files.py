@@ -10,12 +10,12 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from htmlparse_spiders.crawl.ledger import Unfinished
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes, write_atomically
 from htmlparse_spiders.output.front_matter import front_matter
+from htmlparse_spiders.runs.ledger import Unfinished
+from htmlparse_spiders.runs.run import run_of
 
 _SUCCESS: dict[str, Callable[[Any], bool]] = {
     "parse": lambda document: (

@@ -6,13 +6,13 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.ledger import Unfinished, page_finished, page_in_hand
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.documents import DocumentsPipeline
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.ledger import Unfinished, page_finished, page_in_hand
+from htmlparse_spiders.runs.run import run_of
 
 
 class IntakePipeline:

@@ -5,10 +5,10 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.crawl.found_pages import Follower
-from htmlparse_spiders.crawl.ledger import Unfinished
-from htmlparse_spiders.crawl.run import Run, run_of
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.found_pages import Follower
+from htmlparse_spiders.runs.ledger import Unfinished
+from htmlparse_spiders.runs.run import Run, run_of
 
 
 class LinksPipeline:

@@ -9,10 +9,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.ledger import Unfinished
-from htmlparse_spiders.crawl.meta import RENDERED_PAGE, slot_of
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.fetching.failures import problem_of
 from htmlparse_spiders.fetching.responses import read_response
 from htmlparse_spiders.items import Fetch, Page, PrimaryContent
@@ -20,6 +16,10 @@ from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
 from htmlparse_spiders.rendering.browser_path import find_browser
 from htmlparse_spiders.rendering.middleware import BROWSER
 from htmlparse_spiders.rendering.options import Rendering
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.ledger import Unfinished
+from htmlparse_spiders.runs.meta import RENDERED_PAGE, slot_of
+from htmlparse_spiders.runs.run import run_of
 
 _CHALLENGES = {"bot-detected", "captcha"}
 

@@ -13,7 +13,7 @@ from htmlparse_spiders.settings.defaults import Components
 
 logger = logging.getLogger(__name__)
 
-FRONTIER = "htmlparse_spiders.crawl.frontier.Frontier"
+FRONTIER = "htmlparse_spiders.runs.frontier.Frontier"
 
 # They would disturb another project's spiders, so the add-ons leave them out.
 _COMPONENTS: Components = {

@@ -13,16 +13,16 @@ from scrapy.http import Headers, Response, TextResponse
 from htmlparse_spiders.archives.answers import SAID
 from htmlparse_spiders.archives.mending import offset_to_cut_at
 from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes, without_user
-from htmlparse_spiders.crawl.ledger import page_finished, page_in_hand
-from htmlparse_spiders.crawl.meta import RENDERED_PAGE, pages_of
-from htmlparse_spiders.crawl.resume import output_read
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import Code, RunError, cause_of
 from htmlparse_spiders.fetching.responses import ANSWERS, is_html, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.runs.ledger import page_finished, page_in_hand
+from htmlparse_spiders.runs.meta import RENDERED_PAGE, pages_of
+from htmlparse_spiders.runs.resume import output_read
+from htmlparse_spiders.runs.run import run_of
 
 _TRUNCATED_BY = {Code.TOO_LARGE: "length", Code.TIMEOUT: "time", Code.CONNECTION: "disconnect"}
 

@@ -6,7 +6,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from tqdm import tqdm
 
-from htmlparse_spiders.crawl.run import Run, run_of
+from htmlparse_spiders.runs.run import Run, run_of
 
 _SECONDS_BETWEEN_UPDATES = 0.2
 

@@ -7,10 +7,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from htmlparse_spiders.crawl.meta import pages_of
-from htmlparse_spiders.crawl.state import Remembered, State, state_of
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.meta import pages_of
+from htmlparse_spiders.runs.state import Remembered, State, state_of
 
 _ASKED = "htmlparse_conditions"
 

@@ -6,13 +6,13 @@ from typing import Any
 from ada_url import URL
 from scrapy import Request
 
-from htmlparse_spiders.crawl.meta import LOCAL, NO_HOST, NO_URL, PAGES
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.responses import ANSWERS
 from htmlparse_spiders.fetching.retries import GUESSED_SCHEME
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.fetching.urls import fetchable, has_scheme
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.meta import LOCAL, NO_HOST, NO_URL, PAGES
 
 # Another project's middleware has no business with a request that goes nowhere.
 _LOCAL_META = dict.fromkeys((LOCAL, "dont_cache", "dont_merge_cookies", "dont_retry"), True)

@@ -17,10 +17,10 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import WAIT, slot_of
 from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.fetching.time_limit import SPENT
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import WAIT, slot_of
 
 GUESSED_SCHEME = "htmlparse_guessed_scheme"
 """The `meta` key of a request whose URL was listed without http: or https:."""

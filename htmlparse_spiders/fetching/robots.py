@@ -18,14 +18,14 @@ from scrapy.exceptions import (
     ResponseDataLossError,
 )
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import pages_of, slot_of
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching.responses import ANSWERS
 from htmlparse_spiders.fetching.retries import retry_after
 from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules, product_token
 from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
 from htmlparse_spiders.fetching.urls import fetchable
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import pages_of, slot_of
 
 _SITES_KEPT = 2000
 _SECONDS_KEPT = 24 * 3600

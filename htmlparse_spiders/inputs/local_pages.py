@@ -5,9 +5,9 @@ import asyncio
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
-from htmlparse_spiders.crawl.meta import LOCAL, pages_of, slot_of
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.inputs.saved import read_saved
+from htmlparse_spiders.runs.meta import LOCAL, pages_of, slot_of
 
 
 class LocalPagesMiddleware:

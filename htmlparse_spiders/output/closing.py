@@ -4,9 +4,9 @@ from pathlib import Path
 
 from scrapy.crawler import Crawler
 
-from htmlparse_spiders.crawl.run import Run, run_of
-from htmlparse_spiders.crawl.summary import Summary
 from htmlparse_spiders.output.files import json_bytes, write_atomically
+from htmlparse_spiders.runs.run import Run, run_of
+from htmlparse_spiders.runs.summary import Summary
 
 _STOPPED_BY = {
     "closespider_errorcount": "CLOSESPIDER_ERRORCOUNT",

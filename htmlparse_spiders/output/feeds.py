@@ -13,11 +13,11 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 
-from htmlparse_spiders.crawl.resume import drop_replaced_failures, mend_last_line
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
 from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.runs.resume import drop_replaced_failures, mend_last_line
+from htmlparse_spiders.runs.run import run_of
 
 
 def is_resumable(settings: BaseSettings) -> bool:

@@ -16,9 +16,6 @@ from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import slot_of
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
@@ -27,6 +24,9 @@ from htmlparse_spiders.rendering.identity import Identity
 from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
 from htmlparse_spiders.rendering.trust import gateway_certificate, has_own_trust
 from htmlparse_spiders.rendering.visit import Visit, render_failure
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import slot_of
+from htmlparse_spiders.runs.run import run_of
 
 _CLOSING_SECONDS = 10
 _PAGE_MEMORY = 1536 * 1024**2

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from htmlparse_spiders.crawl.summary import Summary
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.report.causes import LIMITS, TRAP
 from htmlparse_spiders.report.markup import Markup, link, not_measured, panel, prose, table, tag
+from htmlparse_spiders.runs.summary import Summary
 
 
 def run_panels(path: Path | None) -> tuple[Markup, Markup]:

@@ -11,9 +11,9 @@ from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 from scrapy.utils.reactor import install_reactor
 
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.running import allow_more_open_files
+from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
 from htmlparse_spiders.server.jobs import Jobs

@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from twisted.python.failure import Failure
 
-from htmlparse_spiders.crawl.ledger import page_finished
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
+from htmlparse_spiders.runs.ledger import page_finished
 from htmlparse_spiders.server.privacy import discreet
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.settings.defaults import Components

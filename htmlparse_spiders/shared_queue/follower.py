@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from htmlparse_spiders.crawl.digests import digest
-from htmlparse_spiders.crawl.found_pages import (
+from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.extraction.links.trail import Trail
+from htmlparse_spiders.fetching.requests import host_of
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.runs.found_pages import (
     final_url,
     linked_page,
     page_keys,
@@ -12,10 +16,6 @@ from htmlparse_spiders.crawl.found_pages import (
     site_of,
     territory_of,
 )
-from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.extraction.links.trail import Trail
-from htmlparse_spiders.fetching.requests import host_of
-from htmlparse_spiders.items import Page
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import entry_key, to_entry
 from htmlparse_spiders.shared_queue.store import SharedQueue

@@ -9,12 +9,12 @@ from redis.exceptions import RedisError
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from htmlparse_spiders.crawl.engine import wake
-from htmlparse_spiders.crawl.frontier import Frontier
-from htmlparse_spiders.crawl.ledger import page_finished
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.frontier import Frontier
+from htmlparse_spiders.runs.ledger import page_finished
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
 from htmlparse_spiders.shared_queue.store import Taken
 

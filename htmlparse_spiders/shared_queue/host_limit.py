@@ -10,9 +10,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import pages_of, slot_of
 from htmlparse_spiders.fetching.retries import RetryPolicy
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import pages_of, slot_of
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.spiders import QueueSpider
 

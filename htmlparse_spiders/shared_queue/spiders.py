@@ -12,14 +12,14 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from scrapy.http import Response
 
-from htmlparse_spiders.crawl.engine import wake
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.ledger import page_finished
-from htmlparse_spiders.crawl.meta import pages_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.requests import request_for
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.ledger import page_finished
+from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.shared_queue.follower import QueueFollower
 from htmlparse_spiders.shared_queue.store import SharedQueue, as_run_errors

@@ -19,12 +19,12 @@ from redis.exceptions import (
     ResponseError,
 )
 
-from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.requests import host_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import from_entry, to_entry
 

@@ -6,9 +6,9 @@ from typing import Any, Self, cast
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from htmlparse_spiders.crawl.ledger import Unfinished
-from htmlparse_spiders.crawl.meta import pages_of
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.ledger import Unfinished
+from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.shared_queue.frontier import RedisFrontier
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
 

@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Iterator
 
 from scrapy import Spider
 
-from htmlparse_spiders.crawl.frontier import Frontier
-from htmlparse_spiders.crawl.host_queues import HostQueues
-from htmlparse_spiders.crawl.meta import NO_HOST
 from htmlparse_spiders.fetching.requests import host_of
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.frontier import Frontier
+from htmlparse_spiders.runs.host_queues import HostQueues
+from htmlparse_spiders.runs.meta import NO_HOST
 
 _WAITING_PER_HOST = 16
 _READY_HOSTS = 100

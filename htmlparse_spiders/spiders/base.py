@@ -10,9 +10,6 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import LOCAL, pages_of
-from htmlparse_spiders.crawl.run import Run, run_of
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.failures import read_failure
 from htmlparse_spiders.fetching.requests import request_for
@@ -21,6 +18,9 @@ from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.output.closing import conclude
 from htmlparse_spiders.rendering.options import read_rendering
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import LOCAL, pages_of
+from htmlparse_spiders.runs.run import Run, run_of
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.settings.spiders import FRONTIER, prepare_settings
 

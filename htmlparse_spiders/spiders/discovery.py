@@ -9,9 +9,6 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import pages_of
-from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.fetching.responses import read_response
@@ -25,6 +22,9 @@ from htmlparse_spiders.inputs.announcements import (
 from htmlparse_spiders.inputs.index_files import index_body, page_from
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES, is_index, is_text_sitemap
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import pages_of
+from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.spiders.indexes import NO_REFERRER, IndexSpider
 
 _NOTHING = Problem(

@@ -11,8 +11,14 @@ from pathlib import Path
 from scrapy import signals
 from scrapy.exceptions import DontCloseSpider
 
-from htmlparse_spiders.crawl.engine import wake
-from htmlparse_spiders.crawl.found_pages import (
+from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.extraction.links.trail import Link, Reach, Trail
+from htmlparse_spiders.fetching.requests import url_to_fetch
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.found_pages import (
     final_url,
     identity_key,
     likeness_key,
@@ -22,16 +28,10 @@ from htmlparse_spiders.crawl.found_pages import (
     site_of,
     territory_of,
 )
-from htmlparse_spiders.crawl.ledger import page_finished
-from htmlparse_spiders.crawl.link_store import Claim, LinkStore
-from htmlparse_spiders.crawl.removals import is_gone, mark_removed, shows_site_is_up
-from htmlparse_spiders.crawl.state import State
-from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.extraction.links.trail import Link, Reach, Trail
-from htmlparse_spiders.fetching.requests import url_to_fetch
-from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.ledger import page_finished
+from htmlparse_spiders.runs.link_store import Claim, LinkStore
+from htmlparse_spiders.runs.removals import is_gone, mark_removed, shows_site_is_up
+from htmlparse_spiders.runs.state import State
 from htmlparse_spiders.spiders.base import RecordSpider
 
 _RECENT_LINKS = 50_000

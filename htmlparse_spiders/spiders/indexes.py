@@ -8,9 +8,6 @@ from scrapy.http import Response
 from scrapy.settings import SETTINGS_PRIORITIES
 from twisted.python.failure import Failure
 
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import pages_of
-from htmlparse_spiders.crawl.seen import Seen
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.page.tracking import without_tracking
 from htmlparse_spiders.fetching.responses import charset, read_response
@@ -31,6 +28,9 @@ from htmlparse_spiders.inputs.indexes import (
     is_text_sitemap,
 )
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import pages_of
+from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.spiders.base import RecordSpider
 
 # A feed's address can hold a secret, which is nothing to the sites that it lists.

@@ -12,12 +12,6 @@ from typing import Any, Self, TypeVar
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from htmlparse_spiders.crawl.formats_note import FormatsCheck
-from htmlparse_spiders.crawl.frontier import frontier_of
-from htmlparse_spiders.crawl.meta import NO_HOST
-from htmlparse_spiders.crawl.resume import earlier_records, output_read
-from htmlparse_spiders.crawl.seen import Seen
-from htmlparse_spiders.crawl.state import State
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.trail import Reach, Trail
 from htmlparse_spiders.fetching.requests import url_to_fetch
@@ -26,6 +20,12 @@ from htmlparse_spiders.inputs.shared_urls import with_shared_urls
 from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.output.feeds import is_resumable, resumable_path, resumed_storage
+from htmlparse_spiders.runs.formats_note import FormatsCheck
+from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.meta import NO_HOST
+from htmlparse_spiders.runs.resume import earlier_records, output_read
+from htmlparse_spiders.runs.seen import Seen
+from htmlparse_spiders.runs.state import State
 from htmlparse_spiders.spiders.arguments import Names, flag, limit, names, patterns
 from htmlparse_spiders.spiders.backlog import Backlog
 from htmlparse_spiders.spiders.discovery import DiscoverySpider

@@ -2,9 +2,9 @@
 
 import json
 
-from htmlparse_spiders.crawl.digests import digest
-from htmlparse_spiders.crawl.state import Options
 from htmlparse_spiders.items.rules_file import read_rules_file
+from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.runs.state import Options
 from htmlparse_spiders.spiders.base import RecordSpider
 from htmlparse_spiders.workers.loader_choice import loader_paths
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from scrapy import Request, Spider
 
-from htmlparse_spiders.crawl.host_queues import HostQueues
+from htmlparse_spiders.runs.host_queues import HostQueues
 from tests.support.commands import crawl, outcome
 from tests.support.servers import Site, SlowArticle, article, redirect, reply
 

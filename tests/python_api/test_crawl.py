@@ -14,7 +14,7 @@ from jupyter_client.manager import start_new_kernel
 import htmlparse_spiders
 from htmlparse_spiders import RunError, acrawl, crawl
 from tests.support import commands
-from tests.support.commands import RECORD, has_ended, outcome, run, start
+from tests.support.commands import RECORD, has_ended, outcome, start
 from tests.support.records import documents
 from tests.support.servers import SlowArticle, article, hang, reply, wait_until
 
@@ -179,11 +179,6 @@ def test_in_a_jupyter_kernel(site, tmp_path, monkeypatch):
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
-
-
-def test_the_function_is_not_hidden_by_the_subpackage_of_its_name():
-    script = "import htmlparse_spiders.crawl.run, htmlparse_spiders; htmlparse_spiders.crawl([])"
-    assert run(sys.executable, "-c", script).stderr == ""
 
 
 NAMES = [*htmlparse_spiders.__all__, "extract_batch", "parquet_schema", "read_warc"]

@@ -9,9 +9,9 @@ from typing import Any
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from htmlparse_spiders.crawl.engine import is_closing
-from htmlparse_spiders.crawl.summary import Summary
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.engine import is_closing
+from htmlparse_spiders.runs.summary import Summary
 
 logger = logging.getLogger(__name__)
 

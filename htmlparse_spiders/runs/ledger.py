@@ -7,9 +7,9 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from htmlparse_spiders.crawl.meta import LOCAL, NO_URL, PAGES, pages_of
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.meta import LOCAL, NO_URL, PAGES, pages_of
 
 page_finished = object()
 """A signal: `page` has been through the pipelines and the feeds. `item` is None if dropped."""

@@ -12,12 +12,12 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from htmlparse_spiders.crawl.found_pages import final_url, identity_key
-from htmlparse_spiders.crawl.run import run_of
 from htmlparse_spiders.database import open_database
 from htmlparse_spiders.extraction.links.trail import Signs
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.found_pages import final_url, identity_key
+from htmlparse_spiders.runs.run import run_of
 
 _APPLICATION_ID = int.from_bytes(b"hpst")
 _MIGRATIONS = (

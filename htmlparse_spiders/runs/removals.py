@@ -1,10 +1,10 @@
 """Telling a page that its site has taken down from one that merely fails."""
 
-from htmlparse_spiders.crawl.found_pages import final_url, reason_to_leave
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.extraction.links.addresses import address, identity
 from htmlparse_spiders.extraction.links.trail import Link
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.found_pages import final_url, reason_to_leave
 
 _GONE = (404, 410)
 

@@ -10,11 +10,11 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
-from htmlparse_spiders.crawl.engine import wake
-from htmlparse_spiders.crawl.host_queues import HostQueues, count_down
-from htmlparse_spiders.crawl.ledger import Ledger
-from htmlparse_spiders.crawl.meta import NO_HOST, WAIT, pages_of, slot_of
-from htmlparse_spiders.crawl.run import run_of
+from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.host_queues import HostQueues, count_down
+from htmlparse_spiders.runs.ledger import Ledger
+from htmlparse_spiders.runs.meta import NO_HOST, WAIT, pages_of, slot_of
+from htmlparse_spiders.runs.run import run_of
 
 _SECONDS_BETWEEN_CHECKS = 1
 

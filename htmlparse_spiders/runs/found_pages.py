@@ -3,11 +3,11 @@
 from copy import copy
 from typing import Protocol
 
-from htmlparse_spiders.crawl.digests import digest
 from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.links.addresses import address, bare, identity
 from htmlparse_spiders.extraction.links.trail import Signs, Trail
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.digests import digest
 
 
 class Follower(Protocol):
