@@ -8,5 +8,6 @@ from htmlparse_spiders.errors import RunError
 def require_extra(extra: str, module: str, error: type[Exception] = RunError) -> None:
     if find_spec(module) is None:
         raise error(
-            f"this needs an extra; in the project's folder, run: pip install -e '.[{extra}]'"
+            f"this needs the {extra} extra; in the project's folder, "
+            f"run: pip install -e '.[{extra}]'"
         )

@@ -12,7 +12,8 @@ from htmlparse_spiders.platforms import require_unix
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         require_unix()
-        options = _parser().parse_options(sys.argv[1:] if arguments is None else arguments)
+        words = sys.argv[1:] if arguments is None else arguments
+        options = _parser().parse_options(words or ["--help"])
         return int(options.run(options) or 0)
     except RunError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -25,7 +26,11 @@ def _parser() -> Parser:
     # Some of these cannot be imported on Windows.
     from htmlparse_spiders.cli import accounts, crawl, export, queue, report, schedule, serve
 
-    parser = Parser(prog="htmlparse", description="Turn URLs, or saved HTML, into clean JSON.")
+    parser = Parser(
+        prog="htmlparse",
+        description="Turn URLs, or saved HTML, into clean JSON.",
+        epilog="For example: htmlparse crawl urls.txt -o out.jsonl",
+    )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in (crawl, export, report, schedule, queue, serve, accounts):

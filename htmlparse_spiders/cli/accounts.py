@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from time import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from htmlparse_spiders.cli.options import add_parser
 from htmlparse_spiders.errors import RunError
@@ -22,26 +22,37 @@ def add_command(commands: "Commands") -> None:
     keys = add_parser(commands, "keys", "manage the server's API keys")
     actions = keys.add_subparsers(required=True, metavar="ACTION")
     add = add_parser(actions, "create", "make a key and print it, once", _create).add_argument
-    add("--org", required=True, type=_name, metavar="NAME", help="made if it is new")
-    add("--test", action="store_true", help="a key whose calls cost no credits")
-    add("--scope", action="append", choices=SCOPES, help="an API that it may call (default: both)")
+    add(
+        "--org",
+        required=True,
+        type=_name,
+        metavar="NAME",
+        help="the organisation that owns the key; a new name creates one",
+    )
+    add("--test", action="store_true", help="make a key whose calls cost no credits")
+    add(
+        "--scope", action="append", choices=SCOPES, help="limit the key to this API (default: both)"
+    )
     add("--rate", type=_positive, default=DEFAULT_RATE, help="calls a minute (default: 60)")
     add("--expires", type=_expiry, metavar="WHEN", help="a UTC date or time, or a span like 30d")
+    key: dict[str, Any] = {"metavar": "KEY", "help": "the key, or its id from `keys list`"}
     add_parser(actions, "list", "list the keys, without their secrets", _list)
-    add_parser(actions, "revoke", "end a key at once", _revoke).add_argument("key", metavar="ID")
-    add = add_parser(actions, "rate", "change a key's calls a minute", _set_rate).add_argument
-    add("key", metavar="ID")
-    add("rate", type=_positive, metavar="CALLS")
+    add_parser(actions, "revoke", "revoke a key at once", _revoke).add_argument("key", **key)
+    add = add_parser(actions, "rate", "change a key's rate limit", _set_rate).add_argument
+    add("key", **key)
+    add("rate", type=_positive, metavar="CALLS", help="calls a minute")
 
-    add = add_parser(commands, "credits", "show or change a quota", _credits).add_argument
-    add("--org", required=True, metavar="NAME")
+    add = add_parser(
+        commands, "credits", "show or change an organisation's credits", _credits
+    ).add_argument
+    add("--org", required=True, metavar="NAME", help="the organisation")
     add("--allowance", type=_count, metavar="N", help="set the credits given each month")
     add("--add", type=_count, default=0, metavar="N", help="top up the balance")
 
     add = add_parser(commands, "usage", "show the latest API calls", _usage).add_argument
     add("--request-id", metavar="ID", help="only the call with this X-Request-Id")
-    add("--org", metavar="NAME")
-    add("--limit", type=_positive, default=50, metavar="N", help="default: 50")
+    add("--org", metavar="NAME", help="only this organisation's calls")
+    add("--limit", type=_positive, default=50, metavar="N", help="show N calls (default: 50)")
 
 
 def _create(options: argparse.Namespace) -> None:

@@ -40,19 +40,40 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--summary", dest="HTMLPARSE_SUMMARY", metavar="FILE", help="write the run's counts as JSON"
     )
-    add("--warc", dest="HTMLPARSE_WARC", metavar="FILE", help="also keep every answer in a WARC")
-    add("--resume", action="store_true", help="skip what the .jsonl output already holds")
+    add(
+        "--warc",
+        dest="HTMLPARSE_WARC",
+        metavar="FILE",
+        help="also save every HTTP response in this WARC file",
+    )
+    add(
+        "--resume",
+        action="store_true",
+        help="skip the inputs that already have a record in the .jsonl output",
+    )
     add("--retry-failed", action="store_true", help="resume, and fetch the failures again")
-    add("--state", metavar="FILE", help="remember pages between runs; ask only for changed ones")
-    add("--changed-only", action="store_true", help="with --state: only new or changed pages")
+    add(
+        "--state",
+        metavar="FILE",
+        help="remember pages in this file, to tell what changed in the next run",
+    )
+    add(
+        "--changed-only",
+        action="store_true",
+        help="with --state, leave out the pages that have not changed",
+    )
     add_setting_options(parser)
     add_render_options(parser)
 
 
 def run(options: argparse.Namespace, watch: "Watch | None" = None) -> int:
-    names = ("formats", "resume", "retry_failed", "state", "changed_only", "render", "wait_for")
-    arguments = input_arguments(options) | {name: getattr(options, name) for name in names}
+    arguments = spider_arguments(options)
     return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments, watch)
+
+
+def spider_arguments(options: argparse.Namespace) -> dict[str, Any]:
+    names = ("formats", "resume", "retry_failed", "state", "changed_only", "render", "wait_for")
+    return input_arguments(options) | {name: getattr(options, name) for name in names}
 
 
 def output_settings(options: argparse.Namespace) -> "Settings":

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
 
 def add_command(commands: "Commands") -> None:
     parser = add_parser(commands, "export", "write a crawl's records in another format", run)
-    parser.add_argument("records", type=Path, metavar="FILE", help=".jsonl or .json, also gzipped")
+    parser.add_argument(
+        "records",
+        type=Path,
+        metavar="FILE",
+        help="a crawl's .jsonl or .json output, plain or gzipped",
+    )
     add_scrapy_options(add_output_options(parser))
 
 

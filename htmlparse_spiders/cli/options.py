@@ -26,7 +26,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **arguments: Any) -> None:
         # Abbreviations would break when options are added.
         super().__init__(allow_abbrev=False, **arguments)
-        self.set_defaults(verbose=False, set=[])
+        self.set_defaults(verbose=False, set=[], command=self.prog)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
@@ -36,7 +36,7 @@ class Parser(argparse.ArgumentParser):
         options, rest = self.parse_known_args(arguments)
         takes_inputs = hasattr(options, "urls")
         if unknown := [word for word in rest if not takes_inputs or re.match("-.", word)]:
-            self.error(f"unknown option {unknown[0]}")
+            raise UsageError(f"unknown option {unknown[0]} (see {options.command} --help)")
         if rest:
             options.urls += rest
         return options
@@ -75,35 +75,50 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "urls",
         nargs="*",
         metavar="INPUT",
-        help="a URL; a list (text, CSV, TSV, JSON Lines, .xlsx, Parquet, gzip), whose rows may "
-        "have their html; - for standard input; a saved page; a WARC; or a folder of either",
+        help="a URL; a list of URLs or of HTML (text, CSV, TSV, JSON, .xlsx, Parquet; - for "
+        "standard input); a saved page; a WARC file; or a folder of pages or WARC files",
     )
-    add("--sitemap", action="append", default=[], metavar="URL", help="a sitemap or sitemap index")
-    add("--feed", action="append", default=[], metavar="URL", help="an RSS, Atom or JSON feed")
-    add("--since", metavar="WHEN", help="skip their entries from before a date, or an age like 7d")
+    add("--sitemap", action="append", default=[], metavar="URL", help="crawl a sitemap's pages")
+    add(
+        "--feed",
+        action="append",
+        default=[],
+        metavar="URL",
+        help="crawl an RSS, Atom or JSON feed's pages",
+    )
+    add(
+        "--since",
+        metavar="WHEN",
+        help="skip feed and sitemap entries older than this: 2026-01-31, 7d or 36h",
+    )
     add("--url-column", metavar="NAME", help="the list's column that holds the URLs")
     add = parser.add_argument_group("sites").add_argument
     add(
         "--discover",
         action="store_true",
-        help="read the feeds and sitemaps that each URL announces",
+        help="treat each URL as a site, and crawl the pages in its feeds and sitemaps",
     )
-    add("--follow", action="store_true", help="also crawl links, within each URL's host and folder")
+    add("--follow", action="store_true", help="follow links within each URL's host and folder")
     patterns: dict[str, Any] = {
         "action": "append",
         "default": [],
         "type": _pattern,
         "metavar": "REGEX",
     }
-    add("--include", **patterns, help="follow the host's URLs that match, in any folder")
-    add("--exclude", **patterns, help="follow no URL that matches")
+    add("--include", **patterns, help="follow only URLs that match, in any folder of the host")
+    add("--exclude", **patterns, help="do not follow URLs that match")
     add(
         "--max-depth",
         type=_at_least(0),
         metavar="N",
-        help="links from a start URL, whose depth is 0",
+        help="go at most N links away from a start URL",
     )
-    add("--max-pages", type=_at_least(1), metavar="N", help="records for each start URL")
+    add(
+        "--max-pages",
+        type=_at_least(1),
+        metavar="N",
+        help="write at most N records for each start URL",
+    )
 
 
 def input_arguments(options: argparse.Namespace) -> dict[str, Any]:
@@ -129,21 +144,21 @@ def add_output_options(parser: argparse.ArgumentParser) -> Group:
         "--output",
         default="-",
         metavar="FILE",
-        help=".parquet, or .jsonl, .json, .csv or .xml with or without .gz "
-        "(default: standard output)",
+        help="write the records here: .jsonl, .json, .csv or .xml, each with or without .gz, "
+        "or .parquet (default: JSON Lines on standard output)",
     )
     group.add_argument(
         "--output-dir",
         dest="HTMLPARSE_OUTPUT_DIR",
         metavar="FOLDER",
-        help="also write each page's documents as files here",
+        help="also write a file for each page and format in this folder",
     )
     group.add_argument(
         "--front-matter",
         dest="HTMLPARSE_FRONT_MATTER",
         action="store_true",
         default=None,
-        help="open each Markdown file with its URL, title, author, dates and language, as YAML",
+        help="start each Markdown file with its URL, title, author, dates and language, as YAML",
     )
     group.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
     return group
@@ -155,7 +170,7 @@ def add_formats_option(group: Group) -> None:
         type=_formats,
         default=DEFAULT_FORMATS,
         metavar="LIST",
-        help=f"any of {','.join(FORMATS)} (default: {','.join(DEFAULT_FORMATS)})",
+        help=f"a choice of {','.join(FORMATS)} (default: {','.join(DEFAULT_FORMATS)})",
     )
 
 
@@ -168,30 +183,35 @@ def add_setting_options(parser: argparse.ArgumentParser) -> None:
         dest="DOWNLOAD_TIMEOUT",
         type=_seconds,
         metavar="SECONDS",
-        help="for one attempt, with its redirects (default: 8)",
+        help="time limit for one attempt at a URL, redirects included (default: 8)",
     )
     add(
         "--max-size",
         dest="DOWNLOAD_MAXSIZE",
         type=_size,
         metavar="SIZE",
-        help="of a page, in bytes or like 10MB (default: 3MiB)",
+        help="size limit for a page, in bytes or like 10MB (default: 3MiB)",
     )
     add(
         "--allow-network",
         dest="HTMLPARSE_ALLOW_NETWORKS",
         action="append",
         metavar="CIDR",
-        help="a private network that may be fetched from, such as 10.0.0.0/8",
+        help="allow a private address or network, such as 127.0.0.1 or 10.0.0.0/8",
     )
     add(
         "--proxy",
         dest="HTMLPARSE_PROXY",
         action=_Once,
         metavar="URL",
-        help="an HTTP proxy for every request",
+        help="send every request through this HTTP proxy",
     )
-    add("--rules", dest="HTMLPARSE_RULES", metavar="FILE", help="per-host CSS or XPath, in TOML")
+    add(
+        "--rules",
+        dest="HTMLPARSE_RULES",
+        metavar="FILE",
+        help="a TOML file of CSS or XPath selectors for each host",
+    )
     add_scrapy_options(group)
 
 
@@ -204,7 +224,7 @@ def add_scrapy_options(group: Group) -> None:
         default=[],
         type=_setting,
         metavar="NAME=VALUE",
-        help="any Scrapy setting",
+        help="set any Scrapy setting",
     )
     add("-v", "--verbose", action="store_true", help="show Scrapy's log")
 
@@ -240,9 +260,10 @@ def add_render_options(parser: argparse.ArgumentParser) -> None:
         "--render",
         choices=("never", "auto", "always"),
         default="never",
-        help="run pages' scripts in Chromium; auto does so for empty shells only (default: never)",
+        help="run pages' scripts in Chromium; auto does so only for pages that are empty "
+        "without them (default: never)",
     )
-    add("--wait-for", metavar="CSS", help="an element that a rendered page must come to have")
+    add("--wait-for", metavar="CSS", help="wait until a rendered page has this element")
 
 
 def _formats(text: str) -> tuple[str, ...]:
@@ -256,7 +277,7 @@ def _pattern(text: str) -> str:
     try:
         return re.compile(text).pattern
     except (re.error, OverflowError) as error:
-        raise argparse.ArgumentTypeError(f"{text!r} is no regular expression: {error}") from None
+        raise argparse.ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from None
 
 
 def _at_least(least: int) -> Callable[[str], int]:

@@ -26,22 +26,22 @@ def add_command(commands: "shared.Commands") -> None:
             "--redis",
             default=os.environ.get("HTMLPARSE_REDIS_URL", "redis://127.0.0.1:6379/0"),
             metavar="URL",
-            help="default: $HTMLPARSE_REDIS_URL, or redis://127.0.0.1:6379/0",
+            help="the server (default: $HTMLPARSE_REDIS_URL, or redis://127.0.0.1:6379/0)",
         )
         return parser
 
-    add = action("add", "enqueue inputs; those that the queue has had before are skipped", _add)
+    add = action("add", "add inputs, skipping any that were added before", _add)
     shared.add_input_options(add)
     shared.add_formats_option(add)
     shared.add_setting_options(add)
     work = action("work", "crawl from the queue until every input has its record", _work)
-    work.add_argument("--wait", action="store_true", help="then wait for more inputs")
+    work.add_argument("--wait", action="store_true", help="keep running, and wait for more inputs")
     shared.add_setting_options(work)
     shared.add_render_options(work)
     action("status", "print the queue's progress as JSON", _status)
     export = action("export", "write the queue's records", _export)
     shared.add_output_options(export).add_argument(
-        "--partial", action="store_true", help="even though some inputs have no record yet"
+        "--partial", action="store_true", help="export even if some inputs have no record yet"
     )
     action("delete", "remove the queue and its records from Redis", _delete)
 

@@ -20,21 +20,32 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def add_command(commands: "Commands") -> None:
-    summary = "write one page on what to fix in a crawl, or list its URLs by outcome"
+    summary = "write an HTML report on a crawl, or list its URLs by outcome"
     add = add_parser(commands, "report", summary, run).add_argument
-    add("records", type=Path, metavar="FILE", help=".jsonl or .json, also gzipped")
-    add("-o", "--output", type=Path, help="default: out.report.html, for out.jsonl")
+    add(
+        "records",
+        type=Path,
+        metavar="FILE",
+        help="a crawl's .jsonl or .json output, plain or gzipped",
+    )
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write here (default: out.report.html for out.jsonl)",
+    )
     add(
         "--summary",
         type=Path,
         metavar="FILE",
-        help="the run's summary, for the limits reached (default: out.jsonl.summary.json)",
+        help="the crawl's --summary file, for its limits (default: out.jsonl.summary.json)",
     )
     add(
         "--urls",
         action="append",
         metavar="OUTCOME",
-        help="in place of the page, print the URLs with this outcome, such as failed, timeout, "
+        help="instead of the report, print the URLs with this outcome, such as failed, timeout, "
         "http_404, script_shell or changed; repeat the option, or use commas",
     )
 

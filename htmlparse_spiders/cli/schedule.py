@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from htmlparse_spiders.cli import crawl
-from htmlparse_spiders.cli.options import Parser, add_parser, input_arguments
+from htmlparse_spiders.cli.options import Parser, add_parser
 from htmlparse_spiders.errors import RunError
 
 if TYPE_CHECKING:
@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 
 
 def add_command(commands: "Commands") -> None:
-    parser = add_parser(commands, "schedule", "run named crawls on cron expressions", run)
-    parser.add_argument("jobs", type=Path, metavar="JOBS.toml")
+    parser = add_parser(
+        commands, "schedule", "run the crawls in a jobs file at their cron times", run
+    )
+    parser.add_argument("jobs", type=Path, metavar="JOBS.toml", help="the jobs file")
     parser.add_argument("--once", metavar="NAME", help="run this job now, and exit with its status")
 
 
@@ -31,8 +33,12 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _check(arguments: list[str]) -> None:
+    from htmlparse_spiders.spiders.pages import PagesSpider
+
     parser = Parser(prog="htmlparse crawl", add_help=False)
     crawl.add_options(parser)
     options = parser.parse_options(arguments)
-    input_arguments(options)
+    # The spider checks its arguments. The inputs need not exist until the job runs.
+    any_input = {"urls": "https://example.com/", "sitemap": (), "feed": ()}
+    PagesSpider(**crawl.spider_arguments(options) | any_input)
     crawl.output_settings(options)

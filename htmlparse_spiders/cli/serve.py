@@ -18,15 +18,21 @@ if TYPE_CHECKING:
 
 def add_command(commands: "Commands") -> None:
     parser = add_parser(commands, "serve", "serve the two HTTP APIs and the console", run)
-    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
-    parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: 127.0.0.1, this machine only)",
+    )
+    parser.add_argument(
+        "--port", type=int, default=8000, help="the port to listen on (default: 8000)"
+    )
     parser.add_argument(
         "--trust-proxy",
         action="append",
         default=[],
         type=_network,
         metavar="CIDR",
-        help="a reverse proxy whose X-Forwarded-For names the client, such as 127.0.0.1",
+        help="trust X-Forwarded-For from this reverse proxy, such as 127.0.0.1",
     )
     add_setting_options(parser)
     add_render_options(parser)

@@ -34,7 +34,8 @@ class AddressPolicy:
         try:
             self._allowed = [ip_network(name, strict=False) for name in names if name]
         except ValueError as error:
-            raise RunError(f"--allow-network takes a CIDR such as 10.0.0.0/8: {error}") from None
+            wanted = "a CIDR such as 10.0.0.0/8, or an IP address such as 127.0.0.1"
+            raise RunError(f"--allow-network takes {wanted}: {error}") from None
 
     def allows(self, text: str) -> bool:
         address = ip_address(text)

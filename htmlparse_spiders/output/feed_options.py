@@ -24,6 +24,8 @@ def feed(output: str, exporters: Collection[str], **options: Any) -> dict[str, d
     if uri == "-":
         # They tell what to do with a WARC file. Scrapy would warn of an `overwrite` that is false.
         return {"stdout:": {"format": name or "jsonl"} | {k: v for k, v in options.items() if v}}
+    if name in ("md", "markdown") and name not in formats:
+        raise RunError("Markdown is a file for each page: use --formats markdown --output-dir DIR")
     if name not in formats:
         raise RunError(
             f"cannot tell the format of {output}: end its name in .jsonl, .json, .csv or .xml, "

@@ -22,7 +22,7 @@ class Run:
         self._started = datetime.now(UTC)
         self._close_reason = "shutdown"
         self._closing: asyncio.Task[None] | None = None
-        self._first_error: str | None = None
+        self._first_errors: dict[str, str] = {}
         self.outcomes: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.earlier: Counter[str] = Counter()
@@ -79,8 +79,10 @@ class Run:
         if self._close_reason == "start_error":
             error = error or "the start requests ended in an error, which is in the log"
         worked = self.outcomes["ok"] or self.skipped["unchanged"] or self.earlier["ok"]
-        if not error and is_whole and self._first_error and not worked and self.must_have_a_success:
-            error = f"every input failed; the first: {self._first_error}"
+        failures = self.outcomes + self.earlier
+        if not error and is_whole and failures and not worked and self.must_have_a_success:
+            [(commonest, _)] = failures.most_common(1)
+            error = f"every input failed; for example: {self._first_errors[commonest]}"
         return Summary(
             status="failed" if error else "finished" if is_whole else "interrupted",
             error=error,
@@ -99,8 +101,8 @@ class Run:
 
     def _tally(self, counts: Counter[str], record: Record) -> None:
         counts[record.outcome] += 1
-        if record.get("error") and not self._first_error:
-            self._first_error = record["error"]["message"]
+        if record.get("error"):
+            self._first_errors.setdefault(record.outcome, record["error"]["message"])
 
     def _note_reason(self, reason: str) -> None:
         self._close_reason = reason

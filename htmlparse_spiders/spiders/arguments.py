@@ -26,7 +26,7 @@ def patterns(name: str, value: Names) -> tuple[str, ...]:
         try:
             re.compile(text)
         except (re.error, OverflowError) as error:
-            raise RunError(f"{name}: {text!r} is no regular expression: {error}") from None
+            raise RunError(f"{name}: {text!r} is not a regular expression: {error}") from None
     return tuple(given)
 
 

@@ -88,20 +88,21 @@ def test_a_terminal_gets_a_progress_bar(listing, tmp_path):
         ([], "name an input"),
         (["urls.txt", "--formats", "pdf"], "unknown format 'pdf'"),
         (["urls.txt", "--timeout", "soon"], "--timeout"),
-        (["urls.txt", "--colour"], "unknown option --colour"),
+        (["urls.txt", "--colour"], "unknown option --colour (see htmlparse crawl --help)"),
         (["urls.txt", "--allow-network", "lan"], "--allow-network takes a CIDR"),
         (["urls.txt", "-s", "DOWNLOAD_TIMEOUT=0"], "DOWNLOAD_TIMEOUT must be"),
         (["urls.txt", "-s", "DOWNLOAD_DELAY=1s"], "DOWNLOAD_DELAY must be"),
         (["urls.txt", "-s", 'ITEM_PIPELINES={"no.Such": 1}'], "No module named 'no'"),
         (["urls.txt", "-s", "JOBDIR=jobs"], "--resume"),
         (["urls.txt", "-o", "out.pdf"], "cannot tell the format of out.pdf"),
+        (["urls.txt", "-o", "out.md"], "--formats markdown --output-dir"),
         (["urls.txt", "-o", "urls.txt/out.jsonl"], "cannot write"),
         (["urls.txt", "-o", "urls.txt:jsonl", "--overwrite"], "both an input and the output"),
         (["urls.txt", "--output-dir", "urls.txt/pages"], "cannot write"),
         (["urls.txt", "-o", "out.csv", "--resume"], "resume needs"),
         (
             ["urls.txt", "-o", "a-12:30.jsonl", "-sCONCURRENT_REQUESTS=0"],
-            "every input failed; the first: ",
+            "every input failed; for example: ",
         ),
     ],
 )
@@ -111,6 +112,15 @@ def test_a_failed_run_gives_one_line_of_cause(tmp_path, arguments, cause):
     result = htmlparse("crawl", *arguments, cwd=tmp_path)
     assert_fails(result, cause)
     assert len(result.stderr.splitlines()) == 1 + ("every input" in cause)
+
+
+def test_when_every_input_fails_the_commonest_cause_is_named(site, tmp_path):
+    (tmp_path / "urls.txt").write_text(f"My links\n{site.url}/a\n{site.url}/b\n")
+    assert_fails(htmlparse("crawl", tmp_path / "urls.txt"), "--allow-network 127.0.0.1")
+
+
+def test_the_bare_command_lists_the_commands():
+    assert "write an HTML report" in htmlparse().stdout
 
 
 @pytest.mark.parametrize(

@@ -191,7 +191,7 @@ def test_a_scheduled_job_follows(site, tmp_path):
     ("options", "cause"),
     [
         (("--max-depth", "0"), "need follow"),
-        (("--follow", "--include", "("), "no regular expression"),
+        (("--follow", "--include", "("), "not a regular expression"),
         (("--follow", "--max-pages", "0"), "a whole number from 1"),
     ],
 )

@@ -82,6 +82,9 @@ def test_weekdays_and_time_zones_are_as_in_cron(tmp_path):
     [
         ('cron = "61 * * * *"', "job a: cron '61 * * * *': bad minute"),
         ("colour = true", "job a: unknown option --colour"),
+        ('since = "3 days"', "job a: since takes a date"),
+        ("changed_only = true", "job a: changed_only needs a state file"),
+        ("max_pages = 5", "need follow"),
         ('output = "{day}.jsonl"', "job a: {day} is unknown"),
         ('timezone = "Mars"', "job a: unknown timezone"),
         ("", "job a has no cron expression"),
