@@ -3,7 +3,7 @@
 from typing import Any
 
 from htmlparse_spiders.extraction.page import html_parser_fields
-from htmlparse_spiders.extraction.writing.visible_text import readable_copy, visible_text
+from htmlparse_spiders.extraction.writing.visible_text import ReadableBody
 from htmlparse_spiders.formats import SECTIONS
 from htmlparse_spiders.items.base_loader import DocumentLoader
 from htmlparse_spiders.items.metadata import Metadata
@@ -41,11 +41,11 @@ class MetadataLoader(DocumentLoader):
             self.add_value(None, html_parser_fields.head_fields(document))
         if set(sections) == {"metadata"}:
             return
-        readable = readable_copy(document.tree)
+        readable = ReadableBody(document.tree)
         if "headings" in sections:
             self.add_value("headings", html_parser_fields.headings(readable))
         if "links" in sections:
             self.add_value("links", html_parser_fields.links(document, readable))
             self.add_value("images", html_parser_fields.images(document, readable))
         if "text" in sections:
-            self.add_value("text", visible_text(readable))
+            self.add_value("text", readable.visible_text())

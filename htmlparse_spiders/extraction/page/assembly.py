@@ -12,7 +12,7 @@ _OPENING = 1024
 
 def assembled(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
     tree = _parsed(html, encoding, is_xhtml)
-    if templates := list(tree.iter_elements("template")):
+    if templates := tree.select("template"):
         if any(":" in (template.attr("id") or "") for template in templates):
             place_streamed_pieces(tree)
         flatten_shadow_roots(templates)
@@ -45,12 +45,13 @@ def _is_utf16(html: bytes) -> bool:
 
 
 def _has_words(tree: Tree) -> bool:
-    body = next(tree.iter_elements("body"), None)
+    body = tree.select_one("body")
     if body is None:
         return False
     # The quick answer: a link with only text in it.
-    if any(len(a) == 1 and type(a[0]) is Text and a.text.strip() for a in body.iter_elements("a")):
-        return True
+    for link in body.iter_elements("a"):
+        if len(link) == 1 and type(link[0]) is Text and link.text.strip():
+            return True
     return any(
         type(node) is Text
         and not node.data.isspace()

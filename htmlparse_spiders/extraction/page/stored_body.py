@@ -52,7 +52,7 @@ class _Candidate(NamedTuple):
 
 def show_stored_body(tree: Tree) -> None:
     """If the page shows next to no prose, add the body that its data holds, if it is clear."""
-    body = next(tree.iter_elements("body"), None)
+    body = tree.select_one("body")
     if body is None or _has_paragraphs(body):
         return
     shown = _shown_prose(body)

@@ -17,7 +17,7 @@ def resolve(base: str | None, reference: str) -> str:
     It stays as written when it is absolute already, is malformed, or has no base.
     """
     reference = reference.strip(_EDGE_CHARACTERS)
-    if not base or _ABSOLUTE.match(reference):
+    if not base or reference.startswith(("https:", "http:")) or _ABSOLUTE.match(reference):
         return reference
     try:
         if _PLAIN_PATH.fullmatch(reference) and "/." not in reference and "/%2" not in reference:

@@ -37,6 +37,7 @@ ATTRIBUTES: dict[str, dict[str, re.Pattern[str]]] = {
     "code": {"class": re.compile(r"language-[\w+#.-]{1,30}", re.A)},
     "math": {"display": re.compile("block"), "alttext": _TEXT},
 }
+_COPIED = {tag: names for tag, names in ATTRIBUTES.items() if tag != "code"}
 SCHEMES = ("http", "https", "mailto", "tel")
 _IGNORED_IN_URLS = re.compile(r"[\x00-\x1f\x7f]")
 _SCHEME = re.compile(r"([^/?#:]*+):")
@@ -57,17 +58,22 @@ def start_tag(tag: str, values: dict[str, str | None]) -> str:
     return f"<{tag}{attributes}>"
 
 
-def copied_attributes(tag: str, element: Element) -> dict[str, str | None]:
-    return {name: element.attr(name) for name in ATTRIBUTES.get(tag, ())}
+def copied_start_tag(tag: str, element: Element) -> str:
+    """The start tag, with those of the element's attributes that it may have."""
+    for name in _COPIED.get(tag, ()):
+        if element.attr(name) is not None:
+            return start_tag(tag, {each: element.attr(each) for each in _COPIED[tag]})
+    return f"<{tag}>"
 
 
 def safe_url(document: Document, reference: str | None) -> str | None:
     """`reference` made absolute where there is a base, or None if its scheme is unsafe."""
     if not reference:
         return None
-    url = _IGNORED_IN_URLS.sub("", reference).strip()
-    if not url.startswith(("https://", "http://")):
-        url = document.absolute(url)
+    url = (reference if reference.isprintable() else _IGNORED_IN_URLS.sub("", reference)).strip()
+    if url.startswith(("https://", "http://")):
+        return url
+    url = document.absolute(url)
     if url.startswith("//"):
         url = "https:" + url
     scheme = _SCHEME.match(url)

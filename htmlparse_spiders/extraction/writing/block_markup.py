@@ -1,17 +1,23 @@
 """What one block becomes: a paragraph, a heading, a label, a listing, a signature or a post."""
 
-from functools import cached_property
-
 from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.body.signatures import is_signature
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.writing.allowlist import start_tag, text_markup
 from htmlparse_spiders.extraction.writing.callouts import implied_label, is_label
-from htmlparse_spiders.extraction.writing.code import code_language, code_text, is_code, is_gutter
+from htmlparse_spiders.extraction.writing.code import (
+    MAY_BE_CODE,
+    code_language,
+    code_text,
+    is_code,
+    is_gutter,
+)
+from htmlparse_spiders.extraction.writing.frames import Frame
 from htmlparse_spiders.extraction.writing.inline import InlineWriter
 from htmlparse_spiders.extraction.writing.labels import names_a_panel
 from htmlparse_spiders.extraction.writing.media import embed_link
+from htmlparse_spiders.extraction.writing.places import Places
 from htmlparse_spiders.extraction.writing.posts import quoted_text
 from htmlparse_spiders.extraction.writing.tasks import task_boxes
 
@@ -20,17 +26,21 @@ Written = list[tuple[str, str]]
 
 
 class BlockWriter:
-    def __init__(self, document: Document, outline: Outline, images: dict[int, str]) -> None:
+    def __init__(
+        self, document: Document, outline: Outline, places: Places, images: dict[int, str]
+    ) -> None:
         self._document = document
         self._outline = outline
-        self._inline = InlineWriter(document, outline, images)
+        self._inline = InlineWriter(document, outline, places, images)
+        self._task_boxes: dict[Frame, dict[Element, str]] = {}
+        """For each outermost container."""
 
     def write(self, block: Block, heading: str | None, *, as_label: bool = False) -> Written:
         outline, inline, box = self._outline, self._inline, block.box
         source, classes = outline.tags[box], outline.classes
         if not block.text:
             written = [("hr" if source == "hr" else "", inline.write(block))]
-        elif source != "p" and is_code(outline, block):
+        elif source in MAY_BE_CODE and is_code(outline, block):
             return [] if is_gutter(outline, block) else self._listing(block)
         elif is_signature(source, classes[box], classes[outline.parents[box]], block.text):
             return [(heading or "p", inline.write_signature(block))]
@@ -53,10 +63,15 @@ class BlockWriter:
         written = self.write(block, heading)
         return [("p", f"<strong>{text_markup(label)}</strong>"), *written] if label else written
 
-    def write_item(self, block: Block, heading: str | None, item: int) -> Written:
+    def write_item(self, block: Block, heading: str | None, item: Frame) -> Written:
         """The first block of a list's item, which may be a task."""
         written = self.write(block, heading)
-        box = self._task_boxes.get(self._outline.elements[item])
+        elements, top = self._outline.elements, item
+        while top.depth > 1:
+            top = top.outer
+        if top not in self._task_boxes:
+            self._task_boxes[top] = task_boxes(elements[top.node])
+        box = self._task_boxes[top].get(elements[item.node])
         if box and written and written[0][0] == "p":
             written[0] = "p", f"{box} {written[0][1]}"
         return written
@@ -70,19 +85,12 @@ class BlockWriter:
 
     def _post(self, post: Element) -> tuple[str, str]:
         outline, blocks = quoted_text(post)
-        inline, link = InlineWriter(self._document, outline, {}), embed_link(self._document, post)
+        places = Places(self._document, outline, tables={}, roles={}, span=0)
+        inline = InlineWriter(self._document, outline, places, {})
+        link = embed_link(self._document, post)
         paragraphs = list(filter(None, map(inline.write, blocks)))
         if not paragraphs:
             return "", link
         if link.partition(">")[0] not in "".join(paragraphs):
             paragraphs.append(link)
         return "blockquote", "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
-
-    @cached_property
-    def _task_boxes(self) -> dict[Element, str]:
-        outline, boxes, node = self._outline, {}, 1
-        while node < len(outline.elements):
-            if not outline.parents[node]:
-                boxes.update(task_boxes(outline.elements[node]))
-            node = max(outline.inside(node).stop, node + 1)
-        return boxes

@@ -6,12 +6,15 @@ from functools import lru_cache
 from htmlparse_spiders.extraction.body.outline import Block, Outline
 
 _KINDS = "note|tip|hint|warning|caution|danger|important|attention"
-_NAME = re.compile(
-    r"(?<!\S)(?:admonition(?:block)?|callout|notecard|custom-block|markdown-alert|starlight-aside"
-    rf"|seealso|alert|{_KINDS}|(?:{_KINDS}|info)[-_]?box"
-    rf"|[\w-]*(?:admonition|callout|alert|notice|box|panel|hint)[-_]+(?:{_KINDS}|info))(?!\S)",
-    re.I,
+_NAMES = frozenset(
+    f"""admonition admonitionblock callout notecard custom-block markdown-alert starlight-aside
+    seealso alert {_KINDS.replace("|", " ")}""".split()
 )
+_COMPOUND_NAME = re.compile(
+    rf"(?:{_KINDS}|info)[-_]?box"
+    rf"|[\w-]*(?:admonition|callout|alert|notice|box|panel|hint)[-_]+(?:{_KINDS}|info)"
+)
+_ENDINGS = (*_KINDS.split("|"), "info", "box")
 _KIND = re.compile(rf"(?<![a-z])(?:{_KINDS})(?![a-z])", re.I)
 _TITLE = re.compile(r"title|head|label|caption", re.I)
 _TAGS = frozenset({"div", "aside", "section", "p", "details", "dl", "blockquote"})
@@ -26,7 +29,12 @@ def is_callout(tag: str, classes: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_named(classes: str) -> bool:
     # A wiki's infobox is a table of facts.
-    return bool(_NAME.search(classes[:300])) and "infobox" not in classes.split()
+    if "infobox" in classes.split():
+        return False
+    for name in classes[:300].lower().split():
+        if name in _NAMES or (name.endswith(_ENDINGS) and _COMPOUND_NAME.fullmatch(name)):
+            return True
+    return False
 
 
 def is_label(outline: Outline, block: Block, callout: int) -> bool:

@@ -6,6 +6,7 @@ from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text, collapse
 from htmlparse_spiders.extraction.writing.labels import CODE_TITLE
 
+MAY_BE_CODE = CODE_TAGS | {"div"}
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|(?:mw-)?highlight-(?:lang-)?|brush:\s?"
     r"|sourceCode\s|src-)([\w+#.-]+)"

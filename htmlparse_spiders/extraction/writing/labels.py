@@ -19,6 +19,8 @@ def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
     numbers = [bisect_left(positions, block.start) for block in kept]
     chosen = set(numbers)
     for previous, number in pairwise([-1, *numbers]):
+        if number == previous + 1:
+            continue
         for before in range(number - 1, max(previous, number - 3), -1):
             if len(blocks[before].text) <= _LONGEST_LABEL and (
                 _is_label(outline, blocks[before], blocks[number])
@@ -47,9 +49,10 @@ def _is_label(outline: Outline, label: Block, block: Block) -> bool:
         return outline.stops[parent] >= block.stop and "hide" not in classes
     if is_signature(tag, classes, outline.classes[parent], label.text):
         return True
-    names = f"{outline.classes[label.box]} {outline.classes[outline.owners[label.start]]}"
-    is_title = tag in ("th", "caption", "figcaption") or CODE_TITLE.search(names[:300])
-    return outline.tags[block.box] in CODE_TAGS and bool(is_title)
+    if outline.tags[block.box] not in CODE_TAGS:
+        return False
+    names = f"{classes} {outline.classes[outline.owners[label.start]]}"
+    return tag in ("th", "caption", "figcaption") or bool(CODE_TITLE.search(names[:300]))
 
 
 def _is_question(outline: Outline, block: Block) -> bool:

@@ -2,15 +2,50 @@
 
 import re
 
+from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element
 
 _SIGN = re.compile(r"[\s\u200b\ufe0f]*+[#¶§◆🔗⚓][\s\ufe0f]*+")
 _ASIDE = re.compile(r"\s*+(?:\[\w{1,10}\]|[Ss]ource)\s*+")
 _CONTENTS = re.compile(r"#(?:.{0,20}[-_])?(?:toc|contents)(?![a-z])", re.I)
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "summary"})
+_SWITCHES = ("show", "hide", "expand", "collapse", "copy")
 
 
-def is_permalink(link: Element, text: str) -> bool:
+def is_furniture(outline: Outline, node: int) -> bool:
+    """Whether the link or button is left out, with its text."""
+    start, stop = outline.starts[node], outline.stops[node]
+    if stop - start > 3 or len(text := "".join(outline.pieces[start:stop]).strip()) > 12:
+        return False
+    if outline.tags[node] == "button":
+        return text.lower() in _SWITCHES
+    element = outline.elements[node]
+    return _is_permalink(element, text) or (_is_in_heading(outline, node) and is_aside(element))
+
+
+def is_way_back(document: Document, outline: Outline, link: int) -> bool:
+    """Whether it is a heading's link to this page, or to the table of contents that lists it."""
+    if not _is_in_heading(outline, link):
+        return False
+    reference = (outline.elements[link].attr("href") or "").strip()
+    if reference.startswith("#") or _CONTENTS.search(reference):
+        return True
+    page = (document.url or "").partition("#")[0]
+    return document.absolute(reference).partition("#")[0] == page
+
+
+def _is_in_heading(outline: Outline, link: int) -> bool:
+    """Or around one."""
+    tags, parents, inner = outline.tags, outline.parents, link + 1
+    if inner < len(tags) and tags[inner] in _HEADINGS and parents[inner] == link:
+        return True
+    above = parents[link]
+    higher = parents[above]
+    return not _HEADINGS.isdisjoint((tags[above], tags[higher], tags[parents[higher]]))
+
+
+def _is_permalink(link: Element, text: str) -> bool:
     """Whether the link is only a sign for its own place, or an arrow to the top."""
     if "#" not in (link.attr("href") or ""):
         return False
@@ -19,21 +54,8 @@ def is_permalink(link: Element, text: str) -> bool:
     return bool(_SIGN.fullmatch(text))
 
 
-def is_switch(button_text: str) -> bool:
-    return button_text.lower() in ("show", "hide", "expand", "collapse", "copy")
-
-
 def is_aside(link: Element) -> bool:
     """Whether a link in a heading or a signature is no part of it, as "[source]" is not."""
     parent = link.parent
     is_alone = parent is not None and parent.text.strip() == link.text.strip()
     return bool(_ASIDE.fullmatch(link.text)) and (not is_alone or "[" in link.text)
-
-
-def stays_on_page(document: Document, link: Element) -> bool:
-    """Whether the link leads to this page, or to the table of contents that lists it."""
-    reference = (link.attr("href") or "").strip()
-    if reference.startswith("#") or _CONTENTS.search(reference):
-        return True
-    page = (document.url or "").partition("#")[0]
-    return document.absolute(reference).partition("#")[0] == page

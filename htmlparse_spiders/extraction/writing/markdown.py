@@ -74,7 +74,8 @@ class _Writer:
                 element.set_text(" ".join(element.strings))
             return [inline_markdown(element.children, tex=self._tex)]
         if tag in _HEADINGS:
-            text = _CLOSING_HASHES.sub(r"\\\g<0>", self._line(element.children, " "))
+            text = self._line(element.children, " ")
+            text = _CLOSING_HASHES.sub(r"\\\g<0>", text) if text.endswith("#") else text
             return [text and f"{'#' * int(tag[1])} {text}"]
         if tag == "pre":
             return [_fenced(element)]

@@ -31,9 +31,9 @@ class _Run:
 
 
 def with_emphasis(parts: list[str | Mark]) -> str:
-    numbers = {part.number for part in parts if isinstance(part, Mark)}
-    if not numbers or _is_plain(parts):
+    if _is_plain(parts):
         return _written(parts)
+    numbers = {part.number for part in parts if isinstance(part, Mark)}
     # Symbols such as © are punctuation to some parsers and letters to others.
     readings = ("PS",) if all(p.isascii() for p in parts if isinstance(p, str)) else ("PS", "P")
     for attempt in range(_ROUNDS + 1):
@@ -57,7 +57,7 @@ def _is_plain(parts: list[str | Mark]) -> bool:
                 return False
             inner, outer = (after[0], before[-1]) if part.opens else (before[-1], after[0])
             if outer not in " ,.:;)(" or not (
-                inner.isalnum() or (outer == " " and inner in ".:?!")
+                inner.isalnum() or (outer == " " and inner in ".:?!,“”[)")
             ):
                 return False
     return True

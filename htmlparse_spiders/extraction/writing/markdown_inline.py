@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse
 from htmlparse_spiders.extraction.writing.allowlist import MATH_TAGS
@@ -22,25 +21,22 @@ _AUTOLINK = re.compile(r"https?://[^\s<>&|]+")
 _HARD_BREAK = "  \n"
 
 
-class _Token(NamedTuple):
-    kind: str
-    """`text` or `link text`, yet to be escaped; `code`; `break`; or `written`."""
-    value: str
+_Token = tuple[str, str]
+"""A kind and a value: `text` or `link text`, yet to be escaped; `code`; `break`; or `written`."""
 
-
-_END = _Token("written", "")
+_END = ("written", "")
 _JOINABLE = frozenset({"text", "link text", "code", "break"})
 
 
 def inline_markdown(nodes: Iterable[Node], *, tex: bool, line_break: str = _HARD_BREAK) -> str:
     """With any other `line_break`, the result is for the middle of a line."""
     nodes = tuple(nodes)
-    if len(nodes) == 1 and type(nodes[0]) is Text:
-        tokens: list[_Token | Mark] = [_Token("text", nodes[0].data.replace("\n", " "))]
-    else:
-        tokens = _joined(_tokens(nodes))
-    parts: list[str | Mark] = []
     starts_line = line_break == _HARD_BREAK
+    if len(nodes) == 1 and type(nodes[0]) is Text:
+        text = nodes[0].data.replace("\n", " ")
+        return _text(text, tex=tex, starts_line=starts_line).strip(" ")
+    tokens = _joined(_tokens(nodes))
+    parts: list[str | Mark] = []
     for position, token in enumerate(tokens, 1):
         if isinstance(token, Mark):
             parts.append(token)
@@ -53,17 +49,22 @@ def inline_markdown(nodes: Iterable[Node], *, tex: bool, line_break: str = _HARD
             value = value and code_span(value)
         elif kind != "written":
             in_link, is_last = kind == "link text", position == len(tokens)
-            value = value.lstrip(" ") if starts_line else value
-            value = escaped(value, in_link=in_link, is_last=is_last, tex=tex)
-            # A bare "www." may have become a link, whose bracket must stay.
-            if starts_line and token.value.lstrip(" ")[:1].lower() != "w":
-                value = line_start_escaped(value)
+            value = _text(value, tex=tex, starts_line=starts_line, in_link=in_link, is_last=is_last)
         elif value[0] == "[" and parts and isinstance(parts[-1], str):
             parts[-1] = before_link(parts[-1])
         if value:
             parts.append(value)
             starts_line = kind == "break" and line_break == _HARD_BREAK
     return with_emphasis(parts).strip(" \n")
+
+
+def _text(
+    text: str, *, tex: bool, starts_line: bool, in_link: bool = False, is_last: bool = True
+) -> str:
+    text = text.lstrip(" ") if starts_line else text
+    written = escaped(text, in_link=in_link, is_last=is_last, tex=tex)
+    # A bare "www." may have become a link, whose bracket must stay.
+    return line_start_escaped(written) if starts_line and text[:1] not in "wW" else written
 
 
 def _tokens(nodes: Iterable[Node]) -> list[_Token | Mark]:
@@ -74,7 +75,7 @@ def _tokens(nodes: Iterable[Node]) -> list[_Token | Mark]:
     while pending:
         node = pending.pop()
         if type(node) is Text:
-            tokens.append(_Token("link text" if link_end else "text", node.data.replace("\n", " ")))
+            tokens.append(("link text" if link_end else "text", node.data.replace("\n", " ")))
         elif isinstance(node, tuple):
             tokens.append(node)
             link_end = None if node is link_end else link_end
@@ -94,15 +95,15 @@ def _leaf(element: Element, *, in_link: bool) -> list[_Token]:
     """The element as a whole, if nothing in it needs a look."""
     tag = element.tag
     if tag == "br":
-        return [_Token("break", "")]
+        return [("break", "")]
     if tag == "img":
         alt = escaped(element.attr("alt") or "", in_link=True)
-        return [_Token("written", f"![{alt}]({destination(element.attr('src') or '')})")]
+        return [("written", f"![{alt}]({destination(element.attr('src') or '')})")]
     if tag == "math" and (tex := collapse(element.attr("alttext") or "")):
         written = formula(tex, is_display=bool(element.attr("display")))
-        return [_Token("link text", written) if in_link else _Token("written", written)]
+        return [("link text", written) if in_link else ("written", written)]
     if tag == "a" and _AUTOLINK.fullmatch(url := element.text) and url == element.attr("href"):
-        return [_Token("written", f"<{url}>")]
+        return [("written", f"<{url}>")]
     if tag in ("code", "kbd"):
         return _code(element, in_link=in_link)
     return []
@@ -123,16 +124,16 @@ def _code(element: Element, *, in_link: bool) -> list[_Token]:
         return [start, _linked_code(" ".join(lines)), end]
     if in_link:
         return [_linked_code(" ".join(lines))]
-    return [token for line in lines for token in (_Token("break", ""), _Token("code", line))][1:]
+    return [token for line in lines for token in (("break", ""), ("code", line))][1:]
 
 
 def _linked_code(code: str) -> _Token:
     # At the head of a paragraph, "[`a]: b`" would open a link's definition.
-    return _Token("link text" if "]:" in code else "code", code)
+    return ("link text" if "]:" in code else "code", code)
 
 
 def _link_edges(link: Element) -> tuple[_Token, _Token]:
-    return _Token("written", "["), _Token("written", f"]({destination(link.attr('href') or '')})")
+    return ("written", "["), ("written", f"]({destination(link.attr('href') or '')})")
 
 
 def _edges(
@@ -144,9 +145,9 @@ def _edges(
     if tag == "a" and not in_link:
         return _link_edges(element)
     if tag == "q":
-        return _Token("written", "“"), _Token("written", "”")
+        return ("written", "“"), ("written", "”")
     if tag in _KEPT_AS_HTML:
-        return _Token("written", f"<{tag}>"), _Token("written", f"</{tag}>")
+        return ("written", f"<{tag}>"), ("written", f"</{tag}>")
     return None
 
 
@@ -157,7 +158,7 @@ def _joined(tokens: list[_Token | Mark]) -> list[_Token | Mark]:
     kind: object = None
     for token in (*tokens, _END):
         if run and token[0] != kind:
-            joined.append(_Token(str(kind), "".join(run)))
+            joined.append((str(kind), "".join(run)))
             run = []
         kind = token[0]
         if kind in _JOINABLE:

@@ -1,8 +1,10 @@
 """Which images and embeds belong to the body."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
 
 from htmlparse_spiders.extraction.body.figures import Captions
 from htmlparse_spiders.extraction.body.outline import IMAGE_TAGS, Block, Outline
@@ -16,8 +18,7 @@ _DECORATION = re.compile(
     r"(?<![a-z])(?:ads?|advert\w{0,8}|avatar|gravatar|icons?|logo|share|sharing|promo"
     # "social-embed" holds a post, and "social" alone holds buttons.
     r"|social(?![-_]*(?:embed|post|media-embed))"
-    r"|related|sponsor|spinner|author|newsletter|teaser|tracking)(?![a-z])",
-    re.I,
+    r"|related|sponsor|spinner|author|newsletter|teaser|tracking)(?![a-z])"
 )
 _NOT_CONTENT = re.compile(
     r"doubleclick|googlesyndication|googletagmanager|adsystem|adserver|recaptcha|/ads?/"
@@ -33,14 +34,25 @@ _PLAYERS = (
 _AMBIENT = ("muted", "loop")
 _HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 _SMALLEST_SIDE = 50
+_START = attrgetter("start")
 
 
 def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) -> list[Block]:
     """The images, embeds, rules and empty cells whose nearest text is mostly kept."""
-    text = [block for block in outline.blocks if block.start not in captions.figure_of]
+    text = outline.blocks
+    if captions.figure_of:
+        text = [block for block in text if block.start not in captions.figure_of]
+    # Nothing beyond the text on either side of the body can be part of it.
+    before = bisect_left(text, kept[0].start, key=_START) - 1
+    after = bisect_left(text, kept[-1].stop, key=_START)
+    low = text[before].start if before >= 0 else -1
+    high = text[after].start if after < len(text) else len(outline.pieces)
+    candidates = [block for block in outline.textless if low < block.start < high]
+    if not candidates:
+        return []
     positions = [block.start for block in text]
-    all_before = [0, *accumulate([len(block.text) for block in text])]
-    kept_before = [0, *accumulate([len(block.text) * block.kept for block in text])]
+    # For each block, by how many characters the kept text before it outweighs the rest.
+    lead = [0, *accumulate([len(b.text) if b.kept else -len(b.text) for b in text])]
     verdicts = {0: False}
 
     def belongs(node: int) -> bool:
@@ -50,10 +62,9 @@ def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) ->
             first = bisect_left(positions, outline.starts[node])
             last = bisect_left(positions, outline.stops[node], first)
             if first < last:
-                kept_chars = kept_before[last] - kept_before[first]
-                verdicts[node] = 2 * kept_chars > all_before[last] - all_before[first]
+                verdicts[node] = lead[last] > lead[first]
             elif outline.tags[node] in ("nav", "aside", "footer") or (
-                outline.tags[node] not in ("td", "th") and _DECORATION.search(outline.classes[node])
+                outline.tags[node] not in ("td", "th") and _is_decoration(outline.classes[node])
             ):
                 verdicts[node] = False
             else:
@@ -61,16 +72,12 @@ def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) ->
         verdicts.update(dict.fromkeys(path, verdicts[node]))
         return verdicts[node]
 
-    # Nothing beyond the text on either side of the body can be part of it.
-    before = bisect_left(positions, kept[0].start) - 1
-    after = bisect_left(positions, kept[-1].stop)
-    low = positions[before] if before >= 0 else -1
-    high = positions[after] if after < len(positions) else len(outline.pieces)
-    return [
-        block
-        for block in outline.textless
-        if low < block.start < high and belongs(outline.owners[block.start])
-    ]
+    return [block for block in candidates if belongs(outline.owners[block.start])]
+
+
+@lru_cache(maxsize=1024)
+def _is_decoration(classes: str) -> bool:
+    return bool(_DECORATION.search(classes.lower()))
 
 
 def image_tags(
@@ -79,11 +86,15 @@ def image_tags(
     """The `<img>` to write for each image node of `blocks`: once a picture, and never the lead."""
     found: dict[int, str] = {}
     lead = lead_image_url and picture_key(lead_image_url)
-    images, previous = outline.images, None
-    for block in blocks:
-        if block.text and bisect_left(images, block.start) == bisect_left(images, block.stop):
-            previous = None
+    positions = [block.start for block in blocks]
+    previous, last = None, -1
+    for image_at in outline.images:
+        number = bisect_right(positions, image_at) - 1
+        if number == last or image_at >= blocks[number].stop:
             continue
+        if number > last + 1:
+            previous = None
+        block, last = blocks[number], number
         for position in range(block.start, block.stop):
             node = outline.owners[position]
             if outline.tags[node] not in IMAGE_TAGS:
@@ -122,7 +133,8 @@ def embed_link(document: Document, embed: Element) -> str:
 
 
 def _is_icon(image: Element) -> bool:
-    sides = [image.attr(side) or "" for side in ("width", "height")]
-    return all(
-        side.isdecimal() and len(side) < 3 and 2 < int(side) < _SMALLEST_SIDE for side in sides
-    )
+    for name in ("width", "height"):
+        side = image.attr(name) or ""
+        if not (side.isdecimal() and len(side) < 3 and 2 < int(side) < _SMALLEST_SIDE):
+            return False
+    return True

@@ -7,7 +7,7 @@ from htmlparse_spiders.extraction.body.finder import Body, whole_body
 from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import parse_fragment
-from htmlparse_spiders.extraction.writing.blocks import Writer
+from htmlparse_spiders.extraction.writing.blocks import write_blocks
 from htmlparse_spiders.extraction.writing.labels import with_labels
 from htmlparse_spiders.extraction.writing.media import image_tags, textless_in_body
 
@@ -56,21 +56,20 @@ def _write(document: Document, body: Body, text: list[Block], lead_image_url: st
             (written.add if figure in shown else written.discard)(caption)
         blocks = [block for block in outline.blocks + textless if block.start in written]
         blocks.sort(key=attrgetter("start"))
-    writer = Writer(document, outline, tables=body.tables, roles=captions.roles, images=images)
+    markup = write_blocks(document, body, blocks, images)
     # Lone surrogates cannot be written to a file, nor control characters to XML.
-    markup = writer.write(blocks).encode("utf-8", "replace").translate(None, _CONTROLS).decode()
+    markup = markup.encode("utf-8", "replace").translate(None, _CONTROLS).decode()
     return markup.replace("\ufffe", "").replace("\uffff", "")
 
 
 def _without_heading(kept: list[Block], headline: str | None, author: str | None) -> list[Block]:
     title = _words(headline or "")
     names = [words for name in (author or "").split(", ") if (words := _words(name))]
-    opening = [
-        block
-        for block in kept[:_OPENING_BLOCKS]
-        if len(block.text) > _LONGEST_HEADLINE
-        or not (_is_headline(block, title) or _is_byline(block.text, names))
-    ]
+    opening = []
+    for block in kept[:_OPENING_BLOCKS]:
+        words = _words(block.text) if len(block.text) <= _LONGEST_HEADLINE else ""
+        if not (words and (_is_headline(block, words, title) or _is_byline(block, words, names))):
+            opening.append(block)
     return opening + kept[_OPENING_BLOCKS:]
 
 
@@ -78,9 +77,8 @@ def _words(text: str) -> str:
     return " ".join(_WORD.findall(text.casefold()))
 
 
-def _is_headline(block: Block, title: str) -> bool:
-    words = _words(block.text)
-    if not title or not words:
+def _is_headline(block: Block, words: str, title: str) -> bool:
+    if not title:
         return False
     if block.element.tag == "h1":
         return words in title or title in words
@@ -90,11 +88,13 @@ def _is_headline(block: Block, title: str) -> bool:
     )
 
 
-def _is_byline(text: str, names: list[str]) -> bool:
-    words = rest = f" {_words(text)} "
+def _is_byline(block: Block, words: str, names: list[str]) -> bool:
+    rest = f" {words} "
     for name in names:
         rest = rest.replace(f" {name} ", " ")
+    if len(rest) > len(words) + 1:
+        return False
     others = len(rest.split())
-    is_sentence = text.endswith((".", "!", "?", "。", "”", '"', ":")) and others > 1
+    is_sentence = block.text.endswith((".", "!", "?", "。", "”", '"', ":")) and others > 1
     is_dated = any(map(str.isdigit, rest))
-    return rest != words and others <= (_WORDS_AROUND_A_NAME if is_dated else 3) and not is_sentence
+    return others <= (_WORDS_AROUND_A_NAME if is_dated else 3) and not is_sentence

@@ -12,7 +12,7 @@ def task_boxes(root: Element) -> dict[Element, str]:
     """The box of each list item that shows a state. A recipe's boxes are for the cook to tick."""
     items: dict[Element, bool] = {}
     task_lists = set()
-    for box in root.select("li input[type=checkbox], li[data-checked]"):
+    for box in root.select("input[type=checkbox], li[data-checked]"):
         item = box.closest("li")
         if item is None or item in items or not isinstance(holder := item.parent, Element):
             continue

@@ -1,0 +1,169 @@
+"""Where each node of the page stands in the output: in which containers, heading and formats."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import escape
+from htmlparse_spiders.extraction.writing.allowlist import copied_start_tag, safe_url
+from htmlparse_spiders.extraction.writing.callouts import is_callout
+from htmlparse_spiders.extraction.writing.frames import Frame
+from htmlparse_spiders.extraction.writing.links import is_furniture, is_way_back
+
+_HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
+_CONTAINERS = {
+    **{tag: tag for tag in ("blockquote", "figure", "ul", "ol", "dl", "table")},
+    "menu": "ul",
+    "dir": "ul",
+}
+# The tags that are kept only inside one of these.
+_PARTS = {
+    "li": ("ul", "ol"),
+    "dt": ("dl",),
+    "dd": ("dl",),
+    "figcaption": ("figure",),
+    **dict.fromkeys(("caption", "thead", "tbody", "tfoot"), ("table",)),
+    "tr": ("table", "thead", "tbody", "tfoot"),
+    **dict.fromkeys(("td", "th"), ("tr",)),
+}
+_OF_TABLES = frozenset({"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"})
+_FRAMED = frozenset({*_CONTAINERS, *_PARTS})
+HOLD_PARTS_ONLY = frozenset({"ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "tr"})
+_FORMATS = {
+    **{tag: tag for tag in ("a", "strong", "em", "u", "s", "code", "sub", "sup", "mark")},
+    **{tag: tag for tag in ("abbr", "kbd", "q", "ruby", "rt")},
+    "b": "strong",
+    "i": "em",
+    "cite": "em",
+    "var": "em",
+    "dfn": "em",
+    "ins": "u",
+    "del": "s",
+    "strike": "s",
+    "tt": "code",
+    "samp": "code",
+}
+_DEEPEST = 40
+_SMALL_CALLOUT = 40  # pieces
+
+
+@dataclass(slots=True)
+class Place:
+    """A node that changes nothing shares its parent's."""
+
+    container: Frame
+    formats: Frame | None
+    """None in what is not written, such as a permalink."""
+    heading: int
+    """The node of the heading that it is in, or 0."""
+    right_to_left: bool
+
+
+class Places(dict[int, Place]):
+    """Each node's place, worked out when first asked for."""
+
+    def __init__(
+        self,
+        document: Document,
+        outline: Outline,
+        *,
+        tables: Mapping[int, int],
+        roles: Mapping[int, str],
+        span: int,
+    ) -> None:
+        """`span` is how many pieces the body stretches over."""
+        self._document = document
+        self._outline = outline
+        self._tables = tables
+        self._roles = roles
+        self._largest_callout = min(span, max(span / 2, _SMALL_CALLOUT))
+        self._formats: dict[tuple[Frame, str], Frame] = {}
+        self.plain = Frame()
+        """No container, and no format."""
+        self.callouts: set[int] = set()
+        root = document.tree.root
+        self[0] = Place(self.plain, self.plain, 0, root is not None and root.attr("dir") == "rtl")
+
+    def __missing__(self, wanted: int) -> Place:
+        outline = self._outline
+        unknown, top = [wanted], outline.parents[wanted]
+        while top not in self:
+            unknown.append(top)
+            top = outline.parents[top]
+        place = self[top]
+        for node in reversed(unknown):
+            source, container = outline.tags[node], place.container
+            formats, heading, right_to_left = place.formats, place.heading, place.right_to_left
+            if direction := outline.elements[node].attr("dir"):
+                right_to_left = direction.lower() == "rtl"
+            if source in _HEADINGS:
+                heading = node
+            elif source == "p":
+                heading = 0
+            elif formats and (source in _FORMATS or source == "button"):
+                formats = self._with_format(formats, node, source)
+            names = outline.classes[node]
+            if names and is_callout(source, names) and self._opens_callout(node, container):
+                self.callouts.add(node)
+                source = "blockquote"
+            elif node in self._roles and source not in _FRAMED:
+                source = self._roles[node]
+            if source in _FRAMED:
+                container, heading = self._with_container(container, node, source), 0
+            if (
+                container is not place.container
+                or formats is not place.formats
+                or heading != place.heading
+                or direction
+            ):
+                place = Place(container, formats, heading, right_to_left)
+            self[node] = place
+        return place
+
+    def heading_tag(self, heading: int) -> str:
+        return _HEADINGS[self._outline.tags[heading]]
+
+    def _opens_callout(self, node: int, container: Frame) -> bool:
+        starts, stops, outer = self._outline.starts, self._outline.stops, container.node
+        # A callout's inner wrapper may be named like it, and so may the whole of a short post.
+        size = stops[node] - starts[node]
+        is_inner = outer in self.callouts and stops[outer] - starts[outer] <= size + 2
+        return size < self._largest_callout and not is_inner
+
+    def _with_container(self, outer: Frame, node: int, source: str) -> Frame:
+        """The node's own frame, or `outer` if it may not stand there."""
+        if source in _OF_TABLES and node not in self._tables:
+            return outer
+        if source in _PARTS:
+            tag = source
+            if outer.tag not in _PARTS[tag]:
+                return outer
+        else:
+            tag = _CONTAINERS[source]
+            if outer.depth >= _DEEPEST or tag == outer.tag == "figure":
+                return outer
+            if not (outer.tag in ("ul", "ol") and tag in ("ul", "ol")):
+                while outer.tag in HOLD_PARTS_ONLY:
+                    outer = outer.outer
+        return Frame(outer, tag, copied_start_tag(tag, self._outline.elements[node]), node)
+
+    def _with_format(self, outer: Frame, node: int, source: str) -> Frame | None:
+        document, outline = self._document, self._outline
+        if source in ("a", "button") and is_furniture(outline, node):
+            return None
+        tag = _FORMATS.get(source)
+        if not tag or (outer.depth and outer.is_within(tag)):
+            return outer
+        if tag != "a":
+            start = copied_start_tag(tag, outline.elements[node])
+        elif not is_way_back(document, outline, node) and (
+            url := safe_url(document, outline.elements[node].attr("href"))
+        ):
+            start = f'<a href="{escape(url)}">'
+        else:
+            return outer
+        # Equal neighbours share a frame, so that they are written as one element.
+        if (frame := self._formats.get((outer, start))) is None:
+            frame = self._formats[outer, start] = Frame(outer, tag, start)
+        return frame
