@@ -1,7 +1,9 @@
 """Parsing a page once and running the loaders over it: the work of a worker process."""
 
+import gc
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, Self
@@ -23,6 +25,18 @@ logger = logging.getLogger(__name__)
 
 MAX_PAGE_BYTES = 32 * 1024 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's objects all live until it is done, so searching them for garbage finds none."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -59,6 +73,7 @@ class Loaders:
         host = URL(url).hostname if URL.can_parse(url) else ""
         return replace(self, rules=rules_for(sites, host))
 
+    @_collector_paused()
     def load(self, page: Page) -> Loaded:
         if len(page.html or "") > MAX_PAGE_BYTES:
             return Loaded(error=TOO_LARGE)

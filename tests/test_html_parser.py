@@ -1,3 +1,4 @@
+import gc
 import random
 
 import pytest
@@ -165,3 +166,21 @@ def test_wrong_arguments_are_named():
 
 def test_a_page_of_too_many_blocks_is_refused():
     assert extract("<p>x" * 300_001, formats="parse")["error"]["code"] == "too_large"
+
+
+def test_only_a_page_with_very_many_elements_nested_too_deep_is_refused():
+    error = extract("<b>x" * 201_000, formats="html_parser")["error"]
+    assert error["code"] == "too_large"
+    assert "512 levels" in error["message"]
+    assert parsed("<font>word " * 100_000)["word_count"] == 100_000
+    assert parsed("<b>word</b> " * 201_000)["word_count"] == 201_000
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(is_running):
+    (gc.enable if is_running else gc.disable)()
+    try:
+        extract("<p>High water at six.")
+        assert gc.isenabled() == is_running
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """From a page's markup to the tree that its reader gets, without running a script."""
 
+from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page import xhtml
 from htmlparse_spiders.extraction.page.shadow_roots import flatten_shadow_roots
 from htmlparse_spiders.extraction.page.stored_body import show_stored_body
@@ -8,16 +9,26 @@ from htmlparse_spiders.extraction.page.tree import Element, Text, Tree, parse_ma
 
 _UNSHOWN = ("script", "style", "textarea", "iframe", "noframes", "title")
 _OPENING = 1024
+_LEVELS = 512  # the parser, like a browser, puts deeper elements side by side on the last level
+_MOST_TOO_DEEP = 200_000
 
 
 def assembled(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
     tree = _parsed(html, encoding, is_xhtml)
+    if len(html) > len("<b>") * _MOST_TOO_DEEP:
+        _check_nesting(tree)
     if templates := tree.select("template"):
         if any(":" in (template.attr("id") or "") for template in templates):
             place_streamed_pieces(tree)
         flatten_shadow_roots(templates)
     show_stored_body(tree)
     return tree
+
+
+def _check_nesting(tree: Tree) -> None:
+    if tree.xpath(f"count({'/*' * _LEVELS}/descendant-or-self::*) > {_MOST_TOO_DEEP}"):
+        message = f"The page has over {_MOST_TOO_DEEP:,} elements nested {_LEVELS} levels deep."
+        raise PageError(Code.TOO_LARGE, message)
 
 
 def _parsed(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:

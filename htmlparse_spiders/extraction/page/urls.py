@@ -7,8 +7,8 @@ from ada_url import join_url
 
 _EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
 _ABSOLUTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
-# Most relative links: a path from the root, in characters that a browser leaves as they are.
-_PLAIN_PATH = re.compile(r"/(?!/)[\w/.~!$&()*+,;=:@%?#-]*", re.ASCII)
+# Most relative links: a place to start from, then characters that a browser leaves as they are.
+_PLAIN = re.compile(r"(/(?!/)|#|(?:\.\./)*+(?=\w))([\w/.~!$&()*+,;=:@%?#-]*)", re.ASCII)
 
 
 def resolve(base: str | None, reference: str) -> str:
@@ -20,13 +20,14 @@ def resolve(base: str | None, reference: str) -> str:
     if not base or reference.startswith(("https:", "http:")) or _ABSOLUTE.match(reference):
         return reference
     try:
-        if _PLAIN_PATH.fullmatch(reference) and "/." not in reference and "/%2" not in reference:
-            return _root(base) + reference
+        plain = _PLAIN.fullmatch(reference)
+        if plain and "/." not in (rest := f"/{plain[2]}") and "/%2" not in rest:
+            return _start(base, plain[1]) + plain[2]
         return str(join_url(base, reference))
     except ValueError:
         return reference
 
 
-@lru_cache(maxsize=16)
-def _root(base: str) -> str:
-    return str(join_url(base, "/"))[:-1]
+@lru_cache(maxsize=32)
+def _start(base: str, opening: str) -> str:
+    return str(join_url(base, f"{opening}a"))[:-1]

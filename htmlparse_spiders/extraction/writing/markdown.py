@@ -42,11 +42,17 @@ def _is_block(node: Node) -> bool:
     return isinstance(node, Element) and node.tag in BLOCK_TAGS
 
 
+def _is_one_text(nodes: Sequence[Node]) -> bool:
+    return len(nodes) == 1 and type(nodes[0]) is Text
+
+
 def _elements(parent: Element) -> list[Element]:
     return [child for child in parent.children if isinstance(child, Element)]
 
 
 def _indented(text: str, first: str, rest: str) -> str:
+    if "\n" not in text:
+        return first + text
     head, *lines = text.split("\n")
     return "\n".join([first + head, *(rest + line if line else rest.rstrip() for line in lines)])
 
@@ -56,6 +62,8 @@ class _Writer:
         self._tex = tex
 
     def blocks(self, nodes: Sequence[Node]) -> list[str]:
+        if _is_one_text(nodes):
+            return [text] if (text := inline_markdown(nodes, tex=self._tex)) else []
         written: list[str] = []
         for is_block, group in groupby(nodes, _is_block):
             if not is_block:
@@ -124,7 +132,7 @@ class _Writer:
             return caption
         if any(code.text.count("\n") >= _MOST_LINES_A_CELL for code in table.select("pre")):
             return caption + list(self._unfolded(rows))
-        if any(_has_span(cell, is_alone=len(row) == 1) for row in rows for cell in row):
+        if any(map(_has_span, table.select("[colspan], [rowspan]"))):
             # A blank line would end the HTML.
             return [table.html.replace("\n", "&#10;")]
         cells = [[self._cell(cell.children).replace("|", r"\|") for cell in row] for row in rows]
@@ -150,6 +158,8 @@ class _Writer:
                     yield from blocks
 
     def _cell(self, nodes: Sequence[Node]) -> str:
+        if _is_one_text(nodes):
+            return self._line(nodes)
         lines = []
         for is_block, group in groupby(nodes, _is_block):
             if is_block:
@@ -186,8 +196,9 @@ def _is_header(row: list[Element]) -> bool:
     )
 
 
-def _has_span(cell: Element, *, is_alone: bool) -> bool:
+def _has_span(cell: Element) -> bool:
     """A cell that is a whole row loses nothing without its span."""
+    is_alone = cell.previous_sibling is None and cell.next_sibling is None
     is_wide = not is_alone and cell.attr("colspan") not in (None, "1")
     return is_wide or cell.attr("rowspan") not in (None, "1")
 

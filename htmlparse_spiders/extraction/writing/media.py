@@ -85,6 +85,7 @@ def image_tags(
 ) -> dict[int, str]:
     """The `<img>` to write for each image node of `blocks`: once a picture, and never the lead."""
     found: dict[int, str] = {}
+    keys: dict[str, str] = {}
     lead = lead_image_url and picture_key(lead_image_url)
     positions = [block.start for block in blocks]
     previous, last = None, -1
@@ -106,7 +107,7 @@ def image_tags(
                 continue
             file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
             if url := safe_url(document, file):
-                key = picture_key(url)
+                key = keys.get(url) or keys.setdefault(url, picture_key(url))
                 if key not in (lead, previous):
                     alt = collapse(image.attr("alt") or image.attr("aria-label") or image.text)
                     found[node] = start_tag("img", {"src": url, "alt": alt})
