@@ -4,15 +4,12 @@ from statistics import median
 
 import psutil
 
+from benchmarks.breadth.material import SHELL
 from benchmarks.corpora import load_corpora
 from benchmarks.loopback import serving
 from benchmarks.processes import crawl
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import Loaders
-
-_SHELL = """<!doctype html><title>App</title><div id=app></div><script>
-app.innerHTML = '<h1>Ferries</h1>' + '<p>The ferry left at dawn, and was back by noon.'.repeat(40)
-</script>"""
 
 
 def is_shell(html: str) -> bool:
@@ -36,7 +33,7 @@ def main() -> None:
     never, auto = map(median, times.values())
     print(f"Ordinary pages: never {never:.1f} s, auto {auto:.1f} s ({auto / never - 1:+.1%})")
 
-    with serving([_SHELL]) as sites:
+    with serving([SHELL]) as sites:
         run = crawl(sites.urls(300), "--render", "auto")
     rendered = sum(record["fetch"]["rendered"] for record in run.records())
     early, late = (

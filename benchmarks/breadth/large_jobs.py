@@ -1,0 +1,156 @@
+"""Long lists, large stores, files of many records, and rendering."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache, partial
+from pathlib import Path
+
+from benchmarks.breadth.costs import Bench, Cost, measure, program
+from benchmarks.breadth.list_files import KINDS, rows_of, sitemap
+from benchmarks.breadth.material import SHELL, TINY, ordinary_pages, write_records
+from benchmarks.breadth.pages import redis_server
+from benchmarks.loopback import ALLOW, Sites, serving
+from benchmarks.processes import HTMLPARSE
+from htmlparse_spiders.items.record import input_key
+
+_COLUMNS = "Cost", "Yardstick", "Its cost", "CPU time, as a multiple"
+_UNVISITED = Sites([f"https://news{n}.example" for n in range(20)])
+
+
+def _beside(ours: Cost, name: str, yardstick: Cost) -> list[object]:
+    return [ours, name, yardstick, f"{ours.cpu / yardstick.cpu:.1f}"]
+
+
+def _bare(folder: Path, *files: object) -> Cost:
+    return measure(folder, *program("read_bare", *files))
+
+
+def lists(bench: Bench) -> None:
+    count, folder = bench.count(100_000), bench.folder
+    rows = rows_of(_UNVISITED.urls(count))
+
+    def read(kind: str) -> list[object]:
+        name, write = KINDS[kind]
+        write(folder / name, rows)
+        ours = measure(folder, *program("read_list", name)).saying(f": {count:,} ok")
+        return _beside(ours, "Its usual library", _bare(folder, name))
+
+    def enqueue() -> list[object]:
+        name, write = KINDS["CSV"]
+        write(folder / name, rows)
+        with redis_server(folder) as redis:
+            ours = measure(folder, *HTMLPARSE, "queue", "add", "q", name, "--redis", redis)
+        reading = measure(folder, *program("read_list", name))
+        return _beside(ours.saying(f"Added {count:,}"), "Our reading of it", reading)
+
+    bench.head(f"Reading {count:,} rows", *_COLUMNS)
+    for kind in KINDS:
+        bench.row(kind, partial(read, kind))
+    bench.row("CSV, into a queue", enqueue)
+
+
+def stores(bench: Bench) -> None:
+    many, some, few = bench.count(1_000_000), bench.count(10_000), bench.count(1000)
+    listed = bench.count(100_000)
+
+    def crawl(folder: Path, *options: object) -> Cost:
+        return measure(folder, *HTMLPARSE, "crawl", *ALLOW, *options)
+
+    def resume(count: int, pages: Callable[[], list[str]]) -> list[object]:
+        with bench.scratch() as folder:
+            urls = sites.urls(count + 1)
+            write_records(folder / "out.jsonl", urls[:-1], pages())
+            (folder / "urls.txt").write_text("\n".join(urls))
+            ours = crawl(folder, "urls.txt", "-oout.jsonl", "--resume")
+            ours.saying(f": 1 ok (skipped {count:,} resumed)")
+            return _beside(ours, "`json.loads` of each line", _bare(folder, "out.jsonl"))
+
+    def with_state() -> list[object]:
+        with bench.scratch() as folder:
+            (folder / "urls.txt").write_text("\n".join(sites.urls(few)))
+            options = "urls.txt", "--state", "state.db", "--changed-only"
+            crawl(folder, *options)
+            unchanged = f"skipped {few:,} unchanged"
+            small = crawl(folder, *options).saying(unchanged)
+            _add_pages(folder / "state.db", _UNVISITED.urls(many - few))
+            ours = crawl(folder, *options).saying(unchanged)
+            return _beside(ours, f"The same with a state file of {few:,}", small)
+
+    def sitemap_with_state() -> list[object]:
+        with bench.scratch() as folder:
+            options = "map.xml", "--state", "state.db", "--changed-only"
+            rows = [row | {"seen": "2026-03-01"} for row in rows_of(sites.urls(listed))]
+            sitemap(folder / "map.xml", rows[:1])
+            crawl(folder, *options)
+            _add_pages(folder / "state.db", sites.urls(many)[1:])
+            sitemap(folder / "map.xml", rows)
+            ours = crawl(folder, *options).saying(f"skipped {listed:,} unchanged")
+            reading = measure(folder, *program("read_list", "map.xml"))
+            return _beside(ours, "Our reading of the sitemap", reading)
+
+    bench.head("Large stores", *_COLUMNS)
+    with serving([TINY]) as sites:
+        bench.row(f"Resuming after {many:,} tiny records", partial(resume, many, lambda: [TINY]))
+        ordinary = partial(ordinary_pages, 50)
+        bench.row(f"Resuming after {some:,} ordinary records", partial(resume, some, ordinary))
+        bench.row(f"{few:,} unchanged pages, with a state file of {many:,}", with_state)
+        bench.row(f"A sitemap of {listed:,} unchanged dates, with the same", sitemap_with_state)
+
+
+def _add_pages(state: Path, urls: list[str]) -> None:
+    """Each is a copy of the first page that the state file has, under another URL."""
+    with closing(sqlite3.connect(state)) as database, database:
+        database.execute("PRAGMA cache_size = -500000")
+        _, _, *rest = database.execute("SELECT * FROM pages").fetchone()
+        rows = ((input_key(url, None, None), url, *rest) for url in urls)
+        database.executemany(f"INSERT INTO pages VALUES (?, ?{', ?' * len(rest)})", rows)
+
+
+def records(bench: Bench) -> None:
+    counts = {"tiny": bench.count(20_000), "ordinary": bench.count(1000)}
+
+    @cache
+    def written(kind: str) -> Path:
+        path = bench.folder / f"{kind}.jsonl"
+        pages = [TINY] if kind == "tiny" else ordinary_pages(50)
+        write_records(path, _UNVISITED.urls(counts[kind]), pages)
+        return path
+
+    def costs(command: str, *options: str) -> list[object]:
+        found: list[object] = []
+        for kind, count in counts.items():
+            with bench.scratch() as folder:
+                cost = measure(folder, *HTMLPARSE, command, written(kind), *options)
+                if command == "export":
+                    cost.saying(f": {count:,} ok")
+                elif "--urls" in options:
+                    assert (folder / "stdout").read_bytes().count(b"\n") == count
+                else:
+                    assert f"{count:,}" in (folder / "stdout").read_text()
+                found.append(cost)
+        return found
+
+    bench.head("Stored records", *(f"{count:,} {kind} records" for kind, count in counts.items()))
+    bench.row(
+        "Yardstick: `json.loads` of each line",
+        lambda: [_bare(bench.folder, written(kind)) for kind in counts],
+    )
+    bench.row("`report`", partial(costs, "report", "-o-"))
+    bench.row("`report --urls`", partial(costs, "report", "--urls", "ok"))
+    for ending in ("json", "csv", "xml", "parquet"):
+        bench.row(f"`export` to .{ending}", partial(costs, "export", f"-oout.{ending}"))
+
+
+def rendering(bench: Bench) -> None:
+    def render(count: int) -> list[object]:
+        with bench.scratch() as folder, serving([SHELL]) as sites:
+            (folder / "urls.txt").write_text("\n".join(sites.urls(count)))
+            ours = measure(folder, *HTMLPARSE, "crawl", "urls.txt", *ALLOW, "--render", "auto")
+            assert (folder / "stdout").read_text().count('"rendered": true') == count, ours.printed
+            bare = measure(folder, *program("render_bare", "urls.txt")).saying(f": {count} ok")
+            return _beside(ours, "Playwright alone", bare)
+
+    bench.head("Rendering", *_COLUMNS)
+    for count in (1, bench.count(40)):
+        bench.row(f"{count} script shell{'s' * (count > 1)}", partial(render, count))
