@@ -1,11 +1,14 @@
 import json
 import os
+import sys
 import threading
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+from htmlparse_spiders.rendering.browser_path import find_browser
 from tests.support.commands import (
     ALLOW,
     HTMLPARSE,
@@ -17,9 +20,10 @@ from tests.support.commands import (
     outcome,
     program,
     read_records,
+    run,
     start,
 )
-from tests.support.servers import SENTENCES, Site, hang, redirect, reply, wait_until
+from tests.support.servers import SENTENCES, Site, free_port, hang, redirect, reply, wait_until
 
 SHOW = f"app.innerHTML = {json.dumps(f'<h1>Built by script</h1><p>{SENTENCES * 3}</p>')};"
 AUTO, ALWAYS = ("--render", "auto"), ("--render", "always")
@@ -37,6 +41,11 @@ def site(site):
     program("chromium")
     site.add("/bundle.js", reply("", Content_Type="text/javascript"))
     return site
+
+
+@pytest.fixture(params=["chromium", "chromium-headless-shell"])
+def browser(request):
+    return "-s", f"HTMLPARSE_BROWSER={program(request.param)}"
 
 
 def browsers_of(process):
@@ -94,7 +103,17 @@ def test_a_selector_can_be_waited_for(site):
     assert "parse" not in record
 
 
-def test_nothing_in_the_browser_reaches_a_forbidden_address(site, forbidden, tmp_path):
+def test_a_page_that_moves_to_nowhere_fails_at_once_with_the_cause(site, browser):
+    lost = site.add("/lost", shell("location = 'http://no-such-host.test/'"))
+    closed = site.add("/closed", shell(f"location = 'http://127.0.0.1:{free_port()}/'"))
+    patience = ("-s", "HTMLPARSE_RENDER_TIMEOUT=1000")  # longer than the test may take
+    records = crawl([lost, closed], *ALWAYS, *browser, *patience, "--wait-for", "article")
+    assert outcome(records[lost]) == "dns"
+    assert "no-such-host.test" in records[lost]["error"]["message"]
+    assert "could not show http://127.0.0.1" in records[closed]["error"]["message"]
+
+
+def test_nothing_in_the_browser_reaches_a_forbidden_address(site, forbidden, tmp_path, browser):
     (tmp_path / "secret.html").write_text("not for the output")
     target, secret = f"127.0.0.2:{forbidden.port}", (tmp_path / "secret.html").as_uri()
     site.add("/bounce", redirect(forbidden.url))
@@ -129,7 +148,7 @@ def test_nothing_in_the_browser_reaches_a_forbidden_address(site, forbidden, tmp
     busy = site.add("/busy", shell(f"setTimeout(() => {{ {SHOW} }}, 2500)", "".join(tags)))
     leaves = site.add("/leaves", shell(f"location = '{forbidden.url}'"))
 
-    records = crawl([busy, leaves], *ALWAYS)
+    records = crawl([busy, leaves], *ALWAYS, *browser)
 
     assert is_built(records[busy])
     assert site.hits_on("/worker-ran")
@@ -138,13 +157,13 @@ def test_nothing_in_the_browser_reaches_a_forbidden_address(site, forbidden, tmp
     assert forbidden.contacts == 0
 
 
-def test_each_page_has_a_fresh_context_and_loads_no_images_fonts_or_media(site):
+def test_each_page_has_a_fresh_context_and_loads_no_images_fonts_or_media(site, browser):
     heavy = "<img src=/heavy><video autoplay src=/heavy></video><style>"
     heavy += "@font-face {font-family: f; src: url(/heavy)} * {font-family: f}</style>"
     marks = "document.title = localStorage.n + document.cookie;"
     marks += "localStorage.n = document.cookie = 'a=1';"
     urls = [site.add(f"/{n}", shell(marks + SHOW, heavy)) for n in range(2)]
-    records = crawl(urls, *ALWAYS, "-s", "HTMLPARSE_RENDER_PAGES=1")
+    records = crawl(urls, *ALWAYS, *browser, "-s", "HTMLPARSE_RENDER_PAGES=1")
     assert [record["html_parser"]["title"] for record in records.values()] == ["undefined"] * 2
     assert site.hits_on("/heavy") == []
 
@@ -199,7 +218,7 @@ def test_a_crashed_browser_is_restarted_and_none_outlives_the_crawl(site, ending
     wait_until(lambda: all(map(has_ended, restarted)))
 
 
-def test_the_browser_uses_a_named_proxy(site):
+def test_the_browser_uses_a_named_proxy_and_asks_it_for_no_other_host(site, browser):
     def tunnel(handler):
         handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
         # The browser's request now follows on this connection, and this server answers it.
@@ -208,9 +227,9 @@ def test_the_browser_uses_a_named_proxy(site):
         proxy.default = reply(shell())
         proxy.add("far.test:80", tunnel)
         proxy.add("/bundle.js", reply("", Content_Type="text/javascript"))
-        record = crawl(["http://far.test/app"], *AUTO, "--proxy", proxy.url)["http://far.test/app"]
+        [record] = crawl(["http://far.test/app"], *AUTO, *browser, "--proxy", proxy.url).values()
     assert is_built(record)
-    assert proxy.hits_on("far.test:80")
+    assert {hit.path for hit in proxy.hits if "/" not in hit.path} == {"far.test:80"}
 
 
 def test_without_a_browser_the_run_fails_at_start_up(site, tmp_path):
@@ -221,6 +240,20 @@ def test_without_a_browser_the_run_fails_at_start_up(site, tmp_path):
     broken = htmlparse("crawl", site.url, *ALLOW, *ALWAYS, "-s", "HTMLPARSE_BROWSER=false")
     assert_fails(broken, "the browser did not start")
     assert broken.stdout == ""
+
+
+def test_playwrights_headless_shell_is_found_beside_its_chromium(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    asked = "from playwright.sync_api import sync_playwright as s\n"
+    asked += "with s() as p: print(p.chromium.executable_path)"
+    whole = Path(run(sys.executable, "-c", asked).stdout.strip())
+    revision = whole.relative_to(tmp_path).parts[0].removeprefix("chromium-")
+    shell_path = tmp_path / f"chromium_headless_shell-{revision}/linux/chrome-headless-shell"
+    for path in (whole, shell_path):
+        path.parent.mkdir(parents=True)
+        path.touch()
+    assert find_browser(None) == str(shell_path)
 
 
 def test_rendering_works_with_no_limit_on_requests(site):

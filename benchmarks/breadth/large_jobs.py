@@ -143,14 +143,17 @@ def records(bench: Bench) -> None:
 
 
 def rendering(bench: Bench) -> None:
-    def render(count: int) -> list[object]:
+    def render(count: int, browser: str) -> list[object]:
         with bench.scratch() as folder, serving([SHELL]) as sites:
             (folder / "urls.txt").write_text("\n".join(sites.urls(count)))
-            ours = measure(folder, *HTMLPARSE, "crawl", "urls.txt", *ALLOW, "--render", "auto")
+            options = *ALLOW, "--render", "auto", f"-sHTMLPARSE_BROWSER={browser}"
+            ours = measure(folder, *HTMLPARSE, "crawl", "urls.txt", *options)
             assert (folder / "stdout").read_text().count('"rendered": true') == count, ours.printed
-            bare = measure(folder, *program("render_bare", "urls.txt")).saying(f": {count} ok")
-            return _beside(ours, "Playwright alone", bare)
+            bare = measure(folder, *program("render_bare", "urls.txt", browser))
+            return _beside(ours, "Playwright alone", bare.saying(f": {count} ok"))
 
     bench.head("Rendering", *_COLUMNS)
-    for count in (1, bench.count(40)):
-        bench.row(f"{count} script shell{'s' * (count > 1)}", partial(render, count))
+    for browser in ("chromium-headless-shell", "chromium"):
+        for count in (1, bench.count(30)):
+            name = f"{count} script shell{'s' * (count > 1)}, in `{browser}`"
+            bench.row(name, partial(render, count, browser))

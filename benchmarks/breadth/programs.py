@@ -137,7 +137,7 @@ def _bare_rows(path: Path) -> Iterator[object]:
                 yield from map(json.loads, file) if path.suffix == ".jsonl" else csv.reader(file)
 
 
-def render_bare(urls: str) -> int:
+def render_bare(urls: str, name: str) -> int:
     """Playwright alone, four pages at a time, each in its own context and taken once loaded."""
     import asyncio
     import shutil
@@ -155,7 +155,7 @@ def render_bare(urls: str) -> int:
 
     async def render() -> None:
         async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = await playwright.chromium.launch(executable_path=shutil.which(name))
             await asyncio.gather(*(take_turns(browser) for _ in range(4)))
             await browser.close()
 

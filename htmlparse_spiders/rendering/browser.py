@@ -19,6 +19,7 @@ from scrapy_playwright.page import PageMethod
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
+from htmlparse_spiders.rendering.flags import FLAGS
 from htmlparse_spiders.rendering.gateway import Gateway
 from htmlparse_spiders.rendering.identity import Identity
 from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
@@ -31,13 +32,6 @@ from htmlparse_spiders.runs.run import run_of
 _CLOSING_SECONDS = 10
 _PAGE_MEMORY = 1536 * 1024**2
 _NO_BYPASS = "<-loopback>"  # by default Chromium reaches loopback without its proxy
-_FLAGS = [
-    "--disable-background-networking",
-    "--disable-quic",
-    "--force-webrtc-ip-handling-policy",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--blink-settings=imagesEnabled=false",
-]
 
 
 class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
@@ -45,7 +39,7 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         super().__init__(crawler)
         self._settings = crawler.settings
         self._router = Router(crawler.settings)
-        self._gateway_tls, flags = None, _FLAGS
+        self._gateway_tls, flags = None, FLAGS
         if has_own_trust(crawler.settings):
             self._gateway_tls, flag = gateway_certificate()
             flags = [*flags, flag]

@@ -19,6 +19,7 @@ from scrapy.exceptions import (
 
 from htmlparse_spiders.errors import PageError, Problem
 from htmlparse_spiders.fetching.connection import Connection
+from htmlparse_spiders.fetching.failures import problem_of
 from htmlparse_spiders.fetching.proxies import Endpoint, Proxy
 from htmlparse_spiders.fetching.routes import Route, Router
 
@@ -85,9 +86,9 @@ class Gateway:
             site = Endpoint(host.strip("[]"), port)
             try:
                 await self._join(reader, writer, site)
-            except PageError as error:
-                self.refusals[site.host] = error.problem
-            except (CannotResolveHostError, DownloadConnectionRefusedError, DownloadFailedError):
+            except (PageError, CannotResolveHostError) as error:
+                self.refusals[site.host] = problem_of(error)
+            except (DownloadConnectionRefusedError, DownloadFailedError):
                 return
 
     async def _join(self, reader: StreamReader, writer: StreamWriter, site: Endpoint) -> None:

@@ -16,6 +16,7 @@ from htmlparse_spiders.rendering.settling import COUNT_TIMERS, LOOK, Settling
 _POLL_SECONDS = 0.1
 _LAST_LOOK_SECONDS = 1.5  # before the limit, which leaves time to read the page
 _MAX_DIALOGS = 50
+_ERROR_PAGE = "chrome-error:"
 
 
 def render_failure(cause: str) -> PageError:
@@ -82,7 +83,8 @@ class Visit:
 
     async def watch(self, page: Page) -> None:
         while not self.result.done():
-            await asyncio.sleep(_POLL_SECONDS)
+            if page.url.startswith(_ERROR_PAGE):
+                raise self._not_shown()
             try:
                 look = await page.evaluate(LOOK, [self._wait_for, self._max_size])
                 self._check_size(look["size"])
@@ -93,11 +95,12 @@ class Visit:
                 if "navigat" not in error.message:
                     raise
                 self._settling.restart()
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def _capture(self, page: Page) -> None:
         answer = self._answer
         if answer is None or not page.url.startswith(("http://", "https://")):
-            raise render_failure(f"the browser could not show {self.last_navigation}")
+            raise self._not_shown()
         if "html" not in (kind := answer.headers.get("content-type", "html")):
             raise PageError(Code.NOT_HTML, f"The page's scripts lead to {kind}, not HTML.")
         body = (await _markup_of(page)).encode(errors="replace")
@@ -111,6 +114,9 @@ class Visit:
                     page.url, status=answer.status, headers=headers, body=body, flags=["playwright"]
                 )
             )
+
+    def _not_shown(self) -> PageError:
+        return render_failure(f"the browser could not show {self.last_navigation}")
 
     def _check_size(self, size: int) -> None:
         if 0 < self._max_size < size:
