@@ -117,9 +117,9 @@ def _message(record: WarcRecord, is_http: bool) -> tuple[int, Headers, bytes]:
         _, status = http1.read_status_line(block[start : start + 256].lstrip())
         if not (end := _HEAD_END.search(block, start + 2, start + http1.MAX_HEAD_BYTES)):
             raise DownloadFailedError("The answer's headers do not end.")
-        lines, start = block[start : end.start()].lstrip().split(b"\n")[1:], end.end()
-        if not 100 <= status < 200 or status == 101:
-            return status, http1.read_headers(lines), block[start:]
+        fields, start = block[start : end.start()].lstrip().partition(b"\n")[2], end.end()
+        if not http1.is_interim(status):
+            return status, http1.read_headers(fields), block[start:]
 
 
 def _reason_to_pass_over(url: str, status: int, headers: Headers) -> str | None:

@@ -19,7 +19,7 @@ class Connection(asyncio.Protocol):
     def __init__(self) -> None:
         self._buffer = bytearray()
         self._changed = asyncio.Event()
-        self._ended = False
+        self._ended = self._is_paused = False
         self._error: Exception | None = None
         self.bytes_received = 0
         self.on_activity: Callable[[], None] | None = None
@@ -32,6 +32,7 @@ class Connection(asyncio.Protocol):
         self._buffer += data
         self.bytes_received += len(data)
         if len(self._buffer) > _MOST_BUFFERED:
+            self._is_paused = True
             self.transport.pause_reading()
         self._notify()
 
@@ -47,6 +48,10 @@ class Connection(asyncio.Protocol):
         self._changed.set()
         if self.on_activity:
             self.on_activity()
+
+    @property
+    def bytes_read(self) -> int:
+        return self.bytes_received - len(self._buffer)
 
     @property
     def is_quiet(self) -> bool:
@@ -76,15 +81,18 @@ class Connection(asyncio.Protocol):
         return self._take(end + 1)
 
     def _take(self, count: int) -> bytes:
-        taken = bytes(self._buffer[:count])
+        taken = bytes(memoryview(self._buffer)[:count])
         del self._buffer[:count]
+        # At once, or an idle connection would not notice further bytes, or its end.
+        if self._is_paused and len(self._buffer) <= _MOST_BUFFERED and not self._ended:
+            self._is_paused = False
+            self.transport.resume_reading()
         return taken
 
     async def _wait_for_more(self) -> bool:
         before = self.bytes_received
         while self.bytes_received == before and not self._ended:
             self._changed.clear()
-            self.transport.resume_reading()
             await self._changed.wait()
         if self.bytes_received == before and self._error:
             raise ConnectionResetError from self._error

@@ -1,7 +1,7 @@
 """HTTP/1.1 messages. Answers are read as leniently as Chromium reads them, and no more so."""
 
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
@@ -13,6 +13,7 @@ from htmlparse_spiders.fetching.connection import Connection, LineTooLong
 MAX_HEAD_BYTES = 256 * 1024
 _MAX_CHUNK_LINE_BYTES = 16 * 1024
 _MAX_BLANK_LINES = 2  # left over from the answer before
+_BLANK = (b"\r\n", b"\n")
 _TOKEN = re.compile(rb"[!#$%&'*+.^_`|~\w-]+")
 _BREAKS_A_LINE = re.compile(rb"[\0\r\n]")
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)(?:\.(\d))?)?\S*[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
@@ -58,8 +59,9 @@ def write_request(method: str, target: str, headers: Headers, body: bytes = b"")
 
 async def read_head(connection: Connection, method: str) -> Head:
     """The final answer's, past any interim ones such as 103."""
+    end = connection.bytes_read + MAX_HEAD_BYTES  # for all of them together
     try:
-        while 100 <= (head := await _read_one_head(connection)).status < 200 and head.status != 101:
+        while is_interim((head := await _read_one_head(connection, end)).status):
             pass
     except LineTooLong:
         raise DownloadFailedError(f"The headers are over {MAX_HEAD_BYTES:,} bytes.") from None
@@ -76,6 +78,10 @@ async def read_head(connection: Connection, method: str) -> Head:
     return head
 
 
+def is_interim(status: int) -> bool:
+    return 100 <= status < 200 and status != 101
+
+
 def declared_length(headers: Headers) -> int | None:
     lengths = set(listed(headers, "Content-Length"))
     if len(lengths) > 1:
@@ -83,19 +89,22 @@ def declared_length(headers: Headers) -> int | None:
     return next((int(each) for each in lengths if re.fullmatch(r"[0-9]{1,19}", each)), None)
 
 
-async def _read_one_head(connection: Connection) -> Head:
+async def _read_one_head(connection: Connection, end: int) -> Head:
     for _ in range(_MAX_BLANK_LINES + 1):
-        if (line := await connection.read_line(MAX_HEAD_BYTES)).strip():
+        if (line := await connection.read_line(end - connection.bytes_read)).strip():
             break
     protocol, status = read_status_line(line)
-    room = MAX_HEAD_BYTES - len(line)
+    if b"\0" in (fields := await _read_fields(connection, end)):
+        raise DownloadFailedError("A header holds a null byte.")
+    return Head(protocol, status, read_headers(fields))
+
+
+async def _read_fields(connection: Connection, end: int) -> bytes:
+    """Headers or trailers, to the blank line. That must come before byte number `end`."""
     lines = []
-    while (line := await connection.read_line(room)) not in (b"\r\n", b"\n"):
-        room -= len(line)
-        if b"\0" in line:
-            raise DownloadFailedError("A header holds a null byte.")
+    while (line := await connection.read_line(end - connection.bytes_read)) not in _BLANK:
         lines.append(line)
-    return Head(protocol, status, read_headers(lines))
+    return b"".join(lines)
 
 
 def read_status_line(line: bytes) -> tuple[str, int]:
@@ -105,18 +114,20 @@ def read_status_line(line: bytes) -> tuple[str, int]:
     return "HTTP/1.1" if is_1_1 else "HTTP/1.0", int(found[3])
 
 
-def read_headers(lines: Iterable[bytes]) -> Headers:
-    fields: list[bytes] = []
-    for line in lines:
+def read_headers(written: bytes) -> Headers:
+    """A lone carriage return ends a line too, so that no value holds one."""
+    fields: list[list[bytes]] = []
+    for line in filter(None, written.splitlines()):
         if line.startswith((b" ", b"\t")) and fields:  # the rest of a folded header
-            fields[-1] += b" " + line.strip()
+            fields[-1].append(line.strip())
         else:
-            fields.append(line.rstrip())
-    headers = Headers()
-    for name, colon, value in (field.partition(b":") for field in fields):
+            fields.append([line.rstrip()])
+    # `Headers.appendlist` would copy all of a name's earlier values for each new one.
+    values: dict[bytes, list[bytes]] = {}
+    for name, colon, value in (b" ".join(field).partition(b":") for field in fields):
         if colon and _TOKEN.fullmatch(name := name.rstrip()):
-            headers.appendlist(name, value.strip())
-    return headers
+            values.setdefault(name.title(), []).append(value.strip())
+    return Headers(values)
 
 
 async def read_body(connection: Connection, head: Head) -> AsyncIterator[bytes]:
@@ -129,9 +140,9 @@ async def read_body(connection: Connection, head: Head) -> AsyncIterator[bytes]:
                     size -= len(piece)
                 if (await connection.read_line(2)).strip():
                     raise LineTooLong
-            while (await connection.read_line(_MAX_CHUNK_LINE_BYTES)).strip():
-                pass  # a trailer
-        elif (size := head.length or 0) or head.length == 0:
+            await _read_fields(connection, connection.bytes_read + MAX_HEAD_BYTES)
+        elif head.length is not None:
+            size = head.length
             while size:
                 yield (piece := await _read_some(connection, size))
                 size -= len(piece)

@@ -82,6 +82,9 @@ WHOLE = {
     "space-before-colon": answer(b"Content-Type : text/html", b"X-A\t: b", length()),
     "odd-lines": answer(HTML, b"no colon", b": no name", b"X Y: z", b"X-A: b", b" folded"),
     "bare-line-feeds": answer(HTML, length(), end=b"\n"),
+    "bare-carriage-return": answer(b"X-A: b\r" + HTML, b"Content-Length: %d\rX-B: c" % len(PAGE)),
+    "one-name-many-times": answer(HTML, length(), *[b"a:"] * 60_000),
+    "many-folds": answer(HTML, length(), b"X-A: b", *[b" c"] * 60_000),
     "no-reason": answer(HTML, status=b"HTTP/1.0 200"),
     "blank-line-first": answer(HTML, status=b"\r\nHTTP/1.1 200 OK"),
     "early-hints": answer(HTML, status=b"HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 OK"),
@@ -163,6 +166,25 @@ def test_tls_changes_none_of_that(tmp_path):
     failed = {name: outcome(records[url]) for name, url in urls.items() if records[url]["error"]}
     assert failed == dict.fromkeys(DAMAGED, "connection")
     assert records[urls["large"]]["html_parser"]["text"].endswith("THE-END")
+
+
+def test_endless_hints_or_trailers_are_refused_at_the_limit_on_headers(site):
+    def endless(start, again):
+        def route(handler):
+            handler.close_connection = True
+            handler.wfile.write(start)
+            while not handler.server.closing.is_set():
+                handler.wfile.write(again * 1000)
+
+        return route
+
+    chunks = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n3\r\n<p>\r\n0\r\n"
+    urls = [
+        site.add("/hints", endless(b"", b"HTTP/1.1 103 Early Hints\r\n\r\n")),
+        site.add("/trailers", endless(chunks, b"X-A: b\r\n")),
+    ]
+    records = crawl(urls, "-s", "RETRY_TIMES=0", "--timeout", "60")
+    assert [outcome(records[url]) for url in urls] == ["connection", "connection"]
 
 
 def test_redirects_and_refreshes_end_where_chromium_ends(site, chromium):
