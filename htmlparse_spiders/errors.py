@@ -28,6 +28,8 @@ class Problem:
 
     code: Code
     message: str
+    is_outage: bool = False
+    """Set where the code alone would pass for the site's wish, as with an unread robots.txt."""
 
 
 class RunError(Exception):
@@ -49,9 +51,9 @@ class UsageError(RunError):
 class PageError(Exception):
     """Raised where one input's problem is found; caught where its record is made."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str, *, is_outage: bool = False) -> None:
         super().__init__(message)
-        self.problem = Problem(code, message)
+        self.problem = Problem(code, message, is_outage)
 
 
 def cause_of(error: Exception) -> str:

@@ -9,7 +9,7 @@ from htmlparse_spiders.extraction.links.trail import Links, Trail
 from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
-from htmlparse_spiders.items.record import capture_time, input_key
+from htmlparse_spiders.items.record import capture_time, input_key, is_failure
 
 
 def timestamp(time: datetime | None) -> str | None:
@@ -101,8 +101,7 @@ class Page:
 
     @property
     def has_failed(self) -> bool:
-        """Whether it has an error, or is a script shell that the browser could not fill."""
-        return bool(self.error or (self.fetch and self.fetch.render_error))
+        return is_failure(self.error, self.fetch and self.fetch.render_error)
 
     @property
     def key(self) -> bytes:

@@ -21,6 +21,11 @@ def capture_time(origin: dict[str, Any] | None, fetched_at: str | None) -> str |
     return fetched_at if origin and origin["via"] == "warc" else None
 
 
+def is_failure(error: object, render_error: object) -> bool:
+    """A script shell that the browser could not fill has no error, and has failed all the same."""
+    return bool(error or render_error)
+
+
 class Record(dict[str, Any]):
     """One input's result: a dict that our exporters can tell from other people's items."""
 
@@ -36,8 +41,7 @@ class Record(dict[str, Any]):
 
     @property
     def has_failed(self) -> bool:
-        """Whether it has an error, or is of a script shell that the browser could not fill."""
-        return bool(self.get("error") or (self.get("fetch") or {}).get("render_error"))
+        return is_failure(self.get("error"), (self.get("fetch") or {}).get("render_error"))
 
     @cached_property
     def about(self) -> dict[str, str | None]:

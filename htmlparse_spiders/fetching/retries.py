@@ -43,13 +43,21 @@ class RetryPolicy:
     def __init__(self, settings: BaseSettings) -> None:
         self.statuses = set(map(int, settings.getlist("RETRY_HTTP_CODES")))
         self.longest_wait = settings.getfloat("HTMLPARSE_MAX_RETRY_AFTER")
-        self._errors = tuple(map(load_object, settings.getlist("RETRY_EXCEPTIONS")))
+        self.is_enabled = settings.getbool("RETRY_ENABLED")
+        self.times = settings.getint("RETRY_TIMES") if self.is_enabled else 0
+        self._error_names = settings.getlist("RETRY_EXCEPTIONS")
         self._is_users_list = bool(settings.getpriority("RETRY_EXCEPTIONS"))
+        if self._is_users_list:
+            self._errors()  # a mistake in it shows at start-up
+
+    def _errors(self) -> tuple[type[Exception], ...]:
+        """Loaded late: Scrapy's list names its own HTTP client, which is slow to import."""
+        return tuple(map(load_object, self._error_names))
 
     def may_pass(self, error: Exception) -> bool:
         if isinstance(error, CannotResolveHostError) and not self._is_users_list:
             return getattr(error.__cause__, "errno", None) == socket.EAI_AGAIN
-        return isinstance(error, self._errors)
+        return isinstance(error, self._errors())
 
     def pause(self, response: Response) -> float:
         """How long to leave the host that gave this answer alone."""
@@ -63,7 +71,6 @@ class RetryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._policy = RetryPolicy(crawler.settings)
-        self._is_enabled = crawler.settings.getbool("RETRY_ENABLED")
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -89,7 +96,7 @@ class RetryMiddleware:
         return self._again(request, exception) if self._policy.may_pass(exception) else None
 
     def _may_retry(self, request: Request) -> bool:
-        return self._is_enabled and not request.meta.get("dont_retry")
+        return self._policy.is_enabled and not request.meta.get("dont_retry")
 
     def _again(self, request: Request, reason: str | Exception) -> Request | None:
         if not self._may_retry(request):
@@ -97,7 +104,7 @@ class RetryMiddleware:
         assert self._crawler.spider
         first = request.meta.get(_FIRST_HOP, {}) if "redirect_urls" in request.meta else {}
         meta = {name: value for name, value in request.meta.items() if name not in _OF_THE_CHAIN}
-        meta[WAIT] = _FIRST_BACKOFF_SECONDS * 2 ** meta.get("retry_times", 0)
+        meta[WAIT] = backoff(meta.get("retry_times", 0))
         return get_retry_request(
             request.replace(meta=meta, **first),
             spider=self._crawler.spider,
@@ -118,6 +125,11 @@ class PlainHttpMiddleware:
         plain = request.replace(url=request.url.replace("https:", "http:", 1))
         plain.meta.pop(_FIRST_HOP, None)
         return plain
+
+
+def backoff(failures_before: int) -> float:
+    """Seconds until the next attempt."""
+    return _FIRST_BACKOFF_SECONDS * 2.0**failures_before
 
 
 def retry_after(response: Response) -> float:

@@ -20,7 +20,7 @@ from scrapy.exceptions import (
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching.responses import ANSWERS
-from htmlparse_spiders.fetching.retries import retry_after
+from htmlparse_spiders.fetching.retries import RetryPolicy, backoff, retry_after
 from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules, product_token
 from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
 from htmlparse_spiders.fetching.urls import fetchable
@@ -29,7 +29,6 @@ from htmlparse_spiders.runs.meta import pages_of, slot_of
 
 _SITES_KEPT = 2000
 _SECONDS_KEPT = 24 * 3600
-_FIRST_BACKOFF_SECONDS = 0.5
 _SECONDS_UNTIL_ASKING_AGAIN = 10
 _SHORT_WAIT_SECONDS = 0.25  # left to the downloader
 _BROKEN = (DownloadTimeoutError, DownloadFailedError, ResponseDataLossError)
@@ -56,8 +55,7 @@ class RobotsMiddleware:
         self._token = product_token(
             settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""
         )
-        self._retries = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
-        self._longest_wait = settings.getfloat("HTMLPARSE_MAX_RETRY_AFTER")
+        self._retries = RetryPolicy(settings)
         self._longest_delay = settings.getfloat("HTMLPARSE_MAX_CRAWL_DELAY")
         self._sites: OrderedDict[str, _Site] = OrderedDict()
 
@@ -83,6 +81,7 @@ class RobotsMiddleware:
                 Code.ROBOTS_DISALLOWED,
                 f"robots.txt could not be read ({site.fault}), which forbids the whole site until "
                 "it can be. Try again later (--retry-failed).",
+                is_outage=True,
             )
         if not site.rules:
             return None
@@ -147,11 +146,10 @@ class RobotsMiddleware:
         site.expiry = monotonic() + _SECONDS_KEPT
 
     def _note_fault(self, site: _Site, cause: str, asked_wait: float = 0) -> None:
-        site.will_retry = site.faults_in_a_row < self._retries and asked_wait <= self._longest_wait
-        wait: float = _SECONDS_UNTIL_ASKING_AGAIN
-        if site.will_retry:
-            wait = _FIRST_BACKOFF_SECONDS * 2**site.faults_in_a_row
-        site.expiry = monotonic() + max(wait, min(asked_wait, self._longest_wait))
+        longest_wait = self._retries.longest_wait
+        site.will_retry = site.faults_in_a_row < self._retries.times and asked_wait <= longest_wait
+        wait = backoff(site.faults_in_a_row) if site.will_retry else _SECONDS_UNTIL_ASKING_AGAIN
+        site.expiry = monotonic() + max(wait, min(asked_wait, longest_wait))
         site.fault = cause
         site.faults_in_a_row += 1
 

@@ -47,9 +47,8 @@ def reason_to_leave(page: Page) -> str | None:
     if not page.trail.depth:
         return None
     if page.error:
-        # A robots.txt that cannot be read has the same code, but is an outage.
-        is_forbidden = page.error.message.startswith("robots.txt disallows")
-        return page.error.code.value if is_forbidden or page.error.code is Code.NOT_HTML else None
+        is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
+        return page.error.code.value if is_no_page and not page.error.is_outage else None
     url = final_url(page)
     is_inside = f"{address(url)}/".startswith(page.trail.scope) and page.trail.reach.allows(url)
     return None if is_inside else "out_of_scope"
