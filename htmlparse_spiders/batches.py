@@ -32,6 +32,7 @@ from htmlparse_spiders.output.columns import (
     record_batch,
 )
 from htmlparse_spiders.settings.defaults import OWN_SETTINGS
+from htmlparse_spiders.workers.frames import Limits
 from htmlparse_spiders.workers.lone import load_apart
 
 _ROWS_AT_ONCE = 256
@@ -66,7 +67,7 @@ def extract_batch(
     process of their own, so one that crashes it, or takes over `seconds`, is an error in its row.
     """
     wanted, sites, loaders = read_formats(formats), given_rules(rules), Loaders()
-    memory = int(str(OWN_SETTINGS["HTMLPARSE_WORKER_MEMORY"]))
+    limits = Limits(seconds, int(str(OWN_SETTINGS["HTMLPARSE_WORKER_MEMORY"])))
     if not seconds > 0:
         raise ValueError(f"seconds must be a positive number, not {seconds}")
 
@@ -74,7 +75,7 @@ def extract_batch(
         page = _page(row, url_column)
         page.formats = wanted
         if page.html is not None:
-            load_apart(loaders.with_rules_for(page, sites), page, seconds, memory).fill(page)
+            load_apart(loaders.with_rules_for(page, sites), page, limits).fill(page)
         return record_of(page)
 
     def extracted(given: Any) -> Any:

@@ -16,7 +16,7 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.cli import crawl
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.inputs.sources import Entry
-from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.output.files import json_bytes, record_bytes
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
 from htmlparse_spiders.runs.run import run_of
 
@@ -42,7 +42,7 @@ class Relay:
 
     async def _send(self, item: Any) -> None:
         record = item if isinstance(item, dict) else ItemAdapter(item).asdict()
-        await self._write(json_bytes(record))
+        await self._write(record_bytes(record))
 
     async def _close(self) -> None:
         if self._listening:
@@ -68,7 +68,7 @@ class Relay:
             # A browser has to be closed. Otherwise nothing is worth waiting for the downloads.
             if not getattr(self.crawler.spider, "rendering", None):
                 if extraction := self.crawler.get_item_pipeline(ExtractionPipeline):
-                    await extraction.workers.kill()
+                    extraction.workers.kill()
                 os._exit(0)
         elif not self._is_closed:
             signal.raise_signal(signal.SIGTERM)  # as after Ctrl-C, the output is left whole

@@ -6,8 +6,10 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
+from htmlparse_spiders.collector import settle
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.output.closing import conclude
 from htmlparse_spiders.runs.run import run_of
@@ -23,6 +25,8 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
     run = run_of(crawler)
     run.is_watched = True
     allow_more_open_files()
+    settle()
+    crawler.signals.connect(settle, signals.engine_started)  # its components are imported by then
     task = process.crawl(crawler, **arguments)
     process.start()
     if raised := task.exception() if task.done() and not task.cancelled() else None:

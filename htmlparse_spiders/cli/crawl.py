@@ -14,8 +14,10 @@ from htmlparse_spiders.cli.options import (
     input_arguments,
     scrapy_settings,
 )
+from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import UsageError
 from htmlparse_spiders.output.feed_options import feed
+from htmlparse_spiders.workers.launch import early_worker
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -68,7 +70,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, watch: "Watch | None" = None) -> int:
     arguments = spider_arguments(options)
-    return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments, watch)
+    with early_worker(options.formats), collector_paused():
+        return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments, watch)
 
 
 def spider_arguments(options: argparse.Namespace) -> dict[str, Any]:

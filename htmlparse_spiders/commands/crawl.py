@@ -8,8 +8,10 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.formats import DEFAULT_FORMATS
 from htmlparse_spiders.output.feed_options import feed
 from htmlparse_spiders.running import run_crawl
+from htmlparse_spiders.workers.launch import early_worker
 
 
 class Command(crawl.Command):
@@ -33,4 +35,5 @@ class Command(crawl.Command):
             super().run(args, opts)
         else:
             crawler = self.crawler_process.create_crawler(args[0])
-            self.exitcode = run_crawl(self.crawler_process, crawler, opts.spargs)
+            with early_worker(() if "formats" in opts.spargs else DEFAULT_FORMATS):
+                self.exitcode = run_crawl(self.crawler_process, crawler, opts.spargs)

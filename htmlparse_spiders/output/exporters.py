@@ -14,7 +14,7 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.rules_file import read_rules
-from htmlparse_spiders.output.files import json_bytes, safe_json
+from htmlparse_spiders.output.files import json_bytes, record_bytes, safe_json
 from htmlparse_spiders.output.long_cells import LongCells
 from htmlparse_spiders.output.spreadsheet import OwnFields, Spreadsheet
 
@@ -69,7 +69,19 @@ class _SafeJson(exporters.BaseItemExporter):
 
 
 class JsonLinesExporter(_SafeJson, exporters.JsonLinesItemExporter):
-    pass
+    def __init__(self, file: Any, **options: Any) -> None:
+        super().__init__(file, **options)
+        self._is_plain = vars(self.encoder) == vars(_Encoder(ensure_ascii=False))
+
+    def export_item(self, item: Any) -> None:
+        if self._is_plain and isinstance(item, Record):
+            record = dict(self.get_serialized_fields(item))
+            self.file.write(record_bytes(record, self._encode) + b"\n")
+        else:
+            super().export_item(item)
+
+    def _encode(self, value: Any) -> bytes:
+        return str(self.encoder.encode(value)).encode()
 
 
 class JsonExporter(_SafeJson, exporters.JsonItemExporter):

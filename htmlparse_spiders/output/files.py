@@ -3,24 +3,57 @@
 import fcntl
 import json
 import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import IO, Any
 
+import msgspec
+
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.formats import FORMATS
 
 # Legal inside a JSON string, but some readers of JSON Lines take them for line ends.
-_LINE_ENDS = {"\u2028": "\\u2028", "\u2029": "\\u2029", "\x85": "\\u0085"}
+_LINE_ENDS = {end.encode(): b"\\u%04x" % ord(end) for end in "\u2028\u2029\x85"}
+_OUR_KEYS = frozenset({"url", "fetch", "error", *FORMATS})
+_TOO_ODD = (TypeError, ValueError, OverflowError, RecursionError, msgspec.MsgspecError)
 
 
 def json_bytes(value: Any, indent: int | None = None) -> bytes:
     return safe_json(json.dumps(value, ensure_ascii=False, indent=indent, default=str))
 
 
+def document_bytes(document: Any) -> bytes:
+    """As `json_bytes`, in a third of the time, for a value that has only JSON's own types."""
+    try:
+        return _quick_json(document)
+    except _TOO_ODD:
+        return json_bytes(document)
+
+
+def record_bytes(record: Mapping[str, Any], encode: Callable[[Any], bytes] = json_bytes) -> bytes:
+    """The same for a record. Its user's own values may be of any type, and are left to `encode`."""
+    try:
+        own = {key: msgspec.Raw(encode(record[key])) for key in record.keys() - _OUR_KEYS}
+        return _quick_json({**record, **own})
+    except _TOO_ODD:
+        return encode(record)
+
+
 def safe_json(text: str) -> bytes:
     """As UTF-8. Half a surrogate pair, which a page's JSON-LD can hold, becomes "?"."""
-    for character, escape in _LINE_ENDS.items():
-        text = text.replace(character, escape)
-    return text.encode(errors="replace")
+    return _on_one_line(text.encode(errors="replace"))
+
+
+def _quick_json(value: Any) -> bytes:
+    # With the spaces that Python's own encoder writes: people search our outputs with grep.
+    return _on_one_line(msgspec.json.format(msgspec.json.encode(value), indent=0))
+
+
+def _on_one_line(content: bytes) -> bytes:
+    for end, escape in _LINE_ENDS.items():
+        if end[-1] in content:  # far quicker than a search for all of its bytes
+            content = content.replace(end, escape)
+    return content
 
 
 def write_atomically(path: Path, content: bytes) -> None:

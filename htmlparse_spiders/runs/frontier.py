@@ -127,11 +127,14 @@ class Frontier(BaseScheduler):
         return int(own.get("concurrency", self._downloader.domain_concurrency))
 
     def _is_full(self) -> bool:
-        """Pages in the pipelines count too, or quick downloads would pile up before them."""
+        """Pages in the pipelines count too, or quick downloads would pile up before them.
+
+        The first few are free: with slow hosts, they would keep places from being used.
+        """
         scraping = self.crawler.engine.scraper.slot
         assert scraping
-        in_progress = len(self._downloading) + len(scraping.active)
-        return 0 < self._downloader.total_concurrency <= in_progress
+        places = self._downloader.total_concurrency
+        return 0 < places <= len(self._downloading) + max(0, len(scraping.active) - places // 4)
 
     def _review(self, host: str) -> None:
         can_go = host in self.waiting and host not in self._paused

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ipaddress import ip_network
 from typing import Any
 
+import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -144,7 +145,7 @@ class Gate:
                 async for chunk in request.stream():
                     body += chunk
                     self._make_room(call, len(body))
-            value = json.loads(body) if body else {}
+            value = _decoded(body) if body else {}
         except (TimeoutError, ClientDisconnect):
             raise Refusal("invalid_request", "The body did not arrive whole") from None
         except (ValueError, RecursionError):
@@ -152,6 +153,13 @@ class Gate:
         if not isinstance(value, dict):
             raise Refusal("invalid_request", "The body must be a JSON object")
         return value
+
+
+def _decoded(body: bytearray) -> Any:
+    try:
+        return msgspec.json.decode(body)
+    except (ValueError, msgspec.DecodeError):  # it takes no BOM, UTF-16 or half a surrogate pair
+        return json.loads(body)
 
 
 def _client(request: Request) -> str:

@@ -5,7 +5,7 @@ from htmlparse_spiders.fetching.urls import fetchable, has_scheme
 from htmlparse_spiders.formats import FORMATS, SECTIONS
 from htmlparse_spiders.inputs.rows import MAX_JOB_ID_LENGTH, MAX_TITLE_LENGTH
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.output.files import document_bytes, json_bytes
 from htmlparse_spiders.server.calls import Call, Gate
 from htmlparse_spiders.server.jobs import Jobs, job_failed
 from htmlparse_spiders.server.preview import link_preview
@@ -30,7 +30,7 @@ class Endpoints:
                 document = (await self._spider.record(page))["parse"]
                 if not document["success"]:
                     raise job_failed(document["error"]["message"])
-                return json_bytes(document)
+                return document_bytes(document)
 
         if page.job_id is None:
             return await work()
@@ -51,7 +51,7 @@ class Endpoints:
             document = (await self._spider.record(page))["html_parser"]
             if error := document.get("error"):
                 raise Refusal(error["code"] if html is None else "upstream_error", error["message"])
-            return json_bytes(document)
+            return document_bytes(document)
 
     async def console(self, call: Call) -> bytes:
         """The whole record, since neither API says where a field came from."""
@@ -77,7 +77,7 @@ def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Pag
         fault = "Either url or html must be provided"
     elif url and not _is_url(url):
         fault = "url must be a whole http or https URL"
-    elif html and len(html.encode(errors="replace")) > MAX_HTML_BYTES:
+    elif html and _is_over(html, MAX_HTML_BYTES):
         fault = "html exceeds the 2MB size limit"
     elif len(title or "") > MAX_TITLE_LENGTH:
         fault = f"title exceeds the {MAX_TITLE_LENGTH:,} character limit"
@@ -86,6 +86,10 @@ def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Pag
     else:
         return Page(url=url, html=html, title_hint=title, job_id=job_id, formats=formats)
     raise Refusal("invalid_request", fault)
+
+
+def _is_over(text: str, most_bytes: int) -> bool:
+    return 4 * len(text) > most_bytes and len(text.encode(errors="replace")) > most_bytes
 
 
 def _is_url(text: str) -> bool:

@@ -11,6 +11,7 @@ from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 from scrapy.utils.reactor import install_reactor
 
+from htmlparse_spiders.collector import settle
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.running import allow_more_open_files
 from htmlparse_spiders.runs.run import run_of
@@ -80,6 +81,7 @@ async def serve(
         print(f"Your first API key, which is not shown again: {keys.create('default')}", flush=True)
     name = f"[{host}]" if ":" in host else host
     print(f"Serving on http://{name}:{listener.getsockname()[1]}", file=sys.stderr)
+    settle()
     purging = asyncio.create_task(_purge(jobs, Usage(database)))
     try:
         await server.serve([listener])

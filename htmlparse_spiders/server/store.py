@@ -4,8 +4,6 @@ import os
 import sqlite3
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from htmlparse_spiders.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"hpsv")
@@ -36,6 +34,8 @@ _MIGRATIONS = (
 
 
 def open_store() -> sqlite3.Connection:
+    from platformdirs import user_data_path  # every command imports this module
+
     home = Path(os.environ.get("HTMLPARSE_HOME") or user_data_path("htmlparse"))
     usual = os.umask(0o077)  # it holds pages that organisations sent
     try:

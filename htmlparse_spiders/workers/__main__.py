@@ -1,6 +1,5 @@
 """A worker process: pages in on standard input, loaded items out. It ends when its input does."""
 
-import fcntl
 import gc
 import os
 import pickle
@@ -9,8 +8,13 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from time import monotonic
+from typing import IO, Any
 
-from htmlparse_spiders.workers.frames import HEADER, frame
+from htmlparse_spiders.collector import collector_paused
+from htmlparse_spiders.workers.frames import Limits, Request, frame
+
+_SAMPLE = "<title>Ready</title><h1>Ready</h1><p>This first page loads the code and the model."
 
 
 def import_itemadapter_alone() -> None:
@@ -25,33 +29,49 @@ def import_itemadapter_alone() -> None:
         del sys.modules[name]
 
 
+def get_ready(formats: tuple[str, ...]) -> None:
+    import_itemadapter_alone()
+    from htmlparse_spiders.items import Page
+    from htmlparse_spiders.items.loading import Loaders
+
+    if formats:
+        Loaders().load(Page(url="https://example.com/ready", html=_SAMPLE, formats=formats))
+
+
 def main() -> None:
     # The parent decides when to stop, and the pages in hand are not at fault.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    seconds, memory = float(sys.argv[1]), int(sys.argv[2])
-    with suppress(ValueError):  # macOS has no such limit, and an operator's may be lower
-        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print() in a user's loader must not reach the replies
-    if sys.platform == "linux":
-        with suppress(OSError):  # a user's pipes share a quota
-            # A whole page then fits, and we need not wait for the parent to write each part.
-            fcntl.fcntl(requests, fcntl.F_SETPIPE_SZ, 1024 * 1024)
+    with collector_paused():
+        get_ready(tuple(sys.argv[1:]))
     gc.set_threshold(20_000)  # a page makes many short-lived objects, and few cycles
 
-    import_itemadapter_alone()
-
-    while header := requests.read(HEADER.size):
-        request = requests.read(HEADER.unpack(header)[0])
-        # The alarm's default action ends the process, even inside C code or with no parent left.
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        loaders, page = pickle.loads(request)
-        reply = frame(loaders.load(page))
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        replies.write(reply)
+    limits: Limits = receive(requests)
+    with suppress(ValueError):  # macOS has no such limit, and an operator's may be lower
+        resource.setrlimit(resource.RLIMIT_AS, (limits.memory, limits.memory))
+    while True:
+        replies.write(answer(receive(requests), limits.seconds))
         replies.flush()
+
+
+def receive(requests: IO[bytes]) -> Any:
+    try:
+        return pickle.load(requests)
+    except (EOFError, pickle.UnpicklingError):  # the parent has gone, perhaps in mid-message
+        sys.exit()
+
+
+def answer(request: Request, seconds: float) -> bytes:
+    if request.start_by and monotonic() > request.start_by:
+        return frame(None)
+    # The alarm's default action ends the process, even inside C code or with no parent left.
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    reply = frame(request.loaders.load(request.page))
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return reply
 
 
 main()

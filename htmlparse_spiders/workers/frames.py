@@ -1,11 +1,40 @@
-"""The messages between the pool and its workers: a length, then a pickle."""
+"""The messages between a worker and its parent.
+
+To the worker go pickles: first its `Limits`, then a `Request` for each page. Back comes, for each
+request, a length and a pickle.
+"""
 
 import pickle
 import struct
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from htmlparse_spiders.items import Page
+    from htmlparse_spiders.items.loading import Loaders
 
 HEADER = struct.Struct("!Q")
 
 
-def frame(message: object) -> bytes:
-    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+class Limits(NamedTuple):
+    seconds: float
+    memory: int
+
+
+class Request(NamedTuple):
+    loaders: "Loaders"
+    page: "Page"
+    start_by: float | None = None
+    """On the monotonic clock. After it the page is another worker's, and the reply is None."""
+
+
+def pickled(message: Limits | Request) -> list[bytes]:
+    """In parts, so that a large page is not copied."""
+    parts: list[bytes] = []
+    pickle.dump(message, SimpleNamespace(write=parts.append), pickle.HIGHEST_PROTOCOL)
+    return parts
+
+
+def frame(reply: object) -> bytes:
+    body = pickle.dumps(reply, pickle.HIGHEST_PROTOCOL)
     return HEADER.pack(len(body)) + body

@@ -1,18 +1,55 @@
-"""How a worker is started, and what its death means for its page."""
+"""Starting a worker. This module loads quickly, so that one can start before Scrapy is imported."""
 
+import fcntl
 import os
 import signal
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from subprocess import PIPE, Popen
 
-from htmlparse_spiders.items.loading import Loaded, extraction_failed
+Process = Popen[bytes]
 
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+_started_early: list[Process] = []
 
 
-def worker_command(seconds: float, memory: int) -> list[str]:
-    return [sys.executable, "-P", "-m", __package__, str(seconds), str(memory)]
+def start_worker(formats: Iterable[str] = ()) -> Process:
+    """Before its first page, it loads whatever those formats need."""
+    if _started_early:
+        return _started_early.pop()
+    process = Popen(
+        [sys.executable, "-P", "-m", __package__, *formats],
+        stdin=PIPE,
+        stdout=PIPE,
+        env=child_environment(),
+        process_group=0,  # out of reach of the terminal's Ctrl-C
+    )
+    assert process.stdin and process.stdout
+    if sys.platform == "linux":
+        # Whole messages then fit, and neither side waits for the other to take each part.
+        with suppress(OSError):  # a user's pipes share a quota
+            fcntl.fcntl(process.stdin, fcntl.F_SETPIPE_SZ, 1024 * 1024)
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 256 * 1024)
+    return process
+
+
+@contextmanager
+def early_worker(formats: Iterable[str]) -> Iterator[None]:
+    """Start the first worker now. It takes about as long to get ready as Scrapy does."""
+    _started_early.append(start_worker(formats))
+    try:
+        yield
+    finally:
+        while _started_early:
+            end_worker(_started_early.pop())
+
+
+def end_worker(process: Process) -> None:
+    with suppress(BrokenPipeError), process:
+        process.kill()
 
 
 def child_environment() -> dict[str, str]:
@@ -21,7 +58,7 @@ def child_environment() -> dict[str, str]:
     return os.environ | _ONE_THREAD | {"PYTHONPATH": path}
 
 
-def after_death(status: int, seconds: float) -> Loaded:
+def cause_of_death(status: int, seconds: float) -> str:
     if status == -signal.SIGALRM:
-        return extraction_failed(f"it took over {seconds:g} s.")
-    return extraction_failed(f"its worker process ended with status {status}.")
+        return f"it took over {seconds:g} s."
+    return f"its worker process ended with status {status}."

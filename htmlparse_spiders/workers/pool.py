@@ -1,124 +1,211 @@
-"""The parent's side of the workers."""
+"""Which worker gets which page."""
 
 import asyncio
 import os
 import pickle
 import sys
-from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections import deque
+from dataclasses import dataclass, field
+from functools import partial
+from time import monotonic
 
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaded
-from htmlparse_spiders.workers.frames import HEADER, frame
-from htmlparse_spiders.workers.launch import after_death, child_environment, worker_command
+from htmlparse_spiders.items.loading import extraction_failed
+from htmlparse_spiders.workers.channel import Channel
+from htmlparse_spiders.workers.frames import Limits, Request, pickled
+from htmlparse_spiders.workers.launch import cause_of_death, start_worker
 from htmlparse_spiders.workers.loader_choice import LoaderChoice
 
 _SLOW_SECONDS = 0.25
+_PAGES_AT_A_WORKER = 3
+_PAGES_IN_A_GROUP = 24
+_SECONDS_TO_GATHER = 0.25
+_TOO_LATE = pickle.dumps(None, pickle.HIGHEST_PROTOCOL)
+
+
+@dataclass(slots=True, eq=False)
+class _Job:
+    page: Page
+    reply: asyncio.Future[bytes]
+
+
+@dataclass(slots=True, eq=False)
+class _Worker:
+    channel: Channel = field(init=False)
+    jobs: deque[_Job | None] = field(default_factory=deque)
+    """It is at work on the first. None stands for one that has gone to another worker."""
+    slow_at: float = 0
+    timer: asyncio.TimerHandle | None = None
+    is_slow: bool = False
 
 
 class WorkerPool:
-    """Workers start when first needed, and one that dies is replaced."""
+    """Workers start when first needed, and one that dies is replaced.
+
+    A busy worker is sent its next pages in advance, so that it never waits for this process. If its
+    page turns out slow, or ends it, those go to another.
+    """
 
     def __init__(self, settings: BaseSettings) -> None:
         self.size = settings.getint("HTMLPARSE_WORKERS") or _cores()
-        self._seconds = settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT")
-        self._memory = settings.getint("HTMLPARSE_WORKER_MEMORY")
-        self._loaders = LoaderChoice(settings)
         self._spares = settings.getint("HTMLPARSE_SPARE_WORKERS")
-        self._turns = asyncio.Semaphore(self.size)
+        self._limits = Limits(
+            settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT"),
+            settings.getint("HTMLPARSE_WORKER_MEMORY"),
+        )
+        self._loaders = LoaderChoice(settings)
+        self._workers: list[_Worker] = []
+        self._waiting: deque[_Job] = deque()
+        self._unanswered: set[asyncio.Future[bytes]] = set()
+        self._group: list[tuple[_Job, bytes]] = []
+        self._group_timer: asyncio.TimerHandle | None = None
         self._is_killed = False
-        self._idle: list[Process] = []
-        self._started: set[Process] = set()
 
     async def load(self, page: Page) -> None:
         """Replace the page's markup with its loaded items, or with an error."""
         if page.html is None:
             return
-        async with self._turn():
-            (await self._ask(page)).fill(page)
+        self._waiting.append(job := self._job(page))
+        self._dispatch()
+        pickle.loads(await self._reply(job)).fill(page)
 
     async def warm_up(self, sample: Page) -> None:
         """Start every worker and one spare, and have each load what its first page would."""
-        await asyncio.gather(*(self._ask(sample) for _ in range(self.size + bool(self._spares))))
+        while len(self._workers) < self.size + bool(self._spares):
+            self._start()
+        jobs = [self._job(sample) for _ in self._workers]
+        for worker, job in zip(self._workers, jobs, strict=True):
+            self._send(worker, job)
+        await asyncio.gather(*map(self._reply, jobs))
 
     async def close(self) -> None:
         # `scrapy parse --pipelines` closes the spider without waiting for its items.
-        for _ in range(self.size):
-            await self._turns.acquire()
-        await asyncio.gather(*map(self._end, list(self._started)))
+        while self._unanswered:
+            await asyncio.wait(self._unanswered)
+            await asyncio.sleep(0)
+        self._end_workers()
 
-    async def kill(self) -> None:
+    def kill(self) -> None:
         """For a process that is about to exit. Pages that wait for a worker wait for ever."""
         self._is_killed = True
-        while self._started:
-            await asyncio.gather(*map(self._end, list(self._started)))
+        self._end_workers()
 
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
-        """A slow page gives its turn to a spare worker, so that quick pages do not wait for it."""
-        gave_way = False
+    def _job(self, page: Page) -> _Job:
+        return _Job(page, asyncio.get_running_loop().create_future())
 
-        def give_way() -> None:
-            nonlocal gave_way
-            if self._spares:
-                self._spares, gave_way = self._spares - 1, True
-                self._turns.release()
-
-        await self._turns.acquire()
-        timer = asyncio.get_running_loop().call_later(_SLOW_SECONDS, give_way)
+    async def _reply(self, job: _Job) -> bytes:
+        self._unanswered.add(job.reply)
         try:
-            yield
+            return await job.reply
         finally:
-            timer.cancel()
-            if gave_way:
-                self._spares += 1
-            else:
-                self._turns.release()
+            self._unanswered.discard(job.reply)
 
-    async def _ask(self, page: Page) -> Loaded:
-        request = frame((self._loaders.for_page(page), page))
-        worker = await self._worker()
-        assert worker.stdin and worker.stdout
-        try:
-            worker.stdin.write(request)
-            (size,) = HEADER.unpack(await worker.stdout.readexactly(HEADER.size))
-            loaded: Loaded = pickle.loads(await worker.stdout.readexactly(size))
-        except asyncio.IncompleteReadError:
-            status = await worker.wait()
-            self._started.discard(worker)
-            return after_death(status, self._seconds)
-        except BaseException:  # a reply may still come, and would be taken for the next page's
-            await self._end(worker)
-            raise
-        self._idle.append(worker)
-        return loaded
+    def _dispatch(self) -> None:
+        while self._waiting and not self._is_killed:
+            job = self._waiting.popleft()
+            if job.reply.cancelled():
+                continue
+            try:
+                if not (worker := self._worker_with_room()):
+                    self._waiting.appendleft(job)
+                    return
+                self._send(worker, job)
+            except Exception as error:  # no process can start, or the page cannot be pickled
+                job.reply.set_exception(error)
 
-    async def _worker(self) -> Process:
-        if self._is_killed:
-            await asyncio.Future()
-        while self._idle:
-            if (worker := self._idle.pop()).returncode is None:
-                return worker
-            self._started.discard(worker)
-        worker = await asyncio.create_subprocess_exec(
-            *worker_command(self._seconds, self._memory),
-            stdin=PIPE,
-            stdout=PIPE,
-            env=child_environment(),
-            limit=1024 * 1024,
-            process_group=0,  # out of reach of the terminal's Ctrl-C
-        )
-        self._started.add(worker)
+    def _worker_with_room(self) -> _Worker | None:
+        """A slow page gives its turn to a spare worker, so that quick pages do not wait for it."""
+        quick = [worker for worker in self._workers if worker.jobs and not worker.is_slow]
+        slow = sum(worker.is_slow for worker in self._workers)
+        if len(quick) + max(0, slow - self._spares) < self.size:
+            return next((each for each in self._workers if not each.jobs), None) or self._start()
+        worker = min(quick, key=lambda each: len(each.jobs), default=None)
+        # The last pages wait here, for whichever worker is free first.
+        room = min(_PAGES_AT_A_WORKER, 1 + len(self._waiting) // self.size)
+        return worker if worker and len(worker.jobs) < room else None
+
+    def _start(self) -> _Worker:
+        worker = _Worker()
+        handlers = partial(self._on_reply, worker), partial(self._on_end, worker)
+        worker.channel = Channel(start_worker(), *handlers)
+        worker.channel.send(pickled(self._limits))
+        self._workers.append(worker)
         return worker
 
-    async def _end(self, worker: Process) -> None:
-        self._started.discard(worker)
-        with suppress(ProcessLookupError):
-            worker.kill()
-        await worker.wait()
+    def _send(self, worker: _Worker, job: _Job) -> None:
+        start_by = worker.slow_at if worker.jobs else None
+        worker.channel.send(pickled(Request(self._loaders.for_page(job.page), job.page, start_by)))
+        worker.jobs.append(job)
+        if len(worker.jobs) == 1:
+            self._time_first_job(worker)
+
+    def _time_first_job(self, worker: _Worker) -> None:
+        if worker.timer:
+            worker.timer.cancel()
+        worker.is_slow = False
+        if worker.jobs:
+            worker.slow_at = monotonic() + _SLOW_SECONDS
+            loop = asyncio.get_running_loop()
+            worker.timer = loop.call_later(_SLOW_SECONDS, self._on_slow, worker)
+
+    def _on_slow(self, worker: _Worker) -> None:
+        worker.is_slow = True
+        self._take_back(worker)
+        self._dispatch()
+
+    def _take_back(self, worker: _Worker) -> None:
+        for place in range(len(worker.jobs) - 1, 0, -1):
+            if job := worker.jobs[place]:
+                worker.jobs[place] = None
+                self._waiting.appendleft(job)
+
+    def _on_reply(self, worker: _Worker, reply: bytes) -> None:
+        job = worker.jobs.popleft()
+        self._time_first_job(worker)
+        if job and reply == _TOO_LATE:
+            self._waiting.appendleft(job)
+        elif job:
+            self._gather(job, reply)
+        self._dispatch()
+
+    def _on_end(self, worker: _Worker, status: int) -> None:
+        self._workers.remove(worker)
+        self._take_back(worker)
+        if worker.jobs and (job := worker.jobs[0]):
+            failure = extraction_failed(cause_of_death(status, self._limits.seconds))
+            self._gather(job, pickle.dumps(failure))
+        if worker.timer:
+            worker.timer.cancel()
+        self._dispatch()
+
+    def _gather(self, job: _Job, reply: bytes) -> None:
+        """While other pages wait for a worker anyway, finished ones go on in groups.
+
+        Scrapy's code then runs for each in turn while it is in the processor's caches.
+        """
+        self._group.append((job, reply))
+        if len(self._group) >= min(_PAGES_IN_A_GROUP, len(self._waiting)):
+            self._release()
+        elif not self._group_timer:
+            loop = asyncio.get_running_loop()
+            self._group_timer = loop.call_later(_SECONDS_TO_GATHER, self._release)
+
+    def _release(self) -> None:
+        if self._group_timer:
+            self._group_timer.cancel()
+        group, self._group, self._group_timer = self._group, [], None
+        for job, reply in group:
+            if not job.reply.cancelled():
+                job.reply.set_result(reply)
+
+    def _end_workers(self) -> None:
+        while self._workers:
+            worker = self._workers.pop()
+            worker.channel.close()
+            if worker.timer:
+                worker.timer.cancel()
 
 
 def _cores() -> int:

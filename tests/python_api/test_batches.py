@@ -89,13 +89,11 @@ def test_a_page_that_hangs_or_ends_its_worker_costs_only_its_row():
     table = extract_batch(batch.slice(0, 1), seconds=0.5)
     assert table["error_message"].to_pylist() == ["Extraction failed: it took over 0.5 s."]
 
-    def kill_the_worker():
-        def busy():
-            children = psutil.Process().children()
-            workers = [each for each in children if "htmlparse_spiders.workers" in each.cmdline()]
-            return [each for each in workers if "777" in each.cmdline()]
+    earlier = set(psutil.Process().children())
 
-        os.kill(wait_until(busy)[0].pid, signal.SIGKILL)
+    def kill_the_worker():
+        [worker] = wait_until(lambda: set(psutil.Process().children()) - earlier)
+        os.kill(worker.pid, signal.SIGKILL)
 
     threading.Thread(target=kill_the_worker).start()
     table = extract_batch(batch, seconds=777)
