@@ -16,7 +16,10 @@ class Cause(NamedTuple):
 
 _LATER = "This often passes: run the crawl again later, with `--retry-failed`."
 _REPORTED = "It is reported, never worked around."
-_SIGN_IN = "If you have an account, send its cookie in `DEFAULT_REQUEST_HEADERS`."
+_SIGN_IN = (
+    "If you have an account, crawl that site alone with its cookie in `DEFAULT_REQUEST_HEADERS`, "
+    "which every host in a crawl is sent."
+)
 _GENTLY = "-s DOWNLOAD_DELAY=2"
 
 FAILURES = {
