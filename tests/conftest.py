@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.redis import RedisServer
 from tests.support.servers import Listener, Site
 
 
@@ -13,3 +14,9 @@ def site():
 def forbidden():
     with Listener() as listener:
         yield listener
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with RedisServer(tmp_path) as server:
+        yield server

@@ -188,7 +188,7 @@ def test_a_host_gets_few_connections_and_an_honest_user_agent(site):
 def test_a_download_delay_is_kept(site):
     delay = ("-s", "DOWNLOAD_DELAY=0.5", "-s", "DOWNLOAD_DELAY_JITTER=0")
     crawl([f"{site.url}/{n}" for n in range(3)], *delay)
-    assert all(b.time - a.time > 0.25 for a, b in pairwise(site.hits[1:]))
+    assert [b.time - a.time > 0.25 for a, b in pairwise(site.hits[1:])] == [True, True]
 
 
 def test_a_host_that_hangs_delays_only_itself(site):

@@ -44,7 +44,7 @@ def test_slow_calls_delay_no_other_overload_is_refused_and_sigterm_finishes_them
         release.set()
         assert [call.result().status_code for call in calls] == [200] * 9
         assert api.process.wait(60) == 0
-    assert all(map(has_ended, workers))
+    assert workers and all(map(has_ended, workers))
     assert "Traceback" not in api.output
 
 

@@ -1,20 +1,11 @@
 import time
 
-import pytest
-
 from tests.sites.linked import build, by_path, page, tree
 from tests.sites.test_feeds import RSS, rss, urlset
 from tests.support.commands import ALLOW, HTMLPARSE, outcome, start
-from tests.support.redis import RedisServer
 from tests.support.servers import Site, redirect, reply, wait_until
 
 FORMATS = ("--formats", "html_parser")
-
-
-@pytest.fixture
-def redis(tmp_path):
-    with RedisServer(tmp_path) as server:
-        yield server
 
 
 def through(redis, site, *arguments):

@@ -2,8 +2,6 @@ import signal
 import time
 from contextlib import ExitStack
 
-import pytest
-
 from tests.support.commands import (
     ALLOW,
     HTMLPARSE,
@@ -17,12 +15,6 @@ from tests.support.redis import RedisServer
 from tests.support.servers import Site, SlowArticle, article, free_port, hang, reply, wait_until
 
 WORK = ("queue", "work", "q", *ALLOW, "-s", "HTMLPARSE_QUEUE_LEASE=2", "-s", "HTMLPARSE_WORKERS=1")
-
-
-@pytest.fixture
-def redis(tmp_path):
-    with RedisServer(tmp_path) as server:
-        yield server
 
 
 def test_nothing_is_lost_when_a_worker_is_killed_and_redis_restarts(redis, site):
