@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from htmlparse_spiders.cli import crawl
 from htmlparse_spiders.cli.options import Parser, add_parser
@@ -39,6 +39,6 @@ def _check(arguments: list[str]) -> None:
     crawl.add_options(parser)
     options = parser.parse_options(arguments)
     # The spider checks its arguments. The inputs need not exist until the job runs.
-    any_input = {"urls": "https://example.com/", "sitemap": (), "feed": ()}
+    any_input: dict[str, Any] = {"urls": "https://example.com/", "sitemap": (), "feed": ()}
     PagesSpider(**crawl.spider_arguments(options) | any_input)
     crawl.output_settings(options)

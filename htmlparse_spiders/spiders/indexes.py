@@ -134,7 +134,9 @@ class IndexSpider(RecordSpider):
                 has_entries = True
                 if self.run.is_stopping:
                     break
-                if not entry.is_older_than(page.since):
+                if entry.is_older_than(page.since):
+                    self.run.skip("too_old")
+                else:
                     yield from self.found_requests(page, entry_page(page, entry))
         except PageError as error:
             page.error = error.problem

@@ -141,6 +141,7 @@ def test_since_reads_years_months_and_news_dates(site, run):
     assert set(crawl.records) == {"/2024", "/2024-03", "/news", "/0001-01-01T00:00:00Z"}
     assert crawl.records["/news"]["origin"]["published_at"] == "2024-03-09T00:00:00.000Z"
     assert "published_at" not in crawl.records["/2024-03"]["origin"]
+    assert crawl.summary["skipped"] == {"too_old": len(listed) - len(crawl.records)}
 
 
 @pytest.mark.parametrize("body", ["<urlset/>", "<?xml version='1.0'?><urlset xmlns='urn:a' />"])
