@@ -305,3 +305,99 @@ def test_code_keeps_its_lines(markup):
 
 def test_output_that_counts_up_is_not_taken_for_line_numbers():
     assert markdown("<pre><b>1</b>\n<b>2</b></pre><pre>x</pre>") == "```\n1\n2\n```\n\n```\nx\n```"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (
+            "<table><tr><td>depth<td>-<td><td><p>in fathoms</p></table>",
+            "depth - in fathoms",
+        ),
+        (
+            "<table><tr><td colspan=2><h2>Calls</h2><tr><td>void<td><a href=/m>moor</a> ()"
+            "<tr><td>int<td>sound ()</table>",
+            "## Calls\n\nvoid [moor](https://example.org/m) ()\n\nint sound ()",
+        ),
+        (
+            "<p>Ahoy.<div class=note><table><tr><td class=title>Note<td>Moor.</table></div>",
+            "Ahoy.\n\n> **Note**\n>\n> Moor.",
+        ),
+        ("<table><tr><td>Menu<td><p>One.<p>Two.</table>", "Menu\n\nOne.\n\nTwo."),
+        ("<table><tr><td><blockquote>Ahoy</blockquote><td>Ada</table>", "> Ahoy\n\nAda"),
+        (f"<table><tr><td>{'tide ' * 20}<td>moon</table>", f"{'tide ' * 19}tide\n\nmoon"),
+    ],
+)
+def test_short_cells_of_a_layout_table_stay_on_one_line(markup, expected):
+    assert markdown(markup) == expected
+
+
+def divs(texts, attributes=""):
+    return "".join(f"<div {attributes}>{text}</div>" for text in texts)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div class="summary-table">'
+        + divs(["Pier", "Boat", "Time"], 'class="table-header"')
+        + divs(["North", "<code>Ada,\nBea</code>", "6:00", "", "Cid", "7:00"])
+        + "</div>",
+        '<div role="table"><div role="rowgroup"><div role="row">'
+        + divs(["Pier", "Boat", "Time"], 'role="columnheader"')
+        + '</div></div><div role="row">'
+        + divs(["North", "<code>Ada,\nBea</code>", "6:00"], 'role="cell"')
+        + '</div><div role="row">'
+        + divs(["", "Cid", "7:00"], 'role="cell"')
+        + "</div></div>",
+    ],
+)
+def test_a_table_built_of_divs_is_a_table(markup):
+    assert markdown(markup).split("\n") == [
+        "| Pier | Boat | Time |",
+        "| --- | --- | --- |",
+        "| North | `Ada, Bea` | 6:00 |",
+        "|  | Cid | 7:00 |",
+    ]
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        divs(["Fares"], 'class="header"') + divs(["Adult", "Child", "Dog"]),
+        divs(["Fares", "Times"], 'class="header"') + divs(["Adult", "Child", "Dog"]),
+    ],
+)
+def test_divs_that_make_no_grid_stay_paragraphs(inside):
+    assert "<table" not in simplified(f'<div class="price-table">{inside}</div>')
+
+
+def test_rows_and_columns_that_only_make_space_go():
+    table = "<table><tr><th><th>Pier<th><th>Time<tr><td><td>North<td><td>6<tr><td><td><td><td>"
+    assert markdown(table) == "| Pier | Time |\n| --- | --- |\n| North | 6 |"
+    assert markdown("<table><tr><td>North<td><tr><td>South<td></table>") == "North\n\nSouth"
+
+
+def test_terms_that_are_only_links_are_a_list():
+    terms = "<dl><dt><a href=/a>A</a><dd><dl><dt><a href=/b>B</a></dl></dd><dt><a href=/c>C</a>"
+    assert markdown(terms).replace("https://example.org", "") == "- [A](/a)\n  - [B](/b)\n- [C](/c)"
+    assert markdown("<dl><dt><a href=/a>A</a><dd>The first.").startswith("**[A]")
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<p>Set it to <code>NULL</code> <code>Error*</code>.", "Set it to `NULL` `Error*`."),
+        ('<p>Call <span class="code">moor_at</span>.', "Call `moor_at`."),
+        ('<div class="cmdsynopsis"><p><code>moor</code> [<em>pier</em>]', "`moor [pier]`"),
+        ("<p>[optional] Moor.", "[optional] Moor."),
+        ("<ul><li>[x] is no task", "- \\[x] is no task"),
+        ("<details><summary class=hideme>Expand</summary><p>Moor.", "Moor."),
+        (
+            '<p>Before.<blockquote class="tag-note"><p class="tag-title">Note<p>Moor.</blockquote>',
+            "Before.\n\n> **Note**\n>\n> Moor.",
+        ),
+    ],
+)
+def test_small_things_that_manuals_do(markup, expected):
+    assert markdown(markup) == expected

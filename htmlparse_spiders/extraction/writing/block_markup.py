@@ -1,7 +1,7 @@
 """What one block becomes: a paragraph, a heading, a label, a listing, a signature or a post."""
 
 from htmlparse_spiders.extraction.body.outline import Block, Outline
-from htmlparse_spiders.extraction.body.signatures import is_signature
+from htmlparse_spiders.extraction.body.signatures import is_signature, is_signature_name
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.writing.allowlist import start_tag, text_markup
@@ -15,7 +15,7 @@ from htmlparse_spiders.extraction.writing.code import (
 )
 from htmlparse_spiders.extraction.writing.frames import Frame
 from htmlparse_spiders.extraction.writing.inline import InlineWriter
-from htmlparse_spiders.extraction.writing.labels import names_a_panel
+from htmlparse_spiders.extraction.writing.labels import is_switch, names_a_panel
 from htmlparse_spiders.extraction.writing.media import embed_link
 from htmlparse_spiders.extraction.writing.places import Places
 from htmlparse_spiders.extraction.writing.posts import quoted_text
@@ -35,14 +35,21 @@ class BlockWriter:
         self._task_boxes: dict[Frame, dict[Element, str]] = {}
         """For each outermost container."""
 
-    def write(self, block: Block, heading: str | None, *, as_label: bool = False) -> Written:
+    def write(
+        self, block: Block, heading: str | None, *, as_label: bool = False, in_cell: bool = False
+    ) -> Written:
         outline, inline, box = self._outline, self._inline, block.box
         source, classes = outline.tags[box], outline.classes
+        around = classes[outline.parents[box]]
         if not block.text:
             written = [("hr" if source == "hr" else "", inline.write(block))]
-        elif source in MAY_BE_CODE and is_code(outline, block):
+        elif source == "summary" and is_switch(outline, block):
+            return []
+        elif source in MAY_BE_CODE and is_code(outline, block, in_cell=in_cell):
             return [] if is_gutter(outline, block) else self._listing(block)
-        elif is_signature(source, classes[box], classes[outline.parents[box]], block.text):
+        elif is_signature(source, classes[box], around, block.text) or (
+            "synopsis" in around and is_signature_name(around)
+        ):
             return [(heading or "p", inline.write_signature(block))]
         else:
             markup = inline.write(block)

@@ -1,14 +1,21 @@
 """Writing blocks as simplified HTML, inside the lists, tables and quotes that held them."""
 
 from htmlparse_spiders.extraction.body.finder import Body
-from htmlparse_spiders.extraction.body.outline import Block
+from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.writing.allowlist import ATTRIBUTES
-from htmlparse_spiders.extraction.writing.block_markup import BlockWriter
-from htmlparse_spiders.extraction.writing.frames import Frame, common_frame, passage
-from htmlparse_spiders.extraction.writing.places import HOLD_PARTS_ONLY, Places
+from htmlparse_spiders.extraction.writing.block_markup import BlockWriter, Written
+from htmlparse_spiders.extraction.writing.frames import (
+    HOLD_PARTS_ONLY,
+    Frame,
+    common_frame,
+    passage,
+)
+from htmlparse_spiders.extraction.writing.places import Places
 
 _HOLD_TEXT = frozenset({"li", "dt", "dd", "td", "th", "caption", "figcaption"})
+_LONGEST_LEAD = 80
+_LONGEST_LINE = 2000
 _RIGHT_TO_LEFT = ' dir="rtl"'
 
 _Entry = tuple[Frame, str, str, bool]
@@ -53,6 +60,7 @@ def _entries(body: Body, blocks: list[Block], places: Places, writer: BlockWrite
     outline, roles = body.outline, body.captions.roles
     owners, starts, callouts = outline.owners, outline.starts, places.callouts
     entries: list[_Entry] = []
+    line_end = None
     begun: set[int] = set()
     heading_lengths: dict[int, int] = {}
     for block in blocks:
@@ -68,7 +76,7 @@ def _entries(body: Body, blocks: list[Block], places: Places, writer: BlockWrite
         ):
             heading = places.heading_tag(place.heading)
         holder = container.node
-        if holder in callouts and holder not in begun:
+        if is_opening := holder in callouts and holder not in begun:
             is_first = block.start == starts[holder]
             if is_first and not block.text and block.stop < outline.stops[holder]:
                 continue  # its icon
@@ -77,7 +85,15 @@ def _entries(body: Body, blocks: list[Block], places: Places, writer: BlockWrite
         elif container.tag == "li" and block.start == starts[holder]:
             written = writer.write_item(block, heading, container)
         else:
-            written = writer.write(block, heading)
+            written = writer.write(block, heading, in_cell=container.tag in ("td", "th"))
+        # Short cells of a layout table, such as a type and then a name, stay on one line.
+        if row := place.cell and _row_of_lone_paragraph(outline, block, place.cell, written):
+            if line_end == (row, len(entries)) and _has_room(entries[-1], container):
+                markup = f"{entries.pop()[2]} {written[0][1]}"
+                container.entries -= 1
+                written = [("p", markup)]
+            is_lead = len(block.text) <= _LONGEST_LEAD and not is_opening
+            line_end = (row, len(entries) + 1) if is_lead else None
         for tag, markup in written:
             is_rule = tag == "hr" and entries and entries[-1][1] != "hr"
             if markup or is_rule or container.tag in ("td", "th"):
@@ -86,6 +102,19 @@ def _entries(body: Body, blocks: list[Block], places: Places, writer: BlockWrite
     while entries and entries[-1][1] == "hr":
         entries.pop()[0].entries -= 1
     return entries
+
+
+def _row_of_lone_paragraph(outline: Outline, block: Block, cell: int, written: Written) -> int:
+    """The cell's row, if the block is one paragraph and all that the cell holds; else 0."""
+    start, stop = outline.starts[cell], outline.stops[cell]
+    if not (block.text and len(written) == 1 and written[0][0] == "p" and written[0][1]):
+        return 0
+    is_last = stop - block.stop <= 2 and not "".join(outline.pieces[block.stop : stop]).strip()
+    return outline.parents[cell] if block.start == start and is_last else 0
+
+
+def _has_room(line: _Entry, container: Frame) -> bool:
+    return line[0] is container and len(line[2]) < _LONGEST_LINE
 
 
 def _wrapper(entries: list[_Entry]) -> Frame | None:

@@ -23,6 +23,8 @@ _LONGEST_LABEL = 100
 
 
 def is_callout(tag: str, classes: str) -> bool:
+    if tag == "blockquote" and _KIND.search(classes[:300]):
+        return True
     return tag in _TAGS and _is_named(classes)
 
 

@@ -12,7 +12,8 @@ _LANGUAGE = re.compile(
     r"|sourceCode\s|src-)([\w+#.-]+)"
 )
 _BARE_LANGUAGE = re.compile(
-    r"(?<!\S)(?:bash|cpp|css|go|haskell|java(?:script)?|json|php|python|ruby|rust|sql|yaml)(?!\S)"
+    r"(?<!\S)(?:bash|cpp|csharp|css|erlang|go|haskell|java(?:script)?|json|kotlin|lisp|lua|perl|php"
+    r"|python|qml|ruby|rust|scala|sh|sql|swift|toml|typescript|xml|yaml)(?!\S)"
 )
 _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper", "container")
 _LINE = re.compile(r"(?<!\S)(?:[\w-]{1,40}[-_]|code)?line(?!\S)", re.I)
@@ -22,9 +23,9 @@ _TABLE_PARTS = frozenset({"table", "tbody", "tr"})
 _MOST_WRAPPERS = 7
 
 
-def is_code(outline: Outline, block: Block) -> bool:
+def is_code(outline: Outline, block: Block, *, in_cell: bool) -> bool:
     """Whether the block is preformatted, or is a `<div>` with one `<code>` of several lines."""
-    if outline.tags[block.box] != "div":
+    if outline.tags[block.box] != "div" or in_cell:
         return outline.tags[block.box] in CODE_TAGS
     node = outline.owners[block.start]
     while node > block.box and outline.tags[node] != "code":

@@ -2,6 +2,8 @@
 
 from typing import Self
 
+HOLD_PARTS_ONLY = frozenset({"ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "tr"})
+
 
 class Frame:
     """One open element, which knows the one around it. The outermost stands for none at all."""

@@ -9,6 +9,7 @@ from htmlparse_spiders.extraction.body.signatures import is_signature
 
 CODE_TITLE = re.compile(r"file-?name|(?:code|block)[\w-]{0,12}(?:title|caption)", re.I)
 _LONGEST_LABEL = 200
+_LONGEST_SWITCH = 30
 
 
 def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
@@ -34,6 +35,11 @@ def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
     return [blocks[number] for number in sorted(chosen)]
 
 
+def is_switch(outline: Outline, label: Block) -> bool:
+    """Such as "Expand description", which is shown only while there is nothing else to see."""
+    return "hide" in outline.classes[label.box] and len(label.text) < _LONGEST_SWITCH
+
+
 def names_a_panel(outline: Outline, block: Block) -> bool:
     if outline.tags[block.box] in ("legend", "summary"):
         return True
@@ -45,8 +51,7 @@ def _is_label(outline: Outline, label: Block, block: Block) -> bool:
     tag = outline.tags[label.box]
     parent, classes = outline.parents[label.box], outline.classes[label.box]
     if names_a_panel(outline, label):
-        # "Expand description" is shown only while there is nothing else to see.
-        return outline.stops[parent] >= block.stop and "hide" not in classes
+        return outline.stops[parent] >= block.stop
     if is_signature(tag, classes, outline.classes[parent], label.text):
         return True
     if outline.tags[block.box] not in CODE_TAGS:

@@ -1,6 +1,7 @@
 """The body as GitHub-flavoured Markdown."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -91,6 +92,8 @@ class _Writer:
             return ["---"]
         if tag in ("ul", "ol"):
             return self._list(element, previous)
+        if tag == "dl" and _is_only_terms(element):
+            return self._list(_as_list(element), previous)
         if tag == "table":
             return self._table(element)
         if tag == "dt" and not element.select_one("code, strong, p, pre, img, math, h2, h3, h4"):
@@ -136,9 +139,17 @@ class _Writer:
             # A blank line would end the HTML.
             return [table.html.replace("\n", "&#10;")]
         cells = [[self._cell(cell.children).replace("|", r"\|") for cell in row] for row in rows]
-        last = max((at for row in cells for at, cell in enumerate(row) if cell), default=0)
-        cells = [row[: last + 1] for row in cells]
-        header = cells.pop(0) if _is_header(rows[0]) else []
+        has_header = _is_header(rows[0]) and any(cells[0])
+        filled = sorted({at for row in cells for at, cell in enumerate(row) if cell})
+        if len(filled) < 2 and not has_header:
+            return caption + [
+                text for row in rows for cell in row for text in self.blocks(cell.children)
+            ]
+        # Empty rows and columns are only there for spacing.
+        cells = [
+            [row[at] for at in filled[: bisect_left(filled, len(row))]] for row in cells if any(row)
+        ]
+        header = cells.pop(0) if has_header else []
         width = max(map(len, [header, *cells]))
         # Only the header is padded: a parser fills in the other rows.
         lines = [header + [""] * (width - len(header)), ["---"] * width, *cells]
@@ -182,6 +193,26 @@ def _fenced(pre: Element) -> str:
     language = (inner.attr("class") or "" if inner is not None else "").removeprefix("language-")
     fence = "`" * max(3, longest_run_of_ticks(code) + 1)
     return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _is_only_terms(definitions: Element) -> bool:
+    """Whether it is a list of links that defines nothing, as a table of contents may be."""
+    if len(definitions) < 2:
+        return False
+    return all(
+        len(part) == 1 and _is_tag(part[0], "dl" if part.tag == "dd" else "a")
+        for part in definitions.iter_elements(("dt", "dd"))
+    )
+
+
+def _is_tag(node: Node, tag: str) -> bool:
+    return isinstance(node, Element) and node.tag == tag
+
+
+def _as_list(definitions: Element) -> Element:
+    for part in [*definitions.iter_elements(("dl", "dt"), include_self=True)]:
+        part.tag = "ul" if part.tag == "dl" else "li"
+    return definitions.strip_tags("dd")
 
 
 def _is_section(blocks: list[str]) -> bool:

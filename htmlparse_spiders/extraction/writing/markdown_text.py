@@ -9,7 +9,10 @@ _SIGNS = re.compile(
     r"|(?<=\])(?=[(:])|(?<=\*)(?:(?<! .)|(?! ))|(?<=_)(?:(?<![^\W_].)|(?![^\W_])))"
 )
 _BRACKET = re.compile(r"(\\.)|[\[\]]")
-_LINE_START = re.compile(r"(?:#{1,6}|[-+*])(?= |$)|[>\[]|[-=:| ]+$|(\d{1,9})[.)](?= |$)")
+# A bracket may open a task, a note or a link's definition, but not if a word and "]" follow it.
+_LINE_START = re.compile(
+    r"(?:#{1,6}|[-+*])(?= |$)|>|\[(?!\w[\w ]{1,80}+\]|\d\])|[-=:| ]+$|(\d{1,9})[.)](?= |$)"
+)
 _URL = r"""(?:https?://|ftp://|(?<![^\s(*_~])www\.)(?:[^\s<>`"“”，。&]|&(?!#?\w{1,32};))++"""
 _REST_OF_WORD = re.compile(r"\S{0,20}+(?=\s|$)")
 _STOPS = "?!.,:;*_~'])"

@@ -8,7 +8,8 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import escape
 from htmlparse_spiders.extraction.writing.allowlist import copied_start_tag, safe_url
 from htmlparse_spiders.extraction.writing.callouts import is_callout
-from htmlparse_spiders.extraction.writing.frames import Frame
+from htmlparse_spiders.extraction.writing.frames import HOLD_PARTS_ONLY, Frame
+from htmlparse_spiders.extraction.writing.grids import Grids
 from htmlparse_spiders.extraction.writing.links import is_furniture, is_way_back
 
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
@@ -29,7 +30,6 @@ _PARTS = {
 }
 _OF_TABLES = frozenset({"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"})
 _FRAMED = frozenset({*_CONTAINERS, *_PARTS})
-HOLD_PARTS_ONLY = frozenset({"ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "tr"})
 _FORMATS = {
     **{tag: tag for tag in ("a", "strong", "em", "u", "s", "code", "sub", "sup", "mark")},
     **{tag: tag for tag in ("abbr", "kbd", "q", "ruby", "rt")},
@@ -44,6 +44,7 @@ _FORMATS = {
     "tt": "code",
     "samp": "code",
 }
+_CODE_NAMES = frozenset({"code", "inline-code", "inlinecode", "inline_code"})
 _DEEPEST = 40
 _SMALL_CALLOUT = 40  # pieces
 
@@ -58,6 +59,8 @@ class Place:
     heading: int
     """The node of the heading that it is in, or 0."""
     right_to_left: bool
+    cell: int
+    """The node of the nearest cell around it, if that is of a layout table; else 0."""
 
 
 class Places(dict[int, Place]):
@@ -79,11 +82,14 @@ class Places(dict[int, Place]):
         self._roles = roles
         self._largest_callout = min(span, max(span / 2, _SMALL_CALLOUT))
         self._formats: dict[tuple[Frame, str], Frame] = {}
+        self._grids = Grids(outline)
         self.plain = Frame()
         """No container, and no format."""
         self.callouts: set[int] = set()
         root = document.tree.root
-        self[0] = Place(self.plain, self.plain, 0, root is not None and root.attr("dir") == "rtl")
+        self[0] = Place(
+            self.plain, self.plain, 0, root is not None and root.attr("dir") == "rtl", 0
+        )
 
     def __missing__(self, wanted: int) -> Place:
         outline = self._outline
@@ -93,17 +99,21 @@ class Places(dict[int, Place]):
             top = outline.parents[top]
         place = self[top]
         for node in reversed(unknown):
-            source, container = outline.tags[node], place.container
-            formats, heading, right_to_left = place.formats, place.heading, place.right_to_left
+            source, names = outline.tags[node], outline.classes[node]
+            container, formats, heading = place.container, place.formats, place.heading
+            right_to_left, cell = place.right_to_left, place.cell
             if direction := outline.elements[node].attr("dir"):
                 right_to_left = direction.lower() == "rtl"
             if source in _HEADINGS:
                 heading = node
             elif source == "p":
                 heading = 0
+            elif source == "div":
+                container = self._grids.frame(node, container)
             elif formats and (source in _FORMATS or source == "button"):
                 formats = self._with_format(formats, node, source)
-            names = outline.classes[node]
+            elif formats and names in _CODE_NAMES and source == "span":
+                formats = self._with_format(formats, node, "code")
             if names and is_callout(source, names) and self._opens_callout(node, container):
                 self.callouts.add(node)
                 source = "blockquote"
@@ -111,13 +121,15 @@ class Places(dict[int, Place]):
                 source = self._roles[node]
             if source in _FRAMED:
                 container, heading = self._with_container(container, node, source), 0
+                cell = node if source in ("td", "th") and container is place.container else 0
             if (
                 container is not place.container
                 or formats is not place.formats
                 or heading != place.heading
+                or cell != place.cell
                 or direction
             ):
-                place = Place(container, formats, heading, right_to_left)
+                place = Place(container, formats, heading, right_to_left, cell)
             self[node] = place
         return place
 
@@ -163,7 +175,9 @@ class Places(dict[int, Place]):
             start = f'<a href="{escape(url)}">'
         else:
             return outer
-        # Equal neighbours share a frame, so that they are written as one element.
+        if tag in ("code", "kbd"):
+            return Frame(outer, tag, start)
+        # Other equal neighbours share a frame, and so are written as one element.
         if (frame := self._formats.get((outer, start))) is None:
             frame = self._formats[outer, start] = Frame(outer, tag, start)
         return frame
