@@ -390,6 +390,13 @@ def test_terms_that_are_only_links_are_a_list():
         ("<p>Set it to <code>NULL</code> <code>Error*</code>.", "Set it to `NULL` `Error*`."),
         ('<p>Call <span class="code">moor_at</span>.', "Call `moor_at`."),
         ('<div class="cmdsynopsis"><p><code>moor</code> [<em>pier</em>]', "`moor [pier]`"),
+        ("<div class=func-head><h4><div>moor(Pier) -> ok</div></h4>", "#### `moor(Pier) -> ok`"),
+        (
+            "<p><code>\n  if high:<br>\n  &nbsp;&nbsp;moor(pier,\n  rope)<br>\n</code></p>",
+            "```\nif high:\n  moor(pier, rope)\n```",
+        ),
+        ("<p><code>moor(pier,\nrope)</code></p>", "`moor(pier, rope)`"),
+        ("<p>Tide<a href=/n><sup>[1]</sup></a>", "Tide[<sup>[1]</sup>](https://example.org/n)"),
         ("<p>[optional] Moor.", "[optional] Moor."),
         ("<ul><li>[x] is no task", "- \\[x] is no task"),
         ("<details><summary class=hideme>Expand</summary><p>Moor.", "Moor."),

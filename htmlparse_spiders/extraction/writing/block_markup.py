@@ -39,17 +39,14 @@ class BlockWriter:
         self, block: Block, heading: str | None, *, as_label: bool = False, in_cell: bool = False
     ) -> Written:
         outline, inline, box = self._outline, self._inline, block.box
-        source, classes = outline.tags[box], outline.classes
-        around = classes[outline.parents[box]]
+        source = outline.tags[box]
         if not block.text:
             written = [("hr" if source == "hr" else "", inline.write(block))]
         elif source == "summary" and is_switch(outline, block):
             return []
         elif source in MAY_BE_CODE and is_code(outline, block, in_cell=in_cell):
             return [] if is_gutter(outline, block) else self._listing(block)
-        elif is_signature(source, classes[box], around, block.text) or (
-            "synopsis" in around and is_signature_name(around)
-        ):
+        elif _is_signature(outline, block, heading):
             return [(heading or "p", inline.write_signature(block))]
         else:
             markup = inline.write(block)
@@ -101,3 +98,14 @@ class BlockWriter:
         if link.partition(">")[0] not in "".join(paragraphs):
             paragraphs.append(link)
         return "blockquote", "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+
+
+def _is_signature(outline: Outline, block: Block, heading: str | None) -> bool:
+    box, classes = block.box, outline.classes
+    parent = outline.parents[box]
+    if heading or "synopsis" in classes[parent]:
+        # The name may be on what wraps the block.
+        around = f"{classes[parent]} {classes[outline.parents[parent]]}"
+        if is_signature_name(around):
+            return True
+    return is_signature(outline.tags[box], classes[box], classes[parent], block.text)

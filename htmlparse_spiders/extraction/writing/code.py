@@ -6,7 +6,7 @@ from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text, collapse
 from htmlparse_spiders.extraction.writing.labels import CODE_TITLE
 
-MAY_BE_CODE = CODE_TAGS | {"div"}
+MAY_BE_CODE = CODE_TAGS | {"div", "p"}
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|(?:mw-)?highlight-(?:lang-)?|brush:\s?"
     r"|sourceCode\s|src-)([\w+#.-]+)"
@@ -18,21 +18,36 @@ _BARE_LANGUAGE = re.compile(
 _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper", "container")
 _LINE = re.compile(r"(?<!\S)(?:[\w-]{1,40}[-_]|code)?line(?!\S)", re.I)
 _GUTTER = re.compile(r"(?<!\S)(?:gutter|lnt?|[\w-]*line[-_]?n(?:o|um)[\w-]*)(?!\S)", re.I)
+_SOURCE_BREAK = re.compile(r"\n[ \t\n]*")
 _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tr"})
 _MOST_WRAPPERS = 7
 
 
 def is_code(outline: Outline, block: Block, *, in_cell: bool) -> bool:
-    """Whether the block is preformatted, or is a `<div>` with one `<code>` of several lines."""
-    if outline.tags[block.box] != "div" or in_cell:
-        return outline.tags[block.box] in CODE_TAGS
+    """Whether the block is preformatted, or is nothing but one `<code>` of several lines."""
+    tags = outline.tags
+    if tags[block.box] in CODE_TAGS or in_cell:
+        return tags[block.box] in CODE_TAGS
     node = outline.owners[block.start]
-    while node > block.box and outline.tags[node] != "code":
+    while node > block.box and tags[node] != "code":
         node = outline.parents[node]
-    is_all_code = outline.tags[node] == "code" and outline.stops[node] >= block.stop
-    text = "".join(outline.pieces[block.start : block.stop]).strip() if is_all_code else ""
-    return "\n" in text
+    if tags[node] != "code" or outline.stops[node] < block.stop:
+        return False
+    if tags[block.box] == "p":
+        return len(_lines_by_breaks(outline, block)) > 1
+    return "\n" in "".join(outline.pieces[block.start : block.stop]).strip()
+
+
+def _lines_by_breaks(outline: Outline, block: Block) -> list[str]:
+    """The lines as a browser shows them outside a `<pre>`, where only `<br>` ends one."""
+    lines: list[list[str]] = [[]]
+    for at in range(block.start, block.stop):
+        if outline.tags[outline.owners[at]] == "br":
+            lines.append([])
+        else:
+            lines[-1].append(outline.pieces[at])
+    return [_SOURCE_BREAK.sub(" ", "".join(line)).strip(" ") for line in lines]
 
 
 def is_gutter(outline: Outline, block: Block) -> bool:
@@ -50,7 +65,10 @@ def is_gutter(outline: Outline, block: Block) -> bool:
 def code_text(outline: Outline, block: Block) -> tuple[str, str]:
     """The title that the listing holds, if any, and its code."""
     title, pieces = "", outline.pieces[block.start : block.stop]
-    if outline.tags[block.box] in CODE_TAGS and len(pieces) > 1:
+    if outline.tags[block.box] not in CODE_TAGS:
+        if len(lines := _lines_by_breaks(outline, block)) > 1:
+            pieces = ["\n".join(lines)]
+    elif len(pieces) > 1:
         nodes = outline.inside(block.box)[1:]
         names = " ".join(set(outline.classes[nodes.start : nodes.stop]))
         if (

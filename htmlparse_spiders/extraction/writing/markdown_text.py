@@ -8,6 +8,7 @@ _SIGNS = re.compile(
     r"[`~\\&<\]*_](?:(?<=[`~])|(?<=\\)(?![^\W_])|(?<=&)(?=#?\w{1,32};)|(?<=<)(?![ =])"
     r"|(?<=\])(?=[(:])|(?<=\*)(?:(?<! .)|(?! ))|(?<=_)(?:(?<![^\W_].)|(?![^\W_])))"
 )
+_NOTE_NUMBER = re.compile(r"\[\d+\]")
 _BRACKET = re.compile(r"(\\.)|[\[\]]")
 # A bracket may open a task, a note or a link's definition, but not if a word and "]" follow it.
 _LINE_START = re.compile(
@@ -47,7 +48,7 @@ def escaped(text: str, *, in_link: bool = False, is_last: bool = True, tex: bool
     """
     if in_link:
         text = _signs_escaped(text)
-        if "[" not in text and "]" not in text:
+        if ("[" not in text and "]" not in text) or _NOTE_NUMBER.fullmatch(text):
             return text
         return _BRACKET.sub(lambda found: found[1] or _with_backslash(found), text)
     if not ("://" in text or "www." in text or "$" in text or "\\" in text):

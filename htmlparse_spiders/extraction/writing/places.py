@@ -44,7 +44,7 @@ _FORMATS = {
     "tt": "code",
     "samp": "code",
 }
-_CODE_NAMES = frozenset({"code", "inline-code", "inlinecode", "inline_code"})
+_CODE_NAMES = frozenset({"code", "inline-code", "inlinecode", "inline_code", "mw-geshi"})
 _DEEPEST = 40
 _SMALL_CALLOUT = 40  # pieces
 
@@ -112,7 +112,7 @@ class Places(dict[int, Place]):
                 container = self._grids.frame(node, container)
             elif formats and (source in _FORMATS or source == "button"):
                 formats = self._with_format(formats, node, source)
-            elif formats and names in _CODE_NAMES and source == "span":
+            elif formats and source == "span" and names.partition(" ")[0] in _CODE_NAMES:
                 formats = self._with_format(formats, node, "code")
             if names and is_callout(source, names) and self._opens_callout(node, container):
                 self.callouts.add(node)
