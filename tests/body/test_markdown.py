@@ -397,6 +397,15 @@ def test_terms_that_are_only_links_are_a_list():
         ),
         ("<p><code>moor(pier,\nrope)</code></p>", "`moor(pier, rope)`"),
         ("<p>Tide<a href=/n><sup>[1]</sup></a>", "Tide[<sup>[1]</sup>](https://example.org/n)"),
+        ("<p>Run <img class=icon-copy src=c.svg><img src=d.svg width=16 height=16>it", "Run it"),
+        (
+            "<p>Run <img src=/d.svg alt=play width=16 height=16>",
+            "Run ![play](https://example.org/d.svg)",
+        ),
+        (
+            "<p>Ahoy.<blockquote><div class=note><p class=title>Note<p>Moor.</div></blockquote>",
+            "Ahoy.\n\n> **Note**\n>\n> Moor.",
+        ),
         ("<p>[optional] Moor.", "[optional] Moor."),
         ("<ul><li>[x] is no task", "- \\[x] is no task"),
         ("<details><summary class=hideme>Expand</summary><p>Moor.", "Moor."),

@@ -25,7 +25,7 @@ _BOXES = {f"{DONE} ": "[x] ", f"{OPEN} ": "[ ] "}
 _ITEM = re.compile(r"(?:[-*]|1[.)]) ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 _DISPLAYED_TEX = re.compile(r"\\\[.*\\\]|\$\$[^$]*\$\$|\\begin\{.*\\end\{[\w*]+\}")
-_LISTING = ":has(> pre)"
+_INDENT = ":has(> pre, > blockquote > p:first-child > strong:only-child)"
 _MOST_LINES_A_CELL = 3
 
 
@@ -99,8 +99,8 @@ class _Writer:
         if tag == "dt" and not element.select_one("code, strong, p, pre, img, math, h2, h3, h4"):
             element.wrap_children(Element("strong"))
         inner = self.blocks(element.children)
-        # Older manuals indent a listing with a quote.
-        if tag == "blockquote" and inner and not (len(inner) == 1 and element.matches(_LISTING)):
+        # Older manuals indent a listing or a note with a quote.
+        if tag == "blockquote" and inner and not (len(inner) == 1 and element.matches(_INDENT)):
             return [_indented("\n\n".join(inner), "> ", "> ")]
         return inner
 

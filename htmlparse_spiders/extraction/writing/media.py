@@ -31,6 +31,7 @@ _PLAYERS = (
     ),
     (re.compile(r"player\.vimeo\.com/video/(\d+)(?!\d|\?h=)"), "https://vimeo.com/{}"),
 )
+_ICON = re.compile(r"(?<![a-z])icon(?![a-z])")
 _AMBIENT = ("muted", "loop")
 _HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 _SMALLEST_SIDE = 50
@@ -103,7 +104,8 @@ def image_tags(
                     previous = None
                 continue
             image = outline.elements[node]
-            if not block.text and _is_icon(image):
+            # Within a line of text, a small picture with a name may stand for a word.
+            if not (block.text and image.attr("alt")) and _is_icon(image):
                 continue
             file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
             if url := safe_url(document, file):
@@ -134,6 +136,8 @@ def embed_link(document: Document, embed: Element) -> str:
 
 
 def _is_icon(image: Element) -> bool:
+    if not image.attr("alt") and _ICON.search(image.attr("class") or ""):
+        return True
     for name in ("width", "height"):
         side = image.attr(name) or ""
         if not (side.isdecimal() and len(side) < 3 and 2 < int(side) < _SMALLEST_SIDE):
