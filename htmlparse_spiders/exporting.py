@@ -14,7 +14,13 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import pages_of
-from htmlparse_spiders.runs.resume import Failures, is_torn, read_record, record_lines
+from htmlparse_spiders.runs.stored_records import (
+    Failures,
+    is_torn,
+    read_head,
+    read_record,
+    record_lines,
+)
 from htmlparse_spiders.spiders.base import RecordSpider
 
 
@@ -35,7 +41,7 @@ class ExportSpider(RecordSpider):
             if is_torn(line):
                 print(f"warning: line {number} of {records} is unfinished", file=sys.stderr)
                 break
-            record = read_record(line, f"line {number} of {records}")
+            record = read_head(line, number, records)
             self._failures.note(number, record)
             self.field_names |= dict.fromkeys(record.get("fields") or ())
             self._last_line = number
@@ -61,6 +67,6 @@ class ExportSpider(RecordSpider):
                 if number > self._last_line or self.run.is_stopping:  # a crawl may be adding more
                     return
                 if number not in self._failures.replaced:
-                    yield read_record(line, f"line {number} of {self._path}")
+                    yield read_record(line, number, self._path)
         except RunError as error:
             self.run.fail(str(error))

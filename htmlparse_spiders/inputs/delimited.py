@@ -42,13 +42,15 @@ def is_comment(line: str) -> bool:
 
 def _is_comment_row(line: str, delimiter: str) -> bool:
     """A first cell may be "#", "#1" or "#news" without the row being a comment."""
+    if not is_comment(line):
+        return False
     first, has_more, _ = line.partition(delimiter)
-    is_cell = has_more and re.fullmatch(r"#[\w!/?-]*", first) is not None
-    return is_comment(line) and not is_cell
+    return not (has_more and re.fullmatch(r"#[\w!/?-]*", first))
 
 
 def _lone_url(line: str) -> str:
-    text = _TRAILING_COMMENT.sub("", line.strip()).strip().rstrip(",;")
+    text = _TRAILING_COMMENT.sub("", line.strip()) if "#" in line else line
+    text = text.strip().rstrip(",;")
     return text[1:-1].strip() if text[:1] + text[-1:] in _QUOTES else text
 
 

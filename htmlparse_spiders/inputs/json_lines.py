@@ -1,6 +1,5 @@
 """A list whose lines are JSON: objects with a URL, or bare strings."""
 
-import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -10,6 +9,7 @@ from htmlparse_spiders.inputs.delimited import Line, is_comment
 from htmlparse_spiders.inputs.rows import page_from_row, plain_name
 from htmlparse_spiders.inputs.tables import SAMPLE_ROWS, choose_url_column, is_header_name
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.json_arrays import DECODER
 
 
 def json_line_pages(lines: Iterable[Line], source: str, url_column: str | None) -> Iterator[Page]:
@@ -43,8 +43,7 @@ class _NotJson:
 
 def _value(line: str) -> Any:
     try:
-        # NaN is not JSON, and would make the output invalid.
-        return json.loads(line.strip().rstrip(","), parse_constant=lambda _: None)
+        return DECODER.decode(line.strip().rstrip(","))
     except (ValueError, RecursionError):
         return _NotJson(line)
 

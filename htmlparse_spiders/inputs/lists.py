@@ -2,7 +2,7 @@
 
 import gzip
 import io
-import json
+import re
 import shutil
 import sys
 import tempfile
@@ -14,6 +14,7 @@ from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, cast
+from zipfile import BadZipFile
 
 from w3lib.encoding import read_bom
 
@@ -26,10 +27,14 @@ from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
 from htmlparse_spiders.inputs.rows import UNDECODED
 from htmlparse_spiders.inputs.tables import table_pages
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.json_arrays import array_items
 
 _ZIP = b"PK\x03\x04"
 _PARQUET = b"PAR1"
 _LINES_TO_GUESS_FROM = 2000
+_BLOCK = 1 << 20
+_START_BYTES = 4096
+_JSON_ARRAY = re.compile(r'\s*\[(?:\s*(?:[{"\]]|$)|[ \t]*[\r\n])')
 
 
 class ListFile:
@@ -59,14 +64,17 @@ class ListFile:
     def is_archive(self) -> bool:
         return is_archive(self._name) or self.head(5) == b"WARC/"
 
-    def count_lines(self) -> int | None:
+    def count_lines(self) -> int:
         """Near the number of entries, for a progress bar."""
-        if (head := self.head(4)) == _ZIP:
-            return None
+        head = self.head(4)
         with self._open() as file:
+            if head == _ZIP:
+                from htmlparse_spiders.inputs.xlsx import count_rows  # slow to import
+
+                return count_rows(file)
             if head == _PARQUET:
                 return int(_parquet().count_parquet_rows(file))
-            return sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
+            return sum(block.count(b"\n") for block in iter(partial(file.read, _BLOCK), b""))
 
     def __iter__(self) -> Iterator[Page]:
         if self.is_archive:
@@ -84,13 +92,24 @@ class ListFile:
 
                 yield from workbook_pages(file, label, self._url_column)
                 return
-            encoding, bom = read_bom(head)
-            file.seek(len(bom or b""))
-            with io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape") as text:
-                lines = self._lines(text)
-                yield from self._text_pages(lines if encoding else _decoded(lines), label)
+            yield from self._text_pages(file)
 
-    def _text_pages(self, lines: Iterator[Line], label: str) -> Iterator[Page]:
+    def _text_pages(self, file: IO[bytes]) -> Iterator[Page]:
+        encoding, bom = read_bom(start := file.read(_START_BYTES))
+        file.seek(len(bom or b""))
+        is_array = _JSON_ARRAY.match(start[file.tell() :].decode(encoding or "utf-8", "replace"))
+        with io.TextIOWrapper(file, encoding or "utf-8", "surrogateescape") as text:
+            # An array is often one line, of any length.
+            pieces = enumerate(iter(partial(text.readline, _BLOCK), ""))
+            lines = pieces if is_array else self._lines(text)
+            lines = lines if encoding else _decoded(lines)
+            yield from self._array_pages(lines) if is_array else self._line_pages(lines)
+
+    def _array_pages(self, pieces: Iterator[Line]) -> Iterator[Page]:
+        values = enumerate(array_items(piece for _, piece in pieces), 1)
+        return json_pages(values, self._label, self._url_column)
+
+    def _line_pages(self, lines: Iterator[Line]) -> Iterator[Page]:
         top: list[Line] = []
         for line in lines:
             top.append(line)
@@ -101,13 +120,12 @@ class ListFile:
             raise RunError(f"{self.source} is not a list of URLs; save it as .xlsx or UTF-8 text")
         lines = chain(top, lines)
         name = self._name.lower().removesuffix(".gz")
-        if first.startswith("[") and first[1:].lstrip()[:1] in ("", "{", '"', "]"):
-            values = json.loads("".join(line for _, line in lines), parse_constant=lambda _: None)
-            return json_pages(enumerate(values, 1), label, self._url_column)
+        if _JSON_ARRAY.match(first):  # below a comment, or in a fence
+            return self._array_pages(line for line in lines if not is_comment(line[1]))
         if first.startswith("{"):
-            return json_line_pages(lines, label, self._url_column)
+            return json_line_pages(lines, self._label, self._url_column)
         rows = text_rows(lines, name.endswith((".csv", ".tsv")), self._url_column)
-        return table_pages(rows, label, self._url_column)
+        return table_pages(rows, self._label, self._url_column)
 
     def _lines(self, text: IO[str]) -> Iterator[Line]:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
@@ -132,7 +150,7 @@ class ListFile:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, EOFError, zlib.error, ValueError, SyntaxError) as error:
+        except (OSError, EOFError, zlib.error, ValueError, SyntaxError, BadZipFile) as error:
             raise RunError(f"cannot read {self.source}: {cause_of(error)}") from None
 
 

@@ -72,13 +72,20 @@ def html_digest(html: str | bytes) -> str:
 
 def _take_html(columns: dict[str, Any]) -> Any:
     """A column of that name may also hold the address of an HTML version."""
-    key = next((key for key in columns if plain_name(key) == "html"), None)
+    key = _key(columns, "html")
     cell = None if key is None else columns[key]
     is_address = isinstance(cell, str) and "<" not in cell and looks_like_url(cell)
     return None if key is None or is_address else columns.pop(key)
 
 
 def _take(columns: dict[str, Any], name: str) -> str | None:
-    key = next((key for key in columns if plain_name(key) == name), None)
+    key = _key(columns, name)
     value = None if key is None else columns.pop(key)
     return None if value is None else str(value).strip() or None
+
+
+def _key(columns: dict[str, Any], name: str) -> str | None:
+    for key in columns:
+        if plain_name(key) == name:
+            return key
+    return None

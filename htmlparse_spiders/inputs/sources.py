@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
@@ -13,7 +13,7 @@ from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.saved import files_under, is_saved_page, saved_pages
-from htmlparse_spiders.inputs.variants import Variants
+from htmlparse_spiders.inputs.variants import EarlierRows, Variants
 from htmlparse_spiders.items import Page
 
 _FILE_NAME = re.compile(
@@ -33,8 +33,13 @@ class Inputs:
     """Building this checks every input, so that a mistake shows before any output is touched."""
 
     def __init__(
-        self, names: Iterable[str], indexes: Iterable[str], url_column: str | None
+        self,
+        names: Iterable[str],
+        indexes: Iterable[str],
+        url_column: str | None,
+        has_record: Callable[[bytes], bool] = lambda key: False,
     ) -> None:
+        self.earlier_rows = EarlierRows(has_record)
         sources = [source for name in names for source in _sources(name, url_column)]
         sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
         self.indexes = [source for source in sources if isinstance(source, Index)]
@@ -53,7 +58,7 @@ class Inputs:
 
     def pages(self) -> Iterator[Page]:
         """Those that are not behind a sitemap or a feed."""
-        variants = Variants()
+        variants = Variants(self.earlier_rows)
         for source in self._sources:
             yield from map(variants.tell_apart, _local_pages(source))
 

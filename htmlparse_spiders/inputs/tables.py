@@ -60,9 +60,9 @@ def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Ite
             for index, (name, cell) in enumerate(zip_longest(layout.names, cells, fillvalue=""))
             if (name or cell) and (index != layout.url_index or _is_linked_field(name, cell))
         }
-        page = page_from_row(url, others, f"row {number} of {source}")
+        page = page_from_row(url, others, place := f"row {number} of {source}")
         if isinstance(url, Formula):
-            page.job_id = page.job_id or f"row {number} of {source}"
+            page.job_id = page.job_id or place
             page.error = Problem(
                 Code.INVALID_URL,
                 f"Row {number} of {source} has a formula whose URL is not saved in the workbook; "

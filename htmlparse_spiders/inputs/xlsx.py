@@ -7,12 +7,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, time
-from typing import IO
-from xml.etree.ElementTree import Element, iterparse
+from functools import lru_cache, partial
+from typing import IO, NamedTuple, TypeAlias
 from zipfile import ZipFile
 
+from lxml import etree
 from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
@@ -22,18 +22,19 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_I
 Place = tuple[int, int]
 """A row and a column, each from 1."""
 
+Element: TypeAlias = etree._Element
+
 _MAX_LINKED_CELLS = 2_000_000
+_PARSING = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     text: str | None
     """None for a formula whose result was not saved."""
     formula: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Sheet:
+class Sheet(NamedTuple):
     name: str
     part: str
     is_visible: bool
@@ -65,10 +66,12 @@ class Workbook:
         shared: dict[str | None, Translator] = {}
         for row in self._elements(sheet.part, "row"):
             number, column, cells = int(float(row.get("r") or number + 1)), 0, {}
-            for cell in row.iterfind("{*}c"):
+            for cell in row.iterchildren("{*}c"):
                 letters = cell.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) if letters else column + 1
-                text, formula = self._text(cell), _formula(cell, (number, column), shared)
+                parts = {_name(part.tag): part for part in cell}
+                text = self._text(cell, parts)
+                formula = _formula(parts["f"], (number, column), shared) if "f" in parts else None
                 if text or formula:
                     cells[column] = Cell(text, formula)
             yield number, cells
@@ -87,10 +90,10 @@ class Workbook:
                     links |= {(row, column): target for column in range(left, right + 1)}
         return links
 
-    def _text(self, cell: Element) -> str | None:
-        kind, value = cell.get("t", "n"), cell.findtext("{*}v")
-        if kind == "inlineStr":
-            return "".join(map(_rich_text, cell.iterfind("{*}is")))
+    def _text(self, cell: Element, parts: dict[str, Element]) -> str | None:
+        if (kind := cell.get("t", "n")) == "inlineStr":
+            return _rich_text(parts["is"]) if "is" in parts else ""
+        value: str | None = parts["v"].text or "" if "v" in parts else None
         if not value:
             return value if kind == "str" else None
         if kind == "s":
@@ -135,21 +138,31 @@ class Workbook:
         }
 
     def _elements(self, part: str, name: str) -> Iterator[Element]:
-        """Each whole element of that name. Nothing else is kept, so memory stays flat."""
-        parents: list[Element] = []
-        wanted = None
+        """Each whole element of that name. They and the rows are let go, so memory stays flat."""
         with self._zip.open(part) as file:
-            for event, element in iterparse(file, ("start", "end")):
-                if wanted is None and event == "start":
-                    parents.append(element)
-                    wanted = element if element.tag.rpartition("}")[2] == name else None
-                elif event == "end" and (wanted is None or element is wanted):
-                    if wanted is not None:
-                        yield wanted
-                    wanted = None
-                    parents.pop()
-                    if parents:
-                        parents[-1].remove(element)
+            tags = f"{{*}}{name}", "{*}row"
+            for _, element in etree.iterparse(file, tag=tags, **_PARSING):
+                if _name(element.tag) == name:
+                    yield element
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+
+
+@lru_cache(maxsize=256)
+def _name(tag: object) -> str:
+    return str(tag).rpartition("}")[2]
+
+
+def count_rows(file: IO[bytes]) -> int:
+    """Roughly, and without parsing a sheet."""
+    rows = 0
+    with ZipFile(file) as archive:
+        for name in filter(re.compile(r"worksheets/[^/]*$").search, archive.namelist()):
+            with archive.open(name) as sheet:
+                blocks = iter(partial(sheet.read, 1 << 20), b"")
+                rows += sum(block.count(b"</row>") for block in blocks)
+    return rows
 
 
 def _path(owner: str, target: str) -> str:
@@ -162,14 +175,17 @@ def _relation_id(element: Element) -> str:
 
 def _rich_text(element: Element) -> str:
     """Without its phonetic guides."""
-    runs = (*element.iterfind("{*}t"), *element.iterfind("{*}r/{*}t"))
-    return "".join(run.text or "" for run in runs).replace("_x005F_", "_")
+    text = ""
+    for part in element:
+        if (name := _name(part.tag)) == "t":
+            text += part.text or ""
+        elif name == "r":
+            text += part.findtext("{*}t") or ""
+    return text.replace("_x005F_", "_")
 
 
-def _formula(cell: Element, place: Place, shared: dict[str | None, Translator]) -> str | None:
+def _formula(formula: Element, place: Place, shared: dict[str | None, Translator]) -> str:
     """A formula that was filled down is saved once, in the first of its cells."""
-    if (formula := cell.find("{*}f")) is None:
-        return None
     if formula.get("t") == "shared":
         name = f"{get_column_letter(place[1])}{place[0]}"
         with suppress(KeyError, TranslatorError, TokenizerError):

@@ -9,7 +9,7 @@ from htmlparse_spiders.database import scratch_database
 from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.report.causes import CAUSES, HARMLESS, STATUS_CAUSE, WALLS
 from htmlparse_spiders.report.reading import Row, row_of
-from htmlparse_spiders.runs.resume import read_record, record_lines
+from htmlparse_spiders.runs.stored_records import read_record, record_lines
 
 DOUBTFUL_BELOW = 0.8
 CHANGES = ("new", "changed", "unchanged", "removed")
@@ -52,12 +52,12 @@ class Findings:
         )
         self.skipped_lines = 0
         insert = f"INSERT INTO rows VALUES ({', '.join('?' * len(Row._fields))})"
-        for _, line in record_lines(path):
+        for number, line in record_lines(path):
             try:
-                row = row_of(read_record(line, str(path)))
+                row = row_of(read_record(line, number, path))
                 # A retry that was killed leaves the old failure above the new record.
                 self._ask("DELETE FROM rows WHERE key = ? AND outcome != 'ok'", row.key)
-                self._ask(insert, *row)
+                self._database.execute(insert, row)
             except _MALFORMED:
                 self.skipped_lines += 1
         self.total = self.count("all")

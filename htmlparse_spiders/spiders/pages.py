@@ -23,9 +23,10 @@ from htmlparse_spiders.output.feeds import is_resumable, resumable_path, resumed
 from htmlparse_spiders.runs.formats_note import FormatsCheck
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import NO_HOST
-from htmlparse_spiders.runs.resume import earlier_records, output_read
+from htmlparse_spiders.runs.resume import output_read
 from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.runs.state import State
+from htmlparse_spiders.runs.stored_records import earlier_records
 from htmlparse_spiders.spiders.arguments import Names, flag, limit, names, patterns
 from htmlparse_spiders.spiders.backlog import Backlog
 from htmlparse_spiders.spiders.discovery import DiscoverySpider
@@ -89,7 +90,7 @@ class PagesSpider(DiscoverySpider):
         # `scrapy parse`, and a subclass with a start() of its own, bring their own requests.
         if not (listed or indexes) and type(self).start is _START:
             raise RunError("no input: name a list of URLs, as in -a urls=urls.txt")
-        self.inputs = Inputs(listed, indexes, url_column)
+        self.inputs = Inputs(listed, indexes, url_column, self.seen.has)
         self._state_file = state
         self.known_pages: State | None = None
         self._spared = Seen()
@@ -234,6 +235,7 @@ class PagesSpider(DiscoverySpider):
                 failed.add(key)
             if self.known_pages:  # a killed run could not store it
                 self.known_pages.note_earlier(record)
+            self.inputs.earlier_rows.note(record, is_kept=not is_retried)
             if not is_retried:
                 self.seen.add_finished(key)
                 self.run.count_earlier(record)

@@ -2,15 +2,21 @@
 
 import datetime
 import io
+import json
+import random
 import uuid
 import zipfile
 
 import openpyxl
 import pytest
 
+from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.inputs.lists import ListFile
+from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items.record import Record, input_key
+from htmlparse_spiders.json_arrays import array_items
 from tests.support.commands import ALLOW, htmlparse, read_records
+from tests.support.servers import article, reply
 
 A, B, C = (f"https://example.com/{name}" for name in "abc")
 
@@ -164,3 +170,77 @@ def test_rows_that_differ_only_in_other_columns_each_get_a_record_and_resume(sit
     assert htmlparse(*command, cwd=tmp_path).stderr.startswith("1 record ")
     resumed = map(Record, read_records(output.read_text()))
     assert [each.key for each in resumed] == [each.key for each in records]
+
+
+def test_rows_of_one_url_may_be_reordered_before_a_resume(site, tmp_path):
+    url, output = site.url + "/a", tmp_path / "out.jsonl"
+
+    def teams_after(*teams, options=()):
+        (tmp_path / "l.csv").write_text("url,team\n" + "".join(f"{url},{t}\n" for t in teams))
+        htmlparse("crawl", "l.csv", *ALLOW, "-o", output, "--resume", *options, cwd=tmp_path)
+        return sorted(record["input"]["team"] for record in read_records(output.read_text()))
+
+    assert teams_after("red") == ["red"]
+    assert teams_after("edited") == ["red"]
+    assert teams_after("blue", "green", "red") == ["blue", "green", "red"]
+    assert teams_after("green", "red", "blue") == ["blue", "green", "red"]
+
+    output.unlink()
+    site.add("/a", reply("", 404))
+    assert teams_after("red", "blue") == ["blue", "red"]
+    site.add("/a", article())
+    assert teams_after("blue", "red", options=["--retry-failed"]) == ["blue", "red"]
+    assert not any(record["error"] for record in read_records(output.read_text()))
+
+
+def test_any_order_and_any_stop_leave_one_record_for_each_row(tmp_path):
+    chance, path = random.Random(0), tmp_path / "l.csv"
+    for _ in range(300):
+        rows = [(chance.choice((A, B)), chance.choice("xyzé")) for _ in range(8)]
+        records = {}
+        for is_last_run in (False, False, True):
+            chance.shuffle(rows)
+            path.write_text("url,team\n" + "".join(f"{url},{team}\n" for url, team in rows))
+            inputs = Inputs([str(path)], [], None, dict(records).__contains__)
+            for record in records.values():
+                inputs.earlier_rows.note(record, is_kept=True)
+            for page in inputs.pages():
+                if is_last_run or chance.random() < 0.3:
+                    record = Record(url=page.url, id=page.job_id, input=page.columns)
+                    records.setdefault(page.key, record)
+        assert sorted((r["url"], r["input"]["team"]) for r in records.values()) == sorted(set(rows))
+
+
+def test_a_json_array_reads_the_same_however_it_is_cut():
+    chance = random.Random(0)
+    kinds = [12345, -1.5e10, None, True, 'a, ] " é', {"url": A, "n": [1, {}]}, "x" * 70_000, []]
+    for _ in range(60):
+        items = chance.choices(kinds, k=chance.randrange(12))
+        text = " " * chance.choice((0, 65_530)) + json.dumps(items, indent=chance.choice((None, 2)))
+        size = chance.choice((7, 1000, 65_536))
+        assert list(array_items(text[n : n + size] for n in range(0, len(text), size))) == items
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f'["{A}", "{B}', "item 2 of its JSON array is not valid"),
+        (f'["{A}" "{B}"]', "item 1 of its JSON array is not valid: no comma"),
+        (f'["{A}"]\n["{B}"]', "there is more after its JSON array"),
+        ('["a", ' + "[" * 100_000, "item 2 of its JSON array is nested too deeply"),
+    ],
+    ids=["cut", "no comma", "two arrays", "deep"],
+)
+def test_a_broken_json_array_names_its_item(pages, text, cause):
+    with pytest.raises(RunError, match=cause):
+        pages("l.json", text)
+
+
+def test_a_json_array_on_one_long_line_is_read_as_far_as_it_is_whole(tmp_path):
+    rows = [{"url": f"{A}/{n}", "note": "é" * 100} for n in range(12_000)]
+    (tmp_path / "l.json").write_text(json.dumps(rows, ensure_ascii=False)[:-50], encoding="utf-8")
+    read = []
+    with pytest.raises(RunError, match="item 12000 "):
+        for page in ListFile(str(tmp_path / "l.json"), None):
+            read.append({"url": page.url, **page.columns})
+    assert read == rows[:-1]

@@ -48,6 +48,7 @@ def pages(tmp_path):
         ("l.jsonl", f'"{A}"\n"{B}"\n'),
         ("l.jsonl", f'```jsonl\n// exported\n{{"url": "{A}"}}\n{{"url": "{B}"}}\n```'),
         ("l.json", json.dumps([{"link": A}, B], indent=1)),
+        ("l.json", f"```json\n{json.dumps([A, B], indent=1)}\n```"),
     ],
 )
 def test_a_list_as_people_save_it_reads_like_a_clean_one(pages, name, text):

@@ -120,6 +120,20 @@ def test_a_delay_holds_across_workers(redis, site):
     assert site.hits[-1].time - site.hits[0].time > 14 * 0.4
 
 
+def test_a_crawl_delay_in_robots_txt_holds_across_workers(redis, site):
+    def robots(handler):  # so that both workers are on the site before its first page
+        wait_until(lambda: len(site.hits_on("/robots.txt")) >= 2)
+        reply("User-agent: *\nCrawl-delay: 0.5\n", Content_Type="text/plain")(handler)
+
+    site.add("/robots.txt", robots)
+    redis.queue("add", *(f"{site.url}/{n}" for n in range(24)), "--formats", "html_parser")
+    two_workers(redis, "-s", "ROBOTSTXT_OBEY=1", "--timeout", "60")
+    times = [hit.time for hit in site.hits if hit.path != "/robots.txt"]
+    assert (len(times), len(site.hits_on("/robots.txt"))) == (24, 2)
+    # Each alone would keep the delay too, and together they would take half as long.
+    assert times[-1] - times[0] > 22 * 0.5
+
+
 def test_a_pause_holds_for_a_worker_that_never_saw_it(redis, site):
     redis.queue("add", site.add("/busy", reply("", 429, Retry_After=8)))
     htmlparse(*WORK, "-s", "RETRY_TIMES=0", env=redis.env)

@@ -1,0 +1,114 @@
+"""Reading the records of an output again."""
+
+import codecs
+import gzip
+import json
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, TypedDict, cast
+
+import msgspec
+
+from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.formats import FORMATS
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.json_arrays import array_items
+
+RECORD_VERSION = 1
+"""A record without a `version` key has this one."""
+_RECORD_START = b'{"url": '
+_BLOCK = 1 << 20
+
+_HEAD_KEYS = ("version", "url", "path", "id", "input", "origin", "change", "fetch", "error")
+_HEAD_TYPES = dict.fromkeys((*_HEAD_KEYS, "fields"), Any) | dict.fromkeys(FORMATS, msgspec.Raw)
+_HEAD = msgspec.json.Decoder(TypedDict("Head", _HEAD_TYPES, total=False))  # type: ignore[operator]
+
+
+def read_record(line: bytes, number: int, path: Path) -> Record:
+    return _read(msgspec.json.decode, line, number, path)
+
+
+def read_head(line: bytes, number: int, path: Path) -> Record:
+    """Several times quicker: its documents are checked and have their keys, but are not read."""
+    return _read(_decode_head, line, number, path)
+
+
+def _decode_head(line: bytes) -> Any:
+    return _HEAD.decode(line if line.isascii() else line.decode())  # it checks no text it skips
+
+
+def _read(decode: Callable[[bytes], Any], line: bytes, number: int, path: Path) -> Record:
+    try:
+        try:
+            record = Record(decode(line))
+        except (ValueError, msgspec.DecodeError):
+            # Python writes and reads more than JSON: NaN, and half a surrogate pair.
+            record = Record(json.loads(line))
+        record.key, record.outcome, record["error"]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise RunError(f"line {number} of {path} is not a record that htmlparse wrote") from None
+    if record.get("version", RECORD_VERSION) != RECORD_VERSION:
+        upgrade = "was written by a newer htmlparse; upgrade to read it"
+        raise RunError(f"line {number} of {path} {upgrade}")
+    return record
+
+
+def is_torn(line: bytes) -> bool:
+    if line.endswith(b"\n"):
+        return False
+    try:
+        json.loads(line := line.rstrip(b"\0"))  # a power cut can leave zeros
+    except ValueError:
+        return _RECORD_START.startswith(line[: len(_RECORD_START)])
+    return False
+
+
+def earlier_records(path: Path) -> Iterator[tuple[int, Record]]:
+    """The head of each record of a plain .jsonl output, with its line number."""
+    with path.open("rb", _BLOCK) as lines:
+        yield from ((number, read_head(line, number, path)) for number, line in _numbered(lines))
+
+
+def record_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The numbered records of a .jsonl or .json output, gzipped or not."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb", _BLOCK) as file:
+            first = file.readline(_BLOCK).removeprefix(codecs.BOM_UTF8)
+            if first.lstrip().startswith(b"["):
+                yield from _numbered(_array_lines(first, cast("IO[bytes]", file)))
+            else:
+                first += b"" if first.endswith(b"\n") else file.readline()
+                yield from _numbered(chain([first], file))
+    except (OSError, EOFError, zlib.error, ValueError) as error:
+        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
+
+
+def _numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
+    return ((number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
+
+
+def _array_lines(first: bytes, rest: IO[bytes]) -> Iterator[bytes]:
+    """A crawl writes a record on each line, and those can be read even if it was killed."""
+    second = rest.readline() if first.strip() == b"[" else b""
+    if second.startswith(b'{"') and second.rstrip(b", \r\n").endswith(b"}"):
+        lines = (line for line in chain([second], rest) if line.strip() != b"]")
+        return (line.rstrip(b", \r\n") + b"\n" * line.endswith(b"\n") for line in lines)
+    blocks = chain([first, second], iter(partial(rest.read, _BLOCK), b""))
+    return (json.dumps(item).encode() for item in array_items(codecs.iterdecode(blocks, "utf-8")))
+
+
+class Failures:
+    """The line numbers of failures, by whether a later record of the same input replaces them."""
+
+    def __init__(self) -> None:
+        self.standing: dict[bytes, int] = {}
+        self.replaced: set[int] = set()
+
+    def note(self, number: int, record: Record) -> None:
+        if self.standing and (earlier := self.standing.pop(record.key, None)):
+            self.replaced.add(earlier)
+        if record["error"]:
+            self.standing[record.key] = number
