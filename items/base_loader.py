@@ -90,18 +90,23 @@ class DocumentLoader(ItemLoader):
         return {name: _as_json(self.final_value(name)) for name in names}
 
     def get_input_processor(self, field_name: str) -> Callable[..., Any]:
-        if self._is_declared(field_name) or getattr(self, f"{field_name}_in", None):
+        if self._has_metadata(field_name) or getattr(self, f"{field_name}_in", None):
             return super().get_input_processor(field_name)
         return unbound_method(self.default_input_processor)
 
     def get_output_processor(self, field_name: str) -> Callable[..., Any]:
-        if self._is_declared(field_name) or getattr(self, f"{field_name}_out", None):
+        if self._has_metadata(field_name) or getattr(self, f"{field_name}_out", None):
             return super().get_output_processor(field_name)
         return unbound_method(self.default_output_processor)
 
     def _is_declared(self, name: str) -> bool:
         item_class: Any = type(self.item)
         return name in _field_names(item_class)
+
+    def _has_metadata(self, name: str) -> bool:
+        """A field may name its processors there. The base class is slow to look."""
+        declared = self.item.__dataclass_fields__.get(name)
+        return declared is not None and bool(declared.metadata)
 
     def get_output_value(self, field_name: str) -> Any:
         values = self.get_collected_values(field_name)

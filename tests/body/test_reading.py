@@ -114,6 +114,11 @@ BODIES = {
 }
 STATES = {
     **{name: state({"post": {"title": TITLE, "content": value}}) for name, value in BODIES.items()},
+    "titled in markup": state({"title": f"<i>{TITLE[:5]}</i>{TITLE[5:]}", "body": STORY}),
+    "by its address": '<link rel="canonical" href="https://example.org/news/winter-ferry/">'
+    + state([{**OTHER, "slug": "new-lamp"}, {**PIECE, "title": "Ahoy", "slug": "winter-ferry"}]),
+    "in two formats": state({**PIECE, "text": "\n".join(PARAGRAPHS[1:])}),
+    "in a string": state({"queries": {"7": {"data": json.dumps({"post": PIECE})}}}),
     "among others": state({"posts": [OTHER, PIECE]}),
     "assigned": f'<script>window.__STATE__ = {{"a":undefined,"b":{as_json(PIECE)}}};</script>',
     "parsed": f"<script>self.data = JSON.parse({as_json(json.dumps(PIECE))})</script>",
@@ -153,6 +158,7 @@ NOT_THE_BODY = {
     "another story": state(OTHER),
     "several stories": state([{"body": OTHER["body"]}, {"body": STORY}]),
     "one part of several": state({**PIECE, "sections": [{"copy": OTHER["body"] * 2}]}),
+    "a section titled like the page": state([{**PIECE, "title": "Ferry to run all"}, OTHER]),
     "terms": state({"cookieBanner": {"text": STORY}}),
     "translations": state({"i18n": {"about": {"body": STORY}}}),
     "a style sheet": state({"content": "a { color: red; margin: 0 } " * 40}),

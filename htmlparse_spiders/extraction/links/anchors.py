@@ -62,10 +62,11 @@ def _references(tree: Tree) -> Iterator[str]:
     for tag, name in _ATTRIBUTES.items():
         for element in tree.select(tag):
             href = (element.attr(name) or "").partition("#")[0].strip()
-            relations = (element.attr("rel") or "").lower().replace(",", " ").split()
-            if tag == "link" and _TO_PAGES.isdisjoint(relations):
+            if not 0 < len(href) <= _MAX_HREF_LENGTH:
                 continue
-            if 0 < len(href) <= _MAX_HREF_LENGTH and "nofollow" not in relations:
+            names = element.attr("rel")
+            relations = names.lower().replace(",", " ").split() if names else ()
+            if "nofollow" not in relations and (tag != "link" or _TO_PAGES.intersection(relations)):
                 yield href
     for frame in tree.select("iframe"):
         if inner := frame.attr("srcdoc"):

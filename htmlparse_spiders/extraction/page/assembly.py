@@ -5,7 +5,7 @@ from htmlparse_spiders.extraction.page import xhtml
 from htmlparse_spiders.extraction.page.shadow_roots import flatten_shadow_roots
 from htmlparse_spiders.extraction.page.stored_body import show_stored_body
 from htmlparse_spiders.extraction.page.streaming import place_streamed_pieces
-from htmlparse_spiders.extraction.page.tree import Element, Text, Tree, parse_markup
+from htmlparse_spiders.extraction.page.tree import Element, Text, Tree, is_one_text, parse_markup
 
 _UNSHOWN = ("script", "style", "textarea", "iframe", "noframes", "title")
 _OPENING = 1024
@@ -61,7 +61,7 @@ def _has_words(tree: Tree) -> bool:
         return False
     # The quick answer: a link with only text in it.
     for link in body.iter_elements("a"):
-        if len(link) == 1 and type(link[0]) is Text and link.text.strip():
+        if is_one_text(link) and link.text.strip():
             return True
     return any(
         type(node) is Text

@@ -9,8 +9,8 @@ from htmlparse_spiders.extraction.page.tree import escape, unescape
 _MARKUP = re.compile(r"</(?:p|div|a|strong|em|b|i|span|h\d|li|section)>|<br\s?/?>|<p>", re.I)
 _BLOCK_MARKUP = re.compile(r"\s*+<(?:p|div|h\d|ul|ol|section|figure|table|blockquote|pre)\b", re.I)
 _TYPE_KEYS = ("style", "nodeType", "type", "_type", "tag", "__typename")
-_CONTENT_KEYS = """children content blocks items nodes content_elements root json document data
-    rendered html __html text value code""".split()  # noqa: SIM905
+_CONTENT_KEYS = """children content blocks items nodes content_elements widgets root json document
+    data rendered html __html innerHTML htmlText markup text value code""".split()  # noqa: SIM905
 # What editors call each kind of node, in lower case and without signs.
 _TAG_NAMES = {
     "p": "p paragraph normal unstyled block",

@@ -45,6 +45,11 @@ def states_of(tree: Tree) -> Iterator[Any]:
                     yield {name: value}
 
 
+def json_in(text: str) -> Any:
+    """A cache of queries may hold each answer as a string of JSON."""
+    return _decoded(text) if text.startswith('{"') else None
+
+
 def _decoded(source: str, start: int = 0, *, are_pairs: bool = False) -> Any:
     with suppress(ValueError, RecursionError):
         value = _DECODER.raw_decode(source, start)[0]

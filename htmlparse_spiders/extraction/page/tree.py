@@ -1,5 +1,6 @@
 """The page's tree. The only module that imports the HTML parser."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -25,11 +26,14 @@ __all__ = [
     "Node",
     "Text",
     "Tree",
+    "child_elements",
     "collapse",
     "decoded",
     "detect_language",
     "escape",
     "guess_codec",
+    "is_block",
+    "is_one_text",
     "parse_fragment",
     "parse_markup",
     "parse_page",
@@ -81,6 +85,19 @@ def guess_codec(text: bytes) -> str:
     # A lone "£" or "ï" is too little to go by, and Western European is then the likeliest.
     has_few_signs = len({byte for byte in text if byte > 127}) < 4
     return detect(text, Detection(tld="uk" if has_few_signs else None)).codec or "cp1252"
+
+
+def child_elements(parent: Element) -> list[Element]:
+    return [child for child in parent.children if isinstance(child, Element)]
+
+
+def is_block(node: Node) -> bool:
+    return isinstance(node, Element) and node.tag in BLOCK_TAGS
+
+
+def is_one_text(nodes: Sequence[Node] | Element) -> bool:
+    """Whether the nodes, or an element's children, are a single text node."""
+    return len(nodes) == 1 and type(nodes[0]) is Text
 
 
 def collapse(text: str) -> str:

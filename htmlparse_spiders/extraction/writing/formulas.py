@@ -3,7 +3,14 @@
 import re
 from unicodedata import normalize
 
-from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse, parse_fragment
+from htmlparse_spiders.extraction.page.tree import (
+    Element,
+    Node,
+    Text,
+    child_elements,
+    collapse,
+    parse_fragment,
+)
 from htmlparse_spiders.extraction.writing.allowlist import MATH_TAGS, start_tag, text_markup
 
 _TOKENS = ("mi", "mn", "mo", "mtext")
@@ -80,10 +87,6 @@ def _mathml(math: Element, *, is_display: bool) -> str:
     return "".join(out)
 
 
-def _elements_in(element: Element) -> list[Element]:
-    return [child for child in element.children if isinstance(child, Element)]
-
-
 def _drawn_by_mathjax(element: Element, depth: int) -> str:
     return "".join(_mathjax_parts(element, depth))
 
@@ -98,7 +101,7 @@ def _mathjax_parts(element: Element, depth: int) -> list[str]:
         return [f"<{name}>{text_markup(text)}</{name}>"] if text not in ("", "√") else []
     if depth > _DEEPEST:
         return []
-    parts = [part for child in _elements_in(element) for part in _mathjax_parts(child, depth + 1)]
+    parts = [part for child in child_elements(element) for part in _mathjax_parts(child, depth + 1)]
     if name == "msubsup":
         parts[1:] = parts[:0:-1]
     if parts and (name in _DRAWN_IN_ORDER or name in ("mrow", "texatom")):

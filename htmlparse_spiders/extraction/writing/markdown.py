@@ -1,20 +1,20 @@
 """The body as GitHub-flavoured Markdown."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from htmlparse_spiders.extraction.page.tree import (
-    BLOCK_TAGS,
     Element,
     Node,
-    Text,
+    child_elements,
+    is_block,
+    is_one_text,
     parse_fragment,
 )
 from htmlparse_spiders.extraction.writing.markdown_inline import inline_markdown
+from htmlparse_spiders.extraction.writing.markdown_tables import TableWriter
 from htmlparse_spiders.extraction.writing.markdown_text import (
-    code_span,
     longest_run_of_ticks,
     uses_tex,
 )
@@ -26,7 +26,6 @@ _ITEM = re.compile(r"(?:[-*]|1[.)]) ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 _DISPLAYED_TEX = re.compile(r"\\\[.*\\\]|\$\$[^$]*\$\$|\\begin\{.*\\end\{[\w*]+\}")
 _INDENT = ":has(> pre, > blockquote > p:first-child > strong:only-child)"
-_MOST_LINES_A_CELL = 3
 
 
 def to_markdown(simplified_html: str) -> str:
@@ -37,18 +36,6 @@ def to_markdown(simplified_html: str) -> str:
     """
     writer = _Writer(tex=uses_tex(simplified_html))
     return "\n\n".join(writer.blocks(parse_fragment(simplified_html).children))
-
-
-def _is_block(node: Node) -> bool:
-    return isinstance(node, Element) and node.tag in BLOCK_TAGS
-
-
-def _is_one_text(nodes: Sequence[Node]) -> bool:
-    return len(nodes) == 1 and type(nodes[0]) is Text
-
-
-def _elements(parent: Element) -> list[Element]:
-    return [child for child in parent.children if isinstance(child, Element)]
 
 
 def _indented(text: str, first: str, rest: str) -> str:
@@ -63,11 +50,11 @@ class _Writer:
         self._tex = tex
 
     def blocks(self, nodes: Sequence[Node]) -> list[str]:
-        if _is_one_text(nodes):
+        if is_one_text(nodes):
             return [text] if (text := inline_markdown(nodes, tex=self._tex)) else []
         written: list[str] = []
-        for is_block, group in groupby(nodes, _is_block):
-            if not is_block:
+        for are_blocks, group in groupby(nodes, is_block):
+            if not are_blocks:
                 written += filter(None, [inline_markdown(group, tex=self._tex)])
                 continue
             for element in group:
@@ -83,7 +70,7 @@ class _Writer:
                 element.set_text(" ".join(element.strings))
             return [inline_markdown(element.children, tex=self._tex)]
         if tag in _HEADINGS:
-            text = self._line(element.children, " ")
+            text = inline_markdown(element.children, tex=self._tex, line_break=" ")
             text = _CLOSING_HASHES.sub(r"\\\g<0>", text) if text.endswith("#") else text
             return [text and f"{'#' * int(tag[1])} {text}"]
         if tag == "pre":
@@ -95,7 +82,7 @@ class _Writer:
         if tag == "dl" and _is_only_terms(element):
             return self._list(_as_list(element), previous)
         if tag == "table":
-            return self._table(element)
+            return TableWriter(self.blocks, tex=self._tex).write(element)
         if tag == "dt" and not element.select_one("code, strong, p, pre, img, math, h2, h3, h4"):
             element.wrap_children(Element("strong"))
         inner = self.blocks(element.children)
@@ -104,12 +91,9 @@ class _Writer:
             return [_indented("\n\n".join(inner), "> ", "> ")]
         return inner
 
-    def _line(self, nodes: Sequence[Node], line_break: str = "<br>") -> str:
-        return inline_markdown(nodes, tex=self._tex, line_break=line_break)
-
     def _list(self, element: Element, previous: str) -> list[str]:
         items: list[tuple[Element, list[str]]] = []
-        for child in _elements(element):
+        for child in child_elements(element):
             if child.tag == "li" or not items:
                 items.append((child, []))
             blocks = items[-1][1]
@@ -124,68 +108,6 @@ class _Writer:
         markers = _markers(element, [item for item, _ in items], is_second=is_second)
         texts = [_item(blocks, marker) for (_, blocks), marker in zip(items, markers, strict=True)]
         return [("\n\n" if any("\n\n" in text for text in texts) else "\n").join(texts)]
-
-    def _table(self, table: Element) -> list[str]:
-        parts = _elements(table)
-        caption = self.blocks([part for part in parts if part.tag == "caption"])
-        groups = (_elements(part) if part.tag != "tr" else [part] for part in parts)
-        rows = [_elements(row) for group in groups for row in group if row.tag == "tr"]
-        rows = [row for row in rows if row]
-        if not rows:
-            return caption
-        if any(code.text.count("\n") >= _MOST_LINES_A_CELL for code in table.select("pre")):
-            return caption + list(self._unfolded(rows))
-        if any(map(_has_span, table.select("[colspan], [rowspan]"))):
-            # A blank line would end the HTML.
-            return [table.html.replace("\n", "&#10;")]
-        cells = [[self._cell(cell.children).replace("|", r"\|") for cell in row] for row in rows]
-        has_header = _is_header(rows[0]) and any(cells[0])
-        filled = sorted({at for row in cells for at, cell in enumerate(row) if cell})
-        if len(filled) < 2 and not has_header:
-            return caption + [
-                text for row in rows for cell in row for text in self.blocks(cell.children)
-            ]
-        # Empty rows and columns are only there for spacing.
-        cells = [
-            [row[at] for at in filled[: bisect_left(filled, len(row))]] for row in cells if any(row)
-        ]
-        header = cells.pop(0) if has_header else []
-        width = max(map(len, [header, *cells]))
-        # Only the header is padded: a parser fills in the other rows.
-        lines = [header + [""] * (width - len(header)), ["---"] * width, *cells]
-        return [*caption, "\n".join(f"| {' | '.join(line)} |" for line in lines)]
-
-    def _unfolded(self, rows: list[list[Element]]) -> Iterator[str]:
-        """A table of listings, cell by cell under its column's name: no cell can hold a fence."""
-        names: list[str] = []
-        for row, following in zip(rows, [*rows[1:], []], strict=True):
-            if len(row) == len(following) > 1 and _is_header(row) and not _is_header(following):
-                strong = (Element("strong", None, [Text(cell.text.strip()[:100])]) for cell in row)
-                names = [name.text and self._line([name]) for name in strong]
-                continue
-            for column, cell in enumerate(row):
-                if blocks := self.blocks(cell.children):
-                    yield from names[column : column + 1] if len(row) == len(names) else ()
-                    yield from blocks
-
-    def _cell(self, nodes: Sequence[Node]) -> str:
-        if _is_one_text(nodes):
-            return self._line(nodes)
-        lines = []
-        for is_block, group in groupby(nodes, _is_block):
-            if is_block:
-                lines += [self._in_cell(node) for node in group if isinstance(node, Element)]
-            else:
-                lines.append(self._line(list(group)))
-        return "<br>".join(filter(None, lines))
-
-    def _in_cell(self, block: Element) -> str:
-        if block.tag == "pre":
-            return "<br>".join(code_span(line) for line in block.text.split("\n") if line.strip())
-        if block.tag in ("ul", "ol"):
-            items = "".join(f"<li>{self._cell(item.children)}</li>" for item in _elements(block))
-            return f"<{block.tag}>{items}</{block.tag}>"
-        return self._cell(block.children)
 
 
 def _fenced(pre: Element) -> str:
@@ -217,21 +139,6 @@ def _as_list(definitions: Element) -> Element:
 
 def _is_section(blocks: list[str]) -> bool:
     return blocks[0].startswith("##") and len(blocks) > 1 and blocks[0].lstrip("#")[:1] == " "
-
-
-def _is_header(row: list[Element]) -> bool:
-    """Many tables mark their header only by making it bold."""
-    return row[0].closest("thead") is not None or all(
-        cell.tag == "th" or cell.text == "".join(bold.text for bold in cell.select("strong"))
-        for cell in row
-    )
-
-
-def _has_span(cell: Element) -> bool:
-    """A cell that is a whole row loses nothing without its span."""
-    is_alone = cell.previous_sibling is None and cell.next_sibling is None
-    is_wide = not is_alone and cell.attr("colspan") not in (None, "1")
-    return is_wide or cell.attr("rowspan") not in (None, "1")
 
 
 def _markers(element: Element, items: list[Element], *, is_second: bool) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse
+from htmlparse_spiders.extraction.page.tree import Element, Node, Text, collapse, is_one_text
 from htmlparse_spiders.extraction.writing.allowlist import MATH_TAGS
 from htmlparse_spiders.extraction.writing.markdown_emphasis import SIGNS, Mark, with_emphasis
 from htmlparse_spiders.extraction.writing.markdown_text import (
@@ -32,8 +32,8 @@ def inline_markdown(nodes: Iterable[Node], *, tex: bool, line_break: str = _HARD
     """With any other `line_break`, the result is for the middle of a line."""
     nodes = tuple(nodes)
     starts_line = line_break == _HARD_BREAK
-    if len(nodes) == 1 and type(nodes[0]) is Text:
-        text = nodes[0].data.replace("\n", " ")
+    if is_one_text(nodes):
+        text = nodes[0].text.replace("\n", " ")
         return _text(text, tex=tex, starts_line=starts_line).strip(" ")
     tokens = _joined(_tokens(nodes))
     parts: list[str | Mark] = []
@@ -110,7 +110,7 @@ def _leaf(element: Element, *, in_link: bool) -> list[_Token]:
 
 
 def _code(element: Element, *, in_link: bool) -> list[_Token]:
-    if len(element) == 1 and isinstance(element[0], Text):
+    if is_one_text(element):
         lines, link = [element.text], None
     else:
         pieces = (

@@ -4,7 +4,7 @@ import re
 from copy import deepcopy
 
 from htmlparse_spiders.extraction.page.stored_body import STORED_BODY
-from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, Tree
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, Tree, is_one_text
 
 _SPACED_TAGS = BLOCK_TAGS | {"br", "button", "select"}
 _NEVER_TEXT = f"script, style, template, title, desc, [{STORED_BODY}]"
@@ -29,7 +29,7 @@ class ReadableBody:
 
     def text_of(self, element: Element) -> str:
         """The text of a link or a heading, with a space around each block in it."""
-        if (len(element) != 1 or type(element[0]) is not Text) and element not in self._spaced:
+        if not is_one_text(element) and element not in self._spaced:
             inside = [*element.iter_elements()]
             self._spaced.update(inside)
             for inner in inside:
