@@ -406,6 +406,15 @@ def test_terms_that_are_only_links_are_a_list():
             "<p>Ahoy.<blockquote><div class=note><p class=title>Note<p>Moor.</div></blockquote>",
             "Ahoy.\n\n> **Note**\n>\n> Moor.",
         ),
+        (
+            "<div>ⓘ</div><pre>let <span class=hover><span class=popup-container><b>pier: Pier</b>"
+            "</span>pier</span> = 1</pre>",
+            "```\nlet pier = 1\n```",
+        ),
+        (
+            "<h4 class=code-header>fn moor()<span class=tooltiptext>Safe</span> -> Rope</h4>",
+            "#### `fn moor() -> Rope`",
+        ),
         ("<p>[optional] Moor.", "[optional] Moor."),
         ("<ul><li>[x] is no task", "- \\[x] is no task"),
         ("<details><summary class=hideme>Expand</summary><p>Moor.", "Moor."),

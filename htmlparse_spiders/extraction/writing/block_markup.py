@@ -21,6 +21,8 @@ from htmlparse_spiders.extraction.writing.places import Places
 from htmlparse_spiders.extraction.writing.posts import quoted_text
 from htmlparse_spiders.extraction.writing.tasks import task_boxes
 
+_INFO_ICON = "ⓘ"
+
 Written = list[tuple[str, str]]
 """Each part's tag and markup. The tag is "" for images and embeds."""
 
@@ -42,7 +44,7 @@ class BlockWriter:
         source = outline.tags[box]
         if not block.text:
             written = [("hr" if source == "hr" else "", inline.write(block))]
-        elif source == "summary" and is_switch(outline, block):
+        elif block.text == _INFO_ICON or (source == "summary" and is_switch(outline, block)):
             return []
         elif source in MAY_BE_CODE and is_code(outline, block, in_cell=in_cell):
             return [] if is_gutter(outline, block) else self._listing(block)

@@ -1,6 +1,8 @@
 """Code blocks: their lines as written, their language, and no line numbers."""
 
 import re
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text, collapse
@@ -19,6 +21,7 @@ _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper",
 _LINE = re.compile(r"(?<!\S)(?:[\w-]{1,40}[-_]|code)?line(?!\S)", re.I)
 _GUTTER = re.compile(r"(?<!\S)(?:gutter|lnt?|[\w-]*line[-_]?n(?:o|um)[\w-]*)(?!\S)", re.I)
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*")
+_POPUP = re.compile(r"(?:tooltip|popup|popover)-?(?:text|content|container)|notable-traits")
 _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tr"})
 _MOST_WRAPPERS = 7
@@ -62,9 +65,33 @@ def is_gutter(outline: Outline, block: Block) -> bool:
     return column.tag == "td" or bool(_GUTTER.search(outline.classes[block.box]))
 
 
+def popups_in(outline: Outline, block: Block) -> set[int]:
+    """The nodes within code that show only under the pointer, such as a name's type."""
+    if block.stop - block.start < 2:
+        return set()
+    # Its box may hold other blocks too, so only the nodes that start in this one are read.
+    nodes = range(bisect_left(outline.starts, block.start), bisect_left(outline.starts, block.stop))
+    nodes = nodes[bisect_right(nodes, block.box) :]
+    names = set(filter(_is_popup, set(outline.classes[nodes.start : nodes.stop])))
+    found: set[int] = set()
+    for node in nodes if names else ():
+        if outline.parents[node] in found or outline.classes[node] in names:
+            found.add(node)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _is_popup(classes: str) -> bool:
+    return bool(_POPUP.search(classes))
+
+
 def code_text(outline: Outline, block: Block) -> tuple[str, str]:
     """The title that the listing holds, if any, and its code."""
-    title, pieces = "", outline.pieces[block.start : block.stop]
+    popups, title = popups_in(outline, block), ""
+    pieces = outline.pieces[block.start : block.stop]
+    if popups:
+        owners = outline.owners[block.start : block.stop]
+        pieces = [text for text, node in zip(pieces, owners, strict=True) if node not in popups]
     if outline.tags[block.box] not in CODE_TAGS:
         if len(lines := _lines_by_breaks(outline, block)) > 1:
             pieces = ["\n".join(lines)]
@@ -76,7 +103,7 @@ def code_text(outline: Outline, block: Block) -> tuple[str, str]:
             or any(pattern.search(names) for pattern in (_LINE, _GUTTER, CODE_TITLE))
             or block.element.select_one("[data-line]")
         ):
-            shown = {outline.elements[node] for node in nodes}
+            shown = {outline.elements[node] for node in nodes if node not in popups}
             title, pieces = _laid_out(block.element, shown)
             pieces = _without_number_lines(pieces)
     _drop_line_numbers(pieces)

@@ -5,6 +5,7 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.writing.allowlist import text_markup
+from htmlparse_spiders.extraction.writing.code import popups_in
 from htmlparse_spiders.extraction.writing.frames import passage
 from htmlparse_spiders.extraction.writing.links import is_aside
 from htmlparse_spiders.extraction.writing.media import embed_link
@@ -65,10 +66,12 @@ class InlineWriter:
 
     def write_signature(self, block: Block) -> str:
         outline, parts = self._outline, []
+        popups = popups_in(outline, block)
         for position in range(block.start, block.stop):
             node = outline.owners[position]
-            is_link = outline.tags[node] == "a"
-            if self._places[node].formats and not (is_link and is_aside(outline.elements[node])):
+            if node in popups or (outline.tags[node] == "a" and is_aside(outline.elements[node])):
+                continue
+            if self._places[node].formats:
                 parts.append(outline.pieces[position])
         text = collapse("".join(parts).replace("\u200b", "")).removeprefix(": ")
         return text and f"<code>{text_markup(text)}</code>"
