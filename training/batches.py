@@ -3,20 +3,35 @@
 import numpy as np
 import torch
 
-from htmlparse_spiders.extraction.body.features import LANDMARKS, TAGS
 from htmlparse_spiders.extraction.body.network import Inputs
-from htmlparse_spiders.extraction.body.text_features import (
-    DECLARED_BODY_COLUMNS,
-    DESCRIPTION_COLUMNS,
-)
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
+from htmlparse_spiders.extraction.body.tags import FIRST_TAG_BIT, LANDMARKS, TAGS
+from htmlparse_spiders.extraction.body.text_features import DECLARED_BODY_ROWS, DESCRIPTION_ROWS
 
 # The chance that a page loses all its class names, and otherwise that it loses any one concept.
 NAME_LOSS = (0.12, 0.15)
 WORD_LOSS = 0.3
-LEANING_LOSS = 0.2
 VALUE_LOSS = 0.06
 DECLARATION_LOSS = 0.2
 LANDMARK_LOSS = 0.2
+
+
+class Scale:
+    """Brings each measure near 0, with a spread near 1. The shipped weights do that themselves."""
+
+    def __init__(self, pages: list[np.ndarray]) -> None:
+        values = np.concatenate([page[:: len(page) // 20 + 1] for page in pages])
+        # A measure that is mostly 0 keeps its 0, so that blanking it still means "none".
+        self.mean = values.mean(0) * (values.mean(0) > values.std(0))
+        self.factor = 0.6 / (values.std(0) + 0.25)
+
+    def of(self, values: np.ndarray) -> np.ndarray:
+        return (values - self.mean) * self.factor
+
+    def fold_into(self, weights: np.ndarray) -> None:
+        """The measures are a first layer's first inputs, and the page's type its last."""
+        weights[: len(self.mean)] *= self.factor[:, None]
+        weights[-len(PAGE_TYPES) :] -= self.mean @ weights[: len(self.mean)]
 
 
 def varied(page: Inputs, random: np.random.Generator) -> Inputs:
@@ -26,31 +41,25 @@ def varied(page: Inputs, random: np.random.Generator) -> Inputs:
         return random.random(values.shape[1]) >= loss
 
     values = page.block_values * columns_kept(page.block_values, VALUE_LOSS)
-    for columns in (DECLARED_BODY_COLUMNS, DESCRIPTION_COLUMNS):
+    for columns in (DECLARED_BODY_ROWS, DESCRIPTION_ROWS):
         if random.random() < DECLARATION_LOSS:
             values[:, columns] = 0
-    names = columns_kept(page.group_names, 1 if random.random() < NAME_LOSS[0] else NAME_LOSS[1])
-    names[-2:] &= random.random() >= LEANING_LOSS
+    names = columns_kept(page.group_flags, 1 if random.random() < NAME_LOSS[0] else NAME_LOSS[1])
+    names[FIRST_TAG_BIT:] = True
     page = page._replace(
         block_values=values,
         group_values=page.group_values * columns_kept(page.group_values, VALUE_LOSS),
-        block_names=page.block_names * np.tile(names, 2),
-        group_names=page.group_names * names,
-        block_words=page.block_words * (random.random() >= WORD_LOSS),
+        outer_flags=page.outer_flags * names,
+        names_around=page.names_around * names[:FIRST_TAG_BIT],
+        group_flags=page.group_flags * names,
+        leanings=page.leanings * (random.random() >= WORD_LOSS),
     )
     if random.random() < LANDMARK_LOSS:
-        page = page._replace(
-            block_tags=_without_landmarks(page.block_tags),
-            group_tags=_without_landmarks(page.group_tags),
-        )
+        for flags in (page.outer_flags, page.group_flags):
+            landmarks = flags[:, -len(LANDMARKS) :]
+            flags[landmarks.any(1), FIRST_TAG_BIT + TAGS.index("div")] = 1
+            landmarks[:] = 0
     return page
-
-
-def _without_landmarks(tags: np.ndarray) -> np.ndarray:
-    tags = tags.copy()
-    tags[tags[:, -len(LANDMARKS) :].any(1), TAGS.index("div")] = 1
-    tags[:, -len(LANDMARKS) :] = 0
-    return tags
 
 
 def batch_of(pages: list[Inputs]) -> Inputs:
@@ -58,17 +67,23 @@ def batch_of(pages: list[Inputs]) -> Inputs:
         return np.cumsum([0, *sizes])
 
     blocks = starts([len(page.weight) for page in pages])
-    groups = starts([len(page.first) for page in pages])
+    groups = starts([len(page.above) for page in pages])
     shifts = {
-        **dict.fromkeys(("path", "first", "stop", "previous", "following", "heading"), blocks),
-        **dict.fromkeys(("parent", "of_block", "root"), groups),
+        **dict.fromkeys(("neighbours", "borders", "span"), blocks),
+        **dict.fromkeys(("above", "of_block"), groups),
+        "peers": 2 * blocks,
         "block_step": 2 * groups,
     }
     columns = {field: [getattr(page, field) for page in pages] for field in Inputs._fields}
     for field, shift in shifts.items():
         columns[field] = [part + by for part, by in zip(columns[field], shift, strict=False)]
     columns["tour"] = [
-        page.tour + first + (page.tour >= len(page.first)) * (groups[-1] - len(page.first))
+        page.tour + first + (page.tour >= len(page.above)) * (groups[-1] - len(page.above))
         for page, first in zip(pages, groups, strict=False)
     ]
-    return Inputs(*(torch.from_numpy(np.concatenate(parts)) for parts in columns.values()))
+    return Inputs(
+        *(
+            torch.from_numpy(np.concatenate(parts, int(field == "span")))
+            for field, parts in columns.items()
+        )
+    )

@@ -6,10 +6,9 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from htmlparse_spiders.extraction.body.features import Rows
-from htmlparse_spiders.extraction.body.network import Inputs, inputs_of, run
-from htmlparse_spiders.extraction.body.word_scores import leanings_of
-from training.batches import batch_of, varied
+from htmlparse_spiders.extraction.body.network import Inputs, flags_of, inputs_of, run
+from htmlparse_spiders.extraction.body.page_type import Rows, keys_of
+from training.batches import Scale, batch_of, varied
 from training.examples import Example, vocabulary
 from training.layers import TrainedLayers
 from training.optimizer import Muon
@@ -25,7 +24,7 @@ F1_WEIGHT = 2.5
 # A page with more blocks is drawn less often, since it takes so much longer.
 LONG_PAGE = 400
 # For each vocabulary, how many hosts must use a word for the model to learn it.
-LEAST_HOSTS = {"names": 10, "words": 15, "labels": 5}
+LEAST_HOSTS = {"words": 15, "labels": 5}
 # How often a page is seen in an epoch. News is the only corpus of whole bodies in many languages.
 ODDS = {"news": 2.0, "manuals": 1.5, "snippets": 0.7}
 VARIANT_ODDS = 0.25
@@ -37,21 +36,23 @@ Weights = dict[str, np.ndarray]
 def fit(examples: list[Example], seed: int) -> Weights:
     """The arrays of a model file."""
     keys = {
-        name: vocabulary(((e.host, e.features.keys[number]) for e in examples), LEAST_HOSTS[name])
+        name: vocabulary(
+            ((e.host, keys_of(e.features)[number]) for e in examples), LEAST_HOSTS[name]
+        )
         for number, name in enumerate(Rows._fields)
     }
     sizes = {name: len(known) for name, known in keys.items()}
     rows = [Rows.of(example.features, keys) for example in examples]
     type_weights, types = fit_page_types(examples, rows, sizes)
-    leaning_weights, unseen = fit_leanings(examples, rows, sizes)
+    leanings, unseen = fit_leanings(examples, rows, sizes["words"])
     pages = []
     for example, its_rows, its_type in zip(examples, rows, types, strict=True):
-        leanings = leanings_of(example.features, its_rows, its_type, unseen[example.inner_fold])
-        pages.append((example, inputs_of(example.features, leanings, its_type)))
+        features, of_words = example.features, unseen[example.inner_fold][its_rows.words] @ its_type
+        pages.append((example, inputs_of(features, flags_of(features.bits), of_words, its_type)))
     network = _fit_network(pages, np.random.default_rng(seed))
-    parts = {"type": type_weights, "leanings": leaning_weights, "network": network}
+    parts = {"type": type_weights, "leanings": {"words": leanings}, "network": network}
     return {f"keys/{name}": known for name, known in keys.items()} | {
-        f"{part}/{name}": array.astype(np.float16)
+        f"{part}/{name}": array.astype(np.float16 if name in keys else np.float32)
         for part, arrays in parts.items()
         for name, array in arrays.items()
     }
@@ -60,8 +61,19 @@ def fit(examples: list[Example], seed: int) -> Weights:
 def _fit_network(pages: list[tuple[Example, Inputs]], random: np.random.Generator) -> Weights:
     torch.manual_seed(random.integers(1 << 32))
     torch.set_num_threads(1)
+    scales = {
+        "block": Scale([page.block_values for _, page in pages]),
+        "group": Scale([page.group_values for _, page in pages]),
+    }
+    inputs = [
+        page._replace(
+            block_values=scales["block"].of(page.block_values),
+            group_values=scales["group"].of(page.group_values),
+        )
+        for _, page in pages
+    ]
     layers = TrainedLayers(DROPOUT)
-    run(layers, batch_of([pages[0][1]]))
+    run(layers, batch_of(inputs[:1]))
     weights = list(layers.weights.values())
     draws = _draws([example for example, _ in pages], random)
     steps = range(0, len(draws), PAGES_A_STEP)
@@ -72,16 +84,20 @@ def _fit_network(pages: list[tuple[Example, Inputs]], random: np.random.Generato
         Muon(matrices, LEARNING_RATE, WEIGHT_DECAY),
     ]
     for step in steps:
-        chosen = [pages[number] for number in draws[step : step + PAGES_A_STEP]]
-        batch = batch_of([varied(page, random) for _, page in chosen])
-        _loss(run(layers, batch), [example for example, _ in chosen]).backward()
+        chosen = draws[step : step + PAGES_A_STEP]
+        batch = batch_of([varied(inputs[number], random) for number in chosen])
+        logits = [2 * score for score in run(layers, batch)]
+        _loss(logits, [pages[number][0] for number in chosen]).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
         rate = np.interp(step / len(draws), [0, 0.05, 1], [0.1, 1, 0]) * LEARNING_RATE
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = float(rate)
             optimizer.step()
             optimizer.zero_grad()
-    return {name: weight.detach().numpy() for name, weight in layers.weights.items()}
+    arrays = layers.arrays()
+    for name, scale in scales.items():
+        scale.fold_into(arrays[name])
+    return arrays
 
 
 def _draws(examples: list[Example], random: np.random.Generator) -> np.ndarray:

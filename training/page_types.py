@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from htmlparse_spiders.extraction.body.features import Rows
-from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of
+from htmlparse_spiders.extraction.body.network import flags_of
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, Rows, overview_of
 from training.examples import Example
 
 _VALUE_SCALE = 0.06
@@ -24,7 +24,10 @@ def fit_page_types(
 
     The networks train on those chances, so they learn how far to trust them on a new host.
     """
-    overviews = [overview_of(e.features, its) for e, its in zip(examples, rows, strict=True)]
+    overviews = [
+        overview_of(e.features, flags_of(e.features.bits), its)
+        for e, its in zip(examples, rows, strict=True)
+    ]
     values = np.array([overview.values for overview in overviews])
     mean, scale = values.mean(0), _VALUE_SCALE / (values.std(0) + 0.03)
     parts = [(values - mean) * scale]
@@ -50,7 +53,7 @@ def fit_page_types(
         return model.fit(table[chosen], kinds[chosen], weights[chosen])
 
     folds = np.array([example.inner_fold for example in examples])
-    chances = np.zeros((len(examples), len(PAGE_TYPES)))
+    chances = np.zeros((len(examples), len(PAGE_TYPES)), np.float32)
     for fold in set(folds):
         model = fitted(folds != fold)
         chances[np.ix_(folds == fold, model.classes_)] = model.predict_proba(table[folds == fold])
@@ -60,5 +63,5 @@ def fit_page_types(
     slopes[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
     dense, *bags = np.split(slopes, np.cumsum([part.shape[1] for part in parts[:-1]]))
     dense = dense * scale[:, None]
-    arrays = {f"bag{number}": bag * _BAG_SCALE for number, bag in enumerate(bags)}
+    arrays = {name: bag * _BAG_SCALE for name, bag in zip(Rows._fields, bags, strict=True)}
     return {**arrays, "values": dense, "bias": bias - mean @ dense}, chances

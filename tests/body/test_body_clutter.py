@@ -13,6 +13,36 @@ def test_next_story_after_a_short_one_is_left_out(own):
     assert body(page(own, after=following)) == own
 
 
+TRAINS = (
+    "Sleeper carriages will join the evening service from April, the railway has announced, "
+    "with cabins for two and a dining car that stays open until the last station."
+)
+
+
+@pytest.mark.parametrize("box", ["article", 'div class="post"'])
+def test_next_story_under_an_h2_is_left_out(box):
+    following = f"<h2>Night trains return to the coast</h2>{f'<p>{TRAINS}</p>' * 4}"
+    html = page(f"<p>{OPENING}</p>", after=f"<article>{following}</article>")
+    html = html.replace("<article>", f"<{box}>").replace("</article>", f"</{box.split()[0]}>")
+    assert body(html) == f"<p>{OPENING}</p>"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [("Fares", TRAINS)],
+        [("What the change means for islanders", f"{CLOSING} The winter ferry ends that.")],
+        [(f"Night trains return to the coast on line {line}", TRAINS) for line in "ABC"],
+    ],
+    ids=["a short heading", "the same subject", "many entries"],
+)
+def test_further_parts_in_articles_of_their_own_are_not_next_stories(parts):
+    articles = [
+        f"<article><h2>{title}</h2><p>{text}</p><p>{MIDDLE}</p></article>" for title, text in parts
+    ]
+    assert body(page(f"<p>{OPENING}</p>", after="".join(articles))).count(MIDDLE) == len(parts)
+
+
 def test_sections_under_their_own_h1_are_one_body():
     sections = f"<p>{OPENING}</p><h1>Fares</h1><p>{MIDDLE}</p><h1>Schools</h1><p>{CLOSING}</p>"
     assert body(page(sections)) == sections.replace("h1", "h2")

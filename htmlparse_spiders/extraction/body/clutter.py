@@ -6,6 +6,11 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
+from htmlparse_spiders.extraction.body.next_stories import (
+    LEAST_STORY,
+    SHORTEST_HEADLINE,
+    next_stories,
+)
 from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.body.words import Array
 
@@ -25,16 +30,16 @@ _TITLES = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
 _LIKELY = 0.03
 _LONGEST_BUTTON = 30
 _LONGEST_SHARE_BAR = 120
-_SHORTEST_HEADLINE = 25
-_LEAST_STORY = 100
 
 
-def foreign_parts(outline: Outline, features: Features, chances: Array) -> list[slice]:
+def foreign_parts(
+    outline: Outline, features: Features, chances: Array, page_type: str
+) -> list[slice]:
     """The runs of blocks that belong to a cookie notice or to another story."""
     return [
         *_named_notices(outline, features),
         *_worded_notices(outline, features, chances),
-        *_next_stories(outline, features),
+        *next_stories(outline, features, is_story=page_type == "article"),
     ]
 
 
@@ -53,18 +58,19 @@ def drop_clutter(
 
 def in_named_links(features: Features, concepts: str) -> Array:
     """Which blocks are in a group that is mostly links, and has a name of one of these concepts."""
-    groups, size = features.groups, features.size
-    is_named = features.names.unit_concepts[2 * len(size) :] & concept_bits(concepts) > 0
-    is_links = groups.sums(size * features.link_share) > 0.6 * groups.sums(size)
+    groups, size = features.groups, features.text.size
+    is_named = features.of_group & concept_bits(concepts) > 0
+    held, held_links = groups.sums(size, size * features.text.link_share)
     is_apart = (groups.first > features.headline) | (groups.stop <= features.headline)
-    found: Array = groups.inherited((is_named & is_links & is_apart) * 1.0)[groups.of_block] > 0
+    found: Array = groups.depth_in(is_named & (held_links > 0.6 * held) & is_apart) > 0
     return found
 
 
 def _named_notices(outline: Outline, features: Features) -> list[slice]:
     """The blocks of each element named as a cookie notice, unless the page's h1 is among them."""
-    groups = features.groups
-    hinted = features.names.unit_concepts[groups.unit_of_node] & concept_bits("consent")
+    if not features.has_any(names="consent"):
+        return []
+    groups, hinted = features.groups, features.names.node_concepts & concept_bits("consent")
     spans = [
         groups.blocks_in(outline, node)
         for node in hinted.nonzero()[0].tolist()
@@ -92,53 +98,38 @@ def _is_named_for_heading(outline: Outline, features: Features, node: int) -> bo
 def _worded_notices(outline: Outline, features: Features, chances: Array) -> list[slice]:
     """The groups that are mostly about cookies, have a button and lack the headline."""
     blocks, groups = outline.blocks, features.groups
-    likely = (chances > _LIKELY).nonzero()[0].tolist()
-    mentions = [number for number in likely if "ookie" in blocks[number].text]
-    if not mentions or "ookie" in blocks[features.headline].text:
-        return []
-    about = np.zeros(len(chances))
-    about[mentions] = features.size[mentions]
-    buttons = features.has_tag("button") | features.has_tag("button", inside=True)
-    is_notice = (2 * groups.sums(about) > groups.sums(features.size)) & (groups.sums(buttons) > 0)
-    is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
-    # A manual's section on cookies has code, and a button to copy it.
-    is_notice &= groups.sums(features.has_tag("pre")) == 0
-    return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))
-
-
-def _next_stories(outline: Outline, features: Features) -> list[slice]:
-    """The later `article` elements with an h1, if the page's own headline and text are in one."""
-    tags, own = outline.tags, outline.blocks[features.headline].box
-    if (
-        tags[own] != "h1"
-        or features.cues.title_match[features.headline] < 0.5
-        or tags.count("h1") < 2
+    buttons, likely = features.has_or_holds("button"), chances > _LIKELY
+    near_buttons = {
+        near for at in buttons.nonzero()[0].tolist() for near in range(max(at - 4, 0), at + 1)
+    }
+    if "ookie" in blocks[features.headline].text or not any(
+        likely[near] and "ookie" in blocks[near].text for near in near_buttons
     ):
         return []
-    while own and tags[own] != "article":
-        own = outline.parents[own]
-    if not own or features.size[features.groups.blocks_in(outline, own)].max() < _LEAST_STORY:
-        return []
-    is_h1 = features.has_tag("h1")
-    spans = (
-        features.groups.blocks_in(outline, node)
-        for node in range(outline.inside(own).stop, len(tags))
-        if tags[node] == "article"
+    mentions = [number for number in likely.nonzero()[0].tolist() if "ookie" in blocks[number].text]
+    about = np.zeros(len(chances))
+    about[mentions] = features.text.size[mentions]
+    about, held, buttons, code = groups.sums(
+        about, features.text.size, buttons, features.has_tag("pre")
     )
-    return [span for span in spans if is_h1[span][:4].any()]
+    is_notice = (2 * about > held) & (buttons > 0)
+    is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
+    # A manual's section on cookies has code, and a button to copy it.
+    is_notice &= code == 0
+    return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))
 
 
 def _drop_controls(
     outline: Outline, features: Features, tables: dict[int, int], kept: Array, page_type: str
 ) -> None:
     """Drop links that share the page, and the buttons that stand under each post or entry."""
-    is_linked = kept & (features.link_share > 0.3) & (features.size <= _LONGEST_SHARE_BAR)
+    is_linked = kept & (features.text.link_share > 0.3) & (features.text.size <= _LONGEST_SHARE_BAR)
     if not is_linked.any():
         return
-    is_linked &= ~features.has_tag("h1", "h2", "h3", "h4", "pre", "dt")
-    is_repeated = (features.cues.copies > 2) & (features.size <= _LONGEST_BUTTON)
-    is_repeated &= features.link_share > 0.8
-    is_action = features.says("action", "reply", "share")
+    is_linked &= ~features.has_tag("h1 h2 h3 h4 pre dt")
+    is_repeated = (features.text.copies > 2) & (features.text.size <= _LONGEST_BUTTON)
+    is_repeated &= features.text.link_share > 0.8
+    is_action = features.says("action reply share")
     for number in is_linked.nonzero()[0].tolist():
         block = outline.blocks[number]
         targets = _targets(outline, block)
@@ -165,10 +156,10 @@ def _targets(outline: Outline, block: Block) -> list[str]:
 
 def _drop_code_toolbars(outline: Outline, features: Features, kept: Array) -> None:
     """Drop the "Copy" button, or the language's name, that stands beside a code block."""
-    is_code = features.has_tag("pre")
-    if not is_code.any():
+    if not features.has_any("pre"):
         return
-    is_button = features.has_tag("button") | features.has_tag("button", inside=True)
+    is_code = features.has_tag("pre")
+    is_button = features.has_or_holds("button")
     for code in is_code.nonzero()[0].tolist():
         for number in range(max(code - 2, 0), min(code + 2, len(kept))):
             block = outline.blocks[number]
@@ -193,27 +184,31 @@ def _drop_advert_labels(
 
 def _drop_pointers(outline: Outline, features: Features, kept: Array) -> None:
     """Drop "Read also: HEADLINE", in any language: a label and a long link, between paragraphs."""
-    is_prose = (features.size > 100) & (features.link_share < 0.5)
-    is_linked = kept & (features.link_share > 0.55) & (features.link_share < 0.98)
+    size, link_share = features.text.size, features.text.link_share
+    is_linked = kept & (link_share > 0.55) & (link_share < 0.98)
     for number in is_linked.nonzero()[0].tolist():
         block = outline.blocks[number]
         label = block.text[: len(block.text) - block.link_chars].rstrip()
+        before = slice(max(number - 2, 0), number)
         if (
             label.endswith((":", "：", "|", "»", ">", "►"))
-            and block.link_chars >= _SHORTEST_HEADLINE
+            and block.link_chars >= SHORTEST_HEADLINE
             and " " in block.text[-block.link_chars :]
             and outline.tags[block.box] not in _ITEMS | {"pre"}
-            and is_prose[max(number - 2, 0) : number].any()
+            and ((size[before] > 100) & (link_share[before] < 0.5)).any()
         ):
             kept[number] = False
 
 
 def _drop_pointer_lists(outline: Outline, features: Features, kept: Array) -> None:
     """Drop a label such as "Related:" with the linked headlines under it."""
-    is_headline = (features.link_share > 0.9) & (features.size >= _SHORTEST_HEADLINE)
-    is_label = features.says("read", "related") & (features.size < _SHORTEST_HEADLINE)
-    story_start = (features.size * kept).cumsum().searchsorted(_LEAST_STORY)
-    for label in (is_label[:-1] & is_headline[1:]).nonzero()[0].tolist():
+    is_headline = (features.text.link_share > 0.9) & (features.text.size >= SHORTEST_HEADLINE)
+    is_label = features.says("read related") & (features.text.size < SHORTEST_HEADLINE)
+    labels = (is_label[:-1] & is_headline[1:]).nonzero()[0].tolist()
+    if not labels:
+        return
+    story_start = (features.text.size * kept).cumsum().searchsorted(LEAST_STORY)
+    for label in labels:
         stop = label + 1
         while stop < len(kept) and is_headline[stop] and outline.blocks[stop].element.tag == "li":
             stop += 1
@@ -225,7 +220,7 @@ def _drop_last_heading(features: Features, kept: Array) -> None:
     """Drop the heading that ends the body: what it stood over was left out."""
     numbers = kept.nonzero()[0]
     if len(numbers) > 2:
-        before, last = features.has_tag("h2", "h3", "h4")[numbers[-2:]]
+        before, last = features.has_tag("h2 h3 h4")[numbers[-2:]]
         is_followed = numbers[-1] + 1 < len(kept)
-        if last and not before and is_followed and features.link_share[numbers[-1]] < 0.5:
+        if last and not before and is_followed and features.text.link_share[numbers[-1]] < 0.5:
             kept[numbers[-1]] = False

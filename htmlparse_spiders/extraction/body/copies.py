@@ -20,7 +20,10 @@ def drop_layout_copies(
     outline: Outline, features: Features, tables: dict[int, int], kept: Array
 ) -> None:
     """Change `kept` in place, so that each text is left in the first of its layouts."""
-    has_copy = features.cues.copies > 1
+    has_copy = features.text.copies > 1
+    copied = (kept & has_copy).nonzero()[0].tolist()
+    if len({outline.blocks[number].text for number in copied}) == len(copied):
+        return
     parents, classes = outline.parents, outline.classes
     panels, veiled = set(outline.panels), set(outline.veiled)
 
@@ -35,7 +38,7 @@ def drop_layout_copies(
             return False
         # A part with mostly its own text copies nothing, though a "Yes" in it may stand elsewhere.
         span = features.groups.blocks_in(outline, node)
-        size = features.size[span]
+        size = features.text.size[span]
         return bool(size @ has_copy[span] > _LEAST_COPIED_SHARE * size.sum())
 
     def are_layouts(*nodes: int) -> bool:
@@ -52,7 +55,7 @@ def drop_layout_copies(
         return names[0] != names[1]
 
     firsts: dict[str, int] = {}
-    for number in (kept & has_copy).nonzero()[0].tolist():
+    for number in copied:
         block = outline.blocks[number]
         first = firsts.setdefault(block.text, number)
         box = outline.blocks[first].box

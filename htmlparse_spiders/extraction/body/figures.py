@@ -65,17 +65,16 @@ def find_captions(outline: Outline) -> Captions:
 
 def _candidates(outline: Outline) -> list[int]:
     """The nodes that are tagged or named as a caption."""
-    names = dict.fromkeys(outline.classes)
     # Searching all the names at once for each word is much faster than a pattern on each name.
     # The parser leaves no NUL in an attribute.
-    everything = "\0".join(names).lower().replace("_", "").replace("-", "")
-    words = [word for word in _NAMES if word in everything]
-    named = {
-        name
-        for word in words
-        for name, lower in zip(names, everything.split("\0"), strict=True)
-        if word in lower
-    }
-    nodes = range(len(outline.tags))
-    found = set(compress(nodes, map(named.__contains__, outline.classes))) if named else set()
-    return sorted(found.union(compress(nodes, map("figcaption".__eq__, outline.tags))))
+    everything = "\0".join(outline.distinct_classes).lower().replace("_", "").replace("-", "")
+    named = set()
+    for word in _NAMES:
+        if word in everything:
+            named |= {number for number, name in enumerate(everything.split("\0")) if word in name}
+    nodes, found = range(len(outline.tags)), set[int]()
+    if named:
+        found.update(compress(nodes, map(named.__contains__, outline.class_numbers)))
+    if "figcaption" in outline.tags:
+        found.update(compress(nodes, map("figcaption".__eq__, outline.tags)))
+    return sorted(found)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
-from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.body.features import features_of
 from htmlparse_spiders.extraction.body.figures import Captions, find_captions
 from htmlparse_spiders.extraction.body.model import shipped_model
@@ -17,7 +17,6 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, unescape
 
 _MARKUP = re.compile(r"</(?:p|div|a|strong|em|span|h\d|li)>|<br\s?/?>", re.I)
-_MOST_BLOCKS = 300_000  # the model takes about 3 KB for each
 _LEAST_BODY = 120
 _DECLARED_CONFIDENCE = 0.8
 
@@ -70,8 +69,6 @@ def page_outline(document: Document) -> Outline:
 
 def _learned_body(document: Document) -> Body:
     outline = page_outline(document)
-    if len(outline.blocks) > _MOST_BLOCKS:
-        raise PageError(Code.TOO_LARGE, f"The page has over {_MOST_BLOCKS:,} blocks of text.")
     captions, tables = find_captions(outline), data_tables(outline)
     if not outline.blocks:
         return Body([], [], outline, captions, tables, confidence=0.0)
@@ -79,13 +76,12 @@ def _learned_body(document: Document) -> Body:
     with one_thread():
         judgement = shipped_model().judge(features)
         is_kept, confidence = select(outline, features, tables, judgement)
-    kept = [outline.blocks[number] for number in is_kept.nonzero()[0].tolist()]
+    kept = list(compress(outline.blocks, is_kept.tolist()))
     for block in kept:
         block.kept = True
     blocks = outline.blocks
     if outline.veiled:
-        is_shown = (is_kept | (features.is_veiled == 0)).tolist()
-        blocks = [block for block, shown in zip(blocks, is_shown, strict=True) if shown]
+        blocks = list(compress(blocks, (is_kept | features.is_shown).tolist()))
     return Body(
         blocks,
         kept,

@@ -38,48 +38,54 @@ class Groups(NamedTuple):
         """The blocks that start inside a node."""
         return slice(*self.block_starts.searchsorted((outline.starts[node], outline.stops[node])))
 
-    def sums(self, values: Array) -> Array:
-        """For each group, the sum of `values` over its blocks."""
-        totals = np.zeros((len(values) + 1, *values.shape[1:]))
-        values.cumsum(0, out=totals[1:])
-        result: Array = totals[self.stop] - totals[self.first]
-        return result
+    def running(self, rows: list[Array]) -> Array:
+        """For each row of a number for each block: the sum before each block, and after all."""
+        totals = np.zeros((len(rows), len(self.of_block) + 1))
+        np.add.accumulate(rows, 1, out=totals[:, 1:])
+        return totals
+
+    def spanned(self, running: Array) -> Array:
+        sums: Array = running.take(self.stop, 1) - running.take(self.first, 1)
+        return sums
+
+    def sums(self, *rows: Array) -> Array:
+        """For each row and group, the sum over the group's blocks."""
+        return self.spanned(self.running(list(rows)))
 
     def inherited(self, values: Array) -> Array:
         """For each group, the sum of `values` over it and the groups around it."""
-        result: Array = np.concatenate([values, -values])[self.tour].cumsum(0)[self.group_step]
-        return result
+        steps = np.concatenate([values, -values]).take(self.tour, 0)
+        sums: Array = np.add.accumulate(steps).take(self.group_step, 0)
+        return sums
+
+    def depth_in(self, is_chosen: Array) -> Array:
+        """For each block, how many of the chosen groups are around it."""
+        depths: Array = self.inherited(is_chosen.astype(np.intp))[self.of_block]
+        return depths
 
 
 def groups_of(outline: Outline) -> Groups:
-    count = len(outline.blocks)
-    block_starts = np.array([block.start for block in outline.blocks])
-    block_stops = np.array([block.stop for block in outline.blocks])
-    nodes = len(outline.starts)
-    starts, stops = (
-        np.fromiter(outline.starts, np.intp, nodes),
-        np.fromiter(outline.stops, np.intp, nodes),
-    )
-    # For each piece: how many blocks start before it, and how many have ended by it.
-    started = np.bincount(block_starts + 1, minlength=len(outline.pieces) + 2).cumsum()
-    finished = np.bincount(block_stops, minlength=len(outline.pieces) + 1).cumsum()
-    first, stop = started[starts], finished[stops]
+    blocks, count, nodes = outline.blocks, len(outline.blocks), len(outline.starts)
+    block_starts = np.fromiter([block.start for block in blocks], np.intp, count)
+    block_stops = np.fromiter([block.stop for block in blocks], np.intp, count)
+    starts = np.fromiter(outline.starts, np.intp, nodes)
+    stops = np.fromiter(outline.stops, np.intp, nodes)
+    first, stop = block_starts.searchsorted(starts), block_stops.searchsorted(stops, "right")
     held = stop - first
 
     holds_many = held > 1
     holds_many[0] = True
     wrappers = holds_many.nonzero()[0]
-    spans = first[wrappers] * (count + 1) + stop[wrappers]
-    is_new = np.concatenate([[True], spans[1:] != spans[:-1]])
+    spans = (first * (count + 1) + stop)[wrappers]
+    is_new = spans != np.concatenate([[-1], spans[:-1]])
     node = wrappers[is_new]
-    group_of_node = np.zeros(len(starts), np.intp)
-    group_of_node[wrappers] = is_new.cumsum() - 1
-    parent = group_of_node[[outline.parents[number] for number in node.tolist()]]
 
-    around = started[starts + 1] - 1
-    is_inside = (around >= 0) & (stops <= block_stops[around]) & (starts < block_stops[around])
-    unit = np.where(held == 1, first, np.where(is_inside, count + around, -1))
-    unit[wrappers] = 2 * count + group_of_node[wrappers]
+    # A node that holds no whole block lies in the first one that has not ended before it, if any.
+    around = block_stops.searchsorted(starts, "right")
+    is_inside = (around < count) & (block_starts.take(around, mode="clip") <= starts)
+    unit = np.where(held == 1, first, np.where(is_inside, around + count, -1))
+    unit[wrappers] = is_new.cumsum() + (2 * count - 1)
+    parent = unit[[*map(outline.parents.__getitem__, node.tolist())]] - 2 * count
 
     first, stop, size = first[node], stop[node], len(node)
     # At one block, closings come first, the innermost first; then openings, the outermost first.

@@ -1,5 +1,6 @@
 """What a block's or a group's place in the page says about it."""
 
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,18 @@ from htmlparse_spiders.extraction.body.groups import Groups
 from htmlparse_spiders.extraction.body.text_features import TextFeatures
 from htmlparse_spiders.extraction.body.words import Array
 
-PROSE_SHARE_COLUMN = 0
+PROSE_SHARE_ROW = 0
 _MOST_MARKUPS = 1 << 26
+_TAG_HASHES = (np.arange(64) + 7) ** 5 % 1_000_003
+
+# What each group holds. The first rows are sums over its blocks.
+_PROSE, _SIZE, _LINKED, _PARAGRAPHS, _HEADINGS, _H1S, _IMAGES, _VEILED, _PRICES, _BLOCKS = range(10)
+_OF_PAGE = np.array([_PROSE, _SIZE, _IMAGES, _PRICES])
+_COUNTED = np.array([_BLOCKS, _SIZE, _PROSE, _PARAGRAPHS, _H1S])
+_SHARES = np.array([_PROSE, _LINKED, _HEADINGS, _VEILED, _IMAGES])
+_WHOLES = np.array([_SIZE, _SIZE, _BLOCKS, _BLOCKS, _BLOCKS])
+# Added to a whole, so that a share of next to nothing is small.
+_SLACK = np.array([[50], [1], [3], [3]])
 
 
 class Marks(NamedTuple):
@@ -24,7 +35,7 @@ class Marks(NamedTuple):
     block_markup: Array
     """One number for a tag and class."""
     group_tags: Array
-    group_classes: Array
+    group_markup: Array
 
 
 class LayoutFeatures(NamedTuple):
@@ -35,100 +46,90 @@ class LayoutFeatures(NamedTuple):
 
 
 def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutFeatures:
-    size, count, parent = text.size, len(text.size), groups.parent
+    size, count, parent, of_block = text.size, len(text.size), groups.parent, groups.of_block
     order = np.arange(count)
     position = order / count
     fit = text.title_match + 0.45 * marks.is_h1 + 0.15 * marks.is_heading - 0.1 * text.link_share
     headline = int((fit - 0.15 * position).argmax())
-    distance = np.sign(order - headline) * np.log1p(np.abs(order - headline)) / 4
     prose, linked = text.prose * (1 - marks.is_caption), size * text.link_share
-    all_size, all_prose = size.sum(), prose.sum() + 50
-    prose_before = (prose.cumsum() - prose) / all_prose
-    after_headline = prose_before - prose_before[headline]
 
-    later_h1s = (marks.is_h1 & (order > headline)).cumsum()
-
-    summed = [size, prose, linked, prose > 100, marks.is_heading, marks.is_h1, marks.images_before]
-    summed += marks.is_veiled, text.has_price
-    held = groups.sums(np.array(summed).T).T
-    held_size, held_prose, held_links, paragraphs, headings, h1s, images, veiled, prices = held
-    members = groups.stop - groups.first
-    prose_share, size_share = held_prose / all_prose, held_size / all_size
-    own_prose = np.bincount(groups.of_block, prose, len(members))
+    summed = [prose, size, linked, prose > 100, marks.is_heading, marks.is_h1, marks.images_before]
+    running = groups.running([*summed, marks.is_veiled, text.has_price, size > 0])
+    held = groups.spanned(running)
+    of_page = held.take(_OF_PAGE, 0)
+    of_page /= of_page[:, :1] + _SLACK
+    prose_share, size_share = of_page[:2]
+    all_prose, all_size = float(held[_PROSE, 0]) + 50, float(held[_SIZE, 0])
+    prose_before = running[_PROSE, :-1] / all_prose
+    places = np.array(
+        [np.arcsinh(order - headline), prose_before - prose_before[headline], position]
+    )
+    own_prose = np.bincount(of_block, prose, len(parent))
 
     # How far each group is from the headline: steps up to their common group, and steps down.
-    has_headline = (groups.first <= headline) & (headline < groups.stop)
+    is_after = groups.first > headline
+    has_headline = (groups.stop > headline) > is_after
     prose_left = (prose_share[parent] - prose_share) * has_headline
-    steps = [has_headline, ~has_headline, prose_left, (marks.group_tags + 7) ** 5 % 1_000_003]
-    shared, down, prose_outside, tag_path = groups.inherited(np.array(steps, float).T).T
-    steps_up, steps_down = np.log1p(shared.max() - shared) / 2, np.log1p(down) / 2
+    steps = np.array([has_headline, ~has_headline, prose_left, _TAG_HASHES[marks.group_tags]])
+    steps = groups.inherited(steps.T).T
+    steps[0] = steps[0, of_block[headline]] - steps[0]
+    steps[:2] = np.log1p(steps[:2])
 
     # A path leaves out the classes of the groups above, which often hold a post's own number.
-    tag_path = tag_path.astype(np.int64) * _MOST_MARKUPS
-    alike = _first_equal(tag_path + marks.group_classes)
-    path = _first_equal(tag_path[groups.of_block] + marks.block_markup)
-    path_size = np.bincount(path, size)[path]
+    tag_path = steps[3].astype(np.int64) * _MOST_MARKUPS
+    alike = _first_equal(tag_path + marks.group_markup)
+    path = _first_equal(tag_path[of_block] + marks.block_markup)
+    like_groups = np.array([np.bincount(alike, of) for of in (None, prose_share, size_share)])
+    like_blocks = np.array([np.bincount(path, of) for of in (None, prose, linked, size)])
+    like_groups, like_blocks = like_groups.take(alike, 1), like_blocks.take(path, 1)
+    path_size = like_blocks[3]
 
     group_rows = [
-        prose_share,
         np.sqrt(prose_share),
-        size_share,
-        np.log(members) / 3,
-        np.log(held_size) / 3 - 2,
-        np.log1p(held_prose) / 5,
-        np.log1p(paragraphs) / 2,
-        np.log(held_size / members) / 2 - 1.5,
-        held_prose / held_size,
-        held_links / held_size,
-        held_prose / (held_prose[parent] + 20),
-        held_size / held_size[parent],
         own_prose / all_prose,
-        own_prose / (own_prose.max() + 20),
-        headings / members,
-        np.minimum(h1s, 2),
-        np.minimum(images / members, 1),
-        images / (images[0] + 3),
-        prices / (prices[0] + 3),
-        veiled / members,
+        own_prose / (own_prose[own_prose.argmax()] + 20),
         has_headline,
-        groups.first > headline,
-        distance[groups.first],
-        after_headline[groups.first],
-        position[groups.first],
+        is_after,
         groups.stop / count,
-        np.log(np.bincount(alike)[alike]) / 2,
-        alike < np.arange(len(members)),
-        np.minimum(np.bincount(alike, prose_share)[alike], 1),
-        np.minimum(np.bincount(alike, size_share)[alike], 1),
-        np.log1p(np.bincount(parent, minlength=len(members))) / 2,
-        steps_up,
-        steps_down,
+        alike < np.arange(len(parent)),
+    ]
+    group_parts = [
+        of_page,
+        np.array(group_rows),
+        np.log1p(held.take(_COUNTED, 0)),
+        np.minimum(held.take(_SHARES, 0) / held.take(_WHOLES, 0), 1),
+        held[:2] / (held[:2].take(parent, 1) + 20),
+        places.take(groups.first, 1),
+        np.log1p(like_groups),
+        np.log1p(np.bincount(parent, minlength=len(parent)))[None],
+        steps[:2],
     ]
     block_rows = [
-        position,
         prose_before,
-        after_headline,
-        distance,
         order == headline,
         order > headline,
-        (later_h1s > 0) & marks.is_h1[headline],
-        np.full(count, fit[headline]),
-        np.full(count, np.log(all_prose) / 3 - 2.5),
-        np.sqrt(size / all_size) * 3,
+        (running[_H1S, 1:] > running[_H1S, headline + 1]) & marks.is_h1[headline],
+        np.sqrt(size / all_size),
         marks.is_veiled,
         marks.is_caption,
         marks.images_before > 0,
-        np.log1p(marks.links) / 2,
-        1 - prose_outside[groups.of_block],
-        steps_up[groups.of_block],
-        steps_down[groups.of_block],
-        np.log(np.bincount(path)[path]) / 3,
-        np.bincount(path, prose)[path] / all_prose,
-        np.bincount(path, linked)[path] / path_size,
-        path_size / path_size.max(),
+        np.log1p(marks.links),
+        np.log1p(like_blocks[0]),
+        like_blocks[1] / all_prose,
+        like_blocks[2] / path_size,
+        path_size / path_size[path_size.argmax()],
+    ]
+    block_parts = [
+        np.array(block_rows),
+        places,
+        steps[:3].take(of_block, 1),
+        np.array([[fit[headline]], [log(all_prose)]]).repeat(count, 1),
     ]
     return LayoutFeatures(
-        np.array(block_rows, np.float32), np.array(group_rows, np.float32), path, headline
+        np.concatenate(block_parts, dtype=np.float32),
+        np.concatenate(group_parts, dtype=np.float32),
+        path,
+        headline,
     )
 
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.features import Features, Rows
-from htmlparse_spiders.extraction.body.network import Layers, inputs_of, run
-from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, overview_of, type_chances
-from htmlparse_spiders.extraction.body.word_scores import leanings_of
+from htmlparse_spiders.extraction.body.features import Features
+from htmlparse_spiders.extraction.body.network import Layers, flags_of, inputs_of, run
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, Rows, overview_of, type_chances
 from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = files(__package__) / "model.npz"
@@ -33,17 +32,17 @@ class Model:
             part, _, name = key.partition("/")
             parts.setdefault(part, {})[name] = array if part == "keys" else array.astype(np.float32)
         self._vocabularies, self._type_weights = parts.pop("keys"), parts.pop("type")
-        self._leanings = parts.pop("leanings")
+        self._leanings = parts.pop("leanings")["words"]
         self._network = Layers(parts.pop("network"))
 
     def judge(self, features: Features) -> Judgement:
-        rows = Rows.of(features, self._vocabularies)
-        types = type_chances(overview_of(features, rows), self._type_weights)
-        inputs = inputs_of(features, leanings_of(features, rows, types, self._leanings), types)
+        rows, flags = Rows.of(features, self._vocabularies), flags_of(features.bits)
+        types = type_chances(overview_of(features, flags, rows), self._type_weights)
+        inputs = inputs_of(features, flags, self._leanings.take(rows.words, 0) @ types, types)
         logits = run(self._network, inputs)[-1][:, 0]
         page_type = PAGE_TYPES[types.argmax()]
         temperature = _TEMPERATURES.get(page_type, _OTHER_TEMPERATURE)
-        return Judgement(0.5 + 0.5 * np.tanh(logits / (2 * temperature)), page_type)
+        return Judgement(self._network.chance(logits / temperature), page_type)
 
 
 @cache

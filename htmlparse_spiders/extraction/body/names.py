@@ -9,56 +9,36 @@ from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.words import Array, concept_lists, key_of, keys_at
 from htmlparse_spiders.extraction.page.document import Document
 
-_ATTRIBUTES = ("id", "role", "itemprop", "data-testid", "data-component")
-_NAMED = ",".join(f"[{attribute}]" for attribute in _ATTRIBUTES)
 # Utility classes run to hundreds of characters, and say little.
 _LONGEST_NAME = 90
 _CASES = bytes(
     2 * chr(byte).isupper() + chr(byte).islower() if byte < 128 else 0 for byte in range(256)
 )
-_AD = np.uint64(key_of(b"ad"))
+# By 3 * case + the next byte's case. A word also ends where a capital follows a small letter.
+_STARTS = bytes(step in (1, 2, 5) for step in range(256))
+_STOPS = bytes(step in (3, 6, 5) for step in range(256))
 
 
 class Names(NamedTuple):
-    """A name is one class attribute, or one element's id with its role. Each is read once."""
-
-    keys: Array
-    edges: Array
-    """The words of each distinct name."""
-    unit_names: Array
-    unit_edges: Array
-    """The names of each unit."""
-    unit_concepts: Array
-    """For each unit, a bit for each concept among its names."""
+    node_concepts: Array
+    """For each node, a bit for each concept among its names."""
+    class_of_node: Array
     label_keys: Array
     """The words in which the page speaks of itself."""
-    class_of_node: Array
 
 
-def names_of(document: Document, outline: Outline, unit_of_node: Array, units: int) -> Names:
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(outline.classes))}
-    classes = np.fromiter(map(numbers.__getitem__, outline.classes), np.intp, len(outline.classes))
-    elements = outline.elements
-    is_named = set(elements[1].select(_NAMED)).__contains__
-    nodes = np.frombuffer(bytes(map(is_named, elements)), bool).nonzero()[0]
-    names = [name[:_LONGEST_NAME] for name in numbers]
-    names += [
-        " ".join(filter(None, map(elements[node].attr, _ATTRIBUTES)))[:_LONGEST_NAME]
-        for node in nodes.tolist()
-    ]
-    keys, concepts, edges = _words([*names, _page_labels(document, outline)])
-
-    owners = np.concatenate([unit_of_node, unit_of_node[nodes]])
-    found = np.concatenate([classes, np.arange(len(numbers), len(names))])
+def names_of(document: Document, outline: Outline) -> Names:
+    classes, namings = outline.distinct_classes, outline.namings
+    names = [name[:_LONGEST_NAME] for name in (*classes, *namings.values())]
+    keys, concepts, name_of_word = _words([*names, _page_labels(document, outline)])
+    of_name = np.zeros(len(names) + 1, "<u4")
+    np.bitwise_or.at(of_name, name_of_word, concepts)
+    class_of_node = np.fromiter(outline.class_numbers, np.intp, len(outline.tags))
+    of_node = of_name[class_of_node]
     # The classes of <body> describe the site, and would let a network learn it by heart.
-    found[1] = 0
-    counts = (owners >= 0) & (found > 0)
-    owners, found = owners[counts], found[counts]
-    unit_names = found[owners.argsort(kind="stable")]
-    unit_edges = np.concatenate([[0], np.bincount(owners, minlength=units).cumsum()])
-    unit_concepts = _unions(_unions(concepts, edges)[unit_names], unit_edges)
-    own = edges[-2]
-    return Names(keys[:own], edges[:-1], unit_names, unit_edges, unit_concepts, keys[own:], classes)
+    of_node[1] = 0
+    of_node[np.fromiter(namings, np.intp, len(namings))] |= of_name[len(classes) : -1]
+    return Names(of_node, class_of_node, keys[name_of_word.searchsorted(len(names)) :])
 
 
 @cache
@@ -67,26 +47,24 @@ def concept_bits(concepts: str) -> int:
 
 
 def _words(names: list[str]) -> tuple[Array, Array, Array]:
-    """The key and concept bits of each word in `names`, and where each name's words start."""
-    data = ("        " + " ".join(names) + " " * 8).encode("ascii", "replace")
+    """The key, the concept bits and the name of each word in `names`."""
+    # The parser leaves no NUL in a page.
+    data = ("        " + "\0".join(names) + " " * 8).encode("ascii", "replace")
     cases = np.frombuffer(data.translate(_CASES), np.uint8)
-    before, after = cases[:-1], cases[1:]
-    hump = (before == 1) & (after == 2)
-    starts = (((before == 0) & (after > 0)) | hump).nonzero()[0] + 1
-    stops = (((before > 0) & (after == 0)) | hump).nonzero()[0] + 1
+    steps = (cases[:-1] * 3 + cases[1:]).tobytes()
+    starts = np.frombuffer(steps.translate(_STARTS), bool).nonzero()[0] + 1
+    stops = np.frombuffer(steps.translate(_STOPS), bool).nonzero()[0] + 1
     data = data.lower()
     keys = keys_at(data, starts, stops)
-    is_word = (stops - starts > 2) | (keys == _AD)
-    keys, starts, stops = keys[is_word], starts[is_word], stops[is_word]
 
     bounds, bits = _concept_ranges(backwards=False)
     concepts = bits[bounds.searchsorted(keys, "right")]
     long = (stops - starts > 7).nonzero()[0]
-    endings = keys_at(data, stops[long] - 8, stops[long]).byteswap()
+    long_stops = stops[long]
+    endings = keys_at(data, long_stops - 8, long_stops).byteswap()
     bounds, bits = _concept_ranges(backwards=True)
     concepts[long] |= bits[bounds.searchsorted(endings, "right")]
-    offsets = np.array([7, *map(len, names)]).cumsum() + np.arange(1, len(names) + 2)
-    return keys, concepts, starts.searchsorted(offsets)
+    return keys, concepts, (np.frombuffer(data, np.uint8) == 0).nonzero()[0].searchsorted(starts)
 
 
 @cache
@@ -111,13 +89,6 @@ def _concept_ranges(*, backwards: bool) -> tuple[Array, Array]:
     return np.array(bounds, np.uint64), bits
 
 
-def _unions(bits: Array, edges: Array) -> Array:
-    """The union of `bits` between each edge and the next."""
-    unions: Array = np.bitwise_or.reduceat(np.concatenate([bits, np.zeros(1, "<u4")]), edges)[:-1]
-    unions[edges[1:] == edges[:-1]] = 0
-    return unions
-
-
 def _page_labels(document: Document, outline: Outline) -> str:
     """What the page says of its own kind: its declared types, address, title and root classes."""
     nodes = document.linked_data.nodes[:20]
@@ -139,4 +110,4 @@ def _page_labels(document: Document, outline: Outline) -> str:
             document.title,
             outline.classes[1],
         ]
-    )[:2000]
+    )[:2000].replace("\0", " ")

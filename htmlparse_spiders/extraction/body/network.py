@@ -3,17 +3,20 @@
 Training runs this same code on torch tensors, through its own `Layers`.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
-from htmlparse_spiders.extraction.body.layout_features import PROSE_SHARE_COLUMN
+from htmlparse_spiders.extraction.body.layout_features import PROSE_SHARE_ROW
+from htmlparse_spiders.extraction.body.tags import FIRST_TAG_BIT
 from htmlparse_spiders.extraction.body.words import Array
 
-WIDTH = 48
+WIDTH = 32
 MESSAGE = 16
 ROUNDS = 2
+_MOST_ROWS = 2048  # at a time, or the joined inputs of a huge page would take hundreds of MB
 
 Tensor = Any
 """A numpy array, or in training a torch tensor."""
@@ -23,88 +26,97 @@ class Inputs(NamedTuple):
     """One page, or in training several laid end to end. See `Features` and `Groups`."""
 
     block_values: Tensor
-    block_tags: Tensor
-    inner_tags: Tensor
-    block_names: Tensor
-    block_words: Tensor
+    outer_flags: Tensor
+    inner_flags: Tensor
+    names_around: Tensor
+    text_flags: Tensor
+    leanings: Tensor
+    """How far a block's first words lean to the body, and away from it."""
+    block_page_type: Tensor
     group_values: Tensor
-    group_tags: Tensor
-    group_names: Tensor
+    group_flags: Tensor
+    group_page_type: Tensor
     weight: Tensor
     """Each block's part in an average; a page's weights add up to 1."""
-    path: Tensor
-    first: Tensor
-    stop: Tensor
-    parent: Tensor
+    peers: Tensor
+    """For each block, a number for its path and one for its section."""
+    neighbours: Tensor
+    """For each block: the one before, the one after, and the last heading before it."""
+    borders: Tensor
+    """For each group: the block before it, its first, and the one after it."""
+    span: Tensor
+    """The first block of each group, and in a second row its stop."""
+    above: Tensor
+    """For each group: its parent, and the group that is its whole page."""
     of_block: Tensor
     tour: Tensor
     block_step: Tensor
-    previous: Tensor
-    following: Tensor
-    heading: Tensor
-    """For each block, the last heading before it."""
-    root: Tensor
-    """For each group, the group that is its whole page."""
-    page_type: Tensor
-    """For each group, the chance of each page type."""
 
 
-def inputs_of(features: Features, leanings: tuple[Array, Array], page_type: Array) -> Inputs:
-    groups, count = features.groups, len(features.size)
-    weight, order = features.size**0.75, np.arange(count)
-    concepts = np.unpackbits(features.names.unit_concepts[:, None].view(np.uint8), 1)
-    names = np.concatenate([concepts, leanings[0]], 1, dtype=np.float32)
+def flags_of(bits: Array) -> Array:
+    """A column for each bit."""
+    return np.unpackbits(bits.view(np.uint8), bitorder="little").reshape(len(bits), -1)
+
+
+def inputs_of(features: Features, flags: Array, leanings: Array, page_type: Array) -> Inputs:
+    """`leanings` has a number for each opening word."""
+    groups, text, count = features.groups, features.text, len(features.path)
+    weight, order, types = text.size**0.75, np.arange(count), page_type[None]
     # A name on most of the page says little: "has-sidebar" does not make a sidebar.
-    narrowness = 1.05 - features.group_values[:, PROSE_SHARE_COLUMN, None]
-    around = groups.inherited(names[2 * count :] * narrowness).clip(-1.5, 1.5)
-    own = names[:count] + 0.5 * names[count : 2 * count]
+    narrowness = 1.05 - features.group_values[PROSE_SHARE_ROW, :, None]
+    around = np.minimum(groups.inherited(flags[2 * count :, :FIRST_TAG_BIT] * narrowness), 1.5)
+    # Gains and losses are summed apart, so that they do not cancel.
+    sides = np.bincount(2 * text.block_of_opening + (leanings < 0), leanings, 2 * count)
+    heading = np.maximum.accumulate(order * features.has_tag("h1 h2 h3 h4"))
+    first, last = groups.first, count - 1
+    neighbours = np.array([np.maximum(order - 1, 0), np.minimum(order + 1, last), heading])
     return Inputs(
-        features.block_values,
-        features.unit_tags[:count],
-        features.unit_tags[count : 2 * count],
-        np.concatenate([own, around.take(groups.of_block, 0)], 1),
-        leanings[1],
-        features.group_values,
-        features.unit_tags[2 * count :],
-        names[2 * count :],
-        (weight / weight.sum())[:, None],
-        features.path,
-        groups.first,
-        groups.stop,
-        groups.parent,
+        features.block_values.T,
+        flags[:count],
+        flags[count : 2 * count, FIRST_TAG_BIT:],
+        around.take(groups.of_block, 0),
+        flags_of(text.bits),
+        np.tanh(sides.reshape(count, 2), dtype=np.float32),
+        types.repeat(count, 0),
+        features.group_values.T,
+        flags[2 * count :],
+        types.repeat(len(first), 0),
+        (weight / np.add.reduce(weight)).astype(np.float32)[:, None],
+        np.array([2 * features.path, 2 * heading + 1]).T,
+        neighbours.T,
+        np.array([neighbours[0, first], first, np.minimum(groups.stop, last)]).T,
+        np.array([first, groups.stop]),
+        np.array([groups.parent, first * 0]).T,
         groups.of_block,
         groups.tour,
-        groups.block_step,
-        np.maximum(order - 1, 0),
-        np.minimum(order + 1, count - 1),
-        np.maximum.accumulate(order * features.has_tag("h1", "h2", "h3", "h4")),
-        np.zeros(len(groups.first), np.intp),
-        np.tile(page_type.astype(np.float32), (len(groups.first), 1)),
+        groups.block_step + 1,
     )
 
 
 class Layers:
     """The network's operations, on trained weights and in numpy."""
 
-    tanh: Any = np.tanh
+    join = staticmethod(np.concatenate)
+    take = staticmethod(np.ndarray.take)
 
-    def __init__(self, weights: dict[str, Array]) -> None:
+    def __init__(self, weights: dict[str, Any]) -> None:
         self.weights = weights
 
-    def join(self, parts: list[Tensor], axis: int = 1) -> Tensor:
-        return np.concatenate(parts, axis)
+    def linear(self, name: str, width: int, parts: Sequence[Tensor]) -> Tensor:
+        """No layer has a bias: the chances of the page's type, which add up to 1, serve as one."""
+        if len(parts[0]) > _MOST_ROWS:
+            slices = (slice(at, at + _MOST_ROWS) for at in range(0, len(parts[0]), _MOST_ROWS))
+            return self.join(
+                [self.linear(name, width, [p[rows] for p in parts]) for rows in slices]
+            )
+        return np.dot(self.join(parts, 1) if len(parts) > 1 else parts[0], self.weights[name])
 
-    def take(self, values: Tensor, rows: Tensor) -> Tensor:
-        return values.take(rows, 0)
-
-    def linear(self, name: str, width: int, parts: list[Tensor]) -> Tensor:
-        result = self.join(parts) @ self.weights[name]
-        result += self.weights[f"{name}_bias"]
-        return result
-
-    def hidden(self, name: str, width: int, parts: list[Tensor]) -> Tensor:
+    def hidden(self, name: str, width: int, parts: Sequence[Tensor]) -> Tensor:
         result = self.linear(name, width, parts)
         return np.maximum(result, 0, out=result)
+
+    def chance(self, logits: Tensor) -> Tensor:
+        return 0.5 + 0.5 * np.tanh(logits)
 
     def running(self, values: Tensor) -> Tensor:
         """Row n is the sum of the rows before n."""
@@ -113,73 +125,59 @@ class Layers:
         return totals
 
     def pooled(self, values: Tensor, keys: Tensor) -> Tensor:
-        """For each row of one column, the sum over the rows with its key."""
-        return np.bincount(keys, values[:, 0]).astype(np.float32)[keys, None]
+        """For each of a row's keys, the sum of one column over the rows with that key."""
+        return np.bincount(keys.ravel(), values.repeat(2)).astype(np.float32)[keys]
 
 
 def run(layers: Layers, page: Inputs) -> list[Tensor]:
-    """Each round's logit for each block."""
-    take, weight = layers.take, page.weight
-    own = [page.block_values, page.block_tags, page.inner_tags, page.block_names, page.block_words]
-    blocks = layers.hidden("block", WIDTH, [*own, take(page.page_type, page.of_block)])
-    own = [page.group_values, page.group_tags, page.group_names, page.page_type]
-    groups = layers.hidden("group", WIDTH, own)
+    """Each round's score for each block: half of its log odds."""
+    take, join, weight = layers.take, layers.join, page.weight
+    blocks = layers.hidden("block", WIDTH, page[:7])
+    groups = layers.hidden("group", WIDTH, page[7:10])
 
-    def group_sums(totals: Tensor) -> Tensor:
-        return take(totals, page.stop) - take(totals, page.first)
+    def gathered(values: Tensor, rows: Tensor) -> Tensor:
+        return take(values, rows, 0).reshape(len(rows), -1)
 
-    group_weight = abs(group_sums(layers.running(weight))) + 1e-5
-    path_weight = layers.pooled(weight, page.path)
-    section_weight = layers.pooled(weight, page.heading)
+    before, after = take(layers.running(weight), page.span, 0)
+    group_weight, peer_weight = abs(after - before) + 1e-5, layers.pooled(weight, page.peers)
+    root = page.above[:, 1]
+    block_root = take(root, page.of_block, 0)
     logits = [layers.linear("score", 1, [blocks])]
     for number in range(ROUNDS):
-        belief = 0.5 + 0.5 * layers.tanh(0.5 * logits[-1])
-        mass = belief * weight
-        sent = layers.hidden(f"up{number}", MESSAGE, [blocks])
-        totals = layers.running(layers.join([mass, sent * weight]))
-        held = group_sums(totals)
-        means = held / group_weight
-        page_mass = take(held[:, :1], page.root) + 1e-3
-        before = take(totals[:, :1], page.first)
-        before = (before - take(before, page.root)) / page_mass
-        share = held[:, :1] / page_mass
+        # Up: each group hears of its blocks, the blocks at its borders and the groups above it.
+        message = layers.hidden(f"up{number}", MESSAGE - 1, [blocks])
+        sent = join([layers.chance(logits[-1]), message], 1)
+        weighed = sent * weight
+        totals = layers.running(weighed)
+        before, after = take(totals, page.span, 0)
+        held, page_start = after - before, take(before[:, :1], root, 0)
+        page_mass = take(held[:, :1], root, 0) + 1e-3
+        own = join([held[:, :1] / page_mass, held / group_weight], 1)
         heard = [
-            means,
-            share,
-            before,
-            take(share, page.parent),
-            take(layers.join([means, groups[:, :MESSAGE]]), page.root),
-            take(sent, page.first),
-            take(sent, take(page.previous, page.first)),
-            take(groups[:, :MESSAGE], page.parent),
-            take(means[:, :1], page.parent),
-            take(belief, take(page.previous, page.first)),
-            take(belief, take(page.following, page.stop - 1)),
+            groups,
+            own,
+            (before[:, :1] - page_start) / page_mass,
+            gathered(sent, page.borders),
+            gathered(join([own[:, : MESSAGE // 2], groups[:, :MESSAGE]], 1), page.above),
         ]
-        groups = groups + layers.hidden(f"group{number}", WIDTH, [groups, *heard])
+        groups = groups + layers.hidden(f"group{number}", WIDTH, heard)
 
-        told = layers.linear(f"down{number}", MESSAGE, [groups]) * 0.3
-        inherited = take(
-            layers.running(take(layers.join([told, -told], 0), page.tour)), page.block_step + 1
+        # Down: each block hears of all the groups around it, its neighbours and its peers.
+        told = layers.linear(f"down{number}", MESSAGE, [groups])
+        around = take(
+            layers.running(take(join([told, -told], 0), page.tour, 0)), page.block_step, 0
         )
-        root = take(page.root, page.of_block)
-        block_mass = take(page_mass, root)
-        path_mass, section_mass = layers.pooled(mass, page.path), layers.pooled(mass, page.heading)
+        block_mass = take(page_mass, block_root, 0)
+        peer_mass = layers.pooled(weighed[:, :1], page.peers)
         heard = [
-            belief,
-            (totals[:-1, :1] - take(totals[:, :1], take(page.first, root))) / block_mass,
-            path_mass / path_weight,
-            path_mass / block_mass,
-            take(belief, page.previous),
-            take(belief, page.following),
-            take(sent, page.previous),
-            take(sent, page.following),
-            take(sent, page.heading),
-            section_mass / section_weight,
-            take(layers.join([means[:, :1], share]), page.of_block),
-            inherited,
-            take(groups[:, MESSAGE:], page.of_block),
+            blocks,
+            around,
+            (totals[:-1, :1] - take(page_start, block_root, 0)) / block_mass,
+            peer_mass / peer_weight,
+            peer_mass / block_mass,
+            gathered(sent, page.neighbours),
+            take(join([own[:, :2], groups[:, MESSAGE:]], 1), page.of_block, 0),
         ]
-        blocks = blocks + layers.hidden(f"block{number}", WIDTH, [blocks, *heard])
-        logits.append(layers.linear(f"score{number}", 1, [blocks, inherited]))
+        blocks = blocks + layers.hidden(f"block{number}", WIDTH, heard)
+        logits.append(layers.linear(f"score{number}", 1, [blocks, around]))
     return logits

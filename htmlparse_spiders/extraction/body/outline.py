@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.body.menus import MENU_TAGS, MOST_TRIES, is_named_menu, menu_text
+from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.extraction.body.menus import FRAME_TAGS, Menus, is_menu_name
 from htmlparse_spiders.extraction.body.signatures import is_signature_name
 from htmlparse_spiders.extraction.body.visibility import (
     View,
@@ -24,11 +25,11 @@ _SKIPPED_TAGS = """head title style template svg canvas select datalist textarea
     source track map noframes noembed rp wbr col colgroup""".split()  # noqa: SIM905
 
 # The walk compares these by order: containers, then leaves, then what it skips.
-_INLINE, _BOX, _LIST, _LINK, _BUTTON, _CODE, _NOSCRIPT = range(7)
+_INLINE, _LINK, _BUTTON, _BOX, _FRAME, _CODE, _NOSCRIPT = range(7)
 _BREAK, _MEDIA, _OBJECT, _MATH, _SKIP, _SCRIPT = range(7, 13)
 _KINDS = {
     **dict.fromkeys(BLOCK_TAGS, _BOX),
-    **dict.fromkeys(MENU_TAGS, _LIST),
+    **dict.fromkeys(FRAME_TAGS, _FRAME),
     **dict.fromkeys(CODE_TAGS, _CODE),
     **dict.fromkeys(_SKIPPED_TAGS, _SKIP),
     **dict.fromkeys(IMAGE_TAGS | EMBED_TAGS, _MEDIA),
@@ -52,6 +53,9 @@ _SEEN_AS = {
 }
 _CODE_LIKE = frozenset({"code", "tt", "samp", "kbd"})
 _TITLES = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
+_NAMING_ATTRIBUTES = ("id", "role", "itemprop", "data-testid", "data-component")
+_DESCRIBED = ",".join(f"[{attribute}]" for attribute in _NAMING_ATTRIBUTES[1:])
+_MOST_BLOCKS = 300_000
 _LONGEST_FALLBACK = 300
 _DEEPEST_VEIL = 3
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff "
@@ -102,6 +106,16 @@ class Outline(NamedTuple):
     """The blocks that each stand for a whole menu."""
     panels: list[int]
     """The nodes that a tab or an accordion shows. A tab is a `legend` at the head of its own."""
+    class_numbers: list[int]
+    """Each node's place in `distinct_classes`."""
+    distinct_classes: list[str]
+    namings: dict[int, str]
+    """For the block-level nodes that have any: their id, role and the like."""
+
+    @classmethod
+    def empty(cls) -> "Outline":
+        root = [Element("body")], ["body"], [""], [0], [0], [0]
+        return cls(*root, [], [], [], [], [], [], [], [], [0], [], {})
 
     def descent(self, node: int, known: Container[int]) -> list[int]:
         """The nodes from the nearest known ancestor, which comes first, down to `node`."""
@@ -117,14 +131,17 @@ class Outline(NamedTuple):
 
 def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
     """Walk `roots` in order. On a whole page, veiled elements are read and menus are folded."""
-    outline = Outline([Element("body")], ["body"], [""], [0], [0], [0], *([] for _ in range(8)))
+    outline = Outline.empty()
     elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
+    class_numbers, namings = outline.class_numbers, outline.namings
     viewer = Viewer(list(roots))
-    marked, views = viewer.marked, {"": View.SHOWN}
+    marked, menus = viewer.marked, Menus()
+    described = set(roots[0].select(_DESCRIBED) if is_page and roots else ())
+    # For each class attribute: its number, its view, and whether it names a menu.
+    known = {"": (0, View.SHOWN, False)}
     label: list[Element] = []
     open_veils: set[int] = set()
     node = box = start = link_chars = 0
-    menu_tries = MOST_TRIES if is_page else 0
     count = 0  # len(pieces)
     in_link = in_code = after_break = False
 
@@ -133,15 +150,21 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
         while last - start > 1 and pieces[last - 1].isspace():
             last -= 1
         if last - start == 1:
-            text = " ".join(pieces[start].split())
+            text = pieces[start].strip()
         else:
             if tags[box] not in CODE_TAGS:
                 _part_labels(outline, start, last)
-            text = " ".join("".join(pieces[start:last]).split())
+            text = "".join(pieces[start:last]).strip()
+        if "  " in text or not text.isprintable():
+            text = " ".join(text.split())
         size = len(text)
         if size > 3 or text.strip(_INVISIBLE):
             link_chars = link_chars if link_chars < size else size
             blocks.append(Block(elements[box], text, link_chars, box, start, last))
+            if len(blocks) > _MOST_BLOCKS:
+                raise PageError(
+                    Code.TOO_LARGE, f"The page has over {_MOST_BLOCKS:,} blocks of text."
+                )
         else:
             outline.textless.append(Block(elements[box], "", 0, box, start, last))
         return stop
@@ -176,9 +199,10 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
             if kind >= _SKIP and (kind == _SKIP or not is_formula_source(child)):
                 continue
             names = child.attr("class") or ""
-            view = views.get(names)
-            if view is None:
-                view = views[names] = class_view(names)
+            facts = known.get(names)
+            if facts is None:
+                facts = known[names] = len(known), class_view(names), is_menu_name(names)
+            class_number, view, is_menu = facts
             index = len(tags)
             if (view or kind == _NOSCRIPT or child in marked) and node:
                 view = View.HIDDEN if kind == _NOSCRIPT else viewer.view(child, view)
@@ -208,6 +232,7 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
             elements.append(child)
             tags.append(tag)
             classes.append(names)
+            class_numbers.append(class_number)
             parents.append(node)
             starts.append(count)
             stops.append(-1)
@@ -228,37 +253,40 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                 owners.append(index)
                 stops[index] = count = count + 1
                 continue
-            if kind == _LIST:
-                kind = _BOX
-                if menu_tries and not in_code and is_named_menu(tag, names, classes[node]):
-                    menu_tries -= 1
-                    if not label and not viewer.holds_tabs(child) and (text := menu_text(child)):
-                        if start < count:
-                            cut(box, start, count, link_chars)
+            stack.append((children, box, in_link, in_code))
+            if kind >= _BOX or not node:
+                if child in described:
+                    namings[index] = " ".join(filter(None, map(child.attr, _NAMING_ATTRIBUTES)))
+                elif name := child.attr("id"):
+                    namings[index] = name
+                if in_code:
+                    if start < count and pieces[-1][-1:] != "\n":
+                        pieces.append("\n")
+                        owners.append(node)
+                        count += 1
+                else:
+                    if start < count:
+                        start, link_chars = cut(box, start, count, link_chars), 0
+                    if (
+                        (kind == _FRAME or (is_menu and kind == _BOX and tag != "li"))
+                        and (is_page and node and not label and not viewer.holds_tabs(child))
+                        and (text := menus.text(child, names))
+                    ):
+                        stack.pop()
                         pieces.append(text)
                         owners.append(index)
                         outline.menus.append(len(blocks))
                         blocks.append(Block(child, text, len(text), index, count, count + 1))
                         stops[index] = start = count = count + 1
-                        link_chars = 0
                         continue
-            stack.append((children, box, in_link, in_code))
-            if kind == _LINK and node:
+                    box, in_code = index, kind == _CODE
+            elif kind == _LINK:
                 in_link = in_link or child.attr("href") is not None
-            elif kind == _BUTTON and node:
+            elif kind == _BUTTON:
                 # The button in an accordion's heading is the heading's text.
                 in_link = in_link or tags[box] not in _TITLES
                 if start < count:
                     pieces.append(" ")
-                    owners.append(node)
-                    count += 1
-            elif kind or not node:
-                if not in_code:
-                    if start < count:
-                        start, link_chars = cut(box, start, count, link_chars), 0
-                    box, in_code = index, kind == _CODE
-                elif start < count and pieces[-1][-1:] != "\n":
-                    pieces.append("\n")
                     owners.append(node)
                     count += 1
             node, children = index, iter(child.children)
@@ -281,6 +309,7 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
     if start < count:
         cut(box, start, count, link_chars)
     stops[0] = count
+    outline.distinct_classes.extend(known)
     return outline
 
 

@@ -1,14 +1,30 @@
 """What kind of page this is: a linear model over the whole page, which the network then reads."""
 
 from collections.abc import Mapping
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.features import Features, Rows
-from htmlparse_spiders.extraction.body.words import Array
+from htmlparse_spiders.extraction.body.features import Features
+from htmlparse_spiders.extraction.body.words import Array, rows_of
 
 PAGE_TYPES = ("article", "service", "forum", "product", "collection", "listing", "documentation")
+
+
+class Rows(NamedTuple):
+    """A page's opening words and its own labels, as rows of a model's two vocabularies."""
+
+    words: Array
+    labels: Array
+
+    @classmethod
+    def of(cls, features: Features, vocabularies: Mapping[str, Array]) -> "Rows":
+        return cls(*map(rows_of, keys_of(features), map(vocabularies.__getitem__, cls._fields)))
+
+
+def keys_of(features: Features) -> tuple[Array, Array]:
+    return features.text.opening_keys, features.names.label_keys
 
 
 class Overview(NamedTuple):
@@ -16,19 +32,21 @@ class Overview(NamedTuple):
 
     values: Array
     bags: list[Array]
-    """The distinct vocabulary rows of its class words, its opening words and its own labels."""
+    """The distinct rows of each vocabulary."""
 
 
-def overview_of(features: Features, rows: Rows) -> Overview:
-    count, size = len(features.size), features.size
-    is_text = features.link_share < 0.5
-    weights = np.array([np.ones(count), size * is_text + 1], np.float32)
-    weights /= weights.sum(1, keepdims=True)
+def overview_of(features: Features, flags: Array, rows: Rows) -> Overview:
+    """`flags` has a column for each of the units' bits."""
+    text, count = features.text, len(features.path)
+    weights = np.empty((2, count), np.float32)
+    weights[0] = 1 / count
+    weights[1] = text.size * (text.link_share < 0.5) + 1
+    weights[1] /= np.add.reduce(weights[1])
     values = [
-        (weights @ features.block_values).ravel(),
-        np.sqrt(weights @ features.unit_tags[:count]).ravel(),
-        np.sqrt(features.unit_tags[2 * count :].sum(0) / len(features.group_values)),
-        features.group_values.max(0),
+        (weights @ features.block_values.T).ravel(),
+        np.sqrt(weights @ flags[:count].astype(np.float32)).ravel(),
+        np.sqrt(np.add.reduce(flags[2 * count :], dtype=np.float32) / len(features.of_group)),
+        np.maximum.reduce(features.group_values, 1),
     ]
     return Overview(np.concatenate(values), [np.bincount(bag)[1:].nonzero()[0] + 1 for bag in rows])
 
@@ -36,8 +54,8 @@ def overview_of(features: Features, rows: Rows) -> Overview:
 def type_chances(overview: Overview, weights: Mapping[str, Array]) -> Array:
     """The chance of each of `PAGE_TYPES`."""
     logits = overview.values @ weights["values"] + weights["bias"]
-    for number, rows in enumerate(overview.bags):
-        logits += weights[f"bag{number}"].take(rows, 0).sum(0) / np.sqrt(len(rows) + 1)
-    odds = np.exp(logits - logits.max())
-    chances: Array = odds / odds.sum()
+    for name, rows in zip(Rows._fields, overview.bags, strict=True):
+        logits += np.add.reduce(weights[name].take(rows, 0)) / sqrt(len(rows) + 1)
+    odds = np.exp(logits - max(logits.tolist()))
+    chances: Array = odds / np.add.reduce(odds)
     return chances

@@ -7,19 +7,18 @@ import re
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.features import TAGS, Features
+from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.tags import tag_bits
 from htmlparse_spiders.extraction.body.words import Array
 
 _NOT_BODY = (
     "related popular teaser share navigation contents advert signup author meta tags comment"
 )
-_STRUCTURES = [
-    TAGS.index(tags) for tags in ("ul ol", "dl dt dd", "table tr tbody thead", "blockquote")
-]
-_HEADINGS = ("h2", "h3", "h4")
-_POINTING_AWAY = ("read", "related", "more", "share", "follow", "tags")
+_STRUCTURES = "ul dl table blockquote"
+_HEADINGS = "h2 h3 h4"
+_POINTING_AWAY = "read related more share follow tags"
 _ITEMS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
 _NOTE_LINKS = 'sup a[href^="#"], a[href^="#"][class*=footnote], a[role=doc-noteref]'
 _WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
@@ -35,15 +34,18 @@ def repair(
     outline: Outline, features: Features, tables: dict[int, int], kept: Array, *, is_prose: bool
 ) -> None:
     """Change `kept` in place. `is_prose` says that the page is a story or a manual."""
-    is_plain = features.names.unit_concepts & concept_bits(_NOT_BODY) == 0
+    is_plain = features.bits & concept_bits(_NOT_BODY) == 0
     _keep_structures(outline, features, kept, is_plain)
     for table in set(tables.values()):
         span = features.groups.blocks_in(outline, table)
         if kept[span].any():
-            kept[span] = features.size[span] @ kept[span] > 0.3 * features.size[span].sum()
-    _keep_single_blocks(features, kept, is_plain)
+            kept[span] = (
+                features.text.size[span] @ kept[span] > 0.3 * features.text.size[span].sum()
+            )
+    fits = is_plain[: len(kept)] & (features.text.link_share < 0.5)
+    _keep_single_blocks(features, kept, fits)
     _keep_like_labels(features, kept)
-    _keep_warnings(outline, features, kept, is_plain)
+    _keep_warnings(outline, features, kept, fits & features.is_shown)
     if not is_prose:
         _keep_titles(features, kept)
     elif "sup" in outline.tags:
@@ -52,11 +54,9 @@ def repair(
 
 def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain: Array) -> None:
     """Keep all of a list, table or quote that is mostly kept, or that runs on from kept text."""
-    groups, count, size = features.groups, len(kept), features.size
-    held, held_kept, held_links = groups.sums(
-        np.array([size, size * kept, size * features.link_share]).T
-    ).T
-    is_structure = features.unit_tags[2 * count :, _STRUCTURES].any(1) & (held_kept < held - 0.5)
+    groups, count, size = features.groups, len(kept), features.text.size
+    held, held_kept, held_links = groups.sums(size, size * kept, size * features.text.link_share)
+    is_structure = (features.of_group & tag_bits(_STRUCTURES) > 0) & (held_kept < held - 0.5)
     # The share of the text around it that is kept.
     around = (held_kept[groups.parent] - held_kept) / (held[groups.parent] - held + 1)
     members = groups.stop - groups.first
@@ -68,7 +68,7 @@ def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain
             if not (first and kept[first - 1] and is_plain[2 * count + group]):
                 continue
             is_links = (
-                held_links[group] > 0.5 * held[group] or features.link_share[first:stop].all()
+                held_links[group] > 0.5 * held[group] or features.text.link_share[first:stop].all()
             )
             if is_links and not _are_authors_links(outline, features, kept, first, stop):
                 continue
@@ -85,10 +85,10 @@ def _are_authors_links(
 ) -> bool:
     """Whether a list of links is led in by a colon, or is a few names amid the text."""
     lead = outline.blocks[first - 1].text
-    if len(lead) <= _LONGEST_LABEL and features.says(*_POINTING_AWAY, among=first - 1):
+    if len(lead) <= _LONGEST_LABEL and features.says(_POINTING_AWAY, among=first - 1):
         return False
     is_amid_text = stop < len(kept) and kept[stop] and stop - first <= _SHORT_LIST
-    are_names = features.size[first:stop].mean() < _LONGEST_NAME
+    are_names = features.text.size[first:stop].mean() < _LONGEST_NAME
     return lead.endswith((":", "：")) or bool(is_amid_text and are_names)
 
 
@@ -97,17 +97,16 @@ def _is_item(outline: Outline, box: int) -> bool:
     return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in _ITEMS
 
 
-def _keep_single_blocks(features: Features, kept: Array, is_plain: Array) -> None:
+def _keep_single_blocks(features: Features, kept: Array, fits: Array) -> None:
     """Keep code that follows kept text, and a heading with kept text on both sides."""
-    fits = is_plain[: len(kept)] & (features.link_share < 0.5)
-    kept[1:] |= kept[:-1] & (fits & features.has_tag("pre"))[1:]
-    kept[1:-1] |= kept[:-2] & kept[2:] & (fits & features.has_tag(*_HEADINGS))[1:-1]
+    if features.has_any("pre"):
+        kept[1:] |= kept[:-1] & (fits & features.has_tag("pre"))[1:]
+    kept[1:-1] |= kept[:-2] & kept[2:] & (fits & features.has_tag(_HEADINGS))[1:-1]
 
 
-def _keep_warnings(outline: Outline, features: Features, kept: Array, is_plain: Array) -> None:
+def _keep_warnings(outline: Outline, features: Features, kept: Array, fits: Array) -> None:
     """Keep a warning that follows kept text in the same element."""
     groups, blocks, parents = features.groups, outline.blocks, outline.parents
-    fits = is_plain[: len(kept)] & (features.link_share < 0.5) & (features.is_veiled == 0)
     for number in ((kept[:-1] > kept[1:]) & fits[1:]).nonzero()[0].tolist():
         before, box = blocks[number], blocks[number + 1].box
         for node in (box, parents[box]):
@@ -125,14 +124,14 @@ def _keep_like_labels(features: Features, kept: Array) -> None:
     like_kept = np.bincount(path, kept)[path]
     is_usual = (like_kept > 1) & (like_kept >= 0.6 * np.bincount(path)[path])
     opens = groups.first[groups.of_block] == np.arange(len(kept))
-    kept[:-1] |= kept[1:] & (is_usual & opens & (features.size <= _LONGEST_LABEL))[:-1]
+    kept[:-1] |= kept[1:] & (is_usual & opens & (features.text.size <= _LONGEST_LABEL))[:-1]
 
 
 def _keep_titles(features: Features, kept: Array) -> None:
     """Keep the heading that opens a small group whose next block is kept: a card's title."""
     groups, count = features.groups, len(kept)
     is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD
-    is_title = features.has_tag(*_HEADINGS) & is_small
+    is_title = features.has_tag(_HEADINGS) & is_small
     is_title[:-1] &= groups.stop[groups.of_block[:-1]] > np.arange(1, count)
     kept[:-1] |= kept[1:] & is_title[:-1]
 

@@ -5,7 +5,7 @@ import numpy as np
 from htmlparse_spiders.extraction.body.clutter import drop_clutter, foreign_parts, in_named_links
 from htmlparse_spiders.extraction.body.copies import drop_layout_copies
 from htmlparse_spiders.extraction.body.extent import fill_extent
-from htmlparse_spiders.extraction.body.features import TAGS, Features
+from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.model import Judgement
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.repairs import repair
@@ -28,20 +28,18 @@ def select(
     outline: Outline, features: Features, tables: dict[int, int], judgement: Judgement
 ) -> tuple[Array, float]:
     """Which blocks to keep, and the F1 to expect of them."""
-    chances = np.maximum(judgement.chances, _DECLARED_CHANCE * _is_declared(features))
+    chances = judgement.chances.astype(float)
+    if features.text.declared.any():
+        chances = np.maximum(chances, _DECLARED_CHANCE * _is_declared(features))
     chances[outline.menus] = 0
-    for span in foreign_parts(outline, features, chances):
+    for span in foreign_parts(outline, features, chances, judgement.page_type):
         chances[span] = 0
     if judgement.page_type == "documentation":
         chances[in_named_links(features, "navigation")] *= _NAVIGATION_ODDS
     worth = _WORTH_ON_FORUMS if judgement.page_type == "forum" else _WORTH_OF_WHOLE
-    least, expected = _best_cut(chances, features.size, worth)
+    least, expected = _best_cut(chances, features.text.size, worth)
     kept = chances >= max(least, _LEAST_CHANCE)
-    is_frame = _is_inside(features, "footer")
-    kept &= ~(is_frame & features.says("rights"))
-    is_frame |= _is_inside(features, "nav") & (features.link_share > 0.8)
-    if (is_frame | features.has_tag("h1"))[kept].all():
-        kept &= ~is_frame
+    _drop_frame(features, kept)
     if not kept.any():
         return kept, 0.0
     fill_extent(outline, features, chances, kept, judgement.page_type)
@@ -55,26 +53,31 @@ def select(
 
 def _trust(features: Features, kept: Array) -> float:
     """Less than 1 where much text was left out: on a new kind of page, it may be the content."""
-    size = features.size
-    is_text = (features.link_share < 0.5) & (size > _SHORTEST_TEXT) & (features.is_veiled == 0)
-    left_out = size @ (is_text & ~kept & ~features.cues.is_repeat) / max(size @ kept, 1)
+    size = features.text.size
+    is_text = (features.text.link_share < 0.5) & (size > _SHORTEST_TEXT) & features.is_shown
+    left_out = size @ (is_text & ~kept & ~features.text.is_repeat) / max(size @ kept, 1)
     return float(2 / (2 + _DOUBT * min(left_out, 2)))
 
 
-def _is_inside(features: Features, tag: str) -> Array:
-    groups, count = features.groups, len(features.size)
-    has_tag = features.unit_tags[:, TAGS.index(tag)]
-    found: Array = groups.inherited(has_tag[2 * count :])[groups.of_block] + has_tag[:count] > 0
-    return found
+def _drop_frame(features: Features, kept: Array) -> None:
+    """Drop a footer's notice of copyright; and a footer and menus, if nothing else was kept."""
+    is_frame = features.is_within("footer")
+    kept &= ~(is_frame & features.says("rights"))
+    is_own = kept & ~is_frame & ~features.has_tag("h1")
+    if (features.text.link_share[is_own] <= 0.8).any():
+        return
+    is_frame |= features.is_within("nav") & (features.text.link_share > 0.8)
+    if is_frame[is_own].all():
+        kept &= ~is_frame
 
 
 def _is_declared(features: Features) -> Array:
     """Which blocks the page itself calls its content. A few words alone may match by chance."""
-    matches = features.cues.declared > 0.75
-    is_sure = features.size > _LONGEST_CHANCE_MATCH
+    matches = features.text.declared > 0.75
+    is_sure = features.text.size > _LONGEST_CHANCE_MATCH
     is_sure[1:] |= matches[:-1]
     is_sure[:-1] |= matches[1:]
-    found: Array = matches & is_sure & (features.link_share < 0.8) & ~features.cues.is_repeat
+    found: Array = matches & is_sure & (features.text.link_share < 0.8) & ~features.text.is_repeat
     return found
 
 
@@ -85,10 +88,10 @@ def _best_cut(chances: Array, size: Array, worth: float) -> tuple[float, float]:
     """
     order = (-chances).argsort(kind="stable")
     chances, size = chances[order], size[order]
-    hits = (chances * size).cumsum() + 1e-9
-    expected = 2 * hits / (size.cumsum() + hits[-1])
-    # Squared, or the faint chances of a long page's clutter would add up to a likely hole.
-    surer_hits = (chances**2 * size).cumsum() + 1e-9
+    likely = chances * size
+    # Squared too, or the faint chances of a long page's clutter would add up to a likely hole.
+    taken, hits, surer_hits = np.add.accumulate([size, likely, likely * chances], 1) + 1e-9
+    expected = 2 * hits / (taken + hits[-1])
     missed = 1 - surer_hits / surer_hits[-1]
     best = (expected + worth / (1 + (missed / _SMALL_LOSS) ** 2)).argmax()
     return float(chances[best]), float(expected[best])

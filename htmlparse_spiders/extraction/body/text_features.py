@@ -12,34 +12,37 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import collapse
 
 OPENING_WORDS = 7
-# The first columns compare a block with what the page declares. Training blanks them at times.
-DECLARED_BODY_COLUMNS = slice(0, 2)
-DESCRIPTION_COLUMNS = slice(2, 4)
-LINK_SHARE_COLUMN = 4
+# The first rows compare a block with what the page declares. Training blanks them at times.
+DECLARED_BODY_ROWS = slice(0, 2)
+DESCRIPTION_ROWS = slice(2, 4)
 
-_ENDINGS = np.array([w.STOP, w.COLON, w.QUOTE, w.DIGIT, w.DIVIDER, w.BRACKET])[:, None]
-_OPENINGS = np.array([w.LOWER, w.DIGIT, w.QUOTE, w.SIGN])[:, None]
-_COUNTED = [w.STOP, w.COMMA, w.COLON, w.QUOTE, w.DIVIDER, w.BRACKET, w.MONEY, w.SIGN, w.DIGIT]
-_SHARED = [w.UPPER, w.DIGIT, w.STOP, w.SIGN]
+# Only this much is read of a long block's start and end.
+_HEAD, _TAIL = 130, 10
+_COUNTED = np.array(
+    [w.STOP, w.COMMA, w.COLON, w.QUOTE, w.DIVIDER, w.BRACKET, w.MONEY, w.SIGN, w.DIGIT, w.UPPER]
+)
+_ENDINGS = (w.STOP, w.COLON, w.QUOTE, w.DIGIT, w.DIVIDER, w.BRACKET)
+_OPENINGS = (w.LOWER, w.DIGIT, w.QUOTE, w.SIGN)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_SLOT_BITS = 14
 
 
-class Cues(NamedTuple):
-    """What the rules read of each block's text, after the network has spoken."""
+def _bit_of_kind(kinds: tuple[int, ...], first_bit: int) -> Array:
+    bits = np.zeros(w.KINDS, "<u4")
+    bits[list(kinds)] = 1 << first_bit + np.arange(len(kinds))
+    return bits
 
-    declared: Array
-    """The share of it that the page's JSON-LD has too."""
-    title_match: Array
-    copies: Array
-    """How many blocks have this very text."""
-    is_repeat: Array
-    concepts: Array
-    """A row for each concept: whether a word of it is among the block's first."""
+
+_ENDING_BITS = _bit_of_kind(_ENDINGS, w.MOST_CONCEPTS)
+_OPENING_BITS = _bit_of_kind(_OPENINGS, w.MOST_CONCEPTS + len(_ENDINGS))
 
 
 class TextFeatures(NamedTuple):
-    rows: list[Array]
-    """Stacks of rows, with a column for each block."""
+    """Each has a number for each block."""
+
+    rows: Array
+    bits: Array
+    """The concepts among its first words, and how it opens and ends."""
     size: Array
     """Length, in letters of an alphabet: a Chinese character counts for nearly three."""
     prose: Array
@@ -47,115 +50,102 @@ class TextFeatures(NamedTuple):
     link_share: Array
     title_match: Array
     has_price: Array
-    cues: Cues
+    declared: Array
+    """The share of it that the page's JSON-LD has too."""
+    copies: Array
+    """How many blocks have this very text."""
+    is_repeat: Array
     opening_keys: Array
-    opening_edges: Array
-    """The first words of each block."""
+    block_of_opening: Array
+    """The first words of all blocks, and the block of each."""
 
 
 def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
-    texts = [block.text for block in blocks]
-    words = w.words_of([*texts, *_declared_lines(document)])
-    count, edges = len(blocks), words.edges
-    kinds = words.kind_counts[:count].T.astype(np.float32)
-    chars = kinds.sum(0) - kinds[w.TRAIL]
-    size = chars + 1.8 * kinds[w.UNSPACED]
-    link_share = np.minimum(
-        np.array([block.link_chars for block in blocks]) / np.maximum(chars - 1, 1), 1
-    )
-    prose = size * (1 - link_share) * np.clip((size - 30) / 90, 0, 1)
+    texts, count = [block.text for block in blocks], len(blocks)
+    read = [text if len(text) <= _HEAD + _TAIL else text[:_HEAD] + text[-_TAIL:] for text in texts]
+    words = w.words_of([*read, *_declared_lines(document)])
+    order, edges = np.arange(count), words.edges
+    places: dict[str, int] = {}
+    first_copy = np.fromiter(map(places.setdefault, texts, range(count)), np.intp, count)
+    copies, is_repeat = np.bincount(first_copy)[first_copy], first_copy < order
 
+    kinds = words.kind_counts[:count].T
+    chars = np.fromiter(map(len, texts), float, count)
+    stretch = np.maximum(chars / (_HEAD + _TAIL), 1)
+    size = chars + 1 + 1.8 * stretch * kinds[w.UNSPACED]
+    link_share = np.fromiter([block.link_chars for block in blocks], float, count) / chars
+    prose_share = (1 - link_share) * np.minimum(np.maximum(size - 30, 0) / 90, 1)
+
+    own_stop, title_stop, description_stop, declared_stop = edges[count:].tolist()
     lengths = edges[1 : count + 1] - edges[:count]
-    keys = words.keys[: edges[count]]
-    block_of_word = np.repeat(np.arange(count), lengths)
-    per_word = 1 / np.maximum(lengths, 1)
-
-    def total(values: Array) -> Array:
-        return np.bincount(block_of_word, values, count)
-
+    block_of_word = order.repeat(lengths)
     # Words are told apart by a short hash: a rare clash costs less than sorting them would.
-    slots = (words.keys.byteswap() * _MIX >> np.uint64(50)).astype(np.intp)
-    own = slots[: len(keys)]
+    slots = (words.keys.byteswap() * _MIX >> 64 - _SLOT_BITS).astype(np.intp)
+    own = slots[:own_stop]
 
-    def shared_with(line: int, of: Array, table_size: int) -> Array:
-        table = np.zeros(table_size, bool)
-        table[of[edges[count + line] : edges[count + line + 1]]] = True
-        return total(table[of[: len(keys)]])
+    def shared_with(start: int, stop: int, of: Array, bits: int) -> Array:
+        table = np.zeros(1 << bits, bool)
+        table[of[start:stop]] = True
+        return np.bincount(block_of_word, table[of[:own_stop]], count)
 
-    title_words, description_words, declared_words = np.diff(edges[count:])
-    in_title, in_description = shared_with(0, slots, 1 << 14), shared_with(1, slots, 1 << 14)
-    in_declared = np.zeros(count)
-    if declared_words > 30:
+    in_title = shared_with(own_stop, title_stop, slots, _SLOT_BITS)
+    in_description = shared_with(title_stop, description_stop, slots, _SLOT_BITS)
+    in_declared, is_declared = np.zeros((2, count))
+    if declared_stop - description_stop > 30:
         pairs = slots * 8191
         pairs[:-1] += slots[1:]
         # A block's last word pairs with the next block's first, so one match alone may be chance.
-        in_declared = shared_with(2, pairs & 0x3FFFF, 1 << 18) / np.maximum(lengths - 1, 1.5)
-    title_match = 2 * np.minimum(in_title, title_words) / (lengths + title_words + 1)
+        matches = shared_with(description_stop, declared_stop, pairs & 0x3FFFF, 18)
+        in_declared = np.minimum(matches / np.maximum(lengths - 1, 1.5), 1)
+        is_declared += bool(document.linked_data.article_body)
+    title_words = title_stop - own_stop
+    title_match = 2 * np.minimum(in_title, title_words) / (lengths * stretch + (title_words + 1))
     # How often the page's other prose uses the block's words: its topic, and its small words.
-    word_weight = (prose / size)[block_of_word]
-    usage = np.bincount(own, word_weight, 1 << 14)[own] - word_weight
-    is_long = (keys & np.uint64(0xFF0000)) > 0
+    weight = prose_share[block_of_word]
+    usage = np.bincount(block_of_word, np.bincount(own, weight)[own] - weight > 0.9, count)
+    of_words = np.array([in_description, in_title, usage]) / np.maximum(lengths, 1)
 
-    places: dict[str, int] = {}
-    first_copy = np.fromiter(map(places.setdefault, texts, range(count)), np.intp, count)
-    copies = np.bincount(first_copy)[first_copy]
-    is_repeat = first_copy < np.arange(count)
+    is_opening = np.arange(own_stop) - edges[block_of_word] < OPENING_WORDS
+    opening_keys, block_of_opening = words.keys[:own_stop][is_opening], block_of_word[is_opening]
+    bits = _ENDING_BITS[words.last_kinds[:count]] | _OPENING_BITS[words.first_kinds[:count]]
+    np.bitwise_or.at(bits, block_of_opening, w.concepts_of(opening_keys))
 
-    is_opening = np.arange(len(keys)) - edges[block_of_word] < OPENING_WORDS
-    opening_keys = keys[is_opening]
-
-    concepts = _concept_rows(opening_keys, block_of_word[is_opening], count)
-
-    single_rows = [
-        np.minimum(in_declared, 1),
-        np.full(count, declared_words > 30 and bool(document.linked_data.article_body)),
-        in_description * per_word,
-        np.minimum(in_description / (description_words + 1), 1) * in_description * per_word,
+    prose = size * prose_share
+    rows = [
+        in_declared,
+        is_declared,
+        np.minimum(in_description / (description_stop - title_stop + 1), 1) * of_words[0],
+    ]
+    other_rows = [
         link_share,
         link_share > 0.9,
         link_share > 0,
-        in_title * per_word,
         title_match,
-        np.log(size) / 2 - 1.5,
-        np.minimum(size, 200) / 100,
-        np.log1p(prose) / 4,
-        np.minimum(kinds[w.UPPER] * per_word, 1.5),
+        np.minimum(size, 200),
         words.trails_off[:count],
-        total(np.log1p(np.abs(usage))) * per_word / 2,
-        total(is_long & (usage > 0.9)) / (total(is_long) + 1),
-        np.log(copies) / 2,
         is_repeat,
     ]
-    rows: list[Array] = [
-        np.array(single_rows, np.float32),
-        np.log1p(kinds[_COUNTED]) / 2,
-        np.sqrt(kinds[_SHARED] / chars) * 2,
-        words.last_kinds[:count] == _ENDINGS,
-        words.first_kinds[:count] == _OPENINGS,
-        concepts,
-    ]
-    has_price = (kinds[w.MONEY] > 0) & (size < 80)
-    opening_edges = np.concatenate([[0], np.minimum(lengths, OPENING_WORDS).cumsum()])
-    cues = Cues(in_declared, title_match, copies, is_repeat, concepts > 0)
+    counts = np.concatenate([kinds.take(_COUNTED, 0), np.array([size, prose, copies, lengths])])
     return TextFeatures(
-        rows, size, prose, link_share, title_match, has_price, cues, opening_keys, opening_edges
+        np.concatenate([rows, of_words, other_rows, np.log1p(counts)], dtype=np.float32),
+        bits,
+        size,
+        prose,
+        link_share,
+        title_match,
+        (kinds[w.MONEY] > 0) & (size < 80),
+        in_declared,
+        copies,
+        is_repeat,
+        opening_keys,
+        block_of_opening,
     )
 
 
 def _declared_lines(document: Document) -> tuple[str, str, str]:
     """The title, description and body that the page declares."""
     meta = document.meta
-    title = meta.get("og:title", [document.title])[0]
+    title = meta["og:title"][0] if "og:title" in meta else document.title
     description = (meta.get("og:description") or meta.get("description") or [""])[0]
     body = declared_text(document.linked_data)
     return collapse(title), collapse(description), body.replace("\n", " ")
-
-
-def _concept_rows(keys: Array, block_of_key: Array, count: int) -> Array:
-    """For each concept, which blocks have a word of it."""
-    concept_keys, concepts, concept_count = w.word_concepts()
-    found = w.rows_of(keys, concept_keys)
-    cues = found.nonzero()[0]
-    rows = np.zeros((concept_count, count), np.float32)
-    rows[concepts[found[cues] - 1], block_of_key[cues]] = 1
-    return rows

@@ -5,18 +5,26 @@ from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 _lock = Lock()  # the limit is the whole process's, so overlapping calls would not restore it
 
 
 @cache
-def _controller() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _libraries() -> list[LibController]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Ours are too small to gain from more, and the others would spin and double the CPU time."""
-    with _lock, _controller().limit(limits=1):
-        yield
+    # The controller's own `limit()` gathers every library's details at each call.
+    with _lock:
+        usual = [(library, library.num_threads) for library in _libraries()]
+        for library, _ in usual:
+            library.set_num_threads(1)
+        try:
+            yield
+        finally:
+            for library, threads in usual:
+                library.set_num_threads(threads)

@@ -65,6 +65,7 @@ _SURE_CODE_NAME = re.compile(r"(?!.*-\d).*(?<!\S)code[-_]?(?:block|snippet|sampl
 _MARKED = "[hidden], [style*=none i], [style*=hidden i], div[style*=pre], [role=tablist], dialog"
 _NEVER_IN_CODE = "pre p h1 h2 h3 h4 ul th blockquote form img iframe script style ins".split()  # noqa: SIM905
 _CODE_SIGN = re.compile(r"\w\(|[{}=]|;\s*+\n|</|\s--?[a-z]|^\s*+\$ ", re.M)
+_LINE_OF_CODE = ".cm-line, .fragment > .line"
 _IN_HEADING = ":is(h1, h2, h3, h4, h5, h6) > *"
 _NUMBERS = re.compile(r"\s*+\d[\d\s.:|]*+")
 _LETTER = re.compile(r"[^\W\d]")
@@ -134,7 +135,7 @@ class Viewer:
         if hint == View.LIKE_TABS:
             for tab, panel in self._panels.of_tabs(element):
                 self.marked[tab], self.marked[panel] = View.NEVER_TEXT, View.PANEL
-                self._label_of[panel] = tab
+                self._label_of.setdefault(panel, tab)
                 self._strips.add(element)
             return View.SHOWN
         if self._chars_left <= 0:
@@ -157,7 +158,7 @@ class Viewer:
         text = self._text(element).strip()
         language = element.attr("data-lang") or element.attr("data-language")
         names = element.attr("class") or ""
-        if (language and "code" in names.lower()) or element.select_one(".cm-line"):
+        if (language and "code" in names.lower()) or element.select_one(_LINE_OF_CODE):
             return bool(text)
         has_lines = "\n" in text or element.select_one("br, .line, div + div") is not None
         if element.tag == "code":

@@ -17,6 +17,7 @@ Array = NDArray[Any]
 SPACE, STOP, COMMA, COLON, QUOTE, DIVIDER, BRACKET, MONEY, SIGN, TRAIL = range(10)
 LOWER, UPPER, DIGIT, FOREIGN, UNSPACED = range(10, 15)
 KINDS = 15
+MOST_CONCEPTS = 22
 
 _PLAIN_SIGNS = {
     **dict.fromkeys("。．！？।؟։", ". "),
@@ -29,6 +30,7 @@ _PLAIN_SIGNS = {
     "：": ":",
     "…": "...",
 }
+_AROUND_BREAK = np.array([[1], [-1], [-2], [-3]])
 _MASKS = np.array([(1 << 64) - (1 << 8 * (8 - length)) for length in range(9)], np.uint64)
 
 
@@ -67,7 +69,7 @@ def words_of(lines: list[str]) -> Words:
     data = b"\n" + text.encode("utf-8", "replace") + b"\n" + b" " * 8
     kinds = np.frombuffer(data.translate(_KIND_OF_BYTE), np.uint8)
     breaks = (np.frombuffer(data, np.uint8) == 10).nonzero()[0]
-    slots = np.repeat(np.arange(0, len(lines) * KINDS, KINDS), breaks[1:] - breaks[:-1])
+    slots = np.arange(0, len(lines) * KINDS, KINDS).repeat(breaks[1:] - breaks[:-1])
     slots += kinds[1:-8]
     counts = np.bincount(slots, minlength=len(lines) * KINDS).reshape(-1, KINDS)
 
@@ -76,18 +78,16 @@ def words_of(lines: list[str]) -> Words:
     starts = ((in_word[1:] > in_word[:-1]) | alone).nonzero()[0] + 1
     stops = ((in_word[1:] < in_word[:-1]) | (alone & in_word[:-1])).nonzero()[0] + 1
     keys = keys_at(data.lower(), starts, stops)
-    last_kinds = kinds[breaks[1:] - 1]
+    first, last, second_last, third_last = kinds[breaks + _AROUND_BREAK]
     # Three stops end the line, perhaps with a bracket after them.
-    trails_off = (kinds[breaks[1:] - 2] == STOP) & (kinds[breaks[1:] - 3] == STOP)
-    return Words(
-        keys, starts.searchsorted(breaks), counts, kinds[breaks[:-1] + 1], last_kinds, trails_off
-    )
+    trails_off = (second_last == STOP) & (third_last == STOP)
+    return Words(keys, starts.searchsorted(breaks), counts, first[:-1], last[1:], trails_off[1:])
 
 
 def keys_at(data: bytes, starts: Array, stops: Array) -> Array:
     """The keys of these ranges of `data`, which ends with eight spare bytes."""
     windows: Array = np.ndarray(len(data) - 7, ">u8", data, strides=(1,))
-    keys: Array = windows[starts] & _MASKS[np.minimum(stops - starts, 8)]
+    keys: Array = windows[starts] & _MASKS.take(stops - starts, mode="clip")
     return keys
 
 
@@ -101,17 +101,27 @@ def concept_lists() -> dict[str, dict[str, str]]:
 
 
 @cache
-def word_concepts() -> tuple[Array, Array, int]:
-    """The sorted keys of the words that have a concept, each one's concept, and how many exist."""
-    groups = concept_lists()["words"].values()
-    concept_of = {
-        key_of(form.encode().lower()): number
-        for number, words in enumerate(groups)
+def word_bits(concepts: str) -> int:
+    return sum(1 << list(concept_lists()["words"]).index(name) for name in concepts.split())
+
+
+def concepts_of(keys: Array) -> Array:
+    """The bit of each word's concept, or 0."""
+    known, bits = _word_concepts()
+    found: Array = bits[rows_of(keys, known)]
+    return found
+
+
+@cache
+def _word_concepts() -> tuple[Array, Array]:
+    bit_of = {
+        key_of(form.encode().lower()): 1 << number
+        for number, words in enumerate(concept_lists()["words"].values())
         for word in words.split()
         for form in (word, word.capitalize())
     }
-    keys = sorted(concept_of)
-    return np.array(keys, np.uint64), np.array([concept_of[key] for key in keys]), len(groups)
+    keys = sorted(bit_of)
+    return np.array(keys, np.uint64), np.array([0, *map(bit_of.get, keys)], "<u4")
 
 
 def rows_of(keys: Array, vocabulary: Array) -> Array:

@@ -1,0 +1,64 @@
+"""The stories that a page shows after its own, as on a site that scrolls without end."""
+
+import re
+
+from htmlparse_spiders.extraction.body.features import Features
+from htmlparse_spiders.extraction.body.names import concept_bits
+from htmlparse_spiders.extraction.body.outline import Outline
+
+LEAST_STORY = 100
+SHORTEST_HEADLINE = 25
+_OPENING_BLOCKS = 4
+# More of them are the entries of a live blog, or the items of a "ten best".
+_MOST_UNDER_H2 = 2
+_DEEPEST = 12
+_LONG_WORD_START = re.compile(r"\b\w{5}")
+
+
+def next_stories(outline: Outline, features: Features, *, is_story: bool) -> list[slice]:
+    """The blocks of each later element that is like the one with the page's headline and text,
+    and has a headline of its own."""
+    headline = features.headline
+    box = outline.blocks[headline].box
+    if outline.tags[box] != "h1" or features.text.title_match[headline] < 0.5:
+        return []
+    own, others = _story_and_later_ones(outline, features, box)
+    if (
+        not others
+        or features.text.size[features.groups.blocks_in(outline, own)].max() < LEAST_STORY
+    ):
+        return []
+    is_h1 = features.has_tag("h1")
+    spans = [features.groups.blocks_in(outline, other) for other in others]
+    under_h1 = [span for span in spans if is_h1[span][:_OPENING_BLOCKS].any()]
+    long = [span for span in spans if (features.text.prose[span] > LEAST_STORY).any()]
+    if not is_story or len(long) > _MOST_UNDER_H2:
+        return under_h1
+    return under_h1 + [span for span in long if _is_other_story(outline, features, span)]
+
+
+def _story_and_later_ones(outline: Outline, features: Features, node: int) -> tuple[int, list[int]]:
+    tags, parents, classes = outline.tags, outline.parents, outline.class_numbers
+    for _ in range(_DEEPEST):
+        node = parents[node]
+        if tags[node] == "article":
+            later = range(outline.inside(node).stop, len(tags))
+            return node, [other for other in later if tags[other] == "article"]
+        is_named = int(features.names.node_concepts[node]) & concept_bits("article")
+        if is_named and classes[node] and classes.count(classes[node]) > 1:
+            later = range(node + 1, outline.inside(parents[node]).stop)
+            twin = parents[node], classes[node]
+            return node, [other for other in later if (parents[other], classes[other]) == twin]
+    return node, []
+
+
+def _is_other_story(outline: Outline, features: Features, span: slice) -> bool:
+    """An h2 also opens a further part of one story. That has a shorter heading, or speaks of what
+    the headline names, or is in the text that the page declares."""
+    text = features.text
+    is_headline = features.has_tag("h2")[span] & (text.size[span] > SHORTEST_HEADLINE)
+    if not is_headline[:_OPENING_BLOCKS].any() or text.declared[span].mean() > 0.3:
+        return False
+    subjects = set(_LONG_WORD_START.findall(outline.blocks[features.headline].text.lower()))
+    words = " ".join(block.text for block in outline.blocks[span]).lower()
+    return 3 * len(subjects.intersection(_LONG_WORD_START.findall(words))) <= len(subjects)
