@@ -52,6 +52,8 @@ def warc_pages(file: IO[bytes], name: str) -> Iterator[Page]:
             page.error = Problem(Code.EXTRACTION_FAILED, message)
         elif kind == "revisit":
             page.passed_over = "revisit"
+        elif kind == "conversion":  # Common Crawl's WET files hold only such plain text
+            page.passed_over = "not_html"
         elif kind == "response" or (kind == "resource" and is_web):
             record_id = record.headers.get("warc-record-id", "").strip("<> ")
             page.job_id = record_id.removeprefix("urn:uuid:") or place
@@ -146,7 +148,7 @@ def _content(record: WarcRecord, status: int, headers: Headers, body: bytes) -> 
     if "warc-segment-number" in record.headers:
         raise PageError(Code.TOO_LARGE, "The answer is split into segments, which are not joined.")
     transfer = http1.listed(headers, "Transfer-Encoding")
-    if "chunked" in transfer and http1.CHUNK_SIZE.match(body):
+    if "chunked" in transfer and _starts_with_chunk(body):
         body, is_whole = _unchunked(body)
     else:
         declared = next(filter(str.isdecimal, http1.listed(headers, "Content-Length")), "0")
@@ -157,12 +159,20 @@ def _content(record: WarcRecord, status: int, headers: Headers, body: bytes) -> 
     except codings.BodyTooLarge:
         raise PageError(TOO_LARGE.code, TOO_LARGE.message) from None
     except codings.DamagedBody as error:
-        if not codings.is_plain_markup(body):
+        if not codings.is_decoded_page(body):
             raise PageError(Code.CONNECTION, str(error)) from None
         content = body
     if not is_whole and not codings.ends_as_page(content):
         raise PageError(Code.CONNECTION, "The archived answer ends before its body does.")
     return content
+
+
+def _starts_with_chunk(body: bytes) -> bool:
+    """A body whose chunks were joined may still open with a line that reads as a size."""
+    if not (found := http1.CHUNK_SIZE.match(body)):
+        return False
+    end = found.end() + int(found[1][-16:], 16)
+    return end >= len(body) or body.startswith((b"\r", b"\n"), end)
 
 
 def _unchunked(body: bytes) -> tuple[bytes, bool]:

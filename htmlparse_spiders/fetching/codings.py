@@ -20,6 +20,7 @@ _STEP = 256 * 1024  # of the output, between checks of the limit
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _STARTS_AS_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<")
+_END_TAG = re.compile(rb"(?i)</(?:title|head|body|html|div)>")
 _BINARY_BYTE = re.compile(rb"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 
 
@@ -66,6 +67,12 @@ def starts_as_markup(body: bytes) -> bool:
 
 def is_plain_markup(body: bytes) -> bool:
     return starts_as_markup(body) and not _BINARY_BYTE.search(body, 0, 1024)
+
+
+def is_decoded_page(body: bytes) -> bool:
+    """Some pages open with text, such as a script's warning. No coding keeps their tags legible."""
+    is_text = not _BINARY_BYTE.search(body, 0, 1024)
+    return is_text and (starts_as_markup(body) or bool(_END_TAG.search(body)))
 
 
 def ends_as_page(body: bytes | bytearray) -> bool:

@@ -80,6 +80,11 @@ READABLE = {
         PAGE, Content_Encoding="gzip", Transfer_Encoding="chunked", Content_Length=120
     ),
     "decoded, with renamed headers": answer(PAGE, X_Crawler_Content_Encoding="gzip"),
+    "decoded, and opening with text": answer(b"Notice: no index\n" + PAGE, Content_Encoding="gzip"),
+    "joined, and opening with 0": answer(b"0\r\n" + PAGE, Transfer_Encoding="chunked"),
+    "joined, and opening with a size": answer(b"a\n" + PAGE, Transfer_Encoding="chunked"),
+    "decoded, as browsertrix marks it": answer(PAGE, x_orig_content_encoding="br"),
+    "a blank line too many": answer(b"\r\n" + PAGE, Content_Length=len(PAGE)),
     "HTTP/2": answer(PAGE, "200", "HTTP/2", Content_Type=None, content_type="text/html"),
     "no type": answer(PAGE, Content_Type=None),
     "after an interim answer": b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n" + answer(PAGE),
@@ -110,6 +115,7 @@ def test_each_answer_is_read_as_it_was_stored(tmp_path):
         record("dns:example.com", b"20240305120000\nexample.com. IN A", Content_Type="text/dns"),
         record(URL, answer(b"%PDF-1.7", Content_Type="application/pdf"), WARC_Truncated="length"),
         record(URL, answer(b""), "revisit"),
+        record(URL, b"Its text alone", "conversion", Content_Type="text/plain"),
     ]
     records, said = extracted(write(tmp_path / "all.warc.gz", stored))
 
@@ -121,7 +127,7 @@ def test_each_answer_is_read_as_it_was_stored(tmp_path):
     for name in (*READABLE, "resource"):
         assert content(named[name])["title"] == "Café prices"
         assert named[name]["fetch"]["fetched_at"] == "2024-03-05T12:00:00.000Z"
-    assert "(skipped 2 not_html, 1 revisit)" in said
+    assert "(skipped 3 not_html, 1 revisit)" in said
 
 
 def test_folders_collections_and_pipes_are_read(tmp_path):
@@ -182,6 +188,18 @@ def test_damage_costs_only_its_own_record_and_is_never_silent(tmp_path, name, ha
             f"{URL}{n}": good[f"{URL}{n}"] for n in kept
         }, (hurt, at)
         assert [row["error"] for row in found if row["error"]] == ["extraction_failed"], (hurt, at)
+
+
+def test_heritrixs_gzip_field_and_browsertrixs_digests_are_read(tmp_path):
+    block = answer(PAGE)
+    digest = f"sha256:{hashlib.sha256(block).hexdigest()}"
+    stored = record(URL, block, WARC_Block_Digest=digest, WARC_JSON_Metadata='{"issuer":"Ünï"}')
+    member = gzip.compress(stored)
+    member = member[:3] + b"\x04" + member[4:10] + b"\x08\0LX\x04\0\0\0\0\0" + member[10:]
+    (tmp_path / "a.warc.gz.open").write_bytes(member * 2)
+    write(tmp_path / "b.warc", [stored, stored.replace(b"prices", b"PRICES"), stored])
+    assert [row["html"] for row in rows(tmp_path / "a.warc.gz.open")] == [PAGE] * 2
+    assert [row["html"] for row in rows(tmp_path / "b.warc")] == [PAGE, None, PAGE]
 
 
 def test_padding_between_records_is_no_damage(tmp_path):
