@@ -46,7 +46,7 @@ async def main():
     pool = WorkerPool(Settings(OWN_SETTINGS | dict(HTMLPARSE_WORKERS={CORES})))
     for share in (pages[:{SAMPLE}], pages[{SAMPLE}:]):  # the first file warms the workers
         started, cpu, own = time.monotonic(), cpu_seconds(), time.process_time()
-        await asyncio.gather(*(feed(pool, share) for _ in range(2 * pool.size)))
+        await asyncio.gather(*(feed(pool, share) for _ in range(100)))
     print(time.monotonic() - started, cpu_seconds() - cpu, time.process_time() - own)
     await pool.close()
 

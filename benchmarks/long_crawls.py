@@ -1,10 +1,18 @@
-"""Long lists, long runs and a host that hangs: python -m benchmarks.long_crawls"""
+"""Long runs: python -m benchmarks.long_crawls [million] [hanging_host] [slow_hosts]"""
+
+import sys
+from datetime import datetime
 
 from benchmarks.corpora import load_corpora
 from benchmarks.loopback import Sites, serving
 from benchmarks.processes import crawl
+from htmlparse_spiders.settings.project import CONCURRENT_REQUESTS
 
 _NO_REFRESH = ("-s", "METAREFRESH_ENABLED=0")  # the pages' targets are on the web
+_SHORT_PAGE = (
+    "<!doctype html><html lang=en><title>New tide tables</title><article><h1>New tide tables</h1>"
+    + "<p>The harbour office has published new tide tables for the coming season." * 3
+)
 
 
 def million(sites: Sites) -> None:
@@ -38,7 +46,32 @@ def hanging_host(sites: Sites) -> None:
     print(f"  {beside / alone:.2f} times as long")
 
 
+def slow_hosts(hosts: int = 200, delay: float = 0.3, pages_each: int = 50) -> None:
+    """A short page, so that the places for downloads are the limit, and not the cores."""
+    with serving([_SHORT_PAGE], hosts, delay) as sites:
+        run = crawl(sorted(sites.urls(hosts * pages_each)))
+    records = [record for record in run.records() if not record["error"]]
+    times = sorted(datetime.fromisoformat(record["fetch"]["fetched_at"]) for record in records)
+    tenth, allowed = len(times) // 10, CONCURRENT_REQUESTS / delay
+    rates = {
+        "from the first tenth to the last": (
+            8 * tenth / (times[9 * tenth] - times[tenth]).total_seconds()
+        ),
+        "with start-up and robots.txt": len(records) / run.seconds,
+    }
+    print(f"{hosts} hosts that answer in {1000 * delay:.0f} ms: {len(records):,} pages")
+    for name, rate in rates.items():
+        print(f"  {name}: {rate:.0f} a second, {rate / allowed:.0%} of {allowed:.0f}")
+
+
+def main(parts: list[str]) -> None:
+    if on_corpus := [part for part in (million, hanging_host) if part.__name__ in parts]:
+        with serving([page["html"] for page in load_corpora()["snippets"]]) as sites:
+            for part in on_corpus:
+                part(sites)
+    if "slow_hosts" in parts:
+        slow_hosts()
+
+
 if __name__ == "__main__":
-    with serving([page["html"] for page in load_corpora()["snippets"]]) as all_sites:
-        million(all_sites)
-        hanging_host(all_sites)
+    main(sys.argv[1:] or ["million", "hanging_host", "slow_hosts"])

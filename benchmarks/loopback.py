@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-HOSTS = [f"127.0.1.{n}" for n in range(1, 21)]
 ALLOW = ("--allow-network", "127.0.1.0/24")
 
 
@@ -23,22 +22,27 @@ class Sites:
 
 
 @contextmanager
-def serving(pages: Sequence[str]) -> Iterator[Sites]:
-    """`/N?delay=SECONDS` answers with page N after that delay."""
+def serving(pages: Sequence[str], hosts: int = 20, delay: float = 0) -> Iterator[Sites]:
+    """`/N?delay=SECONDS` answers with page N after that delay, or else after `delay`."""
     bodies = [page.encode(errors="replace") for page in pages]
 
     async def answer(request: web.Request) -> web.Response:
-        await asyncio.sleep(float(request.query.get("delay", 0)))
+        await asyncio.sleep(float(request.query.get("delay", delay)))
         body = bodies[int(request.match_info["number"]) % len(bodies)]
         return web.Response(body=body, content_type="text/html", charset="utf-8")
 
-    with hosting(web.get(r"/{number:\d+}", answer)) as sites:
+    async def no_rules(_: web.Request) -> web.Response:
+        await asyncio.sleep(delay)
+        return web.Response(status=404)
+
+    routes = web.get(r"/{number:\d+}", answer), web.get("/robots.txt", no_rules)
+    with hosting(*routes, hosts=hosts) as sites:
         yield sites
 
 
 @contextmanager
-def hosting(*routes: web.AbstractRouteDef) -> Iterator[Sites]:
-    listeners = [socket.create_server((host, 0)) for host in HOSTS]
+def hosting(*routes: web.AbstractRouteDef, hosts: int = 20) -> Iterator[Sites]:
+    listeners = [socket.create_server((f"127.0.1.{n + 1}", 0)) for n in range(hosts)]
     process = multiprocessing.get_context("fork").Process(target=_serve, args=(listeners, routes))
     process.start()
     try:

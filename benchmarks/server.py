@@ -23,6 +23,7 @@ from htmlparse_spiders.server.endpoints import MAX_HTML_BYTES
 from htmlparse_spiders.workers.pool import WorkerPool
 
 CLIENTS = 64
+SECONDS = 120
 
 
 async def load(call: Callable[[int], Awaitable[None]], seconds: float) -> list[float]:
@@ -48,12 +49,18 @@ async def workers_alone(pages: list[str]) -> float:
         await pool.load(Page(html=pages[number % len(pages)], formats=("parse",)))
 
     await load(call, 5)
-    rate = len(await load(call, 40)) / 40
+    rate = len(await load(call, SECONDS / 3)) / (SECONDS / 3)
     await pool.close()
     return rate
 
 
-async def through_the_server(pages: list[str], server: psutil.Popen) -> float:
+def cpu_seconds(server: psutil.Process) -> dict[str, float]:
+    groups = {"clients": [psutil.Process()], "main": [server], "workers": server.children()}
+    return {name: sum(sum(p.cpu_times()[:2]) for p in group) for name, group in groups.items()}
+
+
+async def through_the_server(pages: list[str], server: psutil.Popen) -> tuple[float, float]:
+    """Pages a second, and the clients' share of all the CPU time."""
     url = server.stderr.readline().split()[-1]
     command = (*HTMLPARSE, "keys", "create", "--org", "load", "--rate", "1000000")
     key = subprocess.check_output(command, text=True).strip()
@@ -69,13 +76,17 @@ async def through_the_server(pages: list[str], server: psutil.Popen) -> float:
             if number % 200 == 0:
                 memory.append(memory_mb([server, *server.children()]))
 
-        durations = await load(call, 120)
+        before = cpu_seconds(server)
+        durations = await load(call, SECONDS)
+        spent = {name: now - before[name] for name, now in cpu_seconds(server).items()}
     cuts, quarter = quantiles(durations, n=100), len(memory) // 4
     early, late = median(memory[quarter : 2 * quarter]), median(memory[-quarter:])
-    print(f"{CLIENTS} clients for 120 s: statuses {dict(statuses)}")
+    print(f"{CLIENTS} clients for {SECONDS} s: statuses {dict(statuses)}")
     print(f"  p50 {1000 * cuts[49]:.0f} ms, p99 {1000 * cuts[98]:.0f} ms")
     print(f"  memory of all processes, second and last quarter: {early:.0f} and {late:.0f} MB")
-    return len(durations) / 120
+    each = (f"{name} {1000 * seconds / statuses.total():.1f}" for name, seconds in spent.items())
+    print(f"  CPU ms a call: {', '.join(each)}")
+    return len(durations) / SECONDS, spent["clients"] / sum(spent.values())
 
 
 async def main() -> None:
@@ -86,10 +97,13 @@ async def main() -> None:
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
         with psutil.Popen((*HTMLPARSE, "serve", "--port", "0"), text=True, **pipes) as server:
             try:
-                served = await through_the_server(pages, server)
+                served, clients = await through_the_server(pages, server)
             finally:
                 server.terminate()
     print(f"  {served:.0f} pages a second, {served / alone:.0%} of the workers' own {alone:.0f}")
+    print(
+        f"  {served / (1 - clients) / alone:.0%} of it if the clients' CPU time were the server's"
+    )
 
 
 if __name__ == "__main__":

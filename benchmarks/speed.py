@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import median
 from time import monotonic, process_time
 
+import pagesift
+
 from benchmarks.corpora import load_corpora, scorer
 from benchmarks.growth import print_growth
 from benchmarks.loopback import serving
@@ -29,20 +31,23 @@ def print_cpu() -> None:
         "both formats": ours("parse,html_parser"),
         "html_parser": ours("html_parser"),
         "parsel": parsel_fields,
+        "pagesift": lambda html, url: pagesift.convert(html, url=url, only_main_content=True),
         "resiliparse": scorer().run_resiliparse,
         "bare tree": lambda html, _: parse_page(html),
     }
     print(f"\n| CPU ms a page | {' | '.join(runs)} | trafilatura ÷ parse | both ÷ parse |")
     print("|---" * (len(runs) + 3) + "|")
 
-    def print_row(name: str, spent: Counter[str], count: int) -> None:
+    def print_row(name: str, among: list[str]) -> None:
+        spent = sum((by_corpus[corpus] for corpus in among), Counter[str]())
+        count = sum(len(corpora[corpus]) for corpus in among)
         cells = [f"{1000 * spent[run] / count:.1f}" for run in runs]
         cells += [f"{spent[run] / spent['parse']:.2f}" for run in ("trafilatura", "both formats")]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
-    corpora, total = load_corpora(), Counter[str]()
+    corpora, by_corpus = load_corpora(), {}
     for name, pages in corpora.items():
-        spent = Counter[str]()
+        spent = by_corpus[name] = Counter[str]()
         for run in runs.values():
             run(pages[0]["html"], pages[0]["url"])
         # In turns, so that a busy moment falls on all alike. The two runs that share our caches
@@ -53,9 +58,9 @@ def print_cpu() -> None:
                 for page in pages[first : first + _PAGES_A_TURN]:
                     runs[label](page["html"], page["url"])
                 spent[label] += process_time() - started
-        print_row(name, spent, len(pages))
-        total.update(spent)
-    print_row("all", total, sum(map(len, corpora.values())))
+        print_row(name, [name])
+    print_row("wcxb, news and snippets", ["wcxb", "news", "snippets"])
+    print_row("all", list(corpora))
 
 
 def print_crawl() -> None:
