@@ -20,6 +20,7 @@ from htmlparse_spiders.extraction.page.structured import structured_data
 from htmlparse_spiders.extraction.page.tree import decoded, parse_page
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
+from htmlparse_spiders.items.derived import Derived, derive_ahead
 
 logger = logging.getLogger(__name__)
 
@@ -50,11 +51,12 @@ class Loaded:
     fields: dict[str, Any] = field(default_factory=dict)
     markup: str | None = None
     links: Links | None = None
+    derived: Derived = field(default_factory=Derived)
 
     def fill(self, page: Page) -> None:
         page.html, page.content, page.metadata = None, self.content, self.metadata
         page.structured, page.fields = self.structured, page.fields | self.fields
-        page.markup = self.markup
+        page.markup, page.derived = self.markup, self.derived
         page.error, page.links = self.error or page.error, self.links or page.links
 
 
@@ -115,7 +117,8 @@ class Loaders:
             )
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
         markup = decoded(page.html or "", document.tree) if "html" in page.formats else None
-        return Loaded(content, metadata, None, structured, ruled.own | found, markup)
+        derived = derive_ahead(content and content.simplified_html, page.formats)
+        return Loaded(content, metadata, None, structured, ruled.own | found, markup, None, derived)
 
 
 def extraction_failed(cause: str) -> Loaded:

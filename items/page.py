@@ -7,6 +7,7 @@ from typing import Any
 from htmlparse_spiders.errors import Problem
 from htmlparse_spiders.extraction.links.trail import Links, Trail
 from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
+from htmlparse_spiders.items.derived import Derived
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
 from htmlparse_spiders.items.record import capture_time, input_key, is_failure
@@ -98,6 +99,7 @@ class Page:
     """Set for the html format."""
     fields: dict[str, Any] = field(default_factory=dict)
     """The user's own fields, from a rules file or a loader."""
+    derived: Derived = field(default_factory=Derived, repr=False, compare=False)
 
     @property
     def has_failed(self) -> bool:

@@ -129,7 +129,7 @@ def _markdown(page: Page) -> str | None:
         return None
     from htmlparse_spiders.extraction.writing.markdown import to_markdown
 
-    return to_markdown(page.content.simplified_html)
+    return page.derived.of(to_markdown, page.content.simplified_html)
 
 
 def _details(page: Page) -> Json | None:

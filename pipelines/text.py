@@ -19,8 +19,8 @@ class TextPipeline:
             metadata.word_count = len(words)
             metadata.reading_time_min = reading_time(len(words))
         if (content := item.content) and content.simplified_html and "details" in item.formats:
-            content.text = plain_text(content.simplified_html)
-            content.word_count = count_words(content.text)
+            content.text = item.derived.of(plain_text, content.simplified_html)
+            content.word_count = item.derived.of(count_words, content.text)
             content.reading_time_min = reading_time(content.word_count)
             content.content_hash = _content_hash(content.text)
         return item

@@ -37,10 +37,11 @@ def request_for(pages: list[Page], meta: dict[str, Any], **arguments: Any) -> Re
         try:
             url = fetchable(listed).href
             own = {HTML_ONLY: True, ANSWERS: [], GUESSED_SCHEME: not has_scheme(listed)}
-            own["verbatim_url"] = True  # it is spelled as a browser would send it
         except PageError as error:
             first.error = error.problem
-    return Request(url, meta=own | meta | {PAGES: pages}, dont_filter=True, **arguments)
+    # The URL is already spelled as a browser would send it.
+    meta = {"verbatim_url": True} | own | meta | {PAGES: pages}
+    return Request(url, meta=meta, dont_filter=True, **arguments)
 
 
 def _remote_url(page: Page) -> URL | None:

@@ -115,9 +115,10 @@ def header_text(headers: Headers) -> dict[str, str]:
 
 def media_type(headers: Headers) -> str:
     """The last one that says anything, or "" where a browser would look at the body instead."""
-    kinds = (each.partition(";")[0].strip() for each in _content_type(headers).lower().split(","))
-    kind = next((each for each in reversed(list(kinds)) if "/" in each and each != "*/*"), "")
-    return "" if kind in _UNKNOWN_TYPES else kind.split(" ")[0]
+    for written in reversed(_content_type(headers).lower().split(",")):
+        if "/" in (kind := written.partition(";")[0].strip()) and kind != "*/*":
+            return "" if kind in _UNKNOWN_TYPES else kind.split(" ")[0]
+    return ""
 
 
 def may_be_html(headers: Headers) -> bool:

@@ -37,12 +37,13 @@ class Endpoints:
         return await self._jobs.result(call.key.organisation, page.job_id, work)
 
     async def html_parser(self, call: Call, sections: tuple[str, ...]) -> bytes:
-        url, html, base_url = (call.text(name) for name in ("url", "html", "base_url"))
+        url, html, base_url = call.text("url"), _markup(call), call.text("base_url")
         if not (url or html):
             raise Refusal("invalid_request", 'Send "html" or "url".')
         page = Page(
             url=url and url.strip(),
             html=html,
+            encoding="utf-8",
             base_url=base_url,
             formats=("html_parser",),
             sections=sections,
@@ -71,25 +72,29 @@ class Endpoints:
 
 
 def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Page:
-    html, title, job_id = (call.text(name) for name in ("html", "title", "jobId"))
+    html, title, job_id = _markup(call), call.text("title"), call.text("jobId")
     url = url.strip() if url else None
     if not (url or html):
         fault = "Either url or html must be provided"
     elif url and not _is_url(url):
         fault = "url must be a whole http or https URL"
-    elif html and _is_over(html, MAX_HTML_BYTES):
+    elif html and len(html) > MAX_HTML_BYTES:
         fault = "html exceeds the 2MB size limit"
     elif len(title or "") > MAX_TITLE_LENGTH:
         fault = f"title exceeds the {MAX_TITLE_LENGTH:,} character limit"
     elif len(job_id or "") > MAX_JOB_ID_LENGTH:
         fault = f"jobId exceeds the {MAX_JOB_ID_LENGTH} character limit"
     else:
-        return Page(url=url, html=html, title_hint=title, job_id=job_id, formats=formats)
+        return Page(
+            url=url, html=html, encoding="utf-8", title_hint=title, job_id=job_id, formats=formats
+        )
     raise Refusal("invalid_request", fault)
 
 
-def _is_over(text: str, most_bytes: int) -> bool:
-    return 4 * len(text) > most_bytes and len(text.encode(errors="replace")) > most_bytes
+def _markup(call: Call) -> bytes | None:
+    """As UTF-8 from here on. As text, it would be encoded anew at each step of its way."""
+    html = call.text("html")
+    return html.encode(errors="replace") if html else None
 
 
 def _is_url(text: str) -> bool:

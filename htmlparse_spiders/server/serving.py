@@ -69,6 +69,7 @@ async def serve(
         lifespan="off",
         ws="none",
         log_config=None,
+        log_level="debug",  # with none, it traces every message for a log that drops them
         access_log=False,  # a query string can hold a page, or a key sent in the wrong place
         server_header=False,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.support.commands import htmlparse, outcome, read_records
-from tests.support.servers import article
+from tests.support.servers import SENTENCES, article
 
 LOADER = """
 import os, signal, time
@@ -70,3 +70,25 @@ def test_a_page_that_was_taken_back_from_a_slow_worker_is_loaded_once(tmp_path):
     names = [f"slow{n}" for n in range(12)]
     _, seen = extract_all(tmp_path, names, workers=2)
     assert seen == dict.fromkeys(names, 1)
+
+
+def test_a_body_that_a_pipeline_changes_gets_its_own_markdown_and_text(tmp_path):
+    (tmp_path / "redacting.py").write_text(
+        "class Pipeline:\n"
+        "    def process_item(self, item):\n"
+        "        if 'secret' in item.path:\n"
+        "            item.content.simplified_html = '<p>Left <em>out</em></p>'\n"
+        "        return item\n"
+    )
+    for name in ("open.html", "secret.html"):
+        (tmp_path / name).write_text(article(body=SENTENCES))
+    result = htmlparse(
+        *("crawl", ".", "--formats", "markdown,details"),
+        '-sITEM_PIPELINES={"redacting.Pipeline": 300}',
+        cwd=tmp_path,
+        env={"PYTHONPATH": str(tmp_path)},
+    )
+    assert {
+        (each["markdown"], each["details"]["text"], each["details"]["word_count"])
+        for each in read_records(result.stdout)
+    } == {(SENTENCES, SENTENCES, len(SENTENCES.split())), ("Left *out*", "Left out", 2)}
