@@ -381,6 +381,7 @@ def test_rows_and_columns_that_only_make_space_go():
 def test_terms_that_are_only_links_are_a_list():
     terms = "<dl><dt><a href=/a>A</a><dd><dl><dt><a href=/b>B</a></dl></dd><dt><a href=/c>C</a>"
     assert markdown(terms).replace("https://example.org", "") == "- [A](/a)\n  - [B](/b)\n- [C](/c)"
+    assert markdown("<dl><dt><a href=/a>A</a>, first<dt><a href=/b>B</a>").startswith("- [A]")
     assert markdown("<dl><dt><a href=/a>A</a><dd>The first.").startswith("**[A]")
 
 
@@ -415,6 +416,11 @@ def test_terms_that_are_only_links_are_a_list():
             "<h4 class=code-header>fn moor()<span class=tooltiptext>Safe</span> -> Rope</h4>",
             "#### `fn moor() -> Rope`",
         ),
+        (
+            "<h4 class=code-header>impl Rope for <a href=/s>[T]</a> <a href=/c>[src]</a></h4>",
+            "#### `impl Rope for [T]`",
+        ),
+        ("<p>1.3.0 · <a class=srclink href=/c>source</a>", "1.3.0"),
         ("<p>[optional] Moor.", "[optional] Moor."),
         ("<ul><li>[x] is no task", "- \\[x] is no task"),
         ("<details><summary class=hideme>Expand</summary><p>Moor.", "Moor."),

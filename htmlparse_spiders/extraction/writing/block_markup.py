@@ -51,7 +51,8 @@ class BlockWriter:
         elif _is_signature(outline, block, heading):
             return [(heading or "p", inline.write_signature(block))]
         else:
-            markup = inline.write(block)
+            # The dot stood before a link that is left out.
+            markup = inline.write(block).removesuffix(" ·")
             is_strong = not heading and (as_label or names_a_panel(outline, block))
             if is_strong and markup and "<strong>" not in markup:
                 markup = f"<strong>{markup}</strong>"

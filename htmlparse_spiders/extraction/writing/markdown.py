@@ -122,7 +122,9 @@ def _is_only_terms(definitions: Element) -> bool:
     if len(definitions) < 2:
         return False
     return all(
-        len(part) == 1 and _is_tag(part[0], "dl" if part.tag == "dd" else "a")
+        len(part) > 0 and _is_tag(part[0], "a")
+        if part.tag == "dt"
+        else len(part) == 1 and _is_tag(part[0], "dl")
         for part in definitions.iter_elements(("dt", "dd"))
     )
 
