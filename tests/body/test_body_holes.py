@@ -175,3 +175,10 @@ def test_long_manual_loses_no_signature_example_or_warning():
     found = text(page(f"<p>{OPENING}</p>{sections}", title="pier: the API"))
     counts = [found.count(part) for part in ("(Boat)", "(ferry)", "Not at low tide.")]
     assert counts == [len(subjects)] * 3
+
+
+def test_a_table_too_long_to_judge_cell_by_cell_is_whole():
+    rows = "".join(f"<tr><td>Ferry {n}</td><td>6:00</td><td>Quay</td></tr>" for n in range(11_000))
+    found = body(page(f"<p>{OPENING}</p><table>{rows}</table><p>{CLOSING}</p>"))
+    assert found.count("<td>") == 33_000
+    assert found.endswith(f"<p>{CLOSING}</p>")

@@ -82,7 +82,7 @@ def features_of(document: Document, outline: Outline, captions: Captions) -> Fea
     for node in outline.veiled:
         is_veiled[groups.blocks_in(outline, node)] = 1
     if captions.figure_of:
-        is_caption[starts.searchsorted(list(captions.figure_of))] = 1
+        is_caption[starts.searchsorted(list(captions.figure_of), "right") - 1] = 1
     boxes = np.array([block.box for block in outline.blocks])
     box_tags, markup = tags[boxes], tags + len(TAGS) * names.class_of_node
     links = np.bincount(unit[tags == _LINK] + 1, minlength=2 * count + 1)

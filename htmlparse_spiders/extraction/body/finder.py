@@ -12,6 +12,7 @@ from htmlparse_spiders.extraction.body.model import shipped_model
 from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
 from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
+from htmlparse_spiders.extraction.body.thinning import thinned
 from htmlparse_spiders.extraction.body.threads import one_thread
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, unescape
@@ -72,16 +73,17 @@ def _learned_body(document: Document) -> Body:
     captions, tables = find_captions(outline), data_tables(outline)
     if not outline.blocks:
         return Body([], [], outline, captions, tables, confidence=0.0)
-    features = features_of(document, outline, captions)
+    sample, stands_for = thinned(outline)
+    features = features_of(document, sample, captions)
     with one_thread():
         judgement = shipped_model().judge(features)
-        is_kept, confidence = select(outline, features, tables, judgement)
-    kept = list(compress(outline.blocks, is_kept.tolist()))
+        is_kept, confidence = select(sample, features, tables, judgement)
+    kept = list(compress(outline.blocks, is_kept.repeat(stands_for).tolist()))
     for block in kept:
         block.kept = True
     blocks = outline.blocks
     if outline.veiled:
-        blocks = list(compress(blocks, (is_kept | features.is_shown).tolist()))
+        blocks = list(compress(blocks, (is_kept | features.is_shown).repeat(stands_for).tolist()))
     return Body(
         blocks,
         kept,

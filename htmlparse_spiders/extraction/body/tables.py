@@ -6,6 +6,7 @@ from htmlparse_spiders.extraction.body.outline import Outline
 
 _LONGEST_CELL = 1200
 _MOST_BLOCKS_A_CELL = 8
+_MOST_CELLS_READ = 2000
 _LAYOUT_SIGNS = frozenset({"h1", "h2", "form", "article", "nav", "pre"})
 
 
@@ -38,7 +39,11 @@ def data_tables(outline: Outline) -> dict[int, int]:
             is_data = len(cells) > 1
         else:
             is_grid = 1 < inside.count("tr") < len(cells)
-            is_data = is_grid and _LAYOUT_SIGNS.isdisjoint(inside) and all(map(is_small, cells))
+            is_data = (
+                is_grid
+                and _LAYOUT_SIGNS.isdisjoint(inside)
+                and all(map(is_small, cells[:_MOST_CELLS_READ]))
+            )
         if is_data:
             found.update(dict.fromkeys(nodes, table))
     return found

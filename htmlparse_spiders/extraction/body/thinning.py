@@ -1,0 +1,27 @@
+"""Judging a huge table or list by a sample of its blocks, to bound the model's time and memory."""
+
+import numpy as np
+
+from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.words import Array
+
+_MOST_JUDGED = 15_000
+_ALIKE_ON_EACH_SIDE = 20
+
+
+def thinned(outline: Outline) -> tuple[Outline, Array | int]:
+    """The outline without most of its long runs of like blocks, and for each block that is left,
+    how many it stands for: itself and those left out after it."""
+    count = len(outline.blocks)
+    if count < 2 * _MOST_JUDGED:
+        return outline, 1
+    tags = [outline.tags[block.box] for block in outline.blocks]
+    changes = np.fromiter(map(str.__ne__, tags, tags[:1] + tags), bool, count).cumsum()
+    reach = 2 * _ALIKE_ON_EACH_SIDE
+    is_left = np.ones(count, bool)
+    is_left[_ALIKE_ON_EACH_SIDE:-_ALIKE_ON_EACH_SIDE] = changes[reach:] != changes[:-reach]
+    is_left[:: count // _MOST_JUDGED] = is_left[outline.menus] = True
+    left = is_left.nonzero()[0]
+    blocks = [outline.blocks[number] for number in left.tolist()]
+    menus = left.searchsorted(outline.menus).tolist()
+    return outline._replace(blocks=blocks, menus=menus), np.diff(left, append=count)
