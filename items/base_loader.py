@@ -85,6 +85,8 @@ class DocumentLoader(ItemLoader):
 
     def own_fields(self) -> dict[str, Any]:
         """The values of the names that a subclass added and our item lacks."""
+        if not self.added_names:
+            return {}
         ours = next(each for each in type(self.item).__mro__ if each.__module__.startswith(_ITEMS))
         names = (name for name in self.added_names if name not in _field_names(ours))
         return {name: _as_json(self.final_value(name)) for name in names}

@@ -36,7 +36,7 @@ class PrimaryContentLoader(DocumentLoader):
 
     The context may hold `body_elements`, the elements that are the body; `overrides`, a raw
     string for each field that the user's selectors found; and `details`, false to skip the fields
-    that the parse format has no key for.
+    that the parse format has no key for, and `sources`.
     """
 
     default_item_class = PrimaryContent
@@ -51,7 +51,10 @@ class PrimaryContentLoader(DocumentLoader):
     def populate(self) -> None:
         added = super().get_collected_values
         unwanted = () if self.context.get("details", True) else DETAILS
-        self._places = {name: len(added(name)) for name in FIELDS if FIELDS[name] not in unwanted}
+        self._places = {name: 0 for name, field in FIELDS.items() if field not in unwanted}
+        self._places |= {
+            name: len(added(name)) for name in self.added_names if name in self._places
+        }
         self._page = None
 
     def on_change(self, name: str, *, is_replaced: bool) -> None:
@@ -73,11 +76,12 @@ class PrimaryContentLoader(DocumentLoader):
         if self.parent is not None:
             return cast(PrimaryContent, self.parent.load_item())
         item: PrimaryContent = self.item
+        page, has_details = self.page, self.context.get("details", True)
         for name, field in FIELDS.items():
             is_wanted = name in self._places or name in self.added_names
-            if is_wanted and (found := field.settled(self.page)) is not None:
+            if is_wanted and (found := field.settled(page)) is not None:
                 setattr(item, name, found.value)
-                if found.rule:
+                if found.rule and has_details:
                     raw = shortened(found.raw, _LONGEST_RAW)
                     item.sources[name] = {"rule": found.rule, "raw": raw}
         self.fill(item, (name for name in self.added_names if name not in FIELDS))

@@ -1,14 +1,15 @@
 """A field is worked out when first asked for, and asks for the fields that it depends on."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 
 Rule = Callable[[ParsedPage], Iterable[str]]
-"""Yields raw candidates, best first. Its function name is its name in `details` and the docs."""
+"""Gives raw candidates, best first."""
 
+Step = TypeVar("Step", bound=Callable[..., Any])
 _LISTED = ("title", "author", "published_at")
 
 
@@ -20,7 +21,8 @@ class Field:
     """The attribute of `PrimaryContent`."""
     clean: Callable[[ParsedPage, str], Any]
     """Turns a raw string into the field's value, or into None when it is no such value."""
-    rules: Sequence[Rule] = ()
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+    """In order, under their names in `details` and the docs."""
     needs: Callable[[ParsedPage], object] | None = None
     """What the page must have for this field to have a value."""
 
@@ -30,11 +32,15 @@ class Field:
         return found and found.value
 
     def settled(self, page: ParsedPage) -> Found | None:
-        return page.once(self._settle)
+        return page.once(self._settle) if page.settle else self.own(page)
 
     def own(self, page: ParsedPage) -> Found | None:
         """What the page and the site's rules give, before a loader has its say."""
-        return page.once(self._find_if_possible)
+        if self.name not in page.found:
+            is_possible = not self.needs or self.needs(page)
+            found = (self.find(page) or self._as_listed(page)) if is_possible else None
+            page.found[self.name] = found
+        return page.found[self.name]
 
     def is_given(self, page: ParsedPage) -> bool:
         """Whether a loader or the site's rules give a valid value."""
@@ -42,25 +48,20 @@ class Field:
         return any(raw and self.clean(page, raw) is not None for raw in raws)
 
     def find(self, page: ParsedPage) -> Found | None:
-        for rule, raw in self.candidates(page):
-            if (value := self.clean(page, raw)) is not None:
-                return Found(value, rule, raw)
+        raw = page.overrides.get(self.name)
+        if raw is not None and (value := self.clean(page, raw)) is not None:
+            return Found(value, "override", raw)
+        for name, rule in self.rules.items():
+            for raw in rule(page):
+                if raw and (value := self._value_of(page, raw)) is not None:
+                    return Found(value, name, raw)
         return None
 
-    def candidates(self, page: ParsedPage) -> Iterator[tuple[str, str]]:
-        if self.name in page.overrides:
-            yield "override", page.overrides[self.name]
-        for rule in self.rules:
-            for raw in rule(page):
-                yield rule.__name__, raw
+    def _value_of(self, page: ParsedPage, raw: str) -> Any:
+        return self.clean(page, raw)
 
     def _settle(self, page: ParsedPage) -> Found | None:
-        return page.settle(self.name) if page.settle else self.own(page)
-
-    def _find_if_possible(self, page: ParsedPage) -> Found | None:
-        if self.needs and not self.needs(page):
-            return None
-        return self.find(page) or self._as_listed(page)
+        return page.settle(self.name) if page.settle else None
 
     def _as_listed(self, page: ParsedPage) -> Found | None:
         """What a feed or a sitemap said stands in for what the page lacks."""
@@ -74,9 +75,10 @@ class Flag(Field):
     """A yes-or-no verdict. Its rules yield evidence, and any evidence makes it true."""
 
     def find(self, page: ParsedPage) -> Found:
-        for rule, raw in self.candidates(page):
-            return Found(rule != "override" or self.clean(page, raw), rule, raw)
-        return Found(False, "")
+        return super().find(page) or Found(False, "")
+
+    def _value_of(self, page: ParsedPage, raw: str) -> bool:
+        return True
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,6 +89,10 @@ class Derived(Field):
 
     def find(self, page: ParsedPage) -> Found | None:
         return super().find(page) or self.derive(page)
+
+
+def by_name(*functions: Step) -> dict[str, Step]:
+    return {function.__name__: function for function in functions}
 
 
 def clean_flag(page: ParsedPage, raw: str) -> bool:

@@ -38,6 +38,10 @@ class ParsedPage:
     is_body_given: bool = False
     """Whether a rule of the user's found the body."""
 
+    found: dict[str, Found | None] = field(default_factory=dict, init=False)
+    """The fields worked out so far, before a loader has its say."""
+    known_bylines: dict[str, list[str]] = field(default_factory=dict, init=False)
+    """The names in each byline read so far: many finders propose the same one."""
     _results: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     def once(self, step: "Callable[[ParsedPage], T]") -> T:

@@ -16,6 +16,8 @@ from tests.fields.pages import PROSE, article, content, json_ld, meta
         ("By Ada Reed, PhD, and Tom Vale, Jr.", "en", "Ada Reed, Tom Vale Jr"),
         ("Words by Ada Reed. Photographs by Tom Vale", "en", "Ada Reed"),
         ("By Ada Reed, Associated Press", "en", "Ada Reed"),
+        ("By Centre for Tides and Currents", "en", "Centre for Tides and Currents"),
+        ("By <b>&nbsp;</b><a href='/a'>Ada Reed</a>", "en", "Ada Reed"),
         ("Laura Quill · 3 March 2024", "en", "Laura Quill"),
         ("Von Jutta von Kiel und Uwe Damm", "de", "Jutta von Kiel, Uwe Damm"),
         ("Par Élise Marée, le 3 mars 2024", "fr", "Élise Marée"),
@@ -75,6 +77,22 @@ def test_other_people_are_not_the_author(parts):
 def test_byline_beats_the_account_that_posted():
     page = article(head=json_ld(author="webdesk7"), top="<p>By Laura Quill</p>")
     assert content(page)["author"] == "Laura Quill"
+
+
+def test_a_byline_adds_the_co_author_that_is_not_declared():
+    page = article(head=json_ld(author="Ada Reed"), top="<p>By Ada Reed and Tom Vale</p>")
+    assert content(page)["author"] == "Ada Reed, Tom Vale"
+
+
+def test_a_recipe_is_by_its_cook():
+    head = json_ld(author="Fish Suppers") + json_ld({"@type": "Recipe", "author": "Orin Quill"})
+    assert content(article(head=head, top="<p>By Fish Suppers</p>"))["author"] == "Orin Quill"
+
+
+def test_the_bylines_of_teasers_below_the_text_are_not_the_pieces():
+    names = ("Ada Reed", "Tom Vale", "Laura Quill")
+    end = "".join(f"<h3><a href='/b'>Bridge plan</a></h3><p>By {name}</p>" for name in names)
+    assert content(article(end=end))["author"] is None
 
 
 def test_microdata():

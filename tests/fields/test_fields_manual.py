@@ -23,7 +23,7 @@ def names(rules):
 
 def test_each_fields_rules_are_listed_in_order():
     steps = {f.name: [*f.rules, *chain(*getattr(f, "rounds", ()))] for f in FIELDS.values()}
-    expected = {name: names(rules) for name, rules in steps.items() if rules}
+    expected = {name: rules for name, rules in steps.items() if rules}
     expected["syndicated"] = names(syndication.RULES)
     rows = table("| Field | Finders |") + table("| Field | Rules, in order |")
     assert {field[0]: rules for field, rules in rows} == expected

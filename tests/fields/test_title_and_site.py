@@ -104,11 +104,25 @@ def test_publisher(head, url, publisher):
     assert content(article(head=head), url)["publisher"] == publisher
 
 
-def test_a_news_article_has_the_headline_that_it_shows():
-    declared = {"@type": "NewsArticle", "headline": "Island ferry: everything you need to know"}
-    head = f"<title>{HEADLINE} | Harbour Post</title>" + meta("og:title", HEADLINE)
-    head += json_ld(declared)
-    assert content(article(head=head))["title"] == HEADLINE
+OTHER = "Island ferry: everything you need to know"
+
+
+@pytest.mark.parametrize(
+    ("kind", "declared", "tab", "title"),
+    [
+        ("NewsArticle", OTHER, HEADLINE, OTHER),
+        ("NewsArticle", OTHER, OTHER, HEADLINE),
+        ("NewsArticle", "Ferry timetable changes for", HEADLINE, HEADLINE),
+        ("NewsArticle", "Island ferry: everything you need…", HEADLINE, HEADLINE),
+        ("BlogPosting", OTHER, HEADLINE, HEADLINE),
+    ],
+)
+def test_a_news_articles_declared_headline_wins_unless_cut_or_made_for_search(
+    kind, declared, tab, title
+):
+    head = f"<title>{tab} | Harbour Post</title>" + meta("og:title", HEADLINE)
+    head += json_ld({"@type": kind, "headline": declared})
+    assert content(article(head=head))["title"] == title
 
 
 def test_a_recipe_has_its_declared_name():

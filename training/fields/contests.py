@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from itertools import compress
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 from benchmarks.corpora import Page, scorer
@@ -18,7 +18,7 @@ from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.ranking.ranked_field import Option, RankedField
 from htmlparse_spiders.extraction.ranking.ranker import Features
-from training.fields.variants import variants
+from training.fields.variants import MISATTRIBUTED, variants
 
 _VARIANT_WEIGHT, _WITHHELD_WEIGHT = 0.4, 0.1
 # What "none" weighs on an article, which often has the value that its label lacks.
@@ -51,12 +51,13 @@ def _contests(labels: Page, seed: int) -> Iterator[Contest]:
     original = Document(parse_page(labels["html"]), url=labels["url"])
     body = find_body(original)
     fold = scorer().fold(labels)
-    for variant, document in variants(original, random.Random(f"{seed} {labels['id']}")):
+    chance = random.Random(f"{seed} {labels['id']}")
+    for variant, document in variants(original, labels.get("authors") or [], chance):
         page = ParsedPage(document, body)
-        for field in [AUTHOR] if variant == "posted by an account" else JUDGES:
+        for field in [AUTHOR] if variant == MISATTRIBUTED else JUDGES:
             rounds = _rounds(field, page)
             right = JUDGES[field](page, labels, rounds[-1][0])
-            if right is None or (variant == "posted by an account" and right[-1]):
+            if right is None or (variant == MISATTRIBUTED and right[-1]):
                 continue
             weight = 1 if variant == "whole" else _VARIANT_WEIGHT
             weight *= _DOUBT[field.name] if right[-1] and page.page_type == "article" else 1
@@ -68,7 +69,8 @@ def _contests(labels: Page, seed: int) -> Iterator[Contest]:
 
 
 def _rounds(field: RankedField, page: ParsedPage) -> Rounds:
-    rounds = enumerate(field.options_by_round(page))
+    """The options and their features after each round but the first, which has no ranker."""
+    rounds = islice(enumerate(field.options_by_round(page)), 1, None)
     return [(list(options), field.features(page, options, number)) for number, options in rounds]
 
 
@@ -88,7 +90,7 @@ def _blind_to(field: RankedField, right: list[Option]) -> RankedField:
         value = field.read(page, raw)
         for option in right if value else ():
             if field.is_same(value, option.value) or (
-                field is AUTHOR and value.key & option.value.key
+                field is AUTHOR and value.words & option.value.words
             ):
                 return None
         return value
@@ -101,14 +103,11 @@ def _blind_to(field: RankedField, right: list[Option]) -> RankedField:
 def _title(page: ParsedPage, labels: Page, options: list[Option]) -> list[bool] | None:
     wanted = words(labels.get("title") or "")
     scores = [
-        (option.value.words == wanted) + likeness(option.value.bag, set(wanted))
+        (words(option.value.text) == wanted) + likeness(option.value.words, set(wanted))
         for option in options
     ]
     best = max(scores, default=0)
-    # Some labels are the headline declared for search engines, against all that a reader sees.
-    is_hidden = best > 0 and "news_headline" in options[scores.index(best)].cues
-    seen = (is_hidden and {"heading", "meta_tag", "title_tag"} <= each.finders for each in options)
-    right = [score == best or is_seen for score, is_seen in zip(scores, seen, strict=True)]
+    right = [score == best for score in scores]
     return [*right, False] if best >= 0.7 else None
 
 
@@ -117,8 +116,8 @@ def _author(page: ParsedPage, labels: Page, options: list[Option]) -> list[bool]
         return _nothing(options) if _labels_every_value(labels) else None
     raw = "\n".join(labels["authors"])
     cleaned = AUTHOR.read(page, raw)
-    wanted = [set(words(raw)), set(cleaned.key if cleaned else ())]
-    scores = [max(likeness(set(option.value.key), bag) for bag in wanted) for option in options]
+    wanted = [set(words(raw)), cleaned.words if cleaned else set()]
+    scores = [max(likeness(option.value.words, bag) for bag in wanted) for option in options]
     best = max(scores, default=0)
     return [*(score == best for score in scores), False] if best >= 0.5 else _nothing(options)
 
@@ -127,7 +126,7 @@ def _published(page: ParsedPage, labels: Page, options: list[Option]) -> list[bo
     if not scorer().instant(labels.get("published")):
         has_none = _labels_every_value(labels) and not labels["published"]
         return _nothing(options, "meta_tag") if has_none else None
-    dates = (PUBLISHED_AT.clean(page, option.raw) for option in options)
+    dates = (option.value.text for option in options)
     right = [scorer().same_day(date, labels["published"]) for date in dates]
     if not any(right):
         return _nothing(options, "meta_tag")

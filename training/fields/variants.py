@@ -6,20 +6,23 @@ what a page shows.
 
 import random
 from collections.abc import Iterator
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import replace
 
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.linked_data import LinkedData
 from htmlparse_spiders.extraction.page.tree import parse_page
 
+MISATTRIBUTED = "declares the wrong author"
 _ACCOUNTS = (
     *("Feed import", "Content Sync", "News Desk", "Web Team", "CMS User", "Auto Publisher"),
     *("Syndication service", "Online editor", "webdesk2", "siteuser", "jsmith", "api_user"),
 )
 
 
-def variants(document: Document, chance: random.Random) -> Iterator[tuple[str, Document]]:
+def variants(
+    document: Document, authors: list[str], chance: random.Random
+) -> Iterator[tuple[str, Document]]:
     yield "whole", document
     bare = replace(document, url=chance.choice([document.url, None]))
     bare.linked_data, bare.properties = LinkedData(parse_page("")), {}
@@ -30,10 +33,16 @@ def variants(document: Document, chance: random.Random) -> Iterator[tuple[str, D
         tagged.linked_data = bare.linked_data
         yield "tags only", tagged
     if chance.random() < 0.3 and document.linked_data.articles:
-        posted = replace(bare)
-        posted.meta, posted.properties = {}, {}
-        posted.linked_data = copy(bare.linked_data)
-        article = deepcopy(document.linked_data.articles[0])
-        article["author"] = {"@type": "Person", "name": chance.choice(_ACCOUNTS)}
-        posted.linked_data.works = posted.linked_data.articles = [article]
-        yield "posted by an account", posted
+        yield MISATTRIBUTED, _declaring(document, bare, chance.choice(_ACCOUNTS))
+    # Many systems declare only the first of several authors.
+    if len(authors) > 1 and document.linked_data.articles:
+        yield MISATTRIBUTED, _declaring(document, bare, authors[0])
+
+
+def _declaring(document: Document, bare: Document, author: str) -> Document:
+    """`bare`, with the article of `document` declared as that author's."""
+    changed = replace(bare)
+    changed.meta, changed.properties, changed.linked_data = {}, {}, copy(bare.linked_data)
+    article = document.linked_data.articles[0] | {"author": {"@type": "Person", "name": author}}
+    changed.linked_data.works = changed.linked_data.articles = [article]
+    return changed

@@ -4,58 +4,49 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from htmlparse_spiders.extraction.field import Field
+from htmlparse_spiders.extraction.field import Field, Rule
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
-from htmlparse_spiders.extraction.fields.figure_text import (
-    EDGES,
-    FigureText,
-    figure_text,
-    split_credit,
-)
+from htmlparse_spiders.extraction.fields.figure_text import EDGES, figure_text, split_credit
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL, lead_pictures
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.page.images import image_url, picture_key
+from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import plain, tidy, words
 from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _SOURCES = ("src", "srcset", "data-src", "data-srcset", "data-lazy-src")
+_BRACKETED = re.compile(r"^[(\[（](.*)[)\]）]\.*$")
+_CREDIT_KEYS = ("creditText", "copyrightHolder", "author", "creator", "copyrightNotice")
 
 
 def clean_caption(page: ParsedPage, raw: str) -> str | None:
     caption = split_credit(page, tidy(raw, 1000)).caption
-    if label := page.phrases.starts("caption_label", caption):
-        caption = caption[label.end() :].lstrip(EDGES)
     return caption if any(map(str.isalpha, caption)) else None
 
 
 def clean_credit(page: ParsedPage, raw: str) -> str | None:
-    credit = tidy(raw, 300).strip(EDGES)
-    if credit.startswith(tuple("([（")) and credit.rstrip(".").endswith(tuple(")]）")):
-        credit = credit.rstrip(".")[1:-1]
-    for _ in range(2):
-        credit = credit.lstrip(EDGES + "©.")
-        if label := page.phrases.starts("credit", credit) or page.phrases.starts("rights", credit):
-            credit = credit[label.end() :]
-    if rights := page.phrases.search("rights", credit[3:]):
-        credit = credit[: rights.start() + 3].rstrip(". ")
-    credit = credit.strip(EDGES + "©(")
-    is_label = page.phrases.starts("credit", f"{credit}:")
-    return (
-        credit if any(map(str.isalpha, credit)) and not (is_label and " " not in credit) else None
-    )
+    credit = _BRACKETED.sub(r"\1", tidy(raw, 300).strip(EDGES)).lstrip(EDGES + "©.")
+    while label := page.phrases.starts("credit", credit) or page.phrases.starts("rights", credit):
+        credit = credit[label.end() :].lstrip(EDGES + "©.")
+    rights = page.phrases.search("rights", credit)
+    credit = (credit[: rights.start()].rstrip(". ") if rights else credit).strip(EDGES + "©(")
+    is_label = " " not in credit and page.phrases.starts("credit", f"{credit}:")
+    return credit if any(map(str.isalpha, credit)) and not is_label else None
 
 
-def _figure_text(page: ParsedPage) -> FigureText:
-    legends = (figure_text(page, img) for img in islice(_showing(page, IMAGE_URL.of(page)), 4))
-    return next(filter(any, legends), FigureText())
+def _figure_text(page: ParsedPage) -> tuple[str, str]:
+    # What stands by a picture in a thread is its poster's name.
+    images = islice(_showing(page, IMAGE_URL.of(page)), 0 if page.page_type == "forum" else 3)
+    texts = (figure_text(page, img) for img in images)
+    return next(filter(any, texts), ("", ""))
 
 
 def _showing(page: ParsedPage, url: str) -> Iterator[Element]:
     """The elements that show the picture at `url`, at any size."""
-    key = picture_key(url)
     lead = [img for img, shown in page.once(lead_pictures) if shown == url]
     yield from lead
+    key = picture_key(url)
     # Working out every image's key costs more than looking for this one's in the markup.
     needle = max(re.findall(r"[a-z0-9]+", key), key=len, default="")
     selector = ", ".join(f"[{name}*='{needle}' i]" for name in _SOURCES)
@@ -75,37 +66,29 @@ def _image_objects(page: ParsedPage, *keys: str) -> Iterator[str]:
                 yield from (plain(text) for key in keys for text in data.texts(node, key))
 
 
-class Caption:
-    @staticmethod
-    def figure(page: ParsedPage) -> Iterator[str]:
-        yield page.once(_figure_text).caption
-
-    @staticmethod
-    def json_ld(page: ParsedPage) -> Iterator[str]:
-        for text in _image_objects(page, "caption"):
-            # Search plug-ins fill this in from the title or from the alternative text.
-            alts = (img.attr("alt") or "" for img in _showing(page, IMAGE_URL.of(page)))
-            if words(text) not in map(words, chain([(TITLE.of(page) or "")], alts)):
-                yield text
+def _declared_caption(page: ParsedPage) -> Iterator[str]:
+    for text in _image_objects(page, "caption"):
+        # Search plug-ins fill this in from the title or from the alternative text.
+        alts = (img.attr("alt") or "" for img in _showing(page, IMAGE_URL.of(page)))
+        if words(text) not in map(words, chain([TITLE.of(page) or ""], alts)):
+            yield text
 
 
-class Credit:
-    @staticmethod
-    def figure(page: ParsedPage) -> Iterator[str]:
-        caption, credit = page.once(_figure_text)
-        # A byline may stand right below a picture that has no legend.
-        if caption or credit != AUTHOR.of(page):
-            yield credit
-
-    @staticmethod
-    def json_ld(page: ParsedPage) -> Iterator[str]:
-        yield from _image_objects(
-            page, "creditText", "copyrightHolder", "author", "creator", "copyrightNotice"
-        )
-        yield from (split_credit(page, text).credit for text in _image_objects(page, "caption"))
+def _shown_credit(page: ParsedPage) -> list[str]:
+    caption, credit = page.once(_figure_text)
+    # A byline may stand right below a picture that has no caption.
+    return [credit] if caption or credit != AUTHOR.of(page) or agency_named(credit) else []
 
 
-IMAGE_CAPTION = Field(
-    "image_caption", clean_caption, (Caption.figure, Caption.json_ld), IMAGE_URL.of
-)
-IMAGE_CREDIT = Field("image_credit", clean_credit, (Credit.figure, Credit.json_ld), IMAGE_URL.of)
+def _declared_credit(page: ParsedPage) -> Iterator[str]:
+    yield from _image_objects(page, *_CREDIT_KEYS)
+    yield from (split_credit(page, text).credit for text in _image_objects(page, "caption"))
+
+
+_CAPTION_RULES: dict[str, Rule] = {
+    "figure": lambda page: [page.once(_figure_text)[0]],
+    "json_ld": _declared_caption,
+}
+_CREDIT_RULES: dict[str, Rule] = {"figure": _shown_credit, "json_ld": _declared_credit}
+IMAGE_CAPTION = Field("image_caption", clean_caption, _CAPTION_RULES, needs=IMAGE_URL.of)
+IMAGE_CREDIT = Field("image_credit", clean_credit, _CREDIT_RULES, needs=IMAGE_URL.of)

@@ -1,47 +1,36 @@
 """The description: the page's own summary."""
 
+import re
 from collections.abc import Iterator
 
 from htmlparse_spiders.extraction.field import Field
-from htmlparse_spiders.extraction.page.strings import plain
+from htmlparse_spiders.extraction.fields.declared import meta_tags
+from htmlparse_spiders.extraction.page.strings import is_unfilled, plain
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
-_STANDFIRST_NAMES = ("standfirst", "subhead", "subtitle", "dek", "chapo", "excerpt", "summary")
+_TAGS = """og:description description twitter:description dc.description dcterms.description
+    dcterms.abstract citation_abstract"""
+_STANDFIRST = re.compile("standfirst|subhead|subtitle|dek|chapo|excerpt|summary|^description", re.I)
 
 
 def clean_description(page: ParsedPage, raw: str) -> str | None:
     text = plain(raw)
-    is_unfilled = text.startswith(("{{", "${")) or text.lower() in ("null", "undefined", "none")
-    return text if any(map(str.isalpha, text)) and not is_unfilled else None
+    return text if any(map(str.isalpha, text)) and not is_unfilled(text) else None
 
 
-def meta_tag(page: ParsedPage) -> Iterator[str]:
-    yield from page.document.meta_values(
-        "og:description",
-        "description",
-        "twitter:description",
-        "dc.description",
-        "dcterms.description",
-        "dcterms.abstract",
-        "citation_abstract",
-    )
+def _declared(page: ParsedPage) -> Iterator[str]:
+    data = page.document.linked_data
+    for node in data.works + data.of_type("product")[:1]:
+        yield from data.texts(node, "description")
 
 
-def json_ld(page: ParsedPage) -> Iterator[str]:
-    yield from page.document.linked_data.about_piece("description")
-    for product in page.document.linked_data.of_type("product")[:1]:
-        yield from page.document.linked_data.texts(product, "description")
+def _standfirst(page: ParsedPage) -> Iterator[str]:
+    top = page.layout.top
+    for block in page.body.blocks[top + 1 : top + 4] if page.layout.headline else ():
+        names = f"{block.element.attr('itemprop')} {block.element.attr('class')}"
+        if len(block.text) > 30 and _STANDFIRST.search(names):
+            yield block.text
 
 
-def standfirst(page: ParsedPage) -> Iterator[str]:
-    if page.layout.headline:
-        for block in page.body.blocks[page.layout.top + 1 : page.layout.top + 4]:
-            names = (block.element.attr("class") or "").lower()
-            is_named = any(name in names for name in _STANDFIRST_NAMES)
-            if len(block.text) > 30 and (
-                is_named or block.element.attr("itemprop") == "description"
-            ):
-                yield block.text
-
-
-DESCRIPTION = Field("description", clean_description, (meta_tag, json_ld, standfirst))
+_RULES = {"meta_tag": meta_tags(_TAGS), "json_ld": _declared, "standfirst": _standfirst}
+DESCRIPTION = Field("description", clean_description, _RULES)

@@ -1,42 +1,41 @@
 """Reading the text under a picture, and parting what it shows from whose it is."""
 
 import re
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import tidy
-from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 EDGES = " :：|/／=＝-–—,•"
 _CAPTION_NAMES = re.compile(
     r"caption|bildunter|legend|(?:image|img|media|photo|bild)\S*(?:desc|text)"
 )
-_CREDIT_NAMES = re.compile(r"credit|copyright|source|photographer|attribution|auth|byline|quelle")
+_CREDIT_NAMES = re.compile(
+    r"^cite|credit|copyright|source|photographer|attribution|auth|byline|quelle"
+)
 _PICTURE_NAMES = re.compile(r"image|img|photo|foto|figure|picture|bild")
 _CONTROL_NAMES = re.compile(r"sr-only|visually-?hidden|show-?more|share|button|btn|zoom|counter")
 _BRACKETED_END = re.compile(r"[(\[（]([^\[\]（）]{2,100})[)\]）]\.?$")
-_LAST_PART = re.compile(
-    r"(?:[.!?。»”\"] | [|–—/] )(?=(?P<part>(?:[^.|!?]|\.(?! )|(?<= \w)\.){2,90}\.?$))"
-)
-_WORD_PAIR = re.compile(r" [a-z]+/[a-z]+ ")
+_LAST_PART = re.compile(r"(?:[.!?。»”\"] | [|–—/] )((?:[^.|!?]|\.(?! )|(?<= \w)\.){2,90}\.?)$")
+# A slash in "and/or" or in a date sets off no agency.
+_NO_CREDIT = re.compile(r" [a-z]+/[a-z]+ |\d")
+_NAME = re.compile(r"[^\Wa-z]\S*(?: \S+){0,3}(?<!\.)")
 _BYLINE = "[class*=author i], [class*=byline i]"
 _NO_TEXT = frozenset({"script", "style", "button", "svg", "noscript", "template", "nav", "video"})
+_NOT_PLAIN = "[class], script, style, noscript"
 _APART = BLOCK_TAGS | {"span", "br", "cite", "small"}
+_MOST_INSIDE = {"h1": 0, "h2": 0, "figure": 1, "img": 3, "p": 3}
 _OTHER, _CAPTION, _CREDIT = range(3)
 
 
 class FigureText(NamedTuple):
     caption: str = ""
     credit: str = ""
-
-
-class _Part(NamedTuple):
-    text: str
-    role: int
-    """What the markup calls it."""
 
 
 def split_credit(page: ParsedPage, text: str) -> FigureText:
@@ -56,145 +55,98 @@ def split_credit(page: ParsedPage, text: str) -> FigureText:
         if not caption and (end := re.search(r"(?<=\w{3})\. (?=(?:\S+ ){3})", credit[:100])):
             caption, credit = credit[end.end() :], credit[: end.start()]
         return FigureText(caption.rstrip(EDGES), credit)
-    if (end := _BRACKETED_END.search(text, offset)) and _is_credit(page, end[1]):
-        return FigureText(text[: end.start()].rstrip(EDGES), end[1])
-    if (last := _LAST_PART.search(text, offset)) and _is_credit(page, last["part"]):
-        return FigureText(text[: last.end()].rstrip(EDGES), last["part"])
+    for ending in (_BRACKETED_END, _LAST_PART):
+        if (end := ending.search(text, offset)) and _is_credit(page, end[1]):
+            return FigureText(text[: end.start(1)].rstrip(EDGES + "([（"), end[1])
     return FigureText("", text) if _is_credit(page, text) else FigureText(text)
 
 
 def _is_credit(page: ParsedPage, text: str) -> bool:
     parts = text.replace("/", " ").split()
-    if len(parts) > 9 or sum(part.islower() for part in parts) > 3:
+    is_sentence = text[-1:] == "." and len(parts) > 3 and parts[-1].islower() and " / " not in text
+    if is_sentence or len(parts) > 9 or sum(part.islower() for part in parts) > 3:
         return False
-    is_sentence = (
-        text.endswith(".") and len(parts) > 3 and parts[-1].islower() and " / " not in text
-    )
-    if (
-        "/" in text
-        and not _WORD_PAIR.search(text)
-        and not any(map(str.isdigit, text))
-        and not is_sentence
-    ):
-        return True
-    is_agency = page.phrases.search("picture_agency", text) and not is_sentence
-    return bool(is_agency or agency_named(text) or page.site.is_named(text))
+    has_slash = "/" in text and not _NO_CREDIT.search(text)
+    is_agency = page.phrases.search("picture_agency", text) or agency_named(text)
+    return bool(has_slash or is_agency or page.site.is_named(text))
 
 
 def figure_text(page: ParsedPage, img: Element) -> FigureText:
     """From the smallest element around `img` that has one and holds nothing else."""
-    inner = img
-    for holder in islice(img.ancestors, 7):
-        if not isinstance(holder, Element):
-            break
-        if holder.tag != "figure" and _holds_more(holder):
+    for inner, holder in pairwise((img, *islice(img.ancestors, 7))):
+        if not isinstance(holder, Element) or _holds_more(holder):
             # Older markup sets the caption after the picture, in the running text.
-            after = next(
-                (e for e in islice(inner.next_siblings, 3) if isinstance(e, Element)), None
-            )
-            is_figure_text = after is not None and _role(after) and after.find("img") is None
-            return _read(page, after) if after is not None and is_figure_text else FigureText()
-        if any(legend := _read(page, holder)):
-            return legend
-        inner = holder
+            after = next((e for e in islice(inner.next_siblings, 3) if isinstance(e, Element)), img)
+            is_caption = _role(_names(after)) and after.find("img") is None
+            return _read(page, after) if is_caption else FigureText()
+        if holder.text.strip() and any(found := _read(page, holder)):
+            return found
     return FigureText()
 
 
 def _holds_more(holder: Element) -> bool:
-    if holder.tag in ("body", "article", "main"):
-        return True
-    inside = [e.tag for e in islice(holder.iter_elements(("img", "h1", "h2", "p", "figure")), 8)]
-    counts = [inside.count(tag) for tag in ("h1", "h2", "figure", "img", "p")]
-    return any(count > most for count, most in zip(counts, (0, 0, 1, 3, 3), strict=True))
+    if holder.tag in ("figure", "body", "article", "main"):
+        return holder.tag != "figure"
+    inside = [e.tag for e in islice(holder.iter_elements(tuple(_MOST_INSIDE)), 8)]
+    return any(inside.count(tag) > most for tag, most in _MOST_INSIDE.items())
 
 
 def _read(page: ParsedPage, holder: Element) -> FigureText:
-    if not holder.text.strip():
-        return FigureText()
-    parts = _parts(page, holder)
-    credits = [part.text for part in parts if part.role == _CREDIT and len(part.text) < 160]
-    lines = [part.text for part in parts if part.role and part.text not in credits]
-    others = [part.text for part in parts if not part.role]
-    if credits and not lines:
-        # Some sites call the whole legend a credit, and a byline is called one too.
+    parts = {
+        text: role
+        for raw, role in islice(_parts(holder, _role(_names(holder))), 100)
+        if any(map(str.isalpha, raw))
+        and not page.phrases.is_all("caption_noise", text := tidy(raw))
+    }
+    credits = [text for text, role in parts.items() if role == _CREDIT and len(text) < 160]
+    is_figure = _PICTURE_NAMES.search(_names(holder))
+    if credits and _CAPTION not in parts.values():
+        # Some sites call the whole text a credit, and a byline is called one too.
         if len((whole := split_credit(page, " ".join(credits))).caption) > 15 and whole.credit:
             return whole
-        if not _is_figure(holder) and holder.select_one(_BYLINE) is not None:
+        if not is_figure and holder.select_one(_BYLINE) is not None:
             return FigureText()
-    if not credits:
-        credits = [text for text in lines + others if not split_credit(page, text).caption]
-        lines = [text for text in lines if text not in credits]
-    others = [text for text in others if text not in credits]
-    is_figure = _is_figure(holder) and not any(dates_in(page, " ".join(others)[:60]))
+    credits = credits or [text for text in parts if not split_credit(page, text).caption]
+    lines = [text for text, role in parts.items() if role and text not in credits]
+    others = [text for text, role in parts.items() if not role and text not in credits]
     if not lines and 0 < len(others) < 3 and sum(map(len, others)) < 400:
         # Unmarked text is a caption only where something else shows that this is a figure.
-        is_credited = credits or split_credit(page, others[-1]).credit
-        lines = others if is_credited or (is_figure and len(others[0].split()) > 3) else []
-    elif lines and holder.tag == "figure" and not credits and len(others) == 1:
-        credits = others if len(others[0].split()) < 6 and others[0][0].isupper() else []
-    if not credits and len(lines) == 2 and lines[0].endswith(".") and _is_bare_name(lines[1]):
-        credits = [lines.pop()]
-    legend = split_credit(page, " ".join(lines))
-    credits = [
-        text for text in credits if not any(text != other and text in other for other in credits)
-    ]
-    return FigureText(legend.caption, " ".join(credits) or legend.credit)
+        is_sentence = others[0].count(" ") > 2 and not any(dates_in(page, " ".join(others)[:60]))
+        if credits or split_credit(page, others[-1]).credit or (is_figure and is_sentence):
+            lines = others
+    # A few capitalised words after the caption's last sentence are the photographer's name.
+    if not credits and lines and len(parts) == 2:
+        first, last = parts
+        if (first.endswith(".") or holder.tag == "figure") and _NAME.fullmatch(last):
+            lines, credits = [first], [last]
+    caption, credit = split_credit(page, " ".join(lines))
+    credits = [text for text in credits if sum(text in other for other in credits) == 1]
+    return FigureText(caption, " ".join(credits) or credit)
 
 
-def _is_figure(holder: Element) -> bool:
-    return holder.tag == "figure" or bool(_PICTURE_NAMES.search(_names(holder)))
+def _parts(holder: Element, role: int = _OTHER, depth: int = 10) -> Iterator[tuple[str, int]]:
+    """The stretches of text in `holder`, without its controls, and what the markup calls each."""
+    run = ""
+    for child in islice(holder, 50):
+        if isinstance(child, Text):
+            run += child.data[:2000]
+        elif isinstance(child, Element) and child.tag not in _NO_TEXT and depth:
+            names = _names(child) if len(child) and child.find("img") is None else ""
+            own = _role(names)
+            if not own and _CONTROL_NAMES.search(names):
+                continue
+            if own > role or child.tag in _APART or child.select_one(_NOT_PLAIN) is not None:
+                yield from [(run, role), *islice(_parts(child, max(own, role), depth - 1), 60)]
+                run = ""
+            else:
+                run += child.text[:2000]
+    yield run, role
 
 
-def _is_bare_name(text: str) -> bool:
-    return len(text.split()) < 5 and text.istitle() and not text.endswith(".")
-
-
-def _parts(page: ParsedPage, holder: Element) -> list[_Part]:
-    """The distinct stretches of text in `holder`, without its controls."""
-    texts, roles = [""], [_OTHER]
-    pending: list[tuple[Node | None, int]] = [(holder, _OTHER)]
-    for _ in range(300):
-        if not pending:
-            break
-        node, role = pending.pop()
-        if isinstance(node, Text):
-            if not node.data.isspace():
-                roles[-1] = role
-            texts[-1] += node.data[:2000]
-        elif node is None:
-            texts.append("")
-            roles.append(_OTHER)
-        elif isinstance(node, Element) and node.tag not in _NO_TEXT and len(node):
-            own = _OTHER if node.find("img") is not None else _role(node)
-            if own or not _CONTROL_NAMES.search(_names(node)) or node.find("img") is not None:
-                inner = max(role, own)
-                edge = [(None, role)] if node.tag in _APART or inner != role else []
-                pending += [
-                    *edge,
-                    *((child, inner) for child in reversed(list(islice(node, 50)))),
-                    *edge,
-                ]
-        elif isinstance(node, Element) and node.tag == "br":
-            pending.append((None, role))
-    parts = {
-        text: _Part(text, role)
-        for raw, role in zip(texts, roles, strict=True)
-        if (text := tidy(raw))
-    }
-    return [
-        part
-        for text, part in parts.items()
-        if any(map(str.isalpha, text)) and not page.phrases.is_all("caption_noise", text)
-    ]
-
-
-def _role(element: Element) -> int:
-    names = _names(element)
-    if _CREDIT_NAMES.search(names) or element.tag == "cite":
-        return _CREDIT
-    return _CAPTION if element.tag == "figcaption" or _CAPTION_NAMES.search(names) else _OTHER
+def _role(names: str) -> int:
+    return _CREDIT if _CREDIT_NAMES.search(names) else bool(_CAPTION_NAMES.search(names))
 
 
 def _names(element: Element) -> str:
     names = (element.attr(name) or "" for name in ("class", "itemprop", "data-testid"))
-    return " ".join(names)[:200].lower()
+    return " ".join((element.tag, *names))[:200].lower()

@@ -1,7 +1,6 @@
 """The language that the text is written in."""
 
 import re
-from collections.abc import Iterator
 
 from htmlparse_spiders.extraction.field import Field
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -14,12 +13,11 @@ def clean_language(page: ParsedPage, raw: str) -> str | None:
     return tag[1] if tag and tag[1] != "und" else None
 
 
-def text(page: ParsedPage) -> Iterator[str]:
-    yield page.language.detected
-
-
-def declared(page: ParsedPage) -> Iterator[str]:
-    yield page.language.declared
-
-
-LANGUAGE = Field("language", clean_language, (text, declared))
+LANGUAGE = Field(
+    "language",
+    clean_language,
+    {
+        "text": lambda page: [page.language.detected],
+        "declared": lambda page: [page.language.declared],
+    },
+)

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 
 from htmlparse_spiders.extraction.field import Field
+from htmlparse_spiders.extraction.fields.declared import meta_tags, microdata
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR
 from htmlparse_spiders.extraction.page.strings import plain, words
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
+_TAGS = """og:site_name citation_publisher dc.publisher dcterms.publisher citation_journal_title
+    publisher"""
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[\s\d©,–-]*+([^.|,·©]{2,50})", re.I)
 
 
@@ -15,14 +18,12 @@ def clean_publisher(page: ParsedPage, raw: str) -> str | None:
     name = plain(raw, 300).strip(" -–|")
     if "://" in name or name.startswith(("@", "#", "/", "{{")) or not any(map(str.isalpha, name)):
         return None
-    parts = SEPARATOR.split(name)[::2]
     # A site's name is often declared together with its slogan.
-    if len(parts) > 1 and len(name) > 25:
-        name = parts[0]
+    name = SEPARATOR.split(name)[0] if len(name) > 25 else name
     return name if len(name) <= 100 else None
 
 
-def json_ld(page: ParsedPage) -> Iterator[str]:
+def _declared(page: ParsedPage) -> Iterator[str]:
     data = page.document.linked_data
     for work in data.works:
         # A personal blog declares its owner, where the site's name says more.
@@ -30,24 +31,7 @@ def json_ld(page: ParsedPage) -> Iterator[str]:
             yield from data.texts(work, "publisher")
 
 
-def meta_tag(page: ParsedPage) -> Iterator[str]:
-    yield from page.document.meta_values(
-        "og:site_name",
-        "citation_publisher",
-        "dc.publisher",
-        "dcterms.publisher",
-        "citation_journal_title",
-        "publisher",
-    )
-
-
-def microdata(page: ParsedPage) -> Iterator[str]:
-    for item in page.document.properties.get("publisher", ())[:2]:
-        if (name := item.select_one("[itemprop~=name]")) is not None:
-            yield name.attr("content") or name.text
-
-
-def json_ld_site(page: ParsedPage) -> Iterator[str]:
+def _declared_site(page: ParsedPage) -> Iterator[str]:
     data = page.document.linked_data
     yield from data.about_piece("publisher")
     for node in data.of_type("website", "newsmediaorganization")[:3]:
@@ -56,32 +40,30 @@ def json_ld_site(page: ParsedPage) -> Iterator[str]:
         yield from filter(page.site.resembles, data.texts(node, "name"))
 
 
-def title_tag(page: ParsedPage) -> Iterator[str]:
+def _in_title(page: ParsedPage) -> Iterator[str]:
     """The end of `<title>` that is named like the host, or that alone follows the headline."""
-    parts = SEPARATOR.split(page.document.title[:1000])[::2]
-    if len(parts) > 1:
-        ends = [part for part in (parts[-1], parts[0]) if len(part.split()) <= 6]
-        yield from filter(page.site.is_named, ends)
-        yield from filter(page.site.resembles, ends[:1] if parts[-1] in ends else [])
-        rest = words(" ".join(parts[:-1]))
-        if parts[-1] in ends and page.layout.headline and words(page.layout.headline.text) == rest:
-            yield parts[-1]
+    *rest, last = SEPARATOR.split(page.document.title[:1000])[::2]
+    if rest:
+        yield from filter(page.site.is_named, (last, rest[0]))
+        headline = page.layout.headline
+        follows = headline and words(headline.text) == words(" ".join(rest))
+        if len(last.split()) <= 6 and (follows or page.site.resembles(last)):
+            yield last
 
 
-def application_name(page: ParsedPage) -> Iterator[str]:
-    yield from page.document.meta_values("application-name", "apple-mobile-web-app-title")
-
-
-def copyright_line(page: ParsedPage) -> Iterator[str]:
+def _in_copyright(page: ParsedPage) -> Iterator[str]:
     for block in page.body.blocks[-8:]:
-        if match := _COPYRIGHT.search(block.text[:300]):
-            name = match[1].split()
-            starts = (" ".join(name[:length]) for length in range(1, len(name) + 1))
-            yield from filter(page.site.is_named, starts)
+        name = match[1].split() if (match := _COPYRIGHT.search(block.text[:300])) else []
+        yield from filter(page.site.is_named, (" ".join(name[: n + 1]) for n in range(len(name))))
 
 
-PUBLISHER = Field(
-    "publisher",
-    clean_publisher,
-    (json_ld, meta_tag, microdata, json_ld_site, title_tag, application_name, copyright_line),
-)
+_RULES = {
+    "json_ld": _declared,
+    "meta_tag": meta_tags(_TAGS),
+    "microdata": microdata("publisher", within="[itemprop~=publisher]:has([itemprop~=name])"),
+    "json_ld_site": _declared_site,
+    "title_tag": _in_title,
+    "application_name": meta_tags("application-name apple-mobile-web-app-title"),
+    "copyright_line": _in_copyright,
+}
+PUBLISHER = Field("publisher", clean_publisher, _RULES)

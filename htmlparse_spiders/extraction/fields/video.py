@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from htmlparse_spiders.extraction.field import Field
-from htmlparse_spiders.extraction.fields.image import clean_url
+from htmlparse_spiders.extraction.field import Field, Rule
+from htmlparse_spiders.extraction.fields.declared import clean_url, meta_tags, microdata
+from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, embed_url
 from htmlparse_spiders.extraction.page.linked_data import Json
 from htmlparse_spiders.extraction.page.sites import host_of
-from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _PLAYER = re.compile(
@@ -15,6 +15,9 @@ _PLAYER = re.compile(
     r"|players\.brightcove\.net|wistia\.\w+/embed|jwp(?:layer|latform)\.com/players|player\.twitch\.tv"
     r"|loom\.com/embed|rutube\.ru/play|player\.bilibili\.com|/videos?/embed|/embed/video|plugins/video"
 )
+# A silent loop with no controls is decoration.
+_FILM = "video:is([src], [data-src], [data-lazy-src], :has(source)):is([controls], :not([loop]))"
+_ITEM = "[itemtype$=VideoObject]"
 _NUMBER = r"(\d{1,7}(?:\.\d{1,9})?)"
 # "P1M" is a month, which is no video's length. In "P1M30S" it is the "T" that was forgotten.
 _ISO_DURATION = re.compile(
@@ -36,50 +39,16 @@ def clean_duration(page: ParsedPage, raw: str) -> str | None:
     return f"PT{written}" if written else None
 
 
-class Address:
-    @staticmethod
-    def json_ld(page: ParsedPage) -> Iterator[str]:
-        for video in _own_videos(page):
-            yield from _urls(page, video)
-
-    @staticmethod
-    def meta_tag(page: ParsedPage) -> Iterator[str]:
-        yield from _declared_urls(page)
-
-    @staticmethod
-    def microdata(page: ParsedPage) -> Iterator[str]:
-        yield from _item_values(page, "contenturl", "embedurl")
-
-    @staticmethod
-    def player(page: ParsedPage) -> Iterator[str]:
-        """A player between the headline and the body's end."""
-        for element in page.document.tagged("video", "iframe", "lite-youtube, amp-youtube")[:30]:
-            if (url := _played(element)) and _is_in_piece(page, element):
-                yield url
-
-
-class Duration:
-    @staticmethod
-    def json_ld(page: ParsedPage) -> Iterator[str]:
-        data, url = page.document.linked_data, VIDEO_URL.of(page)
-        for video in _own_videos(page):
-            if url in (clean_url(page, raw) for raw in _urls(page, video)):
-                yield from data.texts(video, "duration")
-
-    @staticmethod
-    def meta_tag(page: ParsedPage) -> Iterator[str]:
-        yield from page.document.meta_values("og:video:duration", "video:duration")
-
-    @staticmethod
-    def microdata(page: ParsedPage) -> Iterator[str]:
-        yield from _item_values(page, "duration")
+def _declared_duration(page: ParsedPage) -> Iterator[str]:
+    for video in _own_videos(page):
+        if VIDEO_URL.of(page) in (clean_url(page, raw) for raw in _urls(page, video)):
+            yield from page.document.linked_data.texts(video, "duration")
 
 
 def _own_videos(page: ParsedPage) -> list[Json]:
     data = page.document.linked_data
     attached = [video for work in data.works for video in data.objects(work, "video", 2)]
-    entities = [node for work in data.works for node in data.objects(work, "mainEntity", 1)]
-    loose = data.of_type("videoobject") + [n for n in entities if n.get("@type") == "VideoObject"]
+    loose = data.about("videoobject")
     # Many videos that belong to nothing are a playlist.
     return attached + (loose if len(loose) <= 2 else [])
 
@@ -94,48 +63,32 @@ def _urls(page: ParsedPage, video: Json) -> Iterator[str]:
             yield url
 
 
-def _declared_urls(page: ParsedPage) -> Iterator[str]:
+def _tagged_urls(page: ParsedPage) -> Iterator[str]:
     yield from page.document.meta_values("og:video:secure_url", "og:video:url", "og:video")
     yield from filter(_PLAYER.search, page.document.meta_values("twitter:player"))
 
 
-def _item_values(page: ParsedPage, *names: str) -> Iterator[str]:
-    for name in names:
-        for element in page.document.properties.get(name, ())[:3]:
-            if element.closest("[itemtype$=VideoObject]") is not None and not page.asides.hold(
-                element
-            ):
-                yield element.attr("content") or element.attr("href") or ""
+def _player(page: ParsedPage) -> Iterator[str]:
+    """A player between the headline and the body's end."""
+    top, stop = page.layout.top, page.layout.span.stop
+    for _, element in page.layout.elements_at(range(top - 1, max(stop, top + 1) + 1), EMBED_TAGS)[
+        :30
+    ]:
+        url = (embed_url(element) or "").replace("youtube.com/watch?v=", "youtube.com/embed/")
+        if (element.matches(_FILM) or _PLAYER.search(url)) and not page.asides.hold(element):
+            yield url
 
 
-def _played(element: Element) -> str:
-    if key := element.attr("videoid") or element.attr("data-videoid"):
-        return f"https://www.youtube.com/embed/{key}" if "youtube" in element.tag else ""
-    sources = [element.attr(name) or "" for name in ("data-src", "data-lazy-src", "src")]
-    if element.tag == "iframe":
-        return next(filter(_PLAYER.search, sources), "")
-    # A silent loop with no controls is decoration.
-    if element.attr("controls") is None and element.attr("loop") is not None:
-        return ""
-    if (source := element.find("source")) is not None:
-        sources += [source.attr("src") or "", source.attr("data-src") or ""]
-    return next(filter(None, sources), "")
-
-
-def _is_in_piece(page: ParsedPage, element: Element) -> bool:
-    if page.asides.hold(element):
-        return False
-    position = page.layout.position_of(element)
-    position = len(page.body.blocks) if position is None else position
-    return page.layout.top - 1 <= position <= max(page.layout.span.stop, page.layout.top + 1)
-
-
-VIDEO_URL = Field(
-    "video_url", clean_url, (Address.json_ld, Address.meta_tag, Address.microdata, Address.player)
-)
-VIDEO_DURATION = Field(
-    "video_duration",
-    clean_duration,
-    (Duration.json_ld, Duration.meta_tag, Duration.microdata),
-    needs=VIDEO_URL.of,
-)
+_URL_RULES: dict[str, Rule] = {
+    "json_ld": lambda page: (url for video in _own_videos(page) for url in _urls(page, video)),
+    "meta_tag": _tagged_urls,
+    "microdata": microdata("contenturl embedurl", within=_ITEM, inner="url"),
+    "player": _player,
+}
+_DURATION_RULES = {
+    "json_ld": _declared_duration,
+    "meta_tag": meta_tags("og:video:duration video:duration"),
+    "microdata": microdata("duration", within=_ITEM),
+}
+VIDEO_URL = Field("video_url", clean_url, _URL_RULES)
+VIDEO_DURATION = Field("video_duration", clean_duration, _DURATION_RULES, needs=VIDEO_URL.of)

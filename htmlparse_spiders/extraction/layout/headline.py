@@ -84,13 +84,16 @@ def find_headline(
     lengths = {len(title) for title in declared}
     prose = next((at for at in span if blocks[at].kept and len(blocks[at].text) > 140), span.start)
     best, best_score = None, 0.45
-    for position in _candidates(blocks, span, lengths):
+    candidates = _candidates(blocks, span, lengths)
+    for position in sorted(candidates, key=lambda at: blocks[at].element.tag != "h1"):
         element = blocks[position].element
+        weight = _HEADING_WEIGHTS.get(element.tag, 0.0)
+        if weight + 1 <= best_score:
+            continue
         text = _whole_heading(blocks, position)
         if len(text) > LONGEST_TITLE or not (bag := set(words(text))):
             continue
         agreement = max((likeness(bag, other) for other in bags), default=0.0)
-        weight = _HEADING_WEIGHTS.get(element.tag, 0.0)
         if element.tag != "h1" and agreement < 0.7:
             continue
         score = agreement + weight

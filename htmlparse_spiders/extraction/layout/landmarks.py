@@ -1,20 +1,26 @@
 """Where the headline and the body stand among a page's blocks, and what is near them."""
 
-from collections.abc import Iterator, Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress
+from operator import attrgetter
 
 from htmlparse_spiders.extraction.body import Block, Body
+from htmlparse_spiders.extraction.body.finder import page_outline
+from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.layout.headline import declared_titles, find_headline, shown_title
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.sites import Site
-from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.phrases import Phrases
 
 PARAGRAPH = 140
 """A block of this many characters is prose, and no label or byline."""
 
 _LOOK_BACK, _LOOK_AHEAD = 5, 24
+_STOP = attrgetter("stop")
 
 
 class Layout:
@@ -24,8 +30,11 @@ class Layout:
         self, document: Document, body: Body, site: Site, phrases: Phrases, title: str | None
     ) -> None:
         self.document, self.body, self.site, self.phrases = document, body, site, phrases
-        kept = [position for position, block in enumerate(body.blocks) if block.kept]
-        self.span = range(kept[0], kept[-1] + 1) if kept else range(0)
+        kept = [block.kept for block in body.blocks]
+        is_shown = True in kept
+        self.span = (
+            range(kept.index(True), len(kept) - kept[::-1].index(True)) if is_shown else range(0)
+        )
         """From the body's first block to its last."""
         self.titles = declared_titles(document, site)
         """The titles that the page declares, without the site's name, by where they stand."""
@@ -81,32 +90,51 @@ class Layout:
         blocks = self.body.blocks
         return (blocks[position] for position in positions if len(blocks[position].text) <= limit)
 
-    def position_of(self, element: Element) -> int | None:
-        """The position of the block that holds `element`, or else of the first one after it."""
-        positions = self._positions
-        box: Node | None = element
-        for _ in range(8):
-            if not isinstance(box, Element) or box.tag in BLOCK_TAGS:
-                break
-            box = box.parent
-        if box in positions:
-            return positions[box]
-        for nodes in (element.iter_elements(), element.following):
-            for node in islice(nodes, 120):
-                if node in positions:
-                    return positions[node]
-        return None
+    @cached_property
+    def opening_text(self) -> str:
+        """The short lines of the opening, without the headline."""
+        lines = self.short_blocks(self.opening[bool(self.headline) :], 300)
+        return "\n".join([block.text for block in lines])
 
-    def placed(
-        self, elements: list[Element], positions: Sequence[int]
+    def elements_at(
+        self,
+        positions: Sequence[int],
+        tags: Container[str] = (),
+        classes: re.Pattern[str] | None = None,
+        links: str = "",
     ) -> list[tuple[int, Element]]:
-        """The elements that stand at `positions`, in that order, each with its position."""
-        order = {position: rank for rank, position in enumerate(positions)}
-        pairs = ((self.position_of(element), element) for element in elements)
-        found = [(at, element) for at, element in pairs if at is not None and at in order]
-        return sorted(found, key=lambda pair: order[pair[0]])
+        """The visible elements with one of `tags` or a class like `classes`, and `links` by CSS.
+
+        Each comes with its position, in the order of `positions`. One that stands between two
+        blocks counts to the second, so `len(blocks)` is the position of what follows them all.
+        """
+        if not positions:
+            return []
+        outline, blocks = self._outline, self.body.blocks
+        first, last, starts = min(positions), max(positions), outline.starts
+        low = (
+            bisect_left(starts, blocks[min(first, len(blocks)) - 1].stop)
+            if first > 0 and blocks
+            else 1
+        )
+        high = bisect_left(starts, blocks[last].stop) if last < len(blocks) else len(starts)
+        own = outline.tags[low:high]
+        nodes = set(compress(range(low, high), map(tags.__contains__, own)))
+        if classes:
+            names = outline.classes[low:high]
+            named = {name for name in set(names) if classes.search(name.lower())}
+            nodes.update(compress(range(low, high), map(named.__contains__, names)))
+        if links:
+            anchors = compress(range(low, high), map("a".__eq__, own))
+            nodes.update(node for node in anchors if outline.elements[node].matches(links))
+        found = [
+            (bisect_right(blocks, starts[node], key=_STOP), outline.elements[node])
+            for node in sorted(nodes)
+        ]
+        found = [pair for pair in found if pair[0] in positions]
+        return sorted(found, key=lambda pair: positions.index(pair[0]))
 
     @cached_property
-    def _positions(self) -> dict[Node | None, int]:
-        blocks = self.body.blocks
-        return {blocks[position].element: position for position in reversed(range(len(blocks)))}
+    def _outline(self) -> Outline:
+        """The one that `body.blocks` were cut from."""
+        return page_outline(self.document) if self.body.is_whole else self.body.outline

@@ -4,7 +4,6 @@ import re
 
 from htmlparse_spiders.extraction.layout.headline import likeness
 from htmlparse_spiders.extraction.layout.landmarks import Layout
-from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.page.strings import words
 
@@ -28,9 +27,7 @@ def _is_one_work(layout: Layout) -> bool:
         return True
     data, shown = document.linked_data, set(words(headline.text))
     for kind in _WORKS:
-        if nodes := [
-            node for node in data.of_type(kind.lower()) or data.works if kind.lower() in types(node)
-        ]:
+        if nodes := data.about(kind.lower()):
             names = (name for key in ("name", "title") for name in data.texts(nodes[0], key))
             return len(nodes) < 3 and any(likeness(set(words(n)), shown) > 0.3 for n in names)
     if len(document.tree.select(", ".join(f"[itemtype$='/{kind}']" for kind in _WORKS))) == 1:

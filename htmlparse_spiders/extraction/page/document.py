@@ -81,10 +81,6 @@ class Document:
             if key in meta:
                 yield from meta[key][:50]
 
-    def tagged(self, *tags: str) -> list[Element]:
-        """The elements of each tag in turn: the tree has an index for one tag, not for a list."""
-        return [element for tag in tags for element in self.tree.select(tag)]
-
     @cached_property
     def properties(self) -> dict[str, list[Element]]:
         """The elements that have microdata properties, by lower-case name."""

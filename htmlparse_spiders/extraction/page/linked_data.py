@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from htmlparse_spiders.extraction.page.json_repair import json_values
@@ -36,6 +37,21 @@ class LinkedData:
             elif isinstance(value, dict):
                 self.nodes.append(value)
                 pending.append(value.get("@graph"))
+        holders = (node for node in self.nodes if "mainEntity" in node)
+        self.entities = [each for node in holders for each in self.objects(node, "mainEntity", 1)]
+        """What the pages among them say that they are about."""
+        self._by_type: dict[str, list[Json]] = {}
+        ranked: dict[int, tuple[int, Json]] = {}
+        for number, node in enumerate(self.nodes + self.entities):
+            names = types(node)
+            for name in names if number < len(self.nodes) else ():
+                self._by_type.setdefault(name, []).append(node)
+            if rank := _rank(node, names):
+                ranked[id(node)] = rank, node
+        best = sorted(ranked.values(), key=itemgetter(0))[:6]
+        self.works = [node for _, node in best]
+        """The objects that describe this page's piece: articles, other works, then the page."""
+        self.articles = [node for rank, node in best if rank == 1]
 
     @property
     def article_body(self) -> str:
@@ -43,22 +59,13 @@ class LinkedData:
         bodies = (node.get("articleBody") for node in self.nodes)
         return next((body for body in bodies if isinstance(body, str)), "")
 
-    @cached_property
-    def works(self) -> list[Json]:
-        """The objects that describe this page's piece: articles, other works, then the page."""
-        holders = (node for node in self.nodes if "mainEntity" in node)
-        entities = [entity for node in holders for entity in self.objects(node, "mainEntity", 1)]
-        ranked = [(_rank(node), node) for node in self.nodes + entities]
-        works = {id(node): node for rank in (1, 2, 3) for its, node in ranked if its == rank}
-        return list(works.values())[:6]
-
-    @cached_property
-    def articles(self) -> list[Json]:
-        return [node for node in self.works if _rank(node) == 1]
-
     def of_type(self, *names: str) -> list[Json]:
         """The objects with one of these lower-case types."""
         return [node for name in names for node in self._by_type.get(name, ())]
+
+    def about(self, name: str) -> list[Json]:
+        """The objects of one lower-case type, or else the page's main entities of that type."""
+        return self.of_type(name) or [node for node in self.entities if name in types(node)]
 
     def objects(self, node: Json, key: str, limit: int = 50) -> list[Json]:
         """The objects under `key`, with `@id` references followed."""
@@ -112,14 +119,6 @@ class LinkedData:
                 yield value
 
     @cached_property
-    def _by_type(self) -> dict[str, list[Json]]:
-        found: dict[str, list[Json]] = {}
-        for node in self.nodes:
-            for name in types(node):
-                found.setdefault(name, []).append(node)
-        return found
-
-    @cached_property
     def _by_id(self) -> dict[str, Json]:
         # A person is often written out under one property, and referred to under another.
         inner = [
@@ -132,7 +131,9 @@ class LinkedData:
 def types(node: Json) -> set[str]:
     """An object's types, in lower case and without their vocabulary's URL."""
     declared = node.get("@type")
-    names = declared if isinstance(declared, list) else [declared]
+    if isinstance(declared, str):
+        return {declared.rpartition("/")[2].lower()}
+    names = declared if isinstance(declared, list) else []
     return {name.rpartition("/")[2].lower() for name in names if isinstance(name, str)}
 
 
@@ -140,8 +141,7 @@ def _is_translated(value: Any) -> bool:
     return isinstance(value, list) and isinstance(value[0], dict) and "@language" in value[0]
 
 
-def _rank(node: Json) -> int:
-    names = types(node)
+def _rank(node: Json, names: set[str]) -> int:
     if "question" in names and "author" not in node:  # An entry of an FAQ.
         return 0
     if any(name.endswith(_ARTICLE_ENDINGS) for name in names):

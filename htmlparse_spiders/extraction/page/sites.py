@@ -1,9 +1,8 @@
 """Who a page's site is, and whether a name or URL means that site."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.phrases import read_table
@@ -13,6 +12,11 @@ if TYPE_CHECKING:
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SCHEME = re.compile(r"[^/?#:]*+:")
+_HOST = re.compile(
+    r"\s*(?:https?:)?//(?:[^/?#]*@)?+(?:\[([\w:.]+)\]|([^/?#:\[\]]*+)(?![\[\]]))", re.I
+)
+# What stands between a site's name and its country's code, as in ".co.uk".
+_SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "gob", "edu", "ac", "or", "ne", "go"})
 _UNSAFE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _DOMAIN_NAME = re.compile(r"(?:https?://)?(?:www\.)?([\w-]+)(?:\.[a-z]{2,6}){1,2}/?")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
@@ -21,15 +25,11 @@ _LONGEST_URL = 4096
 
 def name_key(name: str) -> str:
     """What the spellings of one name share: "The Harbour Post" and "harbourpost.example"."""
-    return _name_key(name[:200])
-
-
-@lru_cache(maxsize=256)
-def _name_key(name: str) -> str:
-    name = name.casefold().strip()
-    if domain := _DOMAIN_NAME.fullmatch(name):
+    name = name[:200].casefold().strip()
+    if "." in name and (domain := _DOMAIN_NAME.fullmatch(name)):
         name = domain[1]
-    key = _NOT_LETTERS.sub("", name).removeprefix("the")
+    key = name.replace(" ", "")
+    key = (key if key.isalnum() else _NOT_LETTERS.sub("", key)).removeprefix("the")
     return key if key.isascii() else key.translate(_UMLAUTS)
 
 
@@ -45,12 +45,8 @@ def web_url(document: Document, reference: str) -> str | None:
 
 def host_of(url: str | None) -> str:
     """The host of an http(s) URL, without "www."; "" for anything else."""
-    try:
-        parts = urlsplit((url or "")[:_LONGEST_URL])
-    except ValueError:
-        return ""
-    is_web = parts.scheme in ("http", "https", "")
-    return (parts.hostname or "").removeprefix("www.") if is_web else ""
+    match = _HOST.match((url or "")[:_LONGEST_URL])
+    return (match[1] or match[2] or "").lower().removeprefix("www.") if match else ""
 
 
 def brand_of(host: str) -> str:
@@ -64,7 +60,7 @@ def brand_of(host: str) -> str:
 @cache
 def _suffix_list() -> "TLDExtract":
     """The public suffix list that tldextract bundles: no download, and no cache on disk."""
-    from tldextract import TLDExtract  # slow to import, and a host of two labels needs none
+    from tldextract import TLDExtract  # slow to import, and few pages name another site
 
     return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
 
@@ -96,21 +92,22 @@ class Site:
             *data.about_piece("publisher"),
             *(name for node in data.of_type("website")[:2] for name in data.texts(node, "name")),
         ]
-        hosts = (brand_of(self.host), self.host.partition(".")[0], self.host.replace(".", ""))
-        self.keys = {name_key(name) for name in (*names[:12], *hosts)} - {""}
+        labels = [label for label in self.host.split(".")[:-1] if label not in _SECOND_LEVELS]
+        hosts = (*labels[:1], *labels[-1:], self.host.replace(".", ""))
+        self.keys = {name_key(name) for name in {*names[:12], *hosts}} - {""}
 
     def is_named(self, name: str) -> bool:
         return name_key(name) in self.keys
 
     def resembles(self, name: str) -> bool:
         """Whether `name` is the site's, perhaps with words added or left out."""
-        key = name_key(name)
-        initials = "".join(word[0] for word in name[:200].casefold().split())
-        return any(
-            own == key
-            or (len(own) > 3 and own in key)
-            or (len(own) > 1 and name_key(name.partition(" ")[0]) == own)
-            or (len(key) > 3 and key in own)
-            or (len(own) > 2 and own == initials)
-            for own in self.keys
+        key, parts = name_key(name), name[:200].casefold().split()
+        first, initials = name_key(name.partition(" ")[0]), "".join([part[0] for part in parts])
+        return (
+            key in self.keys
+            or (len(first) > 1 and first in self.keys)
+            or (len(initials) > 2 and initials in self.keys)
+            or any(
+                (len(own) > 3 and own in key) or (len(key) > 3 and key in own) for own in self.keys
+            )
         )

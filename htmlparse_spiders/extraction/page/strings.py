@@ -41,5 +41,11 @@ def shortened(text: str, limit: int) -> str:
 
 
 def texts_of(element: Element, limit: int = 12) -> list[str]:
-    """The element's first text nodes."""
-    return [collapse(text[:300]) for text in islice(element.stripped_strings, limit)]
+    """The element's first text nodes that are not blank."""
+    texts = (collapse(text[:300]) for text in islice(element.stripped_strings, limit))
+    return list(filter(None, texts))
+
+
+def is_unfilled(text: str) -> bool:
+    """Whether a declared value is what a template leaves where it has none."""
+    return text.startswith(("{{", "${")) or text.lower() in ("null", "undefined", "none")

@@ -87,6 +87,8 @@ class Phrases:
 
 def fold(text: str) -> str:
     """`text` in lower case with plain apostrophes, and as long as it was."""
+    if text.isascii():
+        return text.lower()
     return text.replace("İ", "i").lower().replace("’", "'")
 
 
@@ -104,7 +106,7 @@ def languages() -> tuple[str, ...]:
 def guess_language(text: str) -> str:
     """The language of a sample of text, by its script or its commonest words; "" if unclear."""
     text = text.lower()
-    if _NOT_LATIN.search(text):
+    if not text.isascii() and _NOT_LATIN.search(text):
         for code, script in _SCRIPTS:
             if len(script.findall(text)) * 25 > len(text):
                 return code

@@ -1,16 +1,12 @@
 """Where a candidate stands, beside the headline and the body."""
 
 from bisect import bisect_right
-from itertools import islice
 
 from htmlparse_spiders.extraction.layout.landmarks import PARAGRAPH
-from htmlparse_spiders.extraction.page.tree import Node
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _FROM_HEADLINE = (-5, -1, 0, 1, 2, 4, 8, 24)
 _FROM_END = (-4, 0, 4, 12)
-_KINSHIP = (1, 2, 4, 7)
-_DEEPEST = 30
 
 
 def place_cues(page: ParsedPage, position: int) -> list[str]:
@@ -20,16 +16,11 @@ def place_cues(page: ParsedPage, position: int) -> list[str]:
         cues.append("above the prose")
     else:
         cues.append(f"from the end: {bisect_right(_FROM_END, position - layout.span.stop)}")
-    levels = page.once(_around_headline)
-    around = (node for node in islice(block.element.ancestors, _DEEPEST) if node in levels)
-    cues.append(f"kinship: {bisect_right(_KINSHIP, levels.get(next(around, None), _DEEPEST))}")
     if block.kept:
         cues.append("in the body")
-    if block.link_chars > 0.9 * len(block.text):
-        cues.append("all link")
     if page.asides.hold_block(position):
         cues.append("in an aside")
-    if block.element.tag in ("h1", "h2", "h3", "h4", "li", "td", "figcaption"):
+    if block.element.tag in ("h1", "h2", "h3"):
         cues.append(f"in {block.element.tag}")
     return cues
 
@@ -39,9 +30,3 @@ def _first_paragraph(page: ParsedPage) -> int:
     below = range(max(layout.top + 1, layout.span.start), layout.span.stop)
     prose = (at for at in below if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
     return next(prose, min(layout.span.stop, layout.top + 8))
-
-
-def _around_headline(page: ParsedPage) -> dict[Node | None, int]:
-    """The headline's ancestors, each with how many levels up it is."""
-    heading = page.body.blocks[page.layout.top].element
-    return {node: level for level, node in enumerate(islice(heading.ancestors, _DEEPEST))}

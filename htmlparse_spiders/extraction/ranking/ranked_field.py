@@ -1,6 +1,6 @@
 """A field whose finders propose candidates, of which a ranker picks one or none."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,8 +12,6 @@ from htmlparse_spiders.extraction.ranking.places import place_cues
 
 SURE = 0.9
 """At this chance for one candidate, the later rounds of finders are skipped."""
-UNANIMOUS = 3
-"""This many finders with one candidate, and no rival, need no ranker."""
 _MOST_FROM_A_FINDER = 8
 
 
@@ -25,8 +23,16 @@ class Candidate(NamedTuple):
     """The block that shows it."""
 
 
-Finder = Callable[[ParsedPage], Iterable[Candidate]]
-"""Yields candidates, the likeliest first. Its function name is its name in `details`."""
+Finder = Callable[[ParsedPage], Iterable[Candidate | str]]
+"""Gives candidates, the likeliest first. A string is one that the page declares."""
+
+
+class Wording(NamedTuple):
+    """A value that is text. Two with one key are the same value."""
+
+    text: str
+    key: object
+    words: set[str]
 
 
 @dataclass
@@ -37,7 +43,7 @@ class Option:
     finder: str
     raw: str
     finders: set[str] = field(default_factory=set)
-    cues: ranker.Features = field(default_factory=dict)
+    cues: list[str] = field(default_factory=list)
     position: int | None = None
 
 
@@ -45,18 +51,26 @@ class Option:
 class RankedField(Field):
     """The site's override and any `rules` come first; then the ranker chooses."""
 
-    rounds: Sequence[Sequence[Finder]]
+    rounds: Sequence[Mapping[str, Finder]]
+    """Finders by name, the cheap ones first. A round runs only if those before it leave a doubt.
+
+    The first round is judged by `is_plain`, and the others by the ranker.
+    """
 
     def read(self, page: ParsedPage, raw: str) -> Any:
-        """The value in the form that the other methods take; None if `raw` has none."""
-        return self.clean(page, raw)
+        """A `Wording`, or another value with a `text`; None if `raw` has no value."""
+        raise NotImplementedError
 
     def is_same(self, one: Any, other: Any) -> bool:
-        raise NotImplementedError
+        return bool(one.key == other.key)
 
     def is_better_form(self, new: Option, old: Option) -> bool:
         """Which of two forms of one value to give. Otherwise the first finder's stands."""
-        return False
+        raise NotImplementedError
+
+    def is_plain(self, page: ParsedPage, options: list[Option]) -> bool:
+        """Whether the first round's first option is so clearly right that it needs no ranker."""
+        raise NotImplementedError
 
     def is_last_resort(self, page: ParsedPage, option: Option) -> bool:
         """Whether every finder should run before this option is taken."""
@@ -71,32 +85,33 @@ class RankedField(Field):
             return found
         chance, best = 0.0, None
         for number, options in enumerate(self.options_by_round(page)):
-            if len(options) == 1 and len(options[0].finders) >= UNANIMOUS:
-                chance, best = 1.0, options[0]
-            elif options:
+            if options and not number and self.is_plain(page, options):
+                best = options[0]
+                break
+            if options and number:
                 features = self.features(page, options, number)
                 chances = ranker.shipped_ranker(self.name).chances(features)
                 chance, best = max(zip(chances, [*options, None], strict=True), key=lambda p: p[0])
             if best and chance >= SURE and not self.is_last_resort(page, best):
                 break
-        return Found(self.clean(page, best.raw), best.finder, best.raw) if best else None
+        return Found(best.value.text, best.finder, best.raw) if best else None
 
     def options_by_round(self, page: ParsedPage) -> Iterator[list[Option]]:
         """The options so far, after each round of finders."""
         options: list[Option] = []
         values: dict[str, Any] = {}
         # What a shop's category shows further down is its products'.
-        for finders in self.rounds[: 1 if page.page_type == "collection" else None]:
-            for finder in finders:
-                for rank, candidate in enumerate(islice(finder(page), _MOST_FROM_A_FINDER)):
+        for finders in self.rounds[: 2 if page.page_type == "collection" else None]:
+            for name, finder in finders.items():
+                for rank, found in enumerate(islice(finder(page), _MOST_FROM_A_FINDER)):
+                    candidate = Candidate(found) if isinstance(found, str) else found
                     raw = candidate.raw
                     if not raw or _is_set_aside(page, candidate):
                         continue
                     if raw not in values:
                         values[raw] = self.read(page, raw)
                     if values[raw] is not None:
-                        new = Option(values[raw], finder.__name__, raw)
-                        self._add(page, options, new, rank, candidate)
+                        self._add(options, Option(values[raw], name, raw), rank, candidate)
             yield options
 
     def features(
@@ -108,31 +123,30 @@ class RankedField(Field):
         shared["page: has a headline"] = bool(page.layout.headline)
         features = [
             shared
-            | option.cues
+            | dict.fromkeys(option.cues, 1.0)
+            | dict.fromkeys(
+                [] if option.position is None else place_cues(page, option.position), 1.0
+            )
             | {"finders": len(option.finders) / 3, "rivals": min(len(options) - 1, 8) / 4}
             | self.describe(page, option, [other for other in options if other is not option])
             for option in options
         ]
         return [*features, {f"none, {name}": value for name, value in shared.items()}]
 
-    def _add(
-        self, page: ParsedPage, options: list[Option], new: Option, rank: int, candidate: Candidate
-    ) -> None:
-        value, finder = new.value, new.finder
-        option = next((each for each in options if self.is_same(each.value, value)), new)
+    def _add(self, options: list[Option], new: Option, rank: int, candidate: Candidate) -> None:
+        finder = new.finder
+        option = next((each for each in options if self.is_same(each.value, new.value)), new)
         if option is new:
             options.append(new)
-        elif self.is_better_form(new, option):
-            option.value, option.finder, option.raw = value, finder, candidate.raw
+        elif new.raw != option.raw and self.is_better_form(new, option):
+            option.value, option.finder, option.raw = new.value, finder, new.raw
         if finder in option.finders:
-            option.cues["repeated"] = 1
+            option.cues.append("repeated")
             return
         option.finders.add(finder)
-        cues = [finder, f"{finder}: {'later' if rank else 'first'}", *candidate.cues]
-        if candidate.position is not None and option.position is None:
+        option.cues += [finder, f"{finder}: {'later' if rank else 'first'}", *candidate.cues]
+        if option.position is None:
             option.position = candidate.position
-            cues += place_cues(page, candidate.position)
-        option.cues.update(dict.fromkeys(cues, 1.0))
 
 
 def _is_set_aside(page: ParsedPage, candidate: Candidate) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from htmlparse_spiders.extraction.body import Block
-from htmlparse_spiders.extraction.field import Flag, clean_flag
+from htmlparse_spiders.extraction.field import Flag, by_name, clean_flag
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.title import TITLE
@@ -51,7 +51,7 @@ def linked_items(page: ParsedPage) -> Iterator[str]:
     if page.page_type not in ("article", "listing") or not PUBLISHED_AT.of(page):
         return
     kept = page.body.kept[:_MOST_BLOCKS]
-    if sum(block.link_chars > 20 for block in kept) < 4:
+    if sum(block.link_chars > 20 for block in kept) < max(4, len(kept) / 6):
         return
     items = _items(kept, linked_only=True)
     # An editor says something about each item; a bare list of links is a bibliography.
@@ -110,5 +110,8 @@ def _are_unrelated(items: list[Item]) -> bool:
 
 
 IS_DIGEST = Flag(
-    "is_digest", clean_flag, (announced_items, linked_items), needs=lambda page: page.body.text
+    "is_digest",
+    clean_flag,
+    by_name(announced_items, linked_items),
+    needs=lambda page: page.body.text,
 )

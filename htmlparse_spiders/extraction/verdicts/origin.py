@@ -5,7 +5,7 @@ from typing import Any
 
 from htmlparse_spiders.extraction.field import Derived, clean_flag
 from htmlparse_spiders.extraction.fields.dates.parsing import clean_date
-from htmlparse_spiders.extraction.fields.image import clean_url
+from htmlparse_spiders.extraction.fields.declared import clean_url
 from htmlparse_spiders.extraction.fields.publisher import clean_publisher
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.page.strings import tidy

@@ -79,5 +79,10 @@ def _is_below(page: ParsedPage, mount: Element, position: int, block: Block) -> 
     headline = page.layout.headline
     if headline and mount not in page.body.blocks[headline.position].element.ancestors:
         return False
-    start = page.layout.position_of(mount)
-    return start is not None and position >= start and mount not in block.element.ancestors
+    return position >= page.once(_mount_position) and mount not in block.element.ancestors
+
+
+def _mount_position(page: ParsedPage) -> int:
+    mount, count = empty_mount(page), len(page.body.blocks)
+    placed = page.layout.elements_at(range(count + 1), [mount.tag]) if mount is not None else []
+    return next((position for position, element in placed if element == mount), count)

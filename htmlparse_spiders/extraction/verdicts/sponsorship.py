@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from htmlparse_spiders.extraction.field import Flag, clean_flag
+from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.field import Flag, by_name, clean_flag
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR
@@ -18,6 +19,8 @@ _AD_SLOT = re.compile(
     r"|leaderboard|werbung|anzeige|newsletter|widget|teaser|card)(?![a-z])",
     re.I,
 )
+_NO_PIECES = ("listing", "collection", "product", "service")
+_DISCLOSURE_REACH = 35
 _TITLE_LABEL = re.compile(
     r"^[\[(【]([^\])】]{2,30})[\])】]|[\[(【]([^\[(【]{2,30})[\])】]$|^([^:]{2,30}):"
 )
@@ -35,8 +38,8 @@ def declared(page: ParsedPage) -> Iterator[str]:
     ]
     # The section's own index page ends with its name.
     folders = page.site.url[:500].rstrip("/").split("/")[3:-1]
-    for name in (*sections[:20], *folders, (AUTHOR.of(page) or "")):
-        if page.phrases.is_all("sponsor_label", name.replace("-", " ")):
+    for name in (*sections[:20], *folders, AUTHOR.of(page) or ""):
+        if len(name) < 30 and page.phrases.is_all("sponsor_label", name.replace("-", " ")):
             yield name
 
 
@@ -53,39 +56,29 @@ def title_label(page: ParsedPage) -> Iterator[str]:
 
 def headline_label(page: ParsedPage) -> Iterator[str]:
     """A label by the headline, not a menu's entry or an ad slot's."""
-    if not page.layout.headline or page.page_type in (
-        "listing",
-        "collection",
-        "product",
-        "service",
-    ):
+    if not page.layout.headline or page.page_type in _NO_PIECES:
         return
     blocks, top, phrases = page.body.blocks, page.layout.top, page.phrases
     for position in range(max(top - 3, 0), min(top + 7, len(blocks))):
         block = blocks[position]
-        if (
-            position > top + 2
-            and blocks[position - 1].kept
-            and len(blocks[position - 1].text) > 250
-        ):
+        if len(block.text) > 250 and block.kept and position > top + 1:
             break
         if len(block.text) > 100 or position == top:
             continue
-        parts = [block.text, *islice(block.element.stripped_strings, 4 * (block.link_chars < 30))]
-        is_label = any(
-            phrases.is_all("sponsor_label", part) for part in parts if part in block.text
-        )
+        is_label = phrases.search("sponsor_label", block.text) and _has_label(page, block)
         is_vague = abs(position - top) == 1 and phrases.is_all("ad_label", block.text)
         # A newsletter names its advertiser in the same words.
         is_line = phrases.starts("sponsor_line", block.text) and not IS_DIGEST.of(page)
-        is_label = is_label or is_vague or bool(is_line)
-        if is_label and _is_by_headline(page, block.element, 2 if is_vague else 5):
+        reach = 2 if is_vague else 5
+        if (is_label or is_vague or is_line) and _is_by_headline(page, block.element, reach):
             yield block.text
 
 
 def disclosure(page: ParsedPage) -> Iterator[str]:
     """A sentence about this piece, often outside its body."""
     blocks = page.body.blocks[max(page.layout.top - 3, 0) : page.layout.span.stop + 40]
+    # It stands near the start or near the end.
+    blocks[_DISCLOSURE_REACH : -_DISCLOSURE_REACH - 20] = []
     phrases = page.language.own_phrases
     for number in phrases.mentioning("sponsor_stems", [block.text for block in blocks])[:30]:
         block = blocks[number]
@@ -94,6 +87,12 @@ def disclosure(page: ParsedPage) -> Iterator[str]:
             start = text.rfind(". ", 0, match.start()) + 1
             if not phrases.search("negation", text[start : match.end()]):
                 yield text[start:]
+
+
+def _has_label(page: ParsedPage, block: Block) -> bool:
+    """Whether the block, or one element in it, says "Sponsored" and nothing else."""
+    parts = [block.text, *islice(block.element.stripped_strings, 4 * (block.link_chars < 30))]
+    return any(page.phrases.is_all("sponsor_label", part) for part in parts if part in block.text)
 
 
 def _is_by_headline(page: ParsedPage, element: Element, reach: int) -> bool:
@@ -117,6 +116,6 @@ def _is_by_headline(page: ParsedPage, element: Element, reach: int) -> bool:
 IS_SPONSORED = Flag(
     "is_sponsored",
     clean_flag,
-    (declared, title_label, headline_label, disclosure),
+    by_name(declared, title_label, headline_label, disclosure),
     needs=SIMPLIFIED_HTML.of,
 )

@@ -23,6 +23,7 @@ from htmlparse_spiders.extraction.parsed_page import ParsedPage
 # "OSLO (Reuters) -"; "【ロンドン共同】" and "新华社北京3月4日电".
 _DATELINE = re.compile(r"[^!?(（]{0,60}?[(（/]([^()（）]{2,30}?)[)）/] ?[-–—―:.]")
 _UNSPACED_DATELINE = re.compile(r"[（【［(][^）】］)]{2,30}[）】］)]|\w{3,12}月\d+日[电電]")
+_DATELINE_SIGN = re.compile("[(（/【［电電]")
 _SIGN_OFF = re.compile(r"[(（\[]([^()（）\[\]]{2,40})[)）\]]\.?$")
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright)[ ©\d]*+([^.,\d]{2,40})", re.I)
 _NAME_END = re.compile(r"[,;(]|\.(?: |$)| [-–—|] |:(?!//)")
@@ -43,9 +44,10 @@ class Origin(NamedTuple):
 
 def credit_line(page: ParsedPage) -> Iterator[Origin]:
     """A note such as "This story first appeared in …"."""
-    for block in _edges(page):
-        text = block.text[:400]
-        if not (match := page.language.own_phrases.search("first_published", text)):
+    phrases, blocks = page.language.own_phrases, _edges(page)
+    for number in phrases.mentioning("first_published_stems", [b.text.lower() for b in blocks]):
+        block, text = blocks[number], blocks[number].text[:400]
+        if not (match := phrases.search("first_published", text)):
             continue
         if "source" in match.re.groupindex and match["source"]:
             rest = text[match.start("source") : match.end("source")]
@@ -57,23 +59,26 @@ def credit_line(page: ParsedPage) -> Iterator[Origin]:
 
 
 def agency_byline(page: ParsedPage) -> Iterator[Origin]:
-    author = AUTHOR.of(page) or ""
-    names = [name for name in author.split(", ") if not page.site.resembles(name)]
+    if not (author := AUTHOR.of(page)):
+        return
+    names = author.split(", ")
     # Staff who sign together with an agency have made the piece their own.
-    if names and all(_agency(page, name) for name in names) and len(names) > author.count(", "):
+    if all(_agency(page, name) for name in names):
         yield from _agency(page, names[0], author)
     for block in page.layout.short_blocks(page.layout.opening[:10], 100):
-        first = names[0] if names else ""
-        if first and first in block.text and not page.phrases.search("credit", block.text):
-            rest = block.text.rpartition(names[-1] if names[-1] in block.text else first)[2]
-            employer = next(filter(str.strip, _PARTS.split(rest)), "")
-            yield from _agency(page, employer.strip(" ()"), block.text)
+        _, name, rest = block.text.rpartition(names[-1] if names[-1] in block.text else names[0])
+        if name and (employer := next(filter(str.strip, _PARTS.split(rest)), "")):
+            found = _agency(page, employer.strip(" ()"), block.text)
+            is_credit = found and (
+                page.phrases.search("credit", block.text) or page.site.resembles(name)
+            )
+            yield from () if is_credit else found
 
 
 def agency_dateline(page: ParsedPage) -> Iterator[Origin]:
     for block in islice((block for block in page.body.kept if len(block.text) > 60), 3):
         start = block.text[:110]
-        if block.element.closest("figure") is not None:
+        if not _DATELINE_SIGN.search(start) or block.element.closest("figure") is not None:
             continue
         if (match := _DATELINE.match(start)) and match[0].count(" ") < 10:
             yield from _agency(page, match[1].partition("/")[0], match[0])
@@ -89,7 +94,7 @@ def agency_sign_off(page: ParsedPage) -> Iterator[Origin]:
     paragraphs = [block for block in page.body.kept[-4:] if len(block.text) > PARAGRAPH]
     for block in paragraphs[-1:] + page.body.blocks[max(end - 2, 0) : end + 3]:
         text = block.text
-        if label := page.phrases.starts("source_label", text):
+        if len(text) < 100 and (label := page.phrases.starts("source_label", text)):
             text = text[label.end() :].strip(" :：")
         elif match := _SIGN_OFF.search(text[-50:]) or ("/" not in text and _COPYRIGHT.match(text)):
             text = match[1]
@@ -122,8 +127,8 @@ def source_tag(page: ParsedPage) -> Iterator[Origin]:
 
 def foreign_canonical(page: ParsedPage) -> Iterator[Origin]:
     url, here = page.site.canonical, page.document.url or ""
-    host = host_of(here)
-    if "." not in host or _MIRRORS.search(host) or host[-1].isdigit() or not _is_foreign(page, url):
+    host = page.site.host if here else ""
+    if not _is_foreign(page, url) or "." not in host or _MIRRORS.search(host) or host[-1].isdigit():
         return
     # A site that has moved, or has two names, keeps its paths.
     paths = [address.partition("?")[0].rstrip("/").split("/")[3:] for address in (url, here)]
@@ -202,7 +207,8 @@ def _named(page: ParsedPage, block: Block, rest: str) -> Origin | None:
 
 
 def _is_foreign(page: ParsedPage, url: str) -> bool:
-    brand = brand_of(host := host_of(url[:2000]))
+    host = host_of(url)
+    brand = brand_of(host) if host != page.site.host else ""
     return bool(brand) and not (
         _MIRRORS.search(host) or brand.isdigit() or page.site.resembles(brand)
     )

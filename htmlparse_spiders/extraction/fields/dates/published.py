@@ -4,84 +4,54 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
-from htmlparse_spiders.extraction.fields.dates import datelines
+from htmlparse_spiders.extraction.fields.dates.datelines import datelines, times
 from htmlparse_spiders.extraction.fields.dates.parsing import DAY, Stamp, clean_date, read_date
-from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT, item_dates
+from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
+from htmlparse_spiders.extraction.fields.declared import microdata
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import Candidate, Option, RankedField, cues
+from htmlparse_spiders.extraction.ranking.ranked_field import Candidate, Option, RankedField
 from htmlparse_spiders.extraction.ranking.ranker import Features
 
-_PUBLISHED_TAG = re.compile(
-    r"pub(?:li|_?date|-date)|issued|release_?date|citation_(?:online_)?date"
+_PUBLISHED_TAG = re.compile(r"pub(?:li|_?date|-date)|issued|release_?date|citation_\w*date")
+# A tag that does not say which date it is.
+_DATE_TAG = re.compile(
+    r"(?:^|[-_.:])(?<!citation_)(?:date|created)$|creat\w*[-_.]?(?:date|time|at)$"
 )
-_DATE_TAG = re.compile(r"(?:^|[-_.:])(?:date|created)$|creat\w*[-_.]?(?:date|time|at)$")
-_ANY_DATE_TAG = re.compile("date|pub|creat|issued")
 _OTHER_TAG = re.compile(r"modif|update|expir|publisher|review|comment|(?<![a-z])end")
-_URL_DATE = re.compile(r"[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.-]|$)")
+_NUMBER = re.compile(r"\d{1,4}")
+_URL_DATE = re.compile(r"[^?]*?[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.?-]|$)")
 _STATE_DATE = re.compile(
     r"(?:ublish(?:ed)?|ublication|reated)_?(?:[aA]t|[dD]ate|[tT]ime|[oO]n)?"
     r'\\?": ?\\?"(\d{4}-[\dTZ:.+ -]{5,30})'
 )
-_MACHINE_READ = ("json_ld", "meta_tag", "microdata", "time_element")
 
 
-def json_ld(page: ParsedPage) -> Iterator[Candidate]:
+def _declared(page: ParsedPage) -> Iterator[str]:
     data = page.document.linked_data
     for key in ("datePublished", "datePosted", "dateCreated"):
-        for work in data.works:
-            facts = cues(of_an_article=any(work is article for article in data.articles))
-            yield from (Candidate(raw, facts) for raw in data.texts(work, key))
+        yield from data.about_piece(key)
     # A video's page, and not a piece that has a video in it.
-    videos = data.of_type("videoobject") if not data.articles else []
-    if len(videos) == 1 and page.page_type != "product":
-        yield from map(Candidate, data.texts(videos[0], "uploadDate"))
+    if not data.articles and len(videos := data.of_type("videoobject")) == 1:
+        yield from data.texts(videos[0], "uploadDate") if page.page_type != "product" else ()
 
 
-def meta_tag(page: ParsedPage) -> Iterator[Candidate]:
-    keys = sorted(page.once(_date_keys), key=lambda key: not key.startswith("article:"))
-    return map(Candidate, page.document.meta_values(*filter(_PUBLISHED_TAG.search, keys)))
+def _tagged(page: ParsedPage, shape: re.Pattern[str]) -> Iterator[str]:
+    keys = [key for key in filter(shape.search, page.document.meta) if not _OTHER_TAG.search(key)]
+    return page.document.meta_values(*sorted(keys, key=lambda key: not key.startswith("article:")))
 
 
-def date_tag(page: ParsedPage) -> Iterator[Candidate]:
-    """A tag that does not say which date it is."""
-    keys = (key for key in page.once(_date_keys) if not _PUBLISHED_TAG.search(key))
-    return map(Candidate, page.document.meta_values(*filter(_DATE_TAG.search, keys)))
+def _in_url(page: ParsedPage) -> Iterator[str]:
+    if match := _URL_DATE.match(page.site.url[:2000]):
+        yield f"{match[1]}-{match[3]}-{match[4]}"
 
 
-def microdata(page: ParsedPage) -> Iterator[Candidate]:
-    names = ("datepublished", "dateposted", "datecreated", "uploaddate")
-    return (Candidate(raw, [name]) for name in names for raw in item_dates(page, name))
-
-
-def time_element(page: ParsedPage) -> Iterator[Candidate]:
-    return _publications(page.once(datelines.times))
-
-
-def dateline(page: ParsedPage) -> Iterator[Candidate]:
-    return _publications(page.once(datelines.opening_lines))
-
-
-def url_path(page: ParsedPage) -> Iterator[Candidate]:
-    if match := _URL_DATE.search(page.site.url[:2000].partition("?")[0]):
-        yield Candidate(f"{match[1]}-{match[3]}-{match[4]}")
-
-
-def closing_line(page: ParsedPage) -> Iterator[Candidate]:
-    return _publications(page.once(datelines.ending_lines))
-
-
-def script_state(page: ParsedPage) -> Iterator[Candidate]:
+def _in_scripts(page: ParsedPage) -> Iterable[str]:
     """The data that a page's scripts start from, if it has one date of publication."""
     scripts = page.document.tree.select('script:not([src], [type*="ld+json" i])')[:40]
     starts = (script.text[:200_000] for script in scripts)
     texts = (text for text in starts if "ubli" in text or "reated" in text)
     found = {date[:10]: date for text in texts for date in _STATE_DATE.findall(text)}
-    yield from map(Candidate, found.values() if len(found) == 1 else ())
-
-
-def _date_keys(page: ParsedPage) -> list[str]:
-    keys = (key for key in page.document.meta if _ANY_DATE_TAG.search(key))
-    return [key for key in keys if not _OTHER_TAG.search(key)][:20]
+    return found.values() if len(found) == 1 else ()
 
 
 def _publications(dates: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -95,35 +65,32 @@ class PublishedField(RankedField):
 
     def is_same(self, one: Stamp, other: Stamp) -> bool:
         """Whether some time zone puts both on one day."""
-        day, timed = sorted((one, other), key=lambda stamp: stamp.precision)
-        gap = timed.moment - day.moment
-        if day.precision == DAY != timed.precision:
-            return timedelta(hours=-14) <= gap < timedelta(hours=36)
-        return abs(gap) <= timedelta(hours=14)
+        day, timed = (one, other) if one.precision <= other.precision else (other, one)
+        hours = (timed.moment - day.moment) / timedelta(hours=1)
+        return -14 <= hours < 36 if day.precision == DAY != timed.precision else abs(hours) <= 14
 
     def is_better_form(self, new: Option, old: Option) -> bool:
-        return bool(new.value.precision > old.value.precision) and new.finder in _MACHINE_READ
+        is_for_machines = new.finder in ("json_ld", "meta_tag", "microdata", "time_element")
+        return is_for_machines and new.value.precision > old.value.precision
+
+    def is_plain(self, page: ParsedPage, options: list[Option]) -> bool:
+        """The page declares one day and time, and nothing by its headline may be an earlier day."""
+        moment, precision = options[0].value[:2]
+        shown = set(map(int, _NUMBER.findall(page.layout.opening_text)))
+        agrees = {moment.year, moment.day} <= shown or not any(
+            1990 < n <= moment.year for n in shown
+        )
+        return len(options) == 1 and precision > DAY and agrees
 
     def describe(self, page: ParsedPage, option: Option, others: list[Option]) -> Features:
         stamp = option.value
-        earlier = [other for other in others if other.value.moment < stamp.moment]
-        features: Features = {
-            "has a time": stamp.precision > DAY,
-            "earliest": bool(others) and not earlier,
-            "latest": bool(others) and len(earlier) == len(others),
-            "before the web": stamp.moment.year < 1995,
-            "its year is in the URL": f"/{stamp.moment:%Y}/" in page.site.url,
-            "its month is in the URL": f"{stamp.moment:%Y/%m}" in page.site.url,
-            "shown above its rivals": option.position is not None
-            and all(other.position is None or other.position > option.position for other in others),
-        }
+        features: Features = {}
         if update := read_date(page, UPDATED_AT.of(page) or ""):
-            is_same = self.is_same(stamp, update)
-            order = "at" if is_same else "before" if stamp.moment < update.moment else "after"
-            features[f"{order} the update"] = 1
+            order = "before" if stamp.moment < update.moment else "after"
+            features[f"{'at' if self.is_same(stamp, update) else order} the update"] = 1
         for other in others:
             order = "earlier" if other.value.moment < stamp.moment else "later"
-            features |= {f"{order} rival from {name}": 1 for name in other.finders}
+            features |= {f"{order} rival from {name}": 1 for name in (*other.finders, "any")}
         return features
 
 
@@ -131,7 +98,17 @@ PUBLISHED_AT = PublishedField(
     "published_at",
     clean_date,
     rounds=[
-        (json_ld, meta_tag, microdata, time_element, dateline, date_tag, url_path),
-        (closing_line, script_state),
+        {"json_ld": _declared, "meta_tag": lambda page: _tagged(page, _PUBLISHED_TAG)},
+        {
+            "microdata": microdata("datepublished dateposted datecreated uploaddate"),
+            "time_element": lambda page: _publications(page.once(times)),
+            "dateline": lambda page: _publications(datelines(page, page.layout.opening)),
+            "date_tag": lambda page: _tagged(page, _DATE_TAG),
+            "url_path": _in_url,
+        },
+        {
+            "closing_line": lambda page: _publications(datelines(page, page.layout.ending)),
+            "script_state": _in_scripts,
+        },
     ],
 )

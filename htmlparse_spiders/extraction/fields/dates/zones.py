@@ -1,43 +1,21 @@
 """What a time zone's abbreviation means on this page."""
 
-from datetime import timedelta, timezone, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
-_NAMES_BY_HOURS = {
-    -10: "HST",
-    -9: "AKST",
-    -8: "PST AKDT",
-    -7: "PDT MST",
-    -6: "CST MDT",
-    -5: "EST CDT",
-    -4: "EDT",
-    -3: "BRT ART",
-    0: "Z UT UTC GMT WET",
-    1: "BST WEST CET MEZ WAT",
-    2: "CEST MESZ EET SAST",
-    3: "EEST MSK EAT IDT TRT",
-    5: "PKT",
-    5.5: "IST",
-    7: "WIB ICT",
-    8: "SGT HKT AWST WITA MYT PHT",
-    9: "JST KST WIT",
-    9.5: "ACST",
-    10: "AEST",
-    10.5: "ACDT",
-    11: "AEDT",
-    12: "NZST",
-    13: "NZDT",
-}
-_HOURS = {name: hours for hours, names in _NAMES_BY_HOURS.items() for name in names.split()}
+# The places whose abbreviations, summer and winter, a page anywhere may use.
+_PLACES = """UTC Europe/London Europe/Lisbon Europe/Paris Europe/Athens Europe/Moscow Asia/Jerusalem
+    Asia/Kolkata Asia/Karachi Asia/Jakarta Asia/Makassar Asia/Jayapura Asia/Hong_Kong Asia/Seoul
+    Asia/Tokyo Africa/Lagos Africa/Nairobi Africa/Johannesburg Australia/Perth Australia/Adelaide
+    Australia/Sydney Pacific/Auckland Pacific/Honolulu America/Anchorage"""
 # These leave it to the date whether it is summer time.
-_PLACES = {
-    "ET": "America/New_York",
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-}
+_AMERICAN = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+# In hours. The time zone database has none of these.
+_OTHERS = {"Z": 0, "UT": 0, "MEZ": 1, "MESZ": 2, "BRT": -3, "ART": -3, "TRT": 3, "ICT": 7}
+_OTHERS |= dict.fromkeys(("SGT", "MYT", "PHT"), 8)
 # Where an abbreviation means something else: by the page's language, region or top-level domain.
 _LOCAL_HOURS = {
     "CST": dict.fromkeys(("zh", "cn", "tw", "hk", "mo"), 8),
@@ -47,12 +25,26 @@ _LOCAL_HOURS = {
 }
 
 
-def zone_named(page: ParsedPage, name: str) -> tzinfo | None:
-    if name in _PLACES:
-        return ZoneInfo(_PLACES[name])
-    if name not in _HOURS:
+def zone_of(page: ParsedPage, name: str, offset: str) -> tzinfo | None:
+    """The zone that follows a time, as in "CET", "+01:00" or "GMT+1"; None if it is none."""
+    if name in _AMERICAN:
+        return ZoneInfo(f"America/{_AMERICAN[name]}")
+    if offset and (not name or name in _offsets()):
+        hours, minutes = divmod(int(offset[1:].replace(":", "")) * (1 if offset[3:] else 100), 100)
+        shift = timedelta(hours=hours, minutes=minutes) * (-1 if offset[0] == "-" else 1)
+        return timezone(shift) if hours <= 14 else None
+    if not name or name not in _offsets():
         return None
     local, language = _LOCAL_HOURS.get(name, {}), page.language
     signs = (*language.declared.split("-"), language.guessed, page.site.host.rpartition(".")[2])
-    hours = next((local[sign] for sign in signs if sign in local), _HOURS[name])
-    return timezone(timedelta(hours=hours))
+    return timezone(
+        next((timedelta(hours=local[s]) for s in signs if s in local), _offsets()[name])
+    )
+
+
+@cache
+def _offsets() -> dict[str | None, timedelta]:
+    places = [*_PLACES.split(), *(f"America/{city}" for city in _AMERICAN.values())]
+    days = (datetime(2024, month, 15, tzinfo=ZoneInfo(p)) for p in places for month in (1, 7))
+    known = {day.tzname(): day.utcoffset() or timedelta() for day in days}
+    return known | {name: timedelta(hours=hours) for name, hours in _OTHERS.items()}
