@@ -12,11 +12,15 @@ from scrapy.exceptions import NotConfigured
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.output.files import json_bytes, write_atomically
+from htmlparse_spiders.output.files import document_bytes, json_bytes, write_atomically
 from htmlparse_spiders.output.front_matter import front_matter
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.run import run_of
 
+_ENCODERS: dict[str, Callable[[Any], bytes]] = {
+    **dict.fromkeys(("parse", "html_parser", "details", "structured"), document_bytes),
+    "fields": json_bytes,
+}
 _SUCCESS: dict[str, Callable[[Any], bool]] = {
     "parse": lambda document: (
         document["success"] and document["data"].get("scrape", {}).get("httpStatus", 200) < 300
@@ -46,8 +50,8 @@ class OutputDirPipeline:
             return item
         name = _file_name(item)
         files = {
-            f"{key.replace('_', '-')}/{name}.json": json_bytes(item[key]) + b"\n"
-            for key in ("parse", "html_parser", "details", "structured", "fields")
+            f"{key.replace('_', '-')}/{name}.json": encode(item[key]) + b"\n"
+            for key, encode in _ENCODERS.items()
             if item.get(key)
         }
         if item.get("markdown") and not item.has_failed:

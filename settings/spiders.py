@@ -25,8 +25,11 @@ _COMPONENTS: Components = {
         "htmlparse_spiders.fetching.cookies.RedirectCookiesMiddleware": 710,
         "htmlparse_spiders.rendering.middleware.RenderMiddleware": 960,
     },
-    # An answer that is not 2xx has a record too, and often a verdict.
-    "SPIDER_MIDDLEWARES": {"scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": None},
+    "SPIDER_MIDDLEWARES": {
+        # An answer that is not 2xx has a record too, and often a verdict.
+        "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": None,
+        "htmlparse_spiders.spiders.breaks.BreaksMiddleware": 10_000,
+    },
     "ITEM_PIPELINES": {
         "htmlparse_spiders.pipelines.intake.IntakePipeline": -2,
         "htmlparse_spiders.pipelines.rendering.RenderingPipeline": 150,

@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from typing import Any
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.page.tree import collapse, parse_markup, unescape
+from htmlparse_spiders.items.page import timestamp
 
 _MAX_TEXT = 1000
 _MAX_NAMES = 50
@@ -47,15 +49,17 @@ class Entry:
                 self.published = self.published or period[0]
 
     def origin(self, source: str) -> dict[str, Any]:
-        moment = self.published and self.published.isoformat(timespec="milliseconds")
+        found = {"via": self.via, "from": source}
+        if not (self.title or self.authors or self.published or self.tags):
+            return found
         names = (_MAILBOX.sub("", name).strip() for name in _distinct(self.authors))
         said = {
             "title": _plain(self.title),
             "author": ", ".join(n[1:-1] if n[0] + n[-1] == "()" else n for n in names if n),
-            "published_at": moment and moment.replace("+00:00", "Z"),
+            "published_at": timestamp(self.published),
             "tags": _distinct(self.tags),
         }
-        return {"via": self.via, "from": source} | {k: v for k, v in said.items() if v}
+        return found | {k: v for k, v in said.items() if v}
 
 
 def read_since(text: str) -> datetime:
@@ -67,6 +71,7 @@ def read_since(text: str) -> datetime:
     raise RunError(f"since takes a date such as 2026-01-31, or an age such as 7d, not {text!r}")
 
 
+@lru_cache(maxsize=1024)  # a sitemap's entries share few dates
 def _period(text: str) -> tuple[datetime, datetime] | None:
     """The first and last moments, in UTC, of a year, a month, a day or a time."""
     try:

@@ -13,6 +13,7 @@ from w3lib.encoding import read_bom, resolve_encoding
 from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.json_feeds import json_feed_entries
+from htmlparse_spiders.inputs.xml_names import local_name
 
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 HEAD_BYTES = 8192
@@ -123,19 +124,19 @@ def _entries(body: bytes, url: str | None) -> Iterator[Entry]:
     entry, space, started = None, None, 0
     whole_feed = Entry()  # in Atom, its author is that of any entry without one
     for event, element in events:
-        name = _name(element)
-        if name == kind and space in (None, element.tag.removesuffix(name)):
+        name = local_name(tag := element.tag)
+        if name == kind and space in (None, tag.removesuffix(name)):
             yield from _finished(entry, whole_feed)
-            entry, space = None, element.tag.removesuffix(name)
+            entry, space = None, tag.removesuffix(name)
             if event == "start":
                 entry, started = Entry(via, is_sitemap=kind == "sitemap"), started + 1
             else:
                 element.clear()
-        elif event == "end" and _name(element.getparent()) != "source":
+        elif event == "end" and (parent := _name(element.getparent())) != "source":
             if entry:
-                _note(entry, element, element.tag == f"{space}{name}", url)
+                _note(entry, element, parent, tag == f"{space}{name}", url)
             elif name == "author" and kind == "entry":
-                _note(whole_feed, element, True, url)
+                _note(whole_feed, element, parent, True, url)
     yield from _finished(entry, whole_feed)
     unread = started < len(re.findall(rb"<%s[\s>]" % kind.encode(), _COMMENT.sub(b"", body)))
     ending = rb"</(?:\w+:)?%s\s*>|<(?:\w+:)?%s(?:\s[^<>]*)?/>" % ((_name(root).encode(),) * 2)
@@ -150,14 +151,12 @@ def _finished(entry: Entry | None, whole_feed: Entry) -> Iterator[Entry]:
 
 
 def _name(element: etree._Element | None) -> str:
-    tag = None if element is None else element.tag
-    return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
+    return "" if element is None else local_name(element.tag)
 
 
-def _note(entry: Entry, part: etree._Element, is_own: bool, url: str | None) -> None:
+def _note(entry: Entry, part: etree._Element, parent: str, is_own: bool, url: str | None) -> None:
     """`is_own` is false for an extension's element, such as a picture's `image:loc`."""
     name, text = _name(part), (part.text or "").strip()
-    parent = _name(part.getparent())
     is_news = parent == "news"
     if name in _PUBLISHED or name in _UPDATED:
         entry.note_date(text, is_publication=name in _PUBLISHED and parent != "video")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, time
-from functools import lru_cache, partial
+from functools import partial
 from typing import IO, NamedTuple, TypeAlias
 from zipfile import ZipFile
 
@@ -18,6 +18,8 @@ from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 from openpyxl.utils.cell import column_index_from_string, get_column_letter, range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
+
+from htmlparse_spiders.inputs.xml_names import local_name
 
 Place = tuple[int, int]
 """A row and a column, each from 1."""
@@ -69,7 +71,7 @@ class Workbook:
             for cell in row.iterchildren("{*}c"):
                 letters = cell.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) if letters else column + 1
-                parts = {_name(part.tag): part for part in cell}
+                parts = {local_name(part.tag): part for part in cell}
                 text = self._text(cell, parts)
                 formula = _formula(parts["f"], (number, column), shared) if "f" in parts else None
                 if text or formula:
@@ -142,16 +144,11 @@ class Workbook:
         with self._zip.open(part) as file:
             tags = f"{{*}}{name}", "{*}row"
             for _, element in etree.iterparse(file, tag=tags, **_PARSING):
-                if _name(element.tag) == name:
+                if local_name(element.tag) == name:
                     yield element
                 element.clear()
                 while element.getprevious() is not None:
                     del element.getparent()[0]
-
-
-@lru_cache(maxsize=256)
-def _name(tag: object) -> str:
-    return str(tag).rpartition("}")[2]
 
 
 def count_rows(file: IO[bytes]) -> int:
@@ -177,7 +174,7 @@ def _rich_text(element: Element) -> str:
     """Without its phonetic guides."""
     text = ""
     for part in element:
-        if (name := _name(part.tag)) == "t":
+        if (name := local_name(part.tag)) == "t":
             text += part.text or ""
         elif name == "r":
             text += part.findtext("{*}t") or ""

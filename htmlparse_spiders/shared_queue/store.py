@@ -23,7 +23,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.requests import host_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.output.files import record_bytes
 from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import from_entry, to_entry
@@ -125,7 +125,7 @@ class SharedQueue:
 
     async def finish(self, taken: Taken, record: Record | None, *, is_spare: bool = False) -> None:
         """Store the record and end the entry, in one step. A spare entry needs no record."""
-        stored = zlib.compress(json_bytes(record), 1) if record else b""
+        stored = zlib.compress(record_bytes(record), 1) if record else b""
         outcome = record.outcome if record else "skipped" if is_spare else "dropped"
         await self.run(scripts.FINISH, taken.place, stored, outcome)
 

@@ -32,9 +32,11 @@ from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.spiders.base import RecordSpider
+from htmlparse_spiders.spiders.breaks import BREAK
 
 # A feed's address can hold a secret, which is nothing to the sites that it lists.
 NO_REFERRER = {"referrer_policy": "no-referrer"}
+_ENTRIES_BETWEEN_BREAKS = 100
 _COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
 _TOO_MANY = Problem(
     Code.TOO_LARGE, f"Sitemaps are followed to {MAX_DEPTH} levels and {MAX_SITEMAPS:,} files."
@@ -119,7 +121,7 @@ class IndexSpider(RecordSpider):
         for page in super().failed(failure):
             yield from self.finish_index(page)
 
-    def read_index(self, page: Page, response: Response) -> Generator[Request, None, bool]:
+    def read_index(self, page: Page, response: Response) -> Generator[Any, None, bool]:
         """Gives whether it has entries, of any age. It leaves an error if it is not read whole."""
         has_entries = False
         if page.error and page.error.code is Code.HTTP_STATUS:
@@ -130,8 +132,10 @@ class IndexSpider(RecordSpider):
                 return False  # it is not HTML either, as its error says
             url = None if page.path else response.url
             page.error = None
-            for entry in index_entries(body, url, charset(response.headers)):
+            for number, entry in enumerate(index_entries(body, url, charset(response.headers)), 1):
                 has_entries = True
+                if number % _ENTRIES_BETWEEN_BREAKS == 0:  # they may all be skipped
+                    yield BREAK
                 if self.run.is_stopping:
                     break
                 if entry.is_older_than(page.since):

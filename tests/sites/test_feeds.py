@@ -1,11 +1,12 @@
 import json
+import re
 import time
 from datetime import UTC, datetime
 
 import pytest
 
 from htmlparse_spiders.inputs.indexes import index_entries, is_index
-from tests.support.commands import content
+from tests.support.commands import ALLOW, content, htmlparse
 from tests.support.servers import SENTENCES, Site, article, hang, reply, with_validators
 
 RSS = {"Content_Type": "application/rss+xml"}
@@ -214,3 +215,26 @@ def test_a_saved_feed_in_utf_16_or_json_is_an_input(site, run, tmp_path):
     feed = {"version": "https://jsonfeed.org/version/1", "items": [{"id": site.url + "/b"}]}
     (tmp_path / "b.json").write_text(json.dumps(feed), encoding="utf-8-sig")
     assert run(tmp_path / "a.xml", tmp_path / "b.json").outcomes == {"/a": "ok", "/b": "ok"}
+
+
+def test_downloads_go_on_while_a_long_sitemap_is_skipped(site, tmp_path):
+    (tmp_path / "turns.py").write_text(
+        """import asyncio, sys
+class Turns:  # prints how many entries were skipped in each turn of the event loop
+    def __init__(self, crawler):
+        self.stats = crawler.stats
+        asyncio.get_event_loop().call_soon(self.look, 0)
+    from_crawler = classmethod(lambda cls, crawler: cls(crawler))
+    def look(self, before):
+        if (now := self.stats.get_value('htmlparse/skipped/too_old', 0)) != before:
+            print('skipped', now - before, file=sys.stderr)
+        asyncio.get_event_loop().call_soon(self.look, now)
+"""
+    )
+    old = ((f"{site.url}/{n}", "<lastmod>2020-01-01</lastmod>") for n in range(3000))
+    options = "--since", "2025-01-01", "-s", 'EXTENSIONS={"turns.Turns": 0}', *ALLOW
+    sitemap = site.add("/sitemap.xml", urlset(*old))
+    result = htmlparse("crawl", sitemap, *options, env={"PYTHONPATH": str(tmp_path)})
+    steps = list(map(int, re.findall(r"^skipped (\d+)$", result.stderr, re.MULTILINE)))
+    assert sum(steps) == 3000
+    assert max(steps) <= 100
