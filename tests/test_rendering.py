@@ -160,12 +160,14 @@ def test_nothing_in_the_browser_reaches_a_forbidden_address(site, forbidden, tmp
 def test_each_page_has_a_fresh_context_and_loads_no_images_fonts_or_media(site, browser):
     heavy = "<img src=/heavy><video autoplay src=/heavy></video><style>"
     heavy += "@font-face {font-family: f; src: url(/heavy)} * {font-family: f}</style>"
+    site.add("/frame", heavy + "<p>Words in that font</p><script>fetch('/frame-ran')</script>")
+    heavy += f"<iframe src='http://127-0-0-1.test:{site.port}/frame'></iframe>"
     marks = "document.title = localStorage.n + document.cookie;"
     marks += "localStorage.n = document.cookie = 'a=1';"
     urls = [site.add(f"/{n}", shell(marks + SHOW, heavy)) for n in range(2)]
     records = crawl(urls, *ALWAYS, *browser, "-s", "HTMLPARSE_RENDER_PAGES=1")
     assert [record["html_parser"]["title"] for record in records.values()] == ["undefined"] * 2
-    assert site.hits_on("/heavy") == []
+    assert (len(site.hits_on("/frame-ran")), site.hits_on("/heavy")) == (2, [])
 
 
 def test_a_page_that_never_ends_is_one_failure_and_the_next_page_works(site):

@@ -12,7 +12,8 @@ PARTS = {
     "formats": pages.formats,
     "outputs": pages.outputs,
     "lists": large_jobs.lists,
-    "stores": large_jobs.stores,
+    "resuming": large_jobs.resuming,
+    "state": large_jobs.state,
     "records": large_jobs.records,
     "rendering": large_jobs.rendering,
 }

@@ -1,7 +1,6 @@
 """Long lists, large stores, files of many records, and rendering."""
 
 import sqlite3
-from collections.abc import Callable
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
@@ -50,59 +49,63 @@ def lists(bench: Bench) -> None:
     bench.row("CSV, into a queue", enqueue)
 
 
-def stores(bench: Bench) -> None:
-    many, some, few = bench.count(1_000_000), bench.count(10_000), bench.count(1000)
-    listed = bench.count(100_000)
+def _crawl(folder: Path, *options: object) -> Cost:
+    return measure(folder, *HTMLPARSE, "crawl", *ALLOW, *options)
 
-    def crawl(folder: Path, *options: object) -> Cost:
-        return measure(folder, *HTMLPARSE, "crawl", *ALLOW, *options)
 
-    def resume(count: int, pages: Callable[[], list[str]]) -> list[object]:
-        with bench.scratch() as folder:
+def resuming(bench: Bench) -> None:
+    def resume(count: int, kind: str) -> list[object]:
+        with bench.scratch() as folder, serving([TINY]) as sites:
             urls = sites.urls(count + 1)
-            write_records(folder / "out.jsonl", urls[:-1], pages())
+            write_records(folder / "out.jsonl", urls[:-1], _pages(kind))
             (folder / "urls.txt").write_text("\n".join(urls))
-            ours = crawl(folder, "urls.txt", "-oout.jsonl", "--resume")
+            ours = _crawl(folder, "urls.txt", "-oout.jsonl", "--resume")
             ours.saying(f": 1 ok (skipped {count:,} resumed)")
             return _beside(ours, "`json.loads` of each line", _bare(folder, "out.jsonl"))
 
-    def with_state() -> list[object]:
-        with bench.scratch() as folder:
-            (folder / "urls.txt").write_text("\n".join(sites.urls(few)))
-            options = "urls.txt", "--state", "state.db", "--changed-only"
-            crawl(folder, *options)
-            unchanged = f"skipped {few:,} unchanged"
-            small = crawl(folder, *options).saying(unchanged)
-            _add_pages(folder / "state.db", _UNVISITED.urls(many - few))
-            ours = crawl(folder, *options).saying(unchanged)
-            return _beside(ours, f"The same with a state file of {few:,}", small)
+    bench.head("Resuming, with one URL left", *_COLUMNS)
+    for count, kind in ((bench.count(1_000_000), "tiny"), (bench.count(10_000), "ordinary")):
+        bench.row(f"{count:,} {kind} records", partial(resume, count, kind))
 
-    def sitemap_with_state() -> list[object]:
-        with bench.scratch() as folder:
-            options = "map.xml", "--state", "state.db", "--changed-only"
-            rows = [row | {"seen": "2026-03-01"} for row in rows_of(sites.urls(listed))]
-            sitemap(folder / "map.xml", rows[:1])
-            crawl(folder, *options)
-            _add_pages(folder / "state.db", sites.urls(many)[1:])
-            sitemap(folder / "map.xml", rows)
-            ours = crawl(folder, *options).saying(f"skipped {listed:,} unchanged")
-            reading = measure(folder, *program("read_list", "map.xml"))
-            return _beside(ours, "Our reading of the sitemap", reading)
 
-    bench.head("Large stores", *_COLUMNS)
+def state(bench: Bench) -> None:
+    known, dated, fetched = bench.count(1_000_000), bench.count(100_000), bench.count(300)
+    folder = bench.folder
+
+    def crawl(name: str, unchanged: int = 0) -> Cost:
+        cost = _crawl(folder, name, "--state", "state.db", "--changed-only")
+        return cost.saying(f"skipped {unchanged:,} unchanged" if unchanged else " ok")
+
+    def fetching() -> list[object]:
+        return _beside(crawl("urls.txt", fetched), "The same, knowing only those", with_few)
+
+    def sparing() -> list[object]:
+        sitemap(folder / "map.xml", rows)
+        reading = measure(folder, *program("read_list", "map.xml"))
+        return _beside(crawl("map.xml", dated), "Our reading of the sitemap", reading)
+
     with serving([TINY]) as sites:
-        bench.row(f"Resuming after {many:,} tiny records", partial(resume, many, lambda: [TINY]))
-        ordinary = partial(ordinary_pages, 50)
-        bench.row(f"Resuming after {some:,} ordinary records", partial(resume, some, ordinary))
-        bench.row(f"{few:,} unchanged pages, with a state file of {many:,}", with_state)
-        bench.row(f"A sitemap of {listed:,} unchanged dates, with the same", sitemap_with_state)
+        rows = [{"url": url, "seen": "2026-03-01"} for url in sites.urls(dated)]
+        sitemap(folder / "map.xml", rows[:1])
+        crawl("map.xml")
+        (folder / "urls.txt").write_text("\n".join(sites.urls(fetched, "?listed")))
+        crawl("urls.txt")
+        with_few = crawl("urls.txt", fetched)
+        _add_pages(folder / "state.db", sites.urls(known - fetched)[1:])
+        bench.head(f"A state file of {known:,} pages", *_COLUMNS)
+        bench.row(f"Fetching {fetched:,} unchanged pages", fetching)
+        bench.row(f"A sitemap of {dated:,} unchanged dates", sparing)
 
 
-def _add_pages(state: Path, urls: list[str]) -> None:
-    """Each is a copy of the first page that the state file has, under another URL."""
-    with closing(sqlite3.connect(state)) as database, database:
+def _pages(kind: str) -> list[str]:
+    return [TINY] if kind == "tiny" else ordinary_pages(50)
+
+
+def _add_pages(path: Path, urls: list[str]) -> None:
+    """Each is a copy of the state file's page that has a date, under another URL."""
+    with closing(sqlite3.connect(path)) as database, database:
         database.execute("PRAGMA cache_size = -500000")
-        _, _, *rest = database.execute("SELECT * FROM pages").fetchone()
+        _, _, *rest = database.execute("SELECT * FROM pages WHERE entry_date").fetchone()
         rows = ((input_key(url, None, None), url, *rest) for url in urls)
         database.executemany(f"INSERT INTO pages VALUES (?, ?{', ?' * len(rest)})", rows)
 
@@ -113,8 +116,7 @@ def records(bench: Bench) -> None:
     @cache
     def written(kind: str) -> Path:
         path = bench.folder / f"{kind}.jsonl"
-        pages = [TINY] if kind == "tiny" else ordinary_pages(50)
-        write_records(path, _UNVISITED.urls(counts[kind]), pages)
+        write_records(path, _UNVISITED.urls(counts[kind]), _pages(kind))
         return path
 
     def costs(command: str, *options: str) -> list[object]:
@@ -138,7 +140,7 @@ def records(bench: Bench) -> None:
     )
     bench.row("`report`", partial(costs, "report", "-o-"))
     bench.row("`report --urls`", partial(costs, "report", "--urls", "ok"))
-    for ending in ("json", "csv", "xml", "parquet"):
+    for ending in ("jsonl", "json", "csv", "xml", "parquet"):
         bench.row(f"`export` to .{ending}", partial(costs, "export", f"-oout.{ending}"))
 
 
@@ -154,6 +156,6 @@ def rendering(bench: Bench) -> None:
 
     bench.head("Rendering", *_COLUMNS)
     for browser in ("chromium-headless-shell", "chromium"):
-        for count in (1, bench.count(30)):
+        for count in (1, bench.count(20)):
             name = f"{count} script shell{'s' * (count > 1)}, in `{browser}`"
             bench.row(name, partial(render, count, browser))

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import count, cycle
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _WORDS = "the a of harbour pilot tide left was at and ferry chart with buoy nort
 _ANY_URL = "https://example.com/any-page"
 
 
+@cache
 def ordinary_pages(number: int) -> list[str]:
     paths = (next(DEFAULT_FOLDER.glob(f"{name}.jsonl*")) for name in ("articles", "mixed"))
     pages = [page["html"] for path in paths for page in scorer().load(path)]

@@ -93,7 +93,7 @@ def _table(bench: Bench, subject: str, rows: dict[str, Way], with_one_page: bool
 
     kinds = [
         *[("tiny page", [TINY], 1)] * with_one_page,
-        ("tiny pages", [TINY], bench.count(500)),
+        ("tiny pages", [TINY], bench.count(300)),
         ("ordinary pages", ordinary_pages(100), bench.count(100)),
         ("pages of 1.5 MB", large_pages(), 2),
     ]

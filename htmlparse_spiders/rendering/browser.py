@@ -1,6 +1,7 @@
 """scrapy-playwright's handler, held to our address, time and size limits."""
 
 import asyncio
+import logging
 import os
 import socket
 from contextlib import suppress
@@ -38,6 +39,10 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler, executable: str) -> None:
         super().__init__(crawler)
         self._settings = crawler.settings
+        # Scrapy filters in its handler. Unless told, this logger asks the browser for the headers
+        # of every request and answer, for lines that are then dropped.
+        if not (theirs := logging.getLogger("scrapy-playwright")).level:
+            theirs.setLevel(crawler.settings["LOG_LEVEL"])
         self._router = Router(crawler.settings)
         self._gateway_tls, flags = None, FLAGS
         if has_own_trust(crawler.settings):
