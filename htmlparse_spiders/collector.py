@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector away from modules and the like, which are never garbage."""
+"""Keeping Python's garbage collector from searches that would find nothing."""
 
 import gc
 from collections.abc import Iterator
@@ -7,15 +7,17 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For start-up. It lasts until the block ends, or until `settle` is called."""
+    """For work whose objects all live until it is done, such as importing, or reading a page."""
+    was_running = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        settle()
+        if was_running:
+            gc.enable()
 
 
 def settle() -> None:
-    """Leave all that now exists out of every later collection, the one at exit too."""
+    """End start-up, and leave what it made out of every later collection, the one at exit too."""
     gc.freeze()
     gc.enable()

@@ -1,15 +1,14 @@
 """Parsing a page once and running the loaders over it: the work of a worker process."""
 
-import gc
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, Self
 
 from ada_url import URL
 
+from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.links.trail import Links
@@ -20,24 +19,12 @@ from htmlparse_spiders.extraction.page.structured import structured_data
 from htmlparse_spiders.extraction.page.tree import decoded, parse_page
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
-from htmlparse_spiders.items.derived import Derived, derive_ahead
+from htmlparse_spiders.items.derived import Derived
 
 logger = logging.getLogger(__name__)
 
 MAX_PAGE_BYTES = 32 * 1024 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A page's objects all live until it is done, so searching them for garbage finds none."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -75,7 +62,7 @@ class Loaders:
         host = URL(url).hostname if URL.can_parse(url) else ""
         return replace(self, rules=rules_for(sites, host))
 
-    @_collector_paused()
+    @collector_paused()
     def load(self, page: Page) -> Loaded:
         if len(page.html or "") > MAX_PAGE_BYTES:
             return Loaded(error=TOO_LARGE)
@@ -117,8 +104,20 @@ class Loaders:
             )
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
         markup = decoded(page.html or "", document.tree) if "html" in page.formats else None
-        derived = derive_ahead(content and content.simplified_html, page.formats)
+        derived = _derive(page, content, metadata)
         return Loaded(content, metadata, None, structured, ruled.own | found, markup, None, derived)
+
+
+def _derive(page: Page, content: PrimaryContent | None, metadata: Metadata | None) -> Derived:
+    derived = Derived()
+    if metadata:
+        derived.collapsed(metadata.text)
+    if content and (body := content.simplified_html):
+        if "markdown" in page.formats:
+            derived.markdown(body)
+        if "details" in page.formats or page.needs_text:
+            derived.plain_text(body)
+    return derived
 
 
 def extraction_failed(cause: str) -> Loaded:

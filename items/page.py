@@ -59,6 +59,8 @@ class Page:
     """The parts of html_parser to compute."""
     needs_verdict: bool = field(default=False, repr=False)
     """Fill `content` whatever the formats: rendering is decided by it."""
+    needs_text: bool = field(default=False, repr=False)
+    """An output has the body as plain text, whatever the formats."""
     is_stored: bool = field(default=False, repr=False)
     """It came from an archive or a table with its markup, so nothing is fetched for it."""
     passed_over: str | None = field(default=None, repr=False)

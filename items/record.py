@@ -5,6 +5,8 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from htmlparse_spiders.items.derived import Derived
+
 
 def input_key(
     url: str | None, path: str | None, job_id: str | None, capture: str | None = None
@@ -54,6 +56,11 @@ class Record(dict[str, Any]):
             "updated_at": content.get("updatedAt"),
             "language": (self.get("details") or {}).get("language"),
         }
+
+    @cached_property
+    def derived(self) -> Derived:
+        """A record that was just made is given its page's."""
+        return Derived()
 
     @property
     def parse_data(self) -> dict[str, Any]:

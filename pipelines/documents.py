@@ -25,6 +25,7 @@ class DocumentsPipeline:
         if not item.error and _lacks_items(item):
             item.content, item.metadata, item.error = None, None, _NOT_EXTRACTED
         record = Record(url=item.url)
+        record.derived = item.derived
         if item.path is not None:
             record["path"] = item.path
         if item.job_id is not None:
@@ -127,9 +128,7 @@ def _html_parser(page: Page) -> Json:
 def _markdown(page: Page) -> str | None:
     if page.content is None or not page.content.simplified_html:
         return None
-    from htmlparse_spiders.extraction.writing.markdown import to_markdown
-
-    return page.derived.of(to_markdown, page.content.simplified_html)
+    return page.derived.markdown(page.content.simplified_html)
 
 
 def _details(page: Page) -> Json | None:

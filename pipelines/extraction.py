@@ -11,15 +11,19 @@ from htmlparse_spiders.workers.pool import WorkerPool
 class ExtractionPipeline:
     """Fills `content` and `metadata` on a page that still has its markup."""
 
-    def __init__(self, workers: WorkerPool) -> None:
+    def __init__(self, workers: WorkerPool, *, needs_text: bool = False) -> None:
         self.workers = workers
+        self._needs_text = needs_text
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(WorkerPool(crawler.settings))
+        feeds = crawler.settings.getdict("FEEDS").values()
+        has_parquet = any(feed.get("format") == "parquet" for feed in feeds)
+        return cls(WorkerPool(crawler.settings), needs_text=has_parquet)
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
+            item.needs_text = self._needs_text
             await self.workers.load(item)
         return item
 

@@ -4,7 +4,6 @@ import unicodedata
 from hashlib import sha256
 from typing import Any
 
-from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.formats import reading_time
 from htmlparse_spiders.items import Page
 
@@ -14,13 +13,10 @@ class TextPipeline:
         if not isinstance(item, Page):
             return item
         if metadata := item.metadata:
-            words = metadata.text.split()
-            metadata.text = " ".join(words)
-            metadata.word_count = len(words)
-            metadata.reading_time_min = reading_time(len(words))
+            metadata.text, metadata.word_count = item.derived.collapsed(metadata.text)
+            metadata.reading_time_min = reading_time(metadata.word_count)
         if (content := item.content) and content.simplified_html and "details" in item.formats:
-            content.text = item.derived.of(plain_text, content.simplified_html)
-            content.word_count = item.derived.of(count_words, content.text)
+            content.text, content.word_count = item.derived.plain_text(content.simplified_html)
             content.reading_time_min = reading_time(content.word_count)
             content.content_hash = _content_hash(content.text)
         return item

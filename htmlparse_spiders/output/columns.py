@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
 from htmlparse_spiders.formats import reading_time
+from htmlparse_spiders.items.derived import Derived
+from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes
 
 Path = tuple[str, ...]
@@ -186,7 +187,7 @@ def _completed(record: Mapping[str, Any]) -> dict[str, Any]:
     for key in _BODY:
         body = body.get(key) if isinstance(body, dict) else None
     if isinstance(body, str) and not row.get("details"):
-        words = count_words(text := plain_text(body))
+        text, words = (record.derived if isinstance(record, Record) else Derived()).plain_text(body)
         row["details"] = {
             "text": text,
             "word_count": words,

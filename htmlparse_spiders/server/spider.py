@@ -18,8 +18,6 @@ from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.spiders.base import RecordSpider
 
-_SAMPLE = "<title>Ready</title><h1>Ready</h1><p>A first page, which loads the model."
-
 
 class ServerSpider(RecordSpider):
     name = "server"
@@ -41,7 +39,7 @@ class ServerSpider(RecordSpider):
 
     async def start(self) -> AsyncIterator[Any]:
         if extraction := self.crawler.get_item_pipeline(ExtractionPipeline):
-            await extraction.workers.warm_up(Page(url="http://localhost/", html=_SAMPLE))
+            await extraction.workers.warm_up()
         if not self.run.fault:
             self._ready.set()
         return

@@ -11,10 +11,9 @@ from importlib import import_module
 from time import monotonic
 from typing import IO, Any
 
-from htmlparse_spiders.collector import collector_paused
+from htmlparse_spiders.collector import collector_paused, settle
 from htmlparse_spiders.workers.frames import Limits, Request, frame
-
-_SAMPLE = "<title>Ready</title><h1>Ready</h1><p>This first page loads the code and the model."
+from htmlparse_spiders.workers.launch import SAMPLE
 
 
 def import_itemadapter_alone() -> None:
@@ -35,7 +34,7 @@ def get_ready(formats: tuple[str, ...]) -> None:
     from htmlparse_spiders.items.loading import Loaders
 
     if formats:
-        Loaders().load(Page(url="https://example.com/ready", html=_SAMPLE, formats=formats))
+        Loaders().load(Page(**SAMPLE, formats=formats))
 
 
 def main() -> None:
@@ -47,6 +46,7 @@ def main() -> None:
     os.dup2(2, 1)  # a print() in a user's loader must not reach the replies
     with collector_paused():
         get_ready(tuple(sys.argv[1:]))
+        settle()
     gc.set_threshold(20_000)  # a page makes many short-lived objects, and few cycles
 
     limits: Limits = receive(requests)

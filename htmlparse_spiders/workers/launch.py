@@ -7,18 +7,23 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from subprocess import PIPE, Popen
+from typing import Any
 
 Process = Popen[bytes]
 
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+SAMPLE: dict[str, Any] = {
+    "url": "https://example.com/ready",
+    "html": "<title>Ready</title><h1>Ready</h1><p>This first page loads the code and the model.",
+}
 _started_early: list[Process] = []
 
 
 def start_worker(formats: Iterable[str] = ()) -> Process:
     """Before its first page, it loads whatever those formats need."""
-    if _started_early:
+    if _started_early and _started_early[-1].poll() is None:
         return _started_early.pop()
     process = Popen(
         [sys.executable, "-P", "-m", __package__, *formats],

@@ -15,13 +15,12 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.workers.channel import Channel
 from htmlparse_spiders.workers.frames import Limits, Request, pickled
-from htmlparse_spiders.workers.launch import cause_of_death, start_worker
+from htmlparse_spiders.workers.groups import Groups
+from htmlparse_spiders.workers.launch import SAMPLE, cause_of_death, start_worker
 from htmlparse_spiders.workers.loader_choice import LoaderChoice
 
 _SLOW_SECONDS = 0.25
 _PAGES_AT_A_WORKER = 3
-_PAGES_IN_A_GROUP = 24
-_SECONDS_TO_GATHER = 0.25
 _TOO_LATE = pickle.dumps(None, pickle.HIGHEST_PROTOCOL)
 
 
@@ -59,8 +58,7 @@ class WorkerPool:
         self._workers: list[_Worker] = []
         self._waiting: deque[_Job] = deque()
         self._unanswered: set[asyncio.Future[bytes]] = set()
-        self._group: list[tuple[_Job, bytes]] = []
-        self._group_timer: asyncio.TimerHandle | None = None
+        self._groups = Groups()
         self._is_killed = False
 
     async def load(self, page: Page) -> None:
@@ -71,11 +69,11 @@ class WorkerPool:
         self._dispatch()
         pickle.loads(await self._reply(job)).fill(page)
 
-    async def warm_up(self, sample: Page) -> None:
+    async def warm_up(self) -> None:
         """Start every worker and one spare, and have each load what its first page would."""
         while len(self._workers) < self.size + bool(self._spares):
             self._start()
-        jobs = [self._job(sample) for _ in self._workers]
+        jobs = [self._job(Page(**SAMPLE)) for _ in self._workers]
         for worker, job in zip(self._workers, jobs, strict=True):
             self._send(worker, job)
         await asyncio.gather(*map(self._reply, jobs))
@@ -167,7 +165,7 @@ class WorkerPool:
         if job and reply == _TOO_LATE:
             self._waiting.appendleft(job)
         elif job:
-            self._gather(job, reply)
+            self._groups.add(job.reply, reply, len(self._waiting))
         self._dispatch()
 
     def _on_end(self, worker: _Worker, status: int) -> None:
@@ -175,30 +173,10 @@ class WorkerPool:
         self._take_back(worker)
         if worker.jobs and (job := worker.jobs[0]):
             failure = extraction_failed(cause_of_death(status, self._limits.seconds))
-            self._gather(job, pickle.dumps(failure))
+            self._groups.add(job.reply, pickle.dumps(failure), len(self._waiting))
         if worker.timer:
             worker.timer.cancel()
         self._dispatch()
-
-    def _gather(self, job: _Job, reply: bytes) -> None:
-        """While other pages wait for a worker anyway, finished ones go on in groups.
-
-        Scrapy's code then runs for each in turn while it is in the processor's caches.
-        """
-        self._group.append((job, reply))
-        if len(self._group) >= min(_PAGES_IN_A_GROUP, len(self._waiting)):
-            self._release()
-        elif not self._group_timer:
-            loop = asyncio.get_running_loop()
-            self._group_timer = loop.call_later(_SECONDS_TO_GATHER, self._release)
-
-    def _release(self) -> None:
-        if self._group_timer:
-            self._group_timer.cancel()
-        group, self._group, self._group_timer = self._group, [], None
-        for job, reply in group:
-            if not job.reply.cancelled():
-                job.reply.set_result(reply)
 
     def _end_workers(self) -> None:
         while self._workers:
