@@ -420,6 +420,7 @@ def test_terms_that_are_only_links_are_a_list():
             "<h4 class=code-header>impl Rope for <a href=/s>[T]</a> <a href=/c>[src]</a></h4>",
             "#### `impl Rope for [T]`",
         ),
+        ("<h4 class=code-header>fn tie(a: <a href=/s>[Self]</a>)", "#### `fn tie(a: [Self])`"),
         ("<p>1.3.0 · <a class=srclink href=/c>source</a>", "1.3.0"),
         ("<p>[optional] Moor.", "[optional] Moor."),
         ("<ul><li>[x] is no task", "- \\[x] is no task"),

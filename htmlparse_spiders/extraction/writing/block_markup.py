@@ -42,6 +42,8 @@ class BlockWriter:
     ) -> Written:
         outline, inline, box = self._outline, self._inline, block.box
         source = outline.tags[box]
+        if source == "p" and not (heading or as_label) and _is_plain_text(outline, block):
+            return [("p", inline.write(block))]
         if not block.text:
             written = [("hr" if source == "hr" else "", inline.write(block))]
         elif block.text == _INFO_ICON or (source == "summary" and is_switch(outline, block)):
@@ -101,6 +103,12 @@ class BlockWriter:
         if link.partition(">")[0] not in "".join(paragraphs):
             paragraphs.append(link)
         return "blockquote", "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+
+
+def _is_plain_text(outline: Outline, block: Block) -> bool:
+    """Most paragraphs: one text node that ends as a sentence, unlike a label or a signature."""
+    is_one_text = block.stop - block.start == 1 and outline.owners[block.start] == block.box
+    return is_one_text and block.text.endswith(".") and not block.text.endswith("..")
 
 
 def _is_signature(outline: Outline, block: Block, heading: str | None) -> bool:

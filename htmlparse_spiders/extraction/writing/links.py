@@ -4,7 +4,7 @@ import re
 
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import Element
+from htmlparse_spiders.extraction.page.tree import Element, Text
 
 _SIGN = re.compile(r"[\s\u200b\ufe0f]*+[#¶§◆🔗⚓][\s\ufe0f]*+")
 # Not "[T]" or "[u8]", which are types.
@@ -57,6 +57,9 @@ def _is_permalink(link: Element, text: str) -> bool:
 
 def is_aside(link: Element) -> bool:
     """Whether a link in a heading or a signature is no part of it, as "[source]" is not."""
-    parent = link.parent
-    is_alone = parent is not None and parent.text.strip() == link.text.strip()
-    return bool(_ASIDE.fullmatch(link.text)) and (not is_alone or "[" in link.text)
+    if not _ASIDE.fullmatch(link.text):
+        return False
+    parent, following = link.parent, link.next_sibling
+    if isinstance(following, Text) and following.data[:1] in ",)>;":
+        return False  # a type, as in "sort(items: &[Self])"
+    return "[" in link.text or parent is None or parent.text.strip() != link.text.strip()
