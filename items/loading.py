@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Self
 
@@ -124,9 +125,12 @@ def extraction_failed(cause: str) -> Loaded:
     return Loaded(error=Problem(Code.EXTRACTION_FAILED, f"Extraction failed: {cause}"))
 
 
+_loader_class = cache(resolve_name)
+
+
 def _run(loader_path: str, document: Document, fields: dict[str, Any], **context: Any) -> Any:
     """The loader's item. What it has no place for goes into `fields`."""
-    loader = resolve_name(loader_path)(document=document, **context)
+    loader = _loader_class(loader_path)(document=document, **context)
     loader.populate()
     item = loader.load_item()
     fields.update(loader.own_fields())

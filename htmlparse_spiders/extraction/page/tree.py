@@ -102,4 +102,7 @@ def is_one_text(nodes: Sequence[Node] | Element) -> bool:
 
 def collapse(text: str) -> str:
     """`text` with each run of white space as one space, and none at its ends."""
+    # Of all white space only the space is printable, and looking is quicker than splitting.
+    if "  " not in text and text.isprintable():
+        return text.strip(" ")
     return " ".join(text.split())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import escape
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, escape
 from htmlparse_spiders.extraction.writing.allowlist import copied_start_tag, safe_url
 from htmlparse_spiders.extraction.writing.callouts import is_callout
 from htmlparse_spiders.extraction.writing.frames import HOLD_PARTS_ONLY, Frame
@@ -102,7 +102,7 @@ class Places(dict[int, Place]):
             source, names = outline.tags[node], outline.classes[node]
             container, formats, heading = place.container, place.formats, place.heading
             right_to_left, cell = place.right_to_left, place.cell
-            if direction := outline.elements[node].attr("dir"):
+            if direction := source in BLOCK_TAGS and outline.elements[node].attr("dir"):
                 right_to_left = direction.lower() == "rtl"
             if source in _HEADINGS:
                 heading = node
