@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import Counter, OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Self, cast
 
 from scrapy import Request, Spider, signals
@@ -40,6 +41,7 @@ class Frontier(BaseScheduler):
         self._ready: OrderedDict[str, None] = OrderedDict()
         self._downloading: dict[Request, str] = {}
         self._places_taken: Counter[str] = Counter()
+        self._lent = 0
         self._paused: dict[str, asyncio.TimerHandle] = {}
         self._held_back: dict[Request, asyncio.TimerHandle] = {}
         self._next_check: asyncio.TimerHandle | None = None
@@ -110,6 +112,18 @@ class Frontier(BaseScheduler):
         self._paused[host] = self._loop.call_at(until, self._end_pause, host)
         self._review(host)
 
+    @contextmanager
+    def place_lent(self) -> Iterator[None]:
+        """For a request that a page waits for. Scrapy would count the two as two downloads."""
+        extra = 1 if self._downloader.total_concurrency else 0  # 0 is no limit
+        self._lent += extra
+        self._downloader.total_concurrency += extra
+        try:
+            yield
+        finally:
+            self._lent -= extra
+            self._downloader.total_concurrency -= extra
+
     def delay(self, host: str) -> float:
         """Seconds between the host's requests. AutoThrottle changes it on the downloader's slot."""
         if host == NO_HOST:
@@ -133,7 +147,7 @@ class Frontier(BaseScheduler):
         """
         scraping = self.crawler.engine.scraper.slot
         assert scraping
-        places = self._downloader.total_concurrency
+        places = self._downloader.total_concurrency - self._lent
         return 0 < places <= len(self._downloading) + max(0, len(scraping.active) - places // 4)
 
     def _review(self, host: str) -> None:

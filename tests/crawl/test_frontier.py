@@ -67,6 +67,14 @@ def test_hanging_targets_behind_a_shortener_hold_up_no_other_page(site, target):
     assert {outcome(record) for record in records.values()} == {"ok"}
 
 
+def test_a_page_and_the_robots_txt_that_it_waits_for_take_one_place(site):
+    together = threading.Barrier(3, timeout=20)
+    site.add("/robots.txt", lambda handler: (together.wait(), handler.answer("", 404)))
+    options = ("-s", "CONCURRENT_REQUESTS=3", "-s", "RETRY_TIMES=0", "--timeout", "60")
+    records = crawl(six_hosts(site, 1), *LOOPBACK, *options)
+    assert {outcome(record) for record in records.values()} == {"ok"}
+
+
 def test_a_retry_starts_again_from_the_listed_url(site):
     site.add("/down", reply("", 503))
     crawl([site.add("/a", redirect("/down"))], "-s", "RETRY_TIMES=1")
