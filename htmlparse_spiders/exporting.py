@@ -1,19 +1,14 @@
-"""The spider behind `htmlparse export`: stored records go to a feed, as new ones do."""
+"""The spider behind `htmlparse export`."""
 
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.fetching.requests import request_for
-from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.frontier import frontier_of
-from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.runs.stored_records import (
     Failures,
     is_torn,
@@ -21,10 +16,10 @@ from htmlparse_spiders.runs.stored_records import (
     read_record,
     record_lines,
 )
-from htmlparse_spiders.spiders.base import RecordSpider
+from htmlparse_spiders.spiders.replaying import ReplayingSpider
 
 
-class ExportSpider(RecordSpider):
+class ExportSpider(ReplayingSpider):
     """It reads the file once to check it, so that a mistake shows before the output is touched."""
 
     name = "export"
@@ -55,16 +50,10 @@ class ExportSpider(RecordSpider):
         spider.run.must_have_a_success = False
         return spider
 
-    async def start(self) -> AsyncIterator[Any]:
-        # From a callback, unlike from here, Scrapy takes items only as fast as it stores them.
-        yield request_for([Page(html=b"")], {}, callback=self._records)
-
-    def _records(self, response: Response) -> Iterator[Record]:
-        assert response.request
-        frontier_of(self.crawler).ledger.note_safe(pages_of(response.request)[0])
+    async def stored_records(self) -> AsyncIterator[Record]:
         try:
             for number, line in record_lines(self._path):
-                if number > self._last_line or self.run.is_stopping:  # a crawl may be adding more
+                if number > self._last_line:  # a crawl may be adding more
                     return
                 if number not in self._failures.replaced:
                     yield read_record(line, number, self._path)

@@ -20,7 +20,7 @@ class Link(Labelled):
     def or_label(cls, target: str, label: str) -> str:
         """The label alone, if the target is not on the web or the label spells it already."""
         target, label = target.strip(), label.strip()
-        if not looks_like_url(target) or _spells(label, target):
+        if not looks_like_url(target) or label == target or _spells(label, target):
             return label
         link = cls(target)
         link.label = label

@@ -1,10 +1,8 @@
 """Reading a sitemap, or an RSS, Atom or JSON feed."""
 
 import codecs
-import html
 import re
 from collections.abc import Iterator
-from html.entities import html5
 from io import BytesIO
 
 from lxml import etree
@@ -13,6 +11,7 @@ from w3lib.encoding import read_bom, resolve_encoding
 from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.json_feeds import json_feed_entries
+from htmlparse_spiders.inputs.xml_mending import mended
 from htmlparse_spiders.inputs.xml_names import local_name
 
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
@@ -28,11 +27,6 @@ _ENTRY_OF_ROOT = {
 _PUBLISHED = ("pubDate", "published", "date", "issued", "publication_date")
 _UPDATED = ("lastmod", "updated", "modified")
 _ALTERNATE = ("alternate", "http://www.iana.org/assignments/relation/alternate")
-_NEEDS_MENDING = re.compile(
-    rb"<!\[CDATA\[(?P<raw>.*?)(?:]]>|\Z)"
-    rb"|&(?:#?\w{1,32};)?|<(?![\w/?!])|[\0-\x08\x0b\x0c\x0e-\x1f]",
-    re.DOTALL,
-)
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.:-]+))?[^>]*>""")
 _ROOT = re.compile(
@@ -62,7 +56,7 @@ def index_entries(body: bytes, url: str | None, charset: str | None = None) -> I
     elif body.startswith(b"{") and _JSON_FEED.search(body):
         entries = json_feed_entries(body, url)
     else:
-        entries = _entries(_NEEDS_MENDING.sub(_mended, body), url)
+        entries = _entries(mended(body), url)
     count = linked = 0
     for entry in entries:
         count, linked = count + 1, linked + bool(entry.url)
@@ -93,20 +87,6 @@ def _extends_ascii(codec: str) -> bool:
         return codecs.decode(b"<?xml ", codec, "replace") == "<?xml "
     except (ValueError, TypeError, AssertionError, OSError):  # not a codec for text
         return False
-
-
-def _mended(found: re.Match[bytes]) -> bytes:
-    """After any error, lxml's recovery drops every named entity. Numbered ones survive."""
-    if found["raw"] is not None:
-        return re.sub(rb"[&<>\0-\x1f]", lambda each: _numbered(each[0].decode()), found["raw"])
-    text = found[0].decode()
-    if text.startswith("&#"):
-        return _numbered(html.unescape(text))
-    return _numbered(html5.get(text[1:], text))
-
-
-def _numbered(text: str) -> bytes:
-    return b"".join(b"&#%d;" % max(ord(character), 32) for character in text)
 
 
 def _entries(body: bytes, url: str | None) -> Iterator[Entry]:

@@ -16,7 +16,7 @@ MAX_JOB_ID_LENGTH = 256
 UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=20_000)  # a worksheet has 16,384 columns
 def plain_name(column: str) -> str:
     """A column's name without its case, spaces and punctuation: "Job ID" is "jobid"."""
     return re.sub(r"[\W_]+", "", column.casefold())

@@ -174,6 +174,5 @@ def _width(row: list[str]) -> int:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    return [
-        f"{name}_{n + 1}" if name and name in names[:n] else name for n, name in enumerate(names)
-    ]
+    first = {name: n for n, name in reversed(list(enumerate(names)))}
+    return [f"{name}_{n + 1}" if name and first[name] < n else name for n, name in enumerate(names)]

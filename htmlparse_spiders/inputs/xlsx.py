@@ -27,6 +27,7 @@ Place = tuple[int, int]
 Element: TypeAlias = etree._Element
 
 _MAX_LINKED_CELLS = 2_000_000
+_HAS_CONTENT = etree.XPath("boolean(*/*)", regexp=False)
 _PARSING = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
 
 
@@ -47,6 +48,7 @@ class Workbook:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._zip = ZipFile(file)
+        self._parts = set(self._zip.namelist())
         main = self._part("", "officeDocument") or "xl/workbook.xml"
         targets = self._relations(main, "worksheet")
         self.sheets = [
@@ -68,7 +70,8 @@ class Workbook:
         shared: dict[str | None, Translator] = {}
         for row in self._elements(sheet.part, "row"):
             number, column, cells = int(float(row.get("r") or number + 1)), 0, {}
-            for cell in row.iterchildren("{*}c"):
+            # A sheet that was formatted to its end has a million rows of empty cells.
+            for cell in row.iterchildren("{*}c") if _HAS_CONTENT(row) else ():
                 letters = cell.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) if letters else column + 1
                 parts = {local_name(part.tag): part for part in cell}
@@ -126,16 +129,14 @@ class Workbook:
 
     def _part(self, owner: str, kind: str) -> str | None:
         paths = (_path(owner, target) for target in self._relations(owner, kind).values())
-        return next((path for path in paths if path in self._zip.namelist()), None)
+        return next((path for path in paths if path in self._parts), None)
 
     def _relations(self, owner: str, kind: str) -> dict[str, str]:
         folder, name = posixpath.split(owner)
         part = posixpath.join(folder, "_rels", f"{name}.rels")
         return {
             each.get("Id", ""): each.get("Target", "")
-            for each in (
-                self._elements(part, "Relationship") if part in self._zip.namelist() else ()
-            )
+            for each in (self._elements(part, "Relationship") if part in self._parts else ())
             if each.get("Type", "").endswith(f"/{kind}")
         }
 

@@ -40,6 +40,7 @@ class Spreadsheet:
         """Columns given as a map are renamed by it."""
         self._write_row = write_row
         self._columns = list(columns or ())
+        self._has_column: set[str] = set()
         self._names = columns if isinstance(columns, Mapping) else {}
         self._own = own
         self._long_cells = long_cells
@@ -58,6 +59,7 @@ class Spreadsheet:
         if self._held and not self._started:
             self._started = True
             self._columns = self._columns or self._default_columns()
+            self._has_column = set(self._columns)
             if self._has_header:
                 self._write(self._names.get(column, column) for column in self._columns)
         for record in self._held:
@@ -65,7 +67,7 @@ class Spreadsheet:
             for key in ("input", "fields", "origin"):
                 named = {f"{key}.{name}": name for name in record.get(key, {})}
                 row |= {column: record[key][name] for column, name in named.items()}
-                rest = (name for column, name in named.items() if column not in self._columns)
+                rest = (name for column, name in named.items() if column not in self._has_column)
                 row[key] = {name: record[key][name] for name in rest}
             self._write(self._fitted(row))
         self._held.clear()
@@ -148,6 +150,8 @@ def _text(value: Any) -> str:
 
 def _start_of(text: str) -> str:
     """As much as a cell holds."""
+    if 2 * len(text) <= _MAX_CELL_UNITS:
+        return text
     units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * _MAX_CELL_UNITS:
         return text

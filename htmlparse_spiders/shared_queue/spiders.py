@@ -10,22 +10,19 @@ from typing import Any, ClassVar, Self
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
-from scrapy.http import Response
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.fetching.requests import request_for
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
-from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import page_finished
-from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.shared_queue.follower import QueueFollower
 from htmlparse_spiders.shared_queue.store import SharedQueue, as_run_errors
 from htmlparse_spiders.spiders.base import RecordSpider
 from htmlparse_spiders.spiders.indexes import IndexSpider
 from htmlparse_spiders.spiders.pages import PagesSpider
+from htmlparse_spiders.spiders.replaying import ReplayingSpider
 
 logger = logging.getLogger(__name__)
 
@@ -174,19 +171,11 @@ class WorkSpider(QueueSpider, IndexSpider):
         return super().without_record(page)
 
 
-class ExportSpider(QueueSpider):
+class ExportSpider(QueueSpider, ReplayingSpider):
     name = "queue-export"
 
-    async def start(self) -> AsyncIterator[Any]:
-        # From a callback, unlike from here, Scrapy takes items only as fast as it stores them.
-        yield request_for([Page(html=b"")], {}, callback=self._records)
-
-    async def _records(self, response: Response) -> AsyncIterator[Record]:
-        assert response.request
-        frontier_of(self.crawler).ledger.note_safe(pages_of(response.request)[0])
+    async def stored_records(self) -> AsyncIterator[Record]:
         with self.stopping_on_faults():
             self.run.limits = await self.queue.limits()
             async for record in self.queue.records():
-                if self.run.is_stopping:
-                    return
                 yield record

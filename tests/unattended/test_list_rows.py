@@ -244,3 +244,8 @@ def test_a_json_array_on_one_long_line_is_read_as_far_as_it_is_whole(tmp_path):
         for page in ListFile(str(tmp_path / "l.json"), None):
             read.append({"url": page.url, **page.columns})
     assert read == rows[:-1]
+
+
+def test_a_workbooks_rows_are_counted_for_the_progress_bar(tmp_path):
+    (tmp_path / "l.xlsx").write_bytes(workbook([["url"], [A], [B], [C]]))
+    assert Inputs([str(tmp_path / "l.xlsx")], [], None).estimate() == 4
