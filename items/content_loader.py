@@ -1,7 +1,7 @@
 """The item loader that fills `PrimaryContent`."""
 
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, cast
 
 from itemloaders.processors import Identity
@@ -97,7 +97,7 @@ class PrimaryContentLoader(DocumentLoader):
                 self.document,
                 self._body,
                 self.context.get("overrides", {}),
-                settle=None if is_stock and self._places else self._settle,
+                settle=None if is_stock and self._places else cache(self._settle),
                 is_body_given=bool(self.context.get("body_elements")),
                 given={name: value for name in self.added_names if (value := self._leading(name))},
             )

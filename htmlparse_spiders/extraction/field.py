@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from htmlparse_spiders.extraction.page.strings import plain
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 
 Rule = Callable[[ParsedPage], Iterable[str]]
@@ -32,13 +33,13 @@ class Field:
         return found and found.value
 
     def settled(self, page: ParsedPage) -> Found | None:
-        return page.once(self._settle) if page.settle else self.own(page)
+        return page.settle(self.name) if page.settle else self.own(page)
 
     def own(self, page: ParsedPage) -> Found | None:
         """What the page and the site's rules give, before a loader has its say."""
         if self.name not in page.found:
             is_possible = not self.needs or self.needs(page)
-            found = (self.find(page) or self._as_listed(page)) if is_possible else None
+            found = (self.find(page) or self._stand_in(page)) if is_possible else None
             page.found[self.name] = found
         return page.found[self.name]
 
@@ -60,15 +61,19 @@ class Field:
     def _value_of(self, page: ParsedPage, raw: str) -> Any:
         return self.clean(page, raw)
 
-    def _settle(self, page: ParsedPage) -> Found | None:
-        return page.settle(self.name) if page.settle else None
-
-    def _as_listed(self, page: ParsedPage) -> Found | None:
-        """What a feed or a sitemap said stands in for what the page lacks."""
-        origin = page.document.origin
-        raw = origin.get(self.name) if self.name in _LISTED else None
+    def _stand_in(self, page: ParsedPage) -> Found | None:
+        """What the user's hint, a feed or a sitemap said stands in for what the page lacks."""
+        if self.name not in _LISTED:
+            return None
+        hint, origin = (
+            page.document.title_hint if self.name == "title" else None,
+            page.document.origin,
+        )
+        source, raw = (
+            ("hint", plain(hint)) if hint else (origin.get("via", ""), origin.get(self.name))
+        )
         value = self.clean(page, raw) if raw else None
-        return Found(value, origin["via"], raw) if raw and value is not None else None
+        return Found(value, source, raw) if raw and value is not None else None
 
 
 class Flag(Field):

@@ -78,6 +78,12 @@ def test_a_later_rule_may_add_the_time():
     )
 
 
+def test_zones_have_their_summer_and_winter_names():
+    for name, hour in {"CET": 11, "CEST": 10, "EDT": 16, "AEDT": 1, "MESZ": 10, "GMT+3": 9}.items():
+        found = published(top=f"<p>4 March 2024, 12:00 {name}</p>")
+        assert found == f"2024-03-04T{hour:02}:00:00.000Z", name
+
+
 def test_published_and_updated_are_told_apart():
     found = content(article(top="<p>Updated 6 March 2024 | Published 4 March 2024</p>"))
     assert (found["publishedAt"][:10], found["updatedAt"][:10]) == ("2024-03-04", "2024-03-06")

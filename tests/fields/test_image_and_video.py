@@ -19,6 +19,8 @@ PLAYER = '<iframe src="https://www.youtube.com/embed/abc123"></iframe>'
         ("The ferry at dawn. © Tom Vale", "Tom Vale"),
         ("The ferry at dawn. Tom Vale/Getty Images", "Tom Vale/Getty Images"),
         ("<p>The ferry at dawn.</p><p>Tom Vale</p><button>Enlarge</button>", "Tom Vale"),
+        ("Photo: Tom Vale. The ferry at dawn.", "Tom Vale"),
+        ("The ferry at dawn.<b><script>show()</script></b>", None),
         ("The ferry at dawn.", None),
     ],
 )

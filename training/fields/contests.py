@@ -22,7 +22,7 @@ from training.fields.variants import MISATTRIBUTED, variants
 
 _VARIANT_WEIGHT, _WITHHELD_WEIGHT = 0.4, 0.1
 # What "none" weighs on an article, which often has the value that its label lacks.
-_DOUBT = {"author": 0.25, "published_at": 0.1}
+_DOUBT = {"author": 0.5, "published_at": 0.3}
 _DECLARED = {"json_ld", "citation_tag", "microdata"}
 
 

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from htmlparse_spiders.extraction.field import Field, Rule
-from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.figure_text import EDGES, figure_text, split_credit
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL, lead_pictures
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.page.images import image_url, picture_key
-from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import plain, tidy, words
 from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -40,6 +38,10 @@ def _figure_text(page: ParsedPage) -> tuple[str, str]:
     images = islice(_showing(page, IMAGE_URL.of(page)), 0 if page.page_type == "forum" else 3)
     texts = (figure_text(page, img) for img in images)
     return next(filter(any, texts), ("", ""))
+
+
+def _in_figure(part: int) -> Rule:
+    return lambda page: [page.once(_figure_text)[part]]
 
 
 def _showing(page: ParsedPage, url: str) -> Iterator[Element]:
@@ -74,21 +76,12 @@ def _declared_caption(page: ParsedPage) -> Iterator[str]:
             yield text
 
 
-def _shown_credit(page: ParsedPage) -> list[str]:
-    caption, credit = page.once(_figure_text)
-    # A byline may stand right below a picture that has no caption.
-    return [credit] if caption or credit != AUTHOR.of(page) or agency_named(credit) else []
-
-
 def _declared_credit(page: ParsedPage) -> Iterator[str]:
     yield from _image_objects(page, *_CREDIT_KEYS)
     yield from (split_credit(page, text).credit for text in _image_objects(page, "caption"))
 
 
-_CAPTION_RULES: dict[str, Rule] = {
-    "figure": lambda page: [page.once(_figure_text)[0]],
-    "json_ld": _declared_caption,
-}
-_CREDIT_RULES: dict[str, Rule] = {"figure": _shown_credit, "json_ld": _declared_credit}
+_CAPTION_RULES = {"figure": _in_figure(0), "json_ld": _declared_caption}
+_CREDIT_RULES = {"figure": _in_figure(1), "json_ld": _declared_credit}
 IMAGE_CAPTION = Field("image_caption", clean_caption, _CAPTION_RULES, needs=IMAGE_URL.of)
 IMAGE_CREDIT = Field("image_credit", clean_credit, _CREDIT_RULES, needs=IMAGE_URL.of)

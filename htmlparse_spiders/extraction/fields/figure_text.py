@@ -12,9 +12,7 @@ from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 EDGES = " :：|/／=＝-–—,•"
-_CAPTION_NAMES = re.compile(
-    r"caption|bildunter|legend|(?:image|img|media|photo|bild)\S*(?:desc|text)"
-)
+_CAPTION_NAMES = re.compile(r"caption|bildunter|legend|(image|img|media|photo)\S*(desc|text)")
 _CREDIT_NAMES = re.compile(
     r"^cite|credit|copyright|source|photographer|attribution|auth|byline|quelle"
 )
@@ -92,12 +90,9 @@ def _holds_more(holder: Element) -> bool:
 
 
 def _read(page: ParsedPage, holder: Element) -> FigureText:
-    parts = {
-        text: role
-        for raw, role in islice(_parts(holder, _role(_names(holder))), 100)
-        if any(map(str.isalpha, raw))
-        and not page.phrases.is_all("caption_noise", text := tidy(raw))
-    }
+    found = islice(_parts(holder, _role(_names(holder))), 100)
+    parts = {tidy(text): role for text, role in found if any(map(str.isalpha, text))}
+    parts = {t: role for t, role in parts.items() if not page.phrases.is_all("caption_noise", t)}
     credits = [text for text, role in parts.items() if role == _CREDIT and len(text) < 160]
     is_figure = _PICTURE_NAMES.search(_names(holder))
     if credits and _CAPTION not in parts.values():

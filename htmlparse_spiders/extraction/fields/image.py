@@ -34,16 +34,11 @@ def _lead_figure(page: ParsedPage) -> Iterator[str]:
     for img, url in page.once(lead_pictures):
         declared = next(chain(_RULES["meta_tag"](page), _RULES["json_ld"](page)), "")
         is_responsive = img.matches("[srcset], [data-srcset], picture *")
-        if (declared and is_responsive and img.closest("figure") is not None) or (
-            _ids(url) & _ids(declared)
-            and (is_responsive or picture_key(url) != picture_key(declared))
-        ):
+        # Two crops of one picture share a long number or a hash.
+        is_crop = any(key in declared for key in _ID.findall(url[:1000].split("/", 3)[-1]))
+        is_better = is_crop and (is_responsive or picture_key(url) != picture_key(declared))
+        if is_better or (declared and is_responsive and img.closest("figure") is not None):
             yield url
-
-
-def _ids(url: str) -> set[str]:
-    """The long numbers and hashes in a URL's path."""
-    return set(_ID.findall(url[:1000].partition("//")[2].partition("/")[2]))
 
 
 def _declared(page: ParsedPage) -> Iterator[str]:
@@ -61,18 +56,16 @@ def _opening_pictures(page: ParsedPage, paragraphs: int) -> Iterator[tuple[Eleme
     prose = (at for at in layout.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
     last = next(islice(prose, paragraphs - 1, None), layout.span.stop)
     for _, img in layout.elements_at(range(layout.top - 2, last + 1), ["img"])[:40]:
-        if not _is_furniture(page, img):
-            url = image_url(page.document, img)
-            if url and _is_picture(page, url):
-                yield img, url
+        url = not _is_furniture(page, img) and image_url(page.document, img)
+        if url and _is_picture(page, url):
+            yield img, url
 
 
 def _is_furniture(page: ParsedPage, img: Element) -> bool:
     """Whether `img` is an icon, a logo, an advert, a teaser's picture or the author's portrait."""
     for side, least in (("width", 200), ("height", 100)):
-        if (size := (img.attr(side) or "").removesuffix("px")[:6]).isdecimal() and int(
-            size
-        ) < least:
+        size = (img.attr(side) or "").removesuffix("px")[:6]
+        if size.isdecimal() and int(size) < least:
             return True
     around = (node for node in (img, *islice(img.ancestors, 2)) if isinstance(node, Element))
     names = " ".join(node.attr("class") or "" for node in around if node.find("p") is None)

@@ -10,9 +10,7 @@ from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
 _PATH_AND_QUERY = re.compile(r"(?:(?:\w+:)?//[^/?#]*)?([^?#]*)\??([^#]*)")
 # Other keys, such as "reviews_page", turn the pages of a widget.
-_PAGE_KEY = re.compile(
-    r"(paged?|page_?(?:no|num|number|index)|p[gn]?|seite|pagina)=(\d{1,3})", re.I
-)
+_PAGE_KEY = re.compile(r"(?i)(paged?|page_?(?:no|num|number|index)|p[gn]?|seite|pagina)=(\d{1,3})")
 _PAGE_SEGMENT = re.compile(r"(?:[/_,.-](page|seite|pagina|p)[/_=-]?|[/_,])(\d{1,3})$", re.I)
 _ENDING = re.compile(r"\.\w{3,5}$|/$")
 _NUMBERED = re.compile(r"[=/_,a-z-]\d{1,3}(?:&|(?:/|\.\w+)?(?:$|[?#]))")

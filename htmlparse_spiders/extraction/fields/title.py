@@ -2,19 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR, likeness, without_site
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.strings import plain, texts_of, tidy, words
-from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import (
-    Candidate,
-    Option,
-    RankedField,
-    Wording,
-)
-from htmlparse_spiders.extraction.ranking.ranker import Features
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.ranking import Candidate, Features, Option, RankedField, Wording
 
 _LABELS = """small, button, time, [class*=kicker i], [class*=overline i], [class*=topline i],
     [class*=eyebrow i], [class*=dachzeile i], [class*=subtitle i], [class*=sub-title i],
@@ -54,7 +48,11 @@ def _headings(page: ParsedPage) -> Iterator[Candidate]:
     """The visible headline, and the other headings that could be it."""
     blocks, start = page.body.blocks, page.layout.span.start
     if headline := page.layout.headline:
-        yield Candidate(headline.text, ["the headline"], headline.position)
+        # With no declared title like it, only the markup can tell a label from the headline.
+        bare = (
+            () if headline.agreement else (part.raw for part in _heading_parts(page) if part.cues)
+        )
+        yield Candidate(next(iter(bare), headline.text), ["the headline"], headline.position)
     if not headline or headline.agreement < 0.9:
         near = range(max(start - 3, 0), min(start + 4, len(blocks)))
         for at in islice((at for at in near if blocks[at].element.tag in ("h1", "h2", "h3")), 3):
@@ -64,25 +62,20 @@ def _headings(page: ParsedPage) -> Iterator[Candidate]:
 
 def _heading_parts(page: ParsedPage) -> Iterator[Candidate]:
     """A heading often holds a section label or a subtitle as well."""
-    shown = page.layout.headline.text if page.layout.headline else ""
-    element = page.body.blocks[page.layout.top].element if shown else None
-    if element is None or len(parts := [t for t in texts_of(element) if t in shown]) < 2:
-        return
-    labels = [text for label in element.select(_LABELS)[:4] for text in texts_of(label)]
-    if len(rest := [part for part in parts if part not in labels]) == 1:
-        yield Candidate(rest[0], ["without its labels"])
-    # Style sheets set apart what the markup runs together.
-    if any(a[-1:].islower() and b[:1].isupper() and a + b in shown for a, b in pairwise(parts)):
-        yield Candidate(" ".join(parts))
-    yield Candidate(max(parts, key=len))
+    if headline := page.layout.headline:
+        element = page.body.blocks[headline.position].element
+        parts = [text for text in texts_of(element) if text in headline.text]
+        labels = [text for label in element.select(_LABELS)[:4] for text in texts_of(label)]
+        if len(parts) > 1 and (rest := [part for part in parts if part not in labels]):
+            yield Candidate(max(rest, key=len), ["without its labels"] if len(rest) == 1 else [])
 
 
 def _declared(page: ParsedPage) -> Iterator[Candidate]:
     data = page.document.linked_data
     for kind in _THINGS if data.nodes else ():
         for node in data.about(kind)[:1]:
-            for name in islice(data.texts(node, "title" if "title" in node else "name"), 1):
-                yield Candidate(plain(name), [f"names a {kind}"])
+            name = next(data.texts(node, "title" if "title" in node else "name"), "")
+            yield Candidate(plain(name), [f"names a {kind}"])
     yield from (Candidate(title, ["declared headline"]) for title in page.layout.titles["json_ld"])
 
 
@@ -100,12 +93,6 @@ def _title_parts(page: ParsedPage) -> Iterator[Candidate]:
 
 
 class TitleField(RankedField):
-    def find(self, page: ParsedPage) -> Found | None:
-        found = super().find(page)
-        if not found and (hint := clean_title(page, plain(page.document.title_hint or ""))):
-            return Found(hint, "hint", hint)
-        return found
-
     def read(self, page: ParsedPage, raw: str) -> Wording | None:
         own = words(text := clean_title(page, raw) or "")
         return Wording(text, "".join(own), set(own)) if text else None
@@ -115,9 +102,11 @@ class TitleField(RankedField):
         return len(words(new.value.text)) > len(words(old.value.text))
 
     def is_plain(self, page: ParsedPage, options: list[Option]) -> bool:
-        """The page shows a headline that it also declares, and its JSON-LD has no other."""
-        is_backed = "the headline" in options[0].cues and len(options[0].finders) > 1
-        return is_backed and not any("json_ld" in other.finders for other in options[1:])
+        """The page shows a headline that it also declares, and its JSON-LD has no better name."""
+        backing = len(options[0].finders) if "the headline" in options[0].cues else 0
+        rivals = [other for other in options[1:] if "json_ld" in other.finders]
+        are_headlines = all("declared headline" in other.cues for other in rivals)
+        return (backing > 1 and not rivals) or (backing > 2 and are_headlines)
 
     def describe(self, page: ParsedPage, option: Option, others: list[Option]) -> Features:
         text, _, bag = option.value
@@ -128,6 +117,7 @@ class TitleField(RankedField):
             "one word": len(bag) < 2,
             "has a bar": bool(_BAR.search(text)),
             "has a separator": bool(SEPARATOR.search(text)),
+            "cut short": text.endswith(("…", "...")),
             "a sentence": text.endswith("."),
             "like the site's name": page.site.resembles(text),
             "no headline": page.phrases.is_all("no_headline", text),

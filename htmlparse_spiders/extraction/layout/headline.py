@@ -1,8 +1,8 @@
 """Finding the visible headline, with the help of the titles that a page declares."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import Block
@@ -15,7 +15,9 @@ from htmlparse_spiders.extraction.phrases import Phrases
 SEPARATOR = re.compile(
     r"( (?:[-–—·•»«›>/~:*♥]|::|--|//|>>) | ?[|｜ㅣ] ?|(?<=[^\x00-\u2e7f])[-_] ?)"
 )
-LONGEST_TITLE = 300
+_LONGEST_TITLE = 300
+_UNBEATABLE = 1.5
+"""The score of an h1 above the prose that reads like a declared title."""
 _HEADING_WEIGHTS = {"h1": 0.6, "h2": 0.25, "h3": 0.15, "h4": 0.1}
 _TITLE_TAGS = ("og:title", "twitter:title", "citation_title", "dc.title", "dcterms.title")
 
@@ -25,7 +27,6 @@ class Headline(NamedTuple):
     text: str
     agreement: float
     """From 0 to 1: how many words it shares with the closest declared title."""
-    is_h1: bool
 
 
 def declared_titles(document: Document, site: Site) -> dict[str, list[str]]:
@@ -71,7 +72,7 @@ def shown_title(blocks: Sequence[Block], title: str) -> Headline | None:
     if not matches:
         return None
     best = max(matches, key=lambda at: _HEADING_WEIGHTS.get(blocks[at].element.tag, 0))
-    return Headline(best, blocks[best].text, 1.0, blocks[best].element.tag == "h1")
+    return Headline(best, blocks[best].text, 1.0)
 
 
 def find_headline(
@@ -84,14 +85,13 @@ def find_headline(
     lengths = {len(title) for title in declared}
     prose = next((at for at in span if blocks[at].kept and len(blocks[at].text) > 140), span.start)
     best, best_score = None, 0.45
-    candidates = _candidates(blocks, span, lengths)
-    for position in sorted(candidates, key=lambda at: blocks[at].element.tag != "h1"):
+    for position in _candidates(blocks, span, lengths):
         element = blocks[position].element
         weight = _HEADING_WEIGHTS.get(element.tag, 0.0)
         if weight + 1 <= best_score:
             continue
         text = _whole_heading(blocks, position)
-        if len(text) > LONGEST_TITLE or not (bag := set(words(text))):
+        if len(text) > _LONGEST_TITLE or not (bag := set(words(text))):
             continue
         agreement = max((likeness(bag, other) for other in bags), default=0.0)
         if element.tag != "h1" and agreement < 0.7:
@@ -108,27 +108,35 @@ def find_headline(
         elif blocks[position].link_chars:
             score -= 0.05 if weight else 0.4
         if score > best_score:
-            best, best_score = Headline(position, text, agreement, element.tag == "h1"), score
+            best, best_score = Headline(position, text, agreement), score
+        if best_score > _UNBEATABLE:
+            break
     return best
 
 
-def _candidates(blocks: Sequence[Block], span: range, lengths: set[int]) -> list[int]:
-    """The first headings, and other blocks that are as long as a declared title."""
-    near = range(span.start - 30, span.start + 15)
-    searched = blocks[: min(span.stop + 10, span.start + 150)] if span else blocks
-    found = [
-        position
-        for position, block in enumerate(searched)
-        if (tag := block.element.tag) == "h1"
-        or len(block.text) in lengths
-        or (tag in _HEADING_WEIGHTS and position in near)
-    ]
-    # Line breaks may cut one heading into several blocks.
-    return [
+def _candidates(blocks: Sequence[Block], span: range, lengths: set[int]) -> Iterator[int]:
+    """The headings, and the other blocks as long as a declared title: the likeliest first."""
+    stop = min(span.stop + 10, span.start + 150, len(blocks)) if span else len(blocks)
+    near = range(max(span.start - 30, 0), min(span.start + 15, stop))
+    # Upwards from the body's start, which is where the headline mostly is.
+    middle = min(span.start + 2, near.stop)
+    order = chain(range(middle - 1, -1, -1), range(middle, stop))
+    found = (
         at
-        for at in found[:30]
-        if at - 1 not in found[:30] or blocks[at - 1].element != blocks[at].element
-    ]
+        for at in order
+        if (tag := blocks[at].element.tag) == "h1"
+        or len(blocks[at].text) in lengths
+        or (tag in _HEADING_WEIGHTS and at in near)
+    )
+    # Line breaks may cut one heading into several blocks.
+    return (at for at in islice(found, 40) if not _goes_on(blocks, at))
+
+
+def _goes_on(blocks: Sequence[Block], position: int) -> bool:
+    element = blocks[position].element
+    return (
+        position > 0 and element.tag in _HEADING_WEIGHTS and blocks[position - 1].element == element
+    )
 
 
 def _whole_heading(blocks: Sequence[Block], position: int) -> str:

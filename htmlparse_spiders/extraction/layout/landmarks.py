@@ -119,7 +119,7 @@ class Layout:
         )
         high = bisect_left(starts, blocks[last].stop) if last < len(blocks) else len(starts)
         own = outline.tags[low:high]
-        nodes = set(compress(range(low, high), map(tags.__contains__, own)))
+        nodes = set(compress(range(low, high), map(tags.__contains__, own)) if tags else ())
         if classes:
             names = outline.classes[low:high]
             named = {name for name in set(names) if classes.search(name.lower())}

@@ -67,10 +67,15 @@ class Phrases:
         return [*parts, text]
 
     def mentioning(self, key: str, texts: list[str]) -> list[int]:
-        """Which of `texts` hold one of the plain strings under `key`: a quick sieve."""
+        """Which of `texts` may hold a phrase under `key`: a quick sieve.
+
+        They hold one of the plain strings under "`key`_stems". Without those, any text may.
+        """
+        tables = [table for table in map(read_table, self.languages) if key in table]
+        if not all(f"{key}_stems" in table for table in tables):
+            return list(range(len(texts)))
         whole = "\n".join(texts)
-        stems = (stem for code in self.languages for stem in read_table(code).get(key, ()))
-        present = [stem for stem in stems if stem in whole]
+        present = [stem for table in tables for stem in table[f"{key}_stems"] if stem in whole]
         return sorted({n for stem in present for n, text in enumerate(texts) if stem in text})
 
     def month(self, word: str) -> int | None:
@@ -110,6 +115,8 @@ def guess_language(text: str) -> str:
         for code, script in _SCRIPTS:
             if len(script.findall(text)) * 25 > len(text):
                 return code
+    if text.count(" the ") > 1:
+        return "en"
     owners = _common_words()
     votes = [code for word in text.split() if word in owners for code in owners[word]]
     return max(dict.fromkeys(votes), key=votes.count, default="")

@@ -9,7 +9,9 @@ _FROM_HEADLINE = (-5, -1, 0, 1, 2, 4, 8, 24)
 _FROM_END = (-4, 0, 4, 12)
 
 
-def place_cues(page: ParsedPage, position: int) -> list[str]:
+def place_cues(page: ParsedPage, position: int | None) -> list[str]:
+    if position is None:
+        return []
     layout, block = page.layout, page.body.blocks[position]
     cues = ["shown", f"from the headline: {bisect_right(_FROM_HEADLINE, position - layout.top)}"]
     if position <= page.once(_first_paragraph):

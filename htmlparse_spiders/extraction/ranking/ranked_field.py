@@ -13,6 +13,9 @@ from htmlparse_spiders.extraction.ranking.places import place_cues
 SURE = 0.9
 """At this chance for one candidate, the later rounds of finders are skipped."""
 _MOST_FROM_A_FINDER = 8
+# The last round is not for these pages: its names and dates would be those of their products,
+# reviews and testimonials.
+_SHOP_WINDOWS = ("collection", "product", "service")
 
 
 class Candidate(NamedTuple):
@@ -100,8 +103,7 @@ class RankedField(Field):
         """The options so far, after each round of finders."""
         options: list[Option] = []
         values: dict[str, Any] = {}
-        # What a shop's category shows further down is its products'.
-        for finders in self.rounds[: 2 if page.page_type == "collection" else None]:
+        for finders in self.rounds[: 2 if page.page_type in _SHOP_WINDOWS else None]:
             for name, finder in finders.items():
                 for rank, found in enumerate(islice(finder(page), _MOST_FROM_A_FINDER)):
                     candidate = Candidate(found) if isinstance(found, str) else found
@@ -123,10 +125,7 @@ class RankedField(Field):
         shared["page: has a headline"] = bool(page.layout.headline)
         features = [
             shared
-            | dict.fromkeys(option.cues, 1.0)
-            | dict.fromkeys(
-                [] if option.position is None else place_cues(page, option.position), 1.0
-            )
+            | dict.fromkeys(option.cues + place_cues(page, option.position), 1.0)
             | {"finders": len(option.finders) / 3, "rivals": min(len(options) - 1, 8) / 4}
             | self.describe(page, option, [other for other in options if other is not option])
             for option in options

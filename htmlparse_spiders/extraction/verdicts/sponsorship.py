@@ -80,7 +80,7 @@ def disclosure(page: ParsedPage) -> Iterator[str]:
     # It stands near the start or near the end.
     blocks[_DISCLOSURE_REACH : -_DISCLOSURE_REACH - 20] = []
     phrases = page.language.own_phrases
-    for number in phrases.mentioning("sponsor_stems", [block.text for block in blocks])[:30]:
+    for number in phrases.mentioning("sponsored", [block.text for block in blocks])[:30]:
         block = blocks[number]
         text = block.text[:2000]
         if (match := phrases.search("sponsored", text)) and not page.asides.hold(block.element):

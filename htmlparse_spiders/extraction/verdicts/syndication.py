@@ -45,7 +45,7 @@ class Origin(NamedTuple):
 def credit_line(page: ParsedPage) -> Iterator[Origin]:
     """A note such as "This story first appeared in …"."""
     phrases, blocks = page.language.own_phrases, _edges(page)
-    for number in phrases.mentioning("first_published_stems", [b.text.lower() for b in blocks]):
+    for number in phrases.mentioning("first_published", [b.text.lower() for b in blocks]):
         block, text = blocks[number], blocks[number].text[:400]
         if not (match := phrases.search("first_published", text)):
             continue

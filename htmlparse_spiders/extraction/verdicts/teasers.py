@@ -36,7 +36,9 @@ def _says_it_gates(page: ParsedPage, lines: list[str]) -> bool:
 
 def prompt_after_cut(page: ParsedPage) -> Verdict | None:
     blocks, zone = page.body.blocks, page.once(_prompt_zone)
-    if not page.language.own_phrases.search("gate", "\n".join(_lines(page))):
+    phrases, lines = page.language.own_phrases, _lines(page)
+    likely = phrases.mentioning("gate", [line.lower() for line in lines])
+    if not phrases.search("gate", "\n".join(lines[number] for number in likely)):
         return None
     for position in zone:
         prompt = blocks[position].text

@@ -12,14 +12,7 @@ from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of, words
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import (
-    Candidate,
-    Option,
-    RankedField,
-    Wording,
-    cues,
-)
-from htmlparse_spiders.extraction.ranking.ranker import Features
+from htmlparse_spiders.extraction.ranking import Candidate, Features, Option, RankedField, Wording
 
 _SCHOLARLY_TAGS = ("citation_author", "citation_authors", "dc.creator", "dcterms.creator")
 _AUTHOR_TAG = re.compile(r"(?:^|[-_.:])(?:authors?(?:[-_:]?names?)?|byl(?:ine)?)$")
@@ -36,8 +29,8 @@ def _declared(page: ParsedPage) -> list[Candidate]:
     data, found = page.document.linked_data, []
     for work in data.about("recipe")[:1] + data.works + data.of_type("videoobject")[:1]:
         for key in filter(work.get, ("author", "creator")):
-            is_personal = any("person" in types(node) for node in data.objects(work, key, 1))
-            facts = cues(declared_person=is_personal, of_a_recipe="recipe" in types(work))
+            facts = [f"a {kind}" for node in data.objects(work, key, 1) for kind in types(node)]
+            facts += [f"of a {kind}" for kind in types(work) & {"recipe"}]
             found.append(Candidate("\n".join(map(collapse, data.texts(work, key))), facts))
     # An article may name the site where its recipe names the cook.
     return [each for each in found if not page.site.is_named(each.raw)] or found
@@ -82,15 +75,13 @@ class AuthorField(RankedField):
 
     def is_better_form(self, new: Option, old: Option) -> bool:
         """Systems drop a name's accents and capitals; they never add them."""
-        worse = old.value.text
-        return bool(
-            worse.isascii() > new.value.text.isascii() or worse.islower() or worse.isupper()
-        )
+        text: str = old.value.text
+        return text.islower() or text.isupper() or text.isascii() > new.raw.isascii()
 
     def is_plain(self, page: ParsedPage, options: list[Option]) -> bool:
         """The page declares a recipe's cook, or one set of people that its byline ends with."""
         names, phrases = names_in(page, options[0].raw), page.phrases
-        is_cook = "of_a_recipe" in options[0].cues
+        is_cook = "of a recipe" in options[0].cues
         before, shown, after = page.layout.opening_text.partition(names[-1])
         goes_on = after.startswith((",", " &")) or phrases.starts("and", after[1:9])
         is_shown = shown and not goes_on and not phrases.search("other_role", before[-20:])
@@ -119,16 +110,14 @@ class AuthorField(RankedField):
             # "Share Article" is capitalised like a name, but the text has its words in lower case.
             "ordinary words": sum(f" {word} " in prose for word in lower) / len(lower),
         }
-        for other in others:
-            if not features["a person"] and is_person(phrases, names_in(page, other.raw)[0]):
-                features[
-                    f"{'the site' if page.site.resembles(first) else 'it'} against a person"
-                ] = 1
-            if key < other.value.words or key > other.value.words:
-                more = "names" if other.value.text.count(",") != len(names) - 1 else "words"
-                features[
-                    f"{'fewer' if key < other.value.words else 'more'} {more} than a rival"
-                ] = 1
+        are_rivals_people = (is_person(phrases, names_in(page, other.raw)[0]) for other in others)
+        if not features["a person"] and any(are_rivals_people):
+            features["against a person"] = 1
+            features["the site against a person"] = page.site.resembles(first)
+        for text, _, rival in (other.value for other in others):
+            if key < rival or key > rival:
+                unit = "words" if text.count(",") == len(names) - 1 else "names"
+                features[f"{'fewer' if key < rival else 'more'} {unit} than a rival"] = 1
         return features
 
 

@@ -15,7 +15,7 @@ from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import Candidate, cues
+from htmlparse_spiders.extraction.ranking import Candidate, cues
 
 _AUTHOR_CLASSES = re.compile("author|autor|auteur|byline")
 _AUTHOR_LINKS = "[rel~=author], [href*='/author'], [href*='/autor']"
@@ -55,6 +55,7 @@ def after_by(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]:
         facts = _link_cues(element, names[0]) + cues(
             quoted=_is_quoted(element),
             opens_the_line=not before,
+            ends_at_the_name=_SEGMENT.split(rest)[0].endswith(names[-1]),
             follows_words=before[-1:].isalpha() and not any(dates_in(page, before)),
             is_a_phrase=" " in by[0],
             has_a_colon=text[by.end() :].lstrip().startswith((":", "：")),
@@ -78,9 +79,7 @@ def _is_other_by(page: ParsedPage, name: str, facts: list[str]) -> bool:
     if "follows_words" in facts and "is_a_phrase" not in facts:
         return not is_personal(page.phrases, name)
     if "in_a_sentence" in facts:
-        is_other = name.islower() or (
-            "opens_the_line" in facts and not is_person(page.phrases, name)
-        )
+        is_other = not is_person(page.phrases, name)
     else:
         is_other = (name.islower() and " " in name) or ("far" in facts and _is_mere_word(name))
     return is_other and not {"is_a_phrase", "linked", "has_a_colon"}.intersection(facts)
@@ -93,38 +92,32 @@ def marked_as_author(page: ParsedPage) -> Iterator[Candidate]:
 
 def first_poster(page: ParsedPage) -> Iterator[Candidate]:
     if page.page_type == "forum":
-        start = page.layout.span.start
+        top, start = page.layout.top, page.layout.span.start
         # With no headline, the opening starts at the first post's text, below its author's name.
-        first = min(page.layout.top, start - 6) if page.layout.headline else start - 12
-        last = min(max(start, page.layout.top) + 24, len(page.body.blocks))
-        yield from islice(
-            _marked_names(page, range(first, last), _POSTER_CLASSES, _POSTER_LINKS), 4
-        )
+        first = min(top, start - 6) if page.layout.headline else start - 12
+        near = range(first, min(max(start, top) + 24, len(page.body.blocks)))
+        yield from islice(_marked_names(page, near, _POSTER_CLASSES, _POSTER_LINKS), 4)
 
 
 def _marked_names(
     page: ParsedPage, positions: Sequence[int], classes: re.Pattern[str], links: str
 ) -> Iterator[Candidate]:
-    """The names in the elements so marked. Like elements side by side are co-authors."""
-    groups: dict[tuple[str, str, int], tuple[Element, list[str]]] = {}
-    reach = 0 if page.page_type == "forum" else 3
+    """The names in the elements so marked. Like elements are co-authors, unless in a thread."""
+    groups: dict[object, tuple[int, Element, list[str]]] = {}
+    is_thread = page.page_type == "forum"
     for position, element in page.layout.elements_at(positions, classes=classes, links=links)[:12]:
         names = (element.attr("class") or "").lower()
-        if (_NO_NAME.search(names) and "name" not in names) or _is_quoted(element):
-            continue
-        if (raw := _name_in(page, element)) and not _has_other_role(page, element, position):
-            near = (
-                k for k in groups if k[:2] == (element.tag, names) and abs(position - k[2]) <= reach
-            )
-            groups.setdefault(next(near, (element.tag, names, position)), (element, []))[1].append(
-                raw
-            )
-    for (_, names, position), (element, raws) in groups.items():
+        is_other = (_NO_NAME.search(names) and "name" not in names) or _is_quoted(element)
+        if not is_other and (raw := _name_in(page, element)):
+            kind = element if is_thread else (element.tag, names)
+            if not _has_other_role(page, element, position):
+                groups.setdefault(kind, (position, element, []))[2].append(raw)
+    for position, element, raws in groups.values():
         facts = _link_cues(element, name := names_in(page, raws[0])[0])
         # One word that links to something other than a profile is a section or a topic.
-        if not (reach and facts == ["linked"] and _is_mere_word(name)):
-            facts += [f"class: {word}" for word in _CLASS_WORDS.findall(names[:200])]
-            yield Candidate("\n".join(raws[: None if reach else 1]), facts, position)
+        if is_thread or facts != ["linked"] or not _is_mere_word(name):
+            hints = _CLASS_WORDS.findall((element.attr("class") or "")[:200].lower())
+            yield Candidate("\n".join(raws), facts + [f"class: {word}" for word in hints], position)
 
 
 def _name_in(page: ParsedPage, element: Element) -> str:
@@ -150,20 +143,18 @@ def bare_names(page: ParsedPage) -> Iterator[Candidate]:
             text = f"{text[: date.start]} | {text[date.end :]}"
             dated |= {position, position + 1}
         for segment in (each.strip(" ,-–") for each in _SEGMENT.split(text)[:4]):
-            first = segment.partition(" ")[0].rstrip(",")
-            # Two capitalised words with nothing more to say for them are a section's name.
-            is_likely = position in dated or is_given_name(first) or not segment.isascii()
-            if not (is_likely or agency_named(first) or _link_cues(element, segment)[1:]):
+            first, link = segment.partition(" ")[0].rstrip(","), _link_cues(element, segment)
+            # Two capitalised words are a section's name, and a person's linked name a topic,
+            # unless more speaks for them.
+            is_known = is_given_name(first) or agency_named(first) or not segment.isascii()
+            if not (position in dated or "linked_to_a_profile" in link or (is_known and not link)):
                 continue
             names = names_in(page, raw := _up_to_next_part(page, element, segment))
-            is_name = names and (is_personal(page.phrases, names[0]) or agency_named(names[0]))
-            if (
-                is_name
-                and raw.startswith(names[0])
-                and not _has_other_role(page, element, position)
-            ):
-                facts = cues(not_in_ascii=not names[0].isascii(), quoted=_is_quoted(element))
-                yield Candidate(raw, facts + _link_cues(element, names[0]), position)
+            name = names[0] if names and raw.startswith(names[0]) else ""
+            is_name = name and (is_personal(page.phrases, name) or agency_named(name))
+            if is_name and not _has_other_role(page, element, position):
+                facts = cues(not_in_ascii=not name.isascii(), quoted=_is_quoted(element))
+                yield Candidate(raw, facts + _link_cues(element, name), position)
 
 
 def _up_to_next_part(page: ParsedPage, element: Element, rest: str) -> str:

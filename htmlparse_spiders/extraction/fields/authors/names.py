@@ -10,7 +10,7 @@ from htmlparse_spiders.extraction.page.tree import collapse
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import Phrases, read_table
 
-_ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S*")
+_ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://|[(\[]at[)\]])|www\.)\S*")
 _BRACKETS = re.compile(r"[(\[（【<][^()\[\]（）【】<>]{0,80}[)\]）】>]")
 _END = re.compile(r" ?[|•·∙⋅｜—»] ?| [-–/] | \d|(?<=[a-z]{3})(?<!Prof)\. |: ")
 _MONTH_AND_DAY = re.compile(r"^(\S+ \S+(?: \S+)??) (\w+)\.? \d\d?\b")
@@ -21,7 +21,7 @@ _INSTITUTE = re.compile(
     r"\w+ (?:for|für|of|and|und|et|&) [A-Z]\w+ [a-z]+ [A-Z]|\w+ (?:for|für) [A-Z]"
 )
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
-_EDGES = " .,;:：-–—|/／=＝·•∙⋅~'"
+_EDGES = " .,;:：-–—|/／=＝·•∙⋅~')"
 _NOT_NAMES = ("no_name", "published", "updated", "other_role")
 _MOST_NAMES = 30
 
@@ -79,9 +79,9 @@ def _names_in_line(page: ParsedPage, line: str) -> list[str]:
             names[-1] += f" {text}"
         elif not (name := _without_job(phrases, text)):
             after_job = True
-        elif not _is_name(phrases, name) or (names and _is_affiliation(phrases, name)):
+        elif not _is_name(phrases, name) or (names and phrases.is_all("degree", name.rstrip("®"))):
             continue
-        elif names and is_personal(phrases, names[0]) and not _is_like_a_person(phrases, name):
+        elif names and not _may_follow(phrases, names[0], name):
             after_job = after_job or not name.isupper()
         # What follows a job title is an employer, unless it is surely the next author.
         elif not after_job or is_person(phrases, name) or _is_next_author(phrases, parts, number):
@@ -98,10 +98,11 @@ def _is_next_author(phrases: Phrases, parts: list[tuple[str, bool]], number: int
     return is_personal(phrases, name) and (has_job or is_added)
 
 
-def _is_like_a_person(phrases: Phrases, name: str) -> bool:
-    """Whether `name` may be a further author, and is no place, degree, trade or employer."""
+def _may_follow(phrases: Phrases, first: str, name: str) -> bool:
+    """Whether `name` may be a co-author of `first`, and is no place, trade, agency or employer."""
     is_full = (" " in name and not name[0].islower()) or name[0] > "\u2e7f"
-    return is_full and not phrases.search("organisation", name)
+    is_human = is_full and not phrases.search("organisation", name)
+    return not agency_named(name) and (is_human or not is_personal(phrases, first))
 
 
 def _without_labels(page: ParsedPage, line: str) -> str:
@@ -144,17 +145,8 @@ def _without_job(phrases: Phrases, text: str) -> str:
     before, after = text[: job.start()], text[job.end() :].strip(_EDGES)
     field = phrases.search("job_field", before)
     before = (before[: field.start()] if field else before).strip(_EDGES)
-    if before and is_personal(phrases, before):
-        return before
-    return (
-        after if after and is_personal(phrases, after) and not phrases.search("job", after) else ""
-    )
-
-
-def _is_affiliation(phrases: Phrases, text: str) -> bool:
-    """Whether what follows a name is a degree or a news agency."""
-    is_abbreviation = " " not in text and len(text) < 8 and sum(map(str.isupper, text)) > 3
-    return is_abbreviation or bool(agency_named(text)) or phrases.is_all("degree", text.rstrip("®"))
+    names = (name for name in (before, after) if name and not phrases.search("job", name))
+    return next((name for name in names if is_personal(phrases, name)), "")
 
 
 def _is_name(phrases: Phrases, name: str) -> bool:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
-from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import Candidate, cues
+from htmlparse_spiders.extraction.ranking import Candidate, cues
 
 _MASTHEAD = """header, [role=banner], #header, [class*=masthead i], [id*=masthead i],
     [class*=topbar i], [class*=top-bar i], [class*=today i], [class*=current-date i]"""
@@ -48,11 +47,6 @@ def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
         if is_running or is_headline:
             continue
         stamps, done = list(dates_in(page, text)), 0
-        # Style sheets set apart what the markup runs together: "TravelMarch 4, 20245 min".
-        if not stamps and not is_prose and "20" in text:
-            spaced = " ".join(texts_of(block.element))
-            text = spaced if spaced.replace(" ", "") == text.replace(" ", "") else text
-            stamps = list(dates_in(page, text))
         for stamp in stamps[:3] if stamps and not block.element.matches(_CODE) else ():
             before, done = text[done : stamp.start].rstrip(), stamp.end
             label = _label(page, before[-32:] if stamp.start else _label_above(page, position))

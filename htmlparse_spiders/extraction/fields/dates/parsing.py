@@ -82,7 +82,7 @@ def dates_in(page: ParsedPage, text: str) -> Iterator[Stamp]:
                 stamp = _with_time(page, _day(page, match), match)
                 position = match.end()
                 yield stamp
-    if now := page.document.fetched_at:
+    if (now := page.document.fetched_at) and len(text) < 80:
         yield from (Stamp(moment, TIME, *span) for moment, span in time_ago(page, text, now))
 
 
@@ -150,6 +150,5 @@ def _with_time(page: ParsedPage, day: date, match: re.Match[str]) -> Stamp:
     seconds = float(f"{clock['second'] or 0}.{clock['fraction'] or 0}")
     moment = midnight + timedelta(hours=hour, minutes=minute, seconds=seconds)
     zone = zone_of(page, clock["zone"] or "", clock["offset"] or "")
-    return Stamp(
-        moment.replace(tzinfo=zone or UTC).astimezone(UTC), INSTANT if zone else TIME, start, end
-    )
+    moment = moment.replace(tzinfo=zone or UTC).astimezone(UTC)
+    return Stamp(moment, INSTANT if zone else TIME, start, end)

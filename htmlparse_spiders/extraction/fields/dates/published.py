@@ -9,14 +9,11 @@ from htmlparse_spiders.extraction.fields.dates.parsing import DAY, Stamp, clean_
 from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.declared import microdata
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import Candidate, Option, RankedField
-from htmlparse_spiders.extraction.ranking.ranker import Features
+from htmlparse_spiders.extraction.ranking import Candidate, Features, Option, RankedField
 
 _PUBLISHED_TAG = re.compile(r"pub(?:li|_?date|-date)|issued|release_?date|citation_\w*date")
 # A tag that does not say which date it is.
-_DATE_TAG = re.compile(
-    r"(?:^|[-_.:])(?<!citation_)(?:date|created)$|creat\w*[-_.]?(?:date|time|at)$"
-)
+_DATE_TAG = re.compile(r"(?:^|[-.:]|(?<!tion)_)(?:date|created)$|creat\w*[-_.]?(?:date|time|at)$")
 _OTHER_TAG = re.compile(r"modif|update|expir|publisher|review|comment|(?<![a-z])end")
 _NUMBER = re.compile(r"\d{1,4}")
 _URL_DATE = re.compile(r"[^?]*?[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.?-]|$)")
@@ -74,13 +71,12 @@ class PublishedField(RankedField):
         return is_for_machines and new.value.precision > old.value.precision
 
     def is_plain(self, page: ParsedPage, options: list[Option]) -> bool:
-        """The page declares one day and time, and nothing by its headline may be an earlier day."""
+        """An article declares one day and time, and nothing by its headline may be earlier."""
         moment, precision = options[0].value[:2]
         shown = set(map(int, _NUMBER.findall(page.layout.opening_text)))
-        agrees = {moment.year, moment.day} <= shown or not any(
-            1990 < n <= moment.year for n in shown
-        )
-        return len(options) == 1 and precision > DAY and agrees
+        may_be_earlier = any(1990 < number <= moment.year for number in shown)
+        agrees = {moment.year, moment.day} <= shown or not may_be_earlier
+        return len(options) == 1 and precision > DAY and agrees and page.page_type == "article"
 
     def describe(self, page: ParsedPage, option: Option, others: list[Option]) -> Features:
         stamp = option.value

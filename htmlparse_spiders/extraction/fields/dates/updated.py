@@ -7,7 +7,7 @@ from htmlparse_spiders.extraction.fields.dates.datelines import datelines, times
 from htmlparse_spiders.extraction.fields.dates.parsing import clean_date
 from htmlparse_spiders.extraction.fields.declared import json_ld, meta_tags, microdata
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.ranking.ranked_field import Candidate
+from htmlparse_spiders.extraction.ranking import Candidate
 
 _TAGS = """article:modified_time og:article:modified_time og:updated_time article.updated
     dcterms.modified dc.date.modified dc.modified last-modified lastmod last_updated revised"""
