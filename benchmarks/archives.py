@@ -10,6 +10,7 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -129,10 +130,10 @@ def convert(archive: Path, *options: str) -> Result:
     command = *HTMLPARSE, "crawl", archive, "-o", output, "--overwrite", *options
     before, started = _children_cpu(), time.monotonic()
     process = psutil.Popen([*command, f"-sHTMLPARSE_WORKERS={CORES}"], stderr=subprocess.DEVNULL)
-    result, family = Result(0, 0, 0), [process]
+    result, family, samples = Result(0, 0, 0), [process], count()
     while process.poll() is None:
         with suppress(psutil.Error):
-            if len(family) <= CORES:
+            if next(samples) % 10 == 0:  # the search takes CPU time from the run
                 family = [process, *process.children()]
             result.main_cpu = sum(process.cpu_times()[:2])
             result.main_mb = max(result.main_mb, memory_mb([process]))
