@@ -208,7 +208,8 @@ def test_a_crashed_browser_is_restarted_and_none_outlives_the_crawl(site, ending
     options = (*ALLOW, *ALWAYS, "-s", "HTMLPARSE_RENDER_TIMEOUT=60")
     with start(*HTMLPARSE, "crawl", url, *options) as process:
         wait_until(lambda: site.hits_on("/data"))
-        browser = browsers_of(process)[0]
+        # Debian starts the headless shell from a script of the same name.
+        browser = next(each for each in browsers_of(process) if "chrom" in each.exe())
         assert ("--no-sandbox" in browser.cmdline()) == (os.geteuid() == 0)
         browser.kill()
         wait_until(lambda: len(site.hits_on("/data")) == 2)
