@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.corpora import DEFAULT_FOLDER, MANUALS, Page, load_corpora, scorer
 from training import manuals
 
-PEERS = ("trafilatura", "resiliparse", "readability", "newspaper")
+PEERS = ("trafilatura", "pagesift", "resiliparse", "readability", "newspaper")
 FLOORS = Path(__file__).with_name("quality_floors.toml")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

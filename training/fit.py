@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from htmlparse_spiders.extraction.body.network import Inputs, flags_of, inputs_of, run
 from htmlparse_spiders.extraction.body.page_type import Rows, keys_of
+from htmlparse_spiders.extraction.body.word_scores import leanings_of
 from training.batches import Scale, batch_of, varied
 from training.examples import Example, vocabulary
 from training.layers import TrainedLayers
@@ -15,7 +16,7 @@ from training.optimizer import Muon
 from training.page_types import fit_page_types
 from training.word_scores import fit_leanings
 
-EPOCHS = 20
+EPOCHS = 24
 PAGES_A_STEP = 16
 LEARNING_RATE = 1e-2
 WEIGHT_DECAY = 0.2
@@ -24,7 +25,7 @@ F1_WEIGHT = 2.5
 # A page with more blocks is drawn less often, since it takes so much longer.
 LONG_PAGE = 400
 # For each vocabulary, how many hosts must use a word for the model to learn it.
-LEAST_HOSTS = {"words": 15, "labels": 5}
+LEAST_HOSTS = {"names": 10, "words": 15, "labels": 5}
 # How often a page is seen in an epoch. News is the only corpus of whole bodies in many languages.
 ODDS = {"news": 2.0, "manuals": 1.5, "snippets": 0.7}
 VARIANT_ODDS = 0.25
@@ -44,13 +45,14 @@ def fit(examples: list[Example], seed: int) -> Weights:
     sizes = {name: len(known) for name, known in keys.items()}
     rows = [Rows.of(example.features, keys) for example in examples]
     type_weights, types = fit_page_types(examples, rows, sizes)
-    leanings, unseen = fit_leanings(examples, rows, sizes["words"])
+    leaning_weights, unseen = fit_leanings(examples, rows, sizes)
     pages = []
     for example, its_rows, its_type in zip(examples, rows, types, strict=True):
-        features, of_words = example.features, unseen[example.inner_fold][its_rows.words] @ its_type
-        pages.append((example, inputs_of(features, flags_of(features.bits), of_words, its_type)))
+        features = example.features
+        leanings = leanings_of(features, its_rows, its_type, unseen[example.inner_fold])
+        pages.append((example, inputs_of(features, flags_of(features.bits), leanings, its_type)))
     network = _fit_network(pages, np.random.default_rng(seed))
-    parts = {"type": type_weights, "leanings": {"words": leanings}, "network": network}
+    parts = {"type": type_weights, "leanings": leaning_weights, "network": network}
     return {f"keys/{name}": known for name, known in keys.items()} | {
         f"{part}/{name}": array.astype(np.float16 if name in keys else np.float32)
         for part, arrays in parts.items()

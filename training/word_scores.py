@@ -1,8 +1,4 @@
-"""How far each word leans to the body, with one vote for each host.
-
-A word gets one number for each type of page: "comment" is clutter under a story, and body in a
-forum. Vectors for words did worse, by learning sites by heart.
-"""
+"""How far each word leans to the body, with one vote for each host."""
 
 from collections import defaultdict
 
@@ -14,25 +10,36 @@ from training.examples import INNER_FOLDS, Example
 # Imagined hosts on which every word is ordinary; they keep a rare word near zero.
 _PRIOR_HOSTS = 8.0
 
+Weights = dict[str, np.ndarray]
+
 
 def fit_leanings(
-    examples: list[Example], rows: list[Rows], size: int
-) -> tuple[np.ndarray, list[np.ndarray]]:
+    examples: list[Example], rows: list[Rows], sizes: dict[str, int]
+) -> tuple[Weights, list[Weights]]:
     """The weights from all hosts, and for each inner fold those from the other folds' hosts."""
     by_host = defaultdict(list)
     for example, its_rows in zip(examples, rows, strict=True):
         if not example.is_variant:
             kind = PAGE_TYPES.index(example.page_type or "article")
-            blocks, labels = example.features.text.block_of_opening, example.labels
-            uses = its_rows.words, labels.targets[blocks], labels.weights[blocks]
-            by_host[example.inner_fold, kind, example.host].append(uses)
-    votes = np.zeros((INNER_FOLDS, 2, len(PAGE_TYPES), size + 1))
-    for (fold, kind, _), uses in by_host.items():
-        used, targets, weights = map(np.concatenate, zip(*uses, strict=True))
-        total = np.bincount(used, weights, size + 1)
-        inside = np.bincount(used, weights * targets, size + 1)
-        votes[fold, :, kind] += [inside, total] / (total + 0.02)
-    return _leanings(*votes.sum(0)), [_leanings(*(votes.sum(0) - its)) for its in votes]
+            by_host[example.host, kind].append((example, its_rows))
+    shape = INNER_FOLDS, 2, len(PAGE_TYPES)
+    votes = {name: np.zeros((*shape, sizes[name] + 1)) for name in ("names", "words")}
+    for (_, kind), pages in by_host.items():
+        for name, uses in (("names", _name_uses), ("words", _word_uses)):
+            used, targets, weights = map(
+                np.concatenate, zip(*(uses(*page) for page in pages), strict=True)
+            )
+            total = np.bincount(used, weights, sizes[name] + 1)
+            inside = np.bincount(used, weights * targets, sizes[name] + 1)
+            votes[name][pages[0][0].inner_fold, :, kind] += [inside, total] / (total + 0.02)
+
+    def weights_without(fold: int | None) -> Weights:
+        return {
+            name: _leanings(*(its.sum(0) - (0 if fold is None else its[fold])))
+            for name, its in votes.items()
+        }
+
+    return weights_without(None), [weights_without(fold) for fold in range(INNER_FOLDS)]
 
 
 def _leanings(inside: np.ndarray, total: np.ndarray) -> np.ndarray:
@@ -47,3 +54,20 @@ def _leanings(inside: np.ndarray, total: np.ndarray) -> np.ndarray:
     odds[:, 0] = 0
     # Faint leanings shrink, or many ordinary words would add up to a strong one.
     return (odds * np.abs(odds).clip(max=1)).T.astype(np.float32)
+
+
+def _word_uses(example: Example, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each use of a word: its row, how much of its block is body, and that block's weight."""
+    blocks, labels = example.features.text.block_of_opening, example.labels
+    return rows.words, labels.targets[blocks], labels.weights[blocks]
+
+
+def _name_uses(example: Example, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    labels, groups, names = example.labels, example.features.groups, example.features.names
+    own = np.array([labels.weights * labels.targets, labels.weights])
+    of_unit = np.hstack([own, own, groups.sums(*own), np.zeros((2, 1))])
+    inside, total = (
+        np.bincount(names.uses, row, names.total)[names.name_of_word]
+        for row in of_unit[:, groups.unit_of_node[names.users]]
+    )
+    return rows.names, inside / (total + 1e-9), np.minimum(total.clip(0), 0.1)

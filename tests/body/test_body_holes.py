@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from htmlparse_spiders import extract
 from htmlparse_spiders.extraction.page.tree import collapse
 from tests.body.kinds import FRAMES
 from tests.body.pages import CLOSING, MIDDLE, OPENING, STORY, body, page, record, within_story
@@ -65,7 +66,14 @@ def test_short_part_is_kept(site, markup, wanted, is_last):
     assert wanted in text(site(f"<p>{OPENING}</p><p>{MIDDLE}</p>{middle}"))
 
 
-@pytest.mark.parametrize("wrapper", ['<section id="{}">{}</section>', "<!-- {} -->{}"])
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '<section id="{}">{}{}</section>',
+        '<section id="{}"><div>{}</div>{}</section>',
+        "<!-- {} -->{}{}",
+    ],
+)
 @pytest.mark.parametrize(
     "heading",
     [
@@ -78,7 +86,9 @@ def test_short_part_is_kept(site, markup, wanted, is_last):
 )
 def test_section_on_a_subject_that_sounds_like_clutter_is_kept(site, wrapper, heading):
     anchor = heading.lower().replace(" ", "-")
-    section = wrapper.format(anchor, f'<h2><a href="#{anchor}">{heading}</a></h2><p>{CLOSING}</p>')
+    section = wrapper.format(
+        anchor, f'<h2><a href="#{anchor}">{heading}</a></h2>', f"<p>{CLOSING}</p>"
+    )
     found = text(site(f"<p>{OPENING}</p><h2>The timetable</h2><p>{MIDDLE}</p>{section}"))
     assert found.endswith(f"{heading} {CLOSING}")
 
@@ -182,3 +192,31 @@ def test_a_table_too_long_to_judge_cell_by_cell_is_whole():
     found = body(page(f"<p>{OPENING}</p><table>{rows}</table><p>{CLOSING}</p>"))
     assert found.count("<td>") == 33_000
     assert found.endswith(f"<p>{CLOSING}</p>")
+
+
+def manual(content):
+    listing = "<pre><code>ferry = Ferry()\nferry.sail(pier='north')</code></pre>"
+    usage = "".join(
+        f"<h2>{name}()</h2><p>Returns a <code>Ferry</code> object. See <code>{name}_all</code>.</p>"
+        f"{listing}<dl><dt>Parameters</dt><dd><code>pier</code>: a string</dd></dl>"
+        for name in ("sail", "dock", "load")
+    )
+    head = '<meta name="generator" content="Sphinx">'
+    html = page(content.format(usage), head=head, title="Ferry API reference documentation")
+    return extract(html, url="https://docs.example.org/api/ferry", formats="details,markdown")
+
+
+def test_a_manual_keeps_its_first_heading_and_the_links_under_its_last():
+    links = '<h2>Ancestors</h2><ul><li><a href="boat.html">Boat</a></li></ul>'
+    found = manual(f"<h2>NAME</h2><p>{OPENING}</p>{{}}{links}<h2>Notes</h2><p>{OPENING}</p>")
+    assert found["details"]["page_type"] == "documentation"
+    assert found["markdown"].startswith("## NAME")
+    assert "- [Boat](https://docs.example.org/api/boat.html)" in found["markdown"]
+
+
+def test_a_footer_with_many_links_still_names_the_publisher():
+    links = "".join(f'<a href="/{n}">Section {n}</a> ' for n in range(14))
+    html = page(STORY).replace("<footer>", f"<footer>{links}")
+    found = extract(html, url="https://harbourpost.example/ferry")["parse"]["data"]
+    assert found["primaryContent"]["publisher"] == "Harbour Post"
+    assert "Section" not in found["primaryContent"]["text"]["simplifiedHtml"]

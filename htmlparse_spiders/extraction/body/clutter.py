@@ -11,8 +11,9 @@ from htmlparse_spiders.extraction.body.next_stories import (
     SHORTEST_HEADLINE,
     next_stories,
 )
-from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.outline import TITLE_TAGS, Block, Outline, has_heading_as_id
 from htmlparse_spiders.extraction.body.words import Array
+from htmlparse_spiders.extraction.page.tree import Element
 
 _CONSENT = re.compile(
     r"cookie[-_]?(?:banner|consent|notice|bar|law|bot|popup|modal|dialog|wall|message|warning)"
@@ -26,7 +27,6 @@ _SHARING = re.compile(
 )
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
 _ITEMS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
-_TITLES = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
 _LIKELY = 0.03
 _LONGEST_BUTTON = 30
 _LONGEST_SHARE_BAR = 120
@@ -76,23 +76,17 @@ def _named_notices(outline: Outline, features: Features) -> list[slice]:
         for node in hinted.nonzero()[0].tolist()
         if node > 1
         and _CONSENT.search(f"{outline.classes[node]} {outline.elements[node].attr('id')}".lower())
-        and not _is_named_for_heading(outline, features, node)
+        and not _is_authors_section(outline.elements[node], outline.classes[node])
     ]
     if outline.blocks[features.headline].element.tag != "h1":
         return spans
     return [span for span in spans if not span.start <= features.headline < span.stop]
 
 
-def _is_named_for_heading(outline: Outline, features: Features, node: int) -> bool:
-    """Whether this is an author's section or heading, such as a paper's "Consent"."""
-    if _CONSENT.search(outline.classes[node].lower()):
-        return False
-    span = features.groups.blocks_in(outline, node)
-    name = "".join(filter(str.isalpha, outline.elements[node].attr("id") or "")).lower()
-    return any(
-        name == "".join(filter(str.isalpha, block.text)).lower()
-        for block in outline.blocks[span][:1]
-    ) and not outline.elements[node].select_one("button")
+def _is_authors_section(element: Element, classes: str) -> bool:
+    """Such as a paper's "Consent"."""
+    is_named = _CONSENT.search(classes.lower())
+    return not is_named and has_heading_as_id(element) and not element.select_one("button")
 
 
 def _worded_notices(outline: Outline, features: Features, chances: Array) -> list[slice]:
@@ -164,7 +158,7 @@ def _drop_code_toolbars(outline: Outline, features: Features, kept: Array) -> No
         for number in range(max(code - 2, 0), min(code + 2, len(kept))):
             block = outline.blocks[number]
             tag = outline.tags[block.box]
-            if len(block.text) > _LONGEST_BUTTON or is_code[number] or tag in _TITLES:
+            if len(block.text) > _LONGEST_BUTTON or is_code[number] or tag in TITLE_TAGS:
                 continue
             if is_button[number] or (tag == "div" and block.text.isalpha()):
                 kept[number] = False

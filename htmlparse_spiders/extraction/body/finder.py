@@ -9,11 +9,12 @@ from itertools import compress
 from htmlparse_spiders.extraction.body.features import features_of
 from htmlparse_spiders.extraction.body.figures import Captions, find_captions
 from htmlparse_spiders.extraction.body.model import shipped_model
-from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
+from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
 from htmlparse_spiders.extraction.body.thinning import thinned
 from htmlparse_spiders.extraction.body.threads import one_thread
+from htmlparse_spiders.extraction.body.walk import outline_of
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, unescape
 

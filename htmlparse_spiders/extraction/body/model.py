@@ -10,12 +10,13 @@ import numpy as np
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.network import Layers, flags_of, inputs_of, run
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, Rows, overview_of, type_chances
+from htmlparse_spiders.extraction.body.word_scores import leanings_of
 from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = files(__package__) / "model.npz"
 # A network is too sure of itself on hosts that it never saw, and more so on shops and indexes.
-_TEMPERATURES = {"article": 1.4, "documentation": 1.4, "forum": 1.4}
-_OTHER_TEMPERATURE = 1.65
+_TEMPERATURES = {"article": 1.25, "forum": 1.4, "documentation": 1.4}
+_OTHER_TEMPERATURE = 1.8
 
 
 class Judgement(NamedTuple):
@@ -32,13 +33,15 @@ class Model:
             part, _, name = key.partition("/")
             parts.setdefault(part, {})[name] = array if part == "keys" else array.astype(np.float32)
         self._vocabularies, self._type_weights = parts.pop("keys"), parts.pop("type")
-        self._leanings = parts.pop("leanings")["words"]
+        self._leanings = parts.pop("leanings")
         self._network = Layers(parts.pop("network"))
 
     def judge(self, features: Features) -> Judgement:
         rows, flags = Rows.of(features, self._vocabularies), flags_of(features.bits)
         types = type_chances(overview_of(features, flags, rows), self._type_weights)
-        inputs = inputs_of(features, flags, self._leanings.take(rows.words, 0) @ types, types)
+        inputs = inputs_of(
+            features, flags, leanings_of(features, rows, types, self._leanings), types
+        )
         logits = run(self._network, inputs)[-1][:, 0]
         page_type = PAGE_TYPES[types.argmax()]
         temperature = _TEMPERATURES.get(page_type, _OTHER_TEMPERATURE)

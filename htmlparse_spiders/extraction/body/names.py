@@ -1,6 +1,7 @@
 """What a site calls the parts of its page: the words of classes, ids and roles."""
 
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,15 @@ _STOPS = bytes(step in (3, 6, 5) for step in range(256))
 
 
 class Names(NamedTuple):
+    """A name is one class attribute, or one element's id with its role. Each is read once."""
+
+    total: int
+    keys: Array
+    name_of_word: Array
+    """The words of all names, and the name of each."""
+    uses: Array
+    users: Array
+    """For each use of a name: the name, and the node."""
     node_concepts: Array
     """For each node, a bit for each concept among its names."""
     class_of_node: Array
@@ -28,17 +38,31 @@ class Names(NamedTuple):
 
 
 def names_of(document: Document, outline: Outline) -> Names:
-    classes, namings = outline.distinct_classes, outline.namings
+    classes, namings, nodes = outline.distinct_classes, outline.namings, len(outline.tags)
     names = [name[:_LONGEST_NAME] for name in (*classes, *namings.values())]
     keys, concepts, name_of_word = _words([*names, _page_labels(document, outline)])
+    own = name_of_word.searchsorted(len(names))
     of_name = np.zeros(len(names) + 1, "<u4")
     np.bitwise_or.at(of_name, name_of_word, concepts)
-    class_of_node = np.fromiter(outline.class_numbers, np.intp, len(outline.tags))
-    of_node = of_name[class_of_node]
+
+    uses = np.fromiter(
+        chain(outline.class_numbers, range(len(classes), len(names))), np.intp, nodes + len(namings)
+    )
     # The classes of <body> describe the site, and would let a network learn it by heart.
-    of_node[1] = 0
-    of_node[np.fromiter(namings, np.intp, len(namings))] |= of_name[len(classes) : -1]
-    return Names(of_node, class_of_node, keys[name_of_word.searchsorted(len(names)) :])
+    uses[1] = 0
+    users = np.concatenate([np.arange(nodes), np.fromiter(namings, np.intp, len(namings))])
+    of_use = of_name[uses]
+    of_use[users[nodes:]] |= of_use[nodes:]
+    return Names(
+        len(names),
+        keys[:own],
+        name_of_word[:own],
+        uses,
+        users,
+        of_use[:nodes],
+        uses[:nodes],
+        keys[own:],
+    )
 
 
 @cache

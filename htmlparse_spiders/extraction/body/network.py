@@ -11,6 +11,7 @@ import numpy as np
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.layout_features import PROSE_SHARE_ROW
 from htmlparse_spiders.extraction.body.tags import FIRST_TAG_BIT
+from htmlparse_spiders.extraction.body.word_scores import Leanings
 from htmlparse_spiders.extraction.body.words import Array
 
 WIDTH = 32
@@ -30,11 +31,12 @@ class Inputs(NamedTuple):
     inner_flags: Tensor
     names_around: Tensor
     text_flags: Tensor
-    leanings: Tensor
-    """How far a block's first words lean to the body, and away from it."""
+    name_leanings: Tensor
+    word_leanings: Tensor
     block_page_type: Tensor
     group_values: Tensor
     group_flags: Tensor
+    group_leanings: Tensor
     group_page_type: Tensor
     weight: Tensor
     """Each block's part in an average; a page's weights add up to 1."""
@@ -58,15 +60,13 @@ def flags_of(bits: Array) -> Array:
     return np.unpackbits(bits.view(np.uint8), bitorder="little").reshape(len(bits), -1)
 
 
-def inputs_of(features: Features, flags: Array, leanings: Array, page_type: Array) -> Inputs:
-    """`leanings` has a number for each opening word."""
+def inputs_of(features: Features, flags: Array, leanings: Leanings, page_type: Array) -> Inputs:
     groups, text, count = features.groups, features.text, len(features.path)
     weight, order, types = text.size**0.75, np.arange(count), page_type[None]
     # A name on most of the page says little: "has-sidebar" does not make a sidebar.
     narrowness = 1.05 - features.group_values[PROSE_SHARE_ROW, :, None]
-    around = np.minimum(groups.inherited(flags[2 * count :, :FIRST_TAG_BIT] * narrowness), 1.5)
-    # Gains and losses are summed apart, so that they do not cancel.
-    sides = np.bincount(2 * text.block_of_opening + (leanings < 0), leanings, 2 * count)
+    names = np.concatenate([flags[2 * count :, :FIRST_TAG_BIT], leanings.names[2 * count :]], 1)
+    around = np.tanh(groups.inherited(names * narrowness))
     heading = np.maximum.accumulate(order * features.has_tag("h1 h2 h3 h4"))
     first, last = groups.first, count - 1
     neighbours = np.array([np.maximum(order - 1, 0), np.minimum(order + 1, last), heading])
@@ -76,10 +76,12 @@ def inputs_of(features: Features, flags: Array, leanings: Array, page_type: Arra
         flags[count : 2 * count, FIRST_TAG_BIT:],
         around.take(groups.of_block, 0),
         flags_of(text.bits),
-        np.tanh(sides.reshape(count, 2), dtype=np.float32),
+        leanings.names[:count] + 0.5 * leanings.names[count : 2 * count],
+        leanings.words,
         types.repeat(count, 0),
         features.group_values.T,
         flags[2 * count :],
+        leanings.names[2 * count :],
         types.repeat(len(first), 0),
         (weight / np.add.reduce(weight)).astype(np.float32)[:, None],
         np.array([2 * features.path, 2 * heading + 1]).T,
@@ -132,8 +134,8 @@ class Layers:
 def run(layers: Layers, page: Inputs) -> list[Tensor]:
     """Each round's score for each block: half of its log odds."""
     take, join, weight = layers.take, layers.join, page.weight
-    blocks = layers.hidden("block", WIDTH, page[:7])
-    groups = layers.hidden("group", WIDTH, page[7:10])
+    blocks = layers.hidden("block", WIDTH, page[:8])
+    groups = layers.hidden("group", WIDTH, page[8:12])
 
     def gathered(values: Tensor, rows: Tensor) -> Tensor:
         return take(values, rows, 0).reshape(len(rows), -1)

@@ -13,8 +13,9 @@ PAGE_TYPES = ("article", "service", "forum", "product", "collection", "listing",
 
 
 class Rows(NamedTuple):
-    """A page's opening words and its own labels, as rows of a model's two vocabularies."""
+    """The words of a page's names, openings and labels, as rows of a model's vocabularies."""
 
+    names: Array
     words: Array
     labels: Array
 
@@ -23,8 +24,8 @@ class Rows(NamedTuple):
         return cls(*map(rows_of, keys_of(features), map(vocabularies.__getitem__, cls._fields)))
 
 
-def keys_of(features: Features) -> tuple[Array, Array]:
-    return features.text.opening_keys, features.names.label_keys
+def keys_of(features: Features) -> tuple[Array, Array, Array]:
+    return features.names.keys, features.text.opening_keys, features.names.label_keys
 
 
 class Overview(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.outline import Outline, has_heading_as_id
 from htmlparse_spiders.extraction.body.tags import tag_bits
 from htmlparse_spiders.extraction.body.words import Array
 
@@ -45,10 +45,11 @@ def repair(
     fits = is_plain[: len(kept)] & (features.text.link_share < 0.5)
     _keep_single_blocks(features, kept, fits)
     _keep_like_labels(features, kept)
+    if features.has_any("section"):
+        _keep_anchored_sections(outline, features, kept)
     _keep_warnings(outline, features, kept, fits & features.is_shown)
-    if not is_prose:
-        _keep_titles(features, kept)
-    elif "sup" in outline.tags:
+    _keep_titles(features, kept, fits if is_prose else True)
+    if is_prose and "sup" in outline.tags:
         _keep_footnotes(outline, features, kept)
 
 
@@ -83,11 +84,13 @@ def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain
 def _are_authors_links(
     outline: Outline, features: Features, kept: Array, first: int, stop: int
 ) -> bool:
-    """Whether a list of links is led in by a colon, or is a few names amid the text."""
+    """Whether a list of links is led in by a colon, or is a few names amid or closing the text."""
     lead = outline.blocks[first - 1].text
     if len(lead) <= _LONGEST_LABEL and features.says(_POINTING_AWAY, among=first - 1):
         return False
-    is_amid_text = stop < len(kept) and kept[stop] and stop - first <= _SHORT_LIST
+    groups = features.groups
+    is_last = stop == groups.stop[groups.of_block[first - 1]] < len(kept)
+    is_amid_text = (is_last or kept[stop : stop + 1].any()) and stop - first <= _SHORT_LIST
     are_names = features.text.size[first:stop].mean() < _LONGEST_NAME
     return lead.endswith((":", "：")) or bool(is_amid_text and are_names)
 
@@ -127,11 +130,27 @@ def _keep_like_labels(features: Features, kept: Array) -> None:
     kept[:-1] |= kept[1:] & (is_usual & opens & (features.text.size <= _LONGEST_LABEL))[:-1]
 
 
-def _keep_titles(features: Features, kept: Array) -> None:
-    """Keep the heading that opens a small group whose next block is kept: a card's title."""
+def _keep_anchored_sections(outline: Outline, features: Features, kept: Array) -> None:
+    """Keep a plain section after kept text, though its heading and id sound like clutter."""
+    groups, blocks, link_share = features.groups, outline.blocks, features.text.link_share
+    is_section = features.of_group & tag_bits("section") > 0
+    for group in (is_section & kept[groups.first - 1]).nonzero()[0].tolist():
+        node, span = groups.node[group], slice(groups.first[group], groups.stop[group])
+        if (
+            "-" in outline.namings.get(node, "")
+            and not outline.classes[node]
+            and all(outline.parents[block.box] == node for block in blocks[span][1:])
+            and link_share[span].max() < 0.5
+            and has_heading_as_id(outline.elements[node])
+        ):
+            kept[span] = True
+
+
+def _keep_titles(features: Features, kept: Array, fits: Array | bool) -> None:
+    """Keep the heading that opens a small group whose next block is kept, as a card's does."""
     groups, count = features.groups, len(kept)
     is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD
-    is_title = features.has_tag(_HEADINGS) & is_small
+    is_title = features.has_tag(_HEADINGS) & is_small & fits
     is_title[:-1] &= groups.stop[groups.of_block[:-1]] > np.arange(1, count)
     kept[:-1] |= kept[1:] & is_title[:-1]
 

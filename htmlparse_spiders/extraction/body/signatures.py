@@ -4,15 +4,15 @@ import re
 from functools import lru_cache
 
 # These lay one signature out over several blocks or the cells of a table.
-SPREAD_SIGNATURES = "memproto funcprototype-table method-heading"
+SPREAD_SIGNATURES = "memproto funcprototype-table method-heading qmlproto"
 _NAMES = re.compile(
     r"(?<!\S)(?:sig-object|code-header|memproto|def-line|deffn|deftypefn|method-heading"
-    r"|func-head"
+    r"|func-head|qmlproto"
     r"|(?:func|method|class|cmd|field|constructor)synopsis|funcprototype(?:-table)?"
     r"|(?:member|type|method|function|func|tsd|api|doc)[-_]?[sS]ignature)(?!\S)"
 )
 _LISTS = re.compile(
-    r"(?<!\S)(?:py|cpp|js|def|function|(?:class|static)?method|class|attribute|exception|macro"
+    r"(?<!\S)(?:py|cpp|js|def|function|(?:class|static)?method|class|attribute|macro"
     r"|cmdoption)(?!\S)"
 )
 # These also name a forum member's footer or a person's card, so the text must look the part.

@@ -2,7 +2,8 @@
 
 import re
 
-from htmlparse_spiders.extraction.body.outline import Block, Outline, outline_of
+from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.walk import outline_of
 from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS
 from htmlparse_spiders.extraction.page.tree import Element
 
