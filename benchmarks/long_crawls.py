@@ -1,5 +1,6 @@
 """Long runs: python -m benchmarks.long_crawls [million] [hanging_host] [slow_hosts]"""
 
+import os
 import sys
 from datetime import datetime
 
@@ -48,8 +49,10 @@ def hanging_host(sites: Sites) -> None:
 
 def slow_hosts(hosts: int = 200, delay: float = 0.3, pages_each: int = 50) -> None:
     """A short page, so that the places for downloads are the limit, and not the cores."""
+    before = sum(os.times()[2:4])
     with serving([_SHORT_PAGE], hosts, delay) as sites:
         run = crawl(sorted(sites.urls(hosts * pages_each)))
+    cpu = sum(os.times()[2:4]) - before
     records = [record for record in run.records() if not record["error"]]
     times = sorted(datetime.fromisoformat(record["fetch"]["fetched_at"]) for record in records)
     tenth, allowed = len(times) // 10, CONCURRENT_REQUESTS / delay
@@ -62,6 +65,7 @@ def slow_hosts(hosts: int = 200, delay: float = 0.3, pages_each: int = 50) -> No
     print(f"{hosts} hosts that answer in {1000 * delay:.0f} ms: {len(records):,} pages")
     for name, rate in rates.items():
         print(f"  {name}: {rate:.0f} a second, {rate / allowed:.0%} of {allowed:.0f}")
+    print(f"  {1000 * cpu / len(records):.1f} ms of CPU time a page, the web server's included")
 
 
 def main(parts: list[str]) -> None:
