@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from htmlparse_spiders.extraction.field import Field, Rule
 from htmlparse_spiders.extraction.fields.figure_text import EDGES, figure_text, split_credit
@@ -35,7 +35,7 @@ def clean_credit(page: ParsedPage, raw: str) -> str | None:
 
 def _figure_text(page: ParsedPage) -> tuple[str, str]:
     # What stands by a picture in a thread is its poster's name.
-    images = islice(_showing(page, IMAGE_URL.of(page)), 0 if page.page_type == "forum" else 3)
+    images = [] if page.page_type == "forum" else page.once(_showing)[:3]
     texts = (figure_text(page, img) for img in images)
     return next(filter(any, texts), ("", ""))
 
@@ -44,18 +44,17 @@ def _in_figure(part: int) -> Rule:
     return lambda page: [page.once(_figure_text)[part]]
 
 
-def _showing(page: ParsedPage, url: str) -> Iterator[Element]:
-    """The elements that show the picture at `url`, at any size."""
-    lead = [img for img, shown in page.once(lead_pictures) if shown == url]
-    yield from lead
-    key = picture_key(url)
+def _showing(page: ParsedPage) -> list[Element]:
+    """The elements that show the lead image, at any size."""
+    url = IMAGE_URL.of(page)
+    if lead := [img for img, shown in page.once(lead_pictures) if shown == url]:
+        return lead
     # Working out every image's key costs more than looking for this one's in the markup.
-    needle = max(re.findall(r"[a-z0-9]+", key), key=len, default="")
+    needle = max(re.findall(r"[a-z0-9]+", key := picture_key(url)), key=len, default="")
     selector = ", ".join(f"[{name}*='{needle}' i]" for name in _SOURCES)
-    for img in page.document.tree.select(f"img:is({selector})")[:8]:
-        shown = img not in lead and image_url(page.document, img)
-        if shown and picture_key(shown) == key and not page.asides.hold(img):
-            yield img
+    images = page.document.tree.select(f"img:is({selector})")[:5]
+    same = (img for img in images if picture_key(image_url(page.document, img) or "") == key)
+    return [img for img in same if not page.asides.hold(img)]
 
 
 def _image_objects(page: ParsedPage, *keys: str) -> Iterator[str]:
@@ -71,7 +70,7 @@ def _image_objects(page: ParsedPage, *keys: str) -> Iterator[str]:
 def _declared_caption(page: ParsedPage) -> Iterator[str]:
     for text in _image_objects(page, "caption"):
         # Search plug-ins fill this in from the title or from the alternative text.
-        alts = (img.attr("alt") or "" for img in _showing(page, IMAGE_URL.of(page)))
+        alts = (img.attr("alt") or "" for img in page.once(_showing))
         if words(text) not in map(words, chain([TITLE.of(page) or ""], alts)):
             yield text
 
