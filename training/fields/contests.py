@@ -21,8 +21,9 @@ from htmlparse_spiders.extraction.ranking.ranker import Features
 from training.fields.variants import MISATTRIBUTED, variants
 
 _VARIANT_WEIGHT, _WITHHELD_WEIGHT = 0.4, 0.1
-# What "none" weighs on an article, which often has the value that its label lacks.
+# What "none" weighs on an article or a thread, which often has the value that its label lacks.
 _DOUBT = {"author": 0.5, "published_at": 0.3}
+_PIECES = ("article", "forum")
 _DECLARED = {"json_ld", "citation_tag", "microdata"}
 
 
@@ -60,7 +61,7 @@ def _contests(labels: Page, seed: int) -> Iterator[Contest]:
             if right is None or (variant == MISATTRIBUTED and right[-1]):
                 continue
             weight = 1 if variant == "whole" else _VARIANT_WEIGHT
-            weight *= _DOUBT[field.name] if right[-1] and page.page_type == "article" else 1
+            weight *= _DOUBT[field.name] if right[-1] and page.page_type in _PIECES else 1
             yield from (Contest(field.name, fold, *each) for each in _marked(rounds, right, weight))
             if variant == "bare" and field is not TITLE and not right[-1]:
                 rounds = _rounds(_blind_to(field, list(compress(rounds[-1][0], right))), page)
