@@ -38,6 +38,8 @@ class Body:
     """The word F1 to expect of the body, from 0 to 1."""
     is_whole: bool = False
     """Whether everything in the outline is body, with nothing to choose."""
+    page_outline: Outline | None = None
+    """What `blocks` were cut from, where that is not `outline`."""
 
     @cached_property
     def text(self) -> str:
@@ -104,7 +106,9 @@ def _chosen_body(page: Body, elements: Sequence[Element]) -> Body:
         inside[node] = element in chosen or inside[page.outline.parents[node]]
     for block in page.blocks:
         block.kept = inside[page.outline.owners[block.start]]
-    return replace(whole_body(roots), blocks=page.blocks, page_type=page.page_type)
+    return replace(
+        whole_body(roots), blocks=page.blocks, page_outline=page.outline, page_type=page.page_type
+    )
 
 
 def _declared_body(document: Document, page: Body) -> Body | None:
@@ -120,4 +124,6 @@ def _declared_body(document: Document, page: Body) -> Body | None:
         return None
     for block in page.kept:
         block.kept = False
-    return replace(body, blocks=page.blocks, confidence=_DECLARED_CONFIDENCE)
+    return replace(
+        body, blocks=page.blocks, page_outline=page.outline, confidence=_DECLARED_CONFIDENCE
+    )

@@ -8,7 +8,6 @@ from itertools import compress
 from operator import attrgetter
 
 from htmlparse_spiders.extraction.body import Block, Body
-from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.layout.headline import declared_titles, find_headline, shown_title
 from htmlparse_spiders.extraction.page.document import Document
@@ -137,4 +136,4 @@ class Layout:
     @cached_property
     def _outline(self) -> Outline:
         """The one that `body.blocks` were cut from."""
-        return page_outline(self.document) if self.body.is_whole else self.body.outline
+        return self.body.page_outline or self.body.outline
