@@ -12,18 +12,18 @@ def is_archive(name: str) -> bool:
     return name.lower().removesuffix(".open").removesuffix(".gz").endswith((".warc", ".wacz"))
 
 
-def archive_pages(file: IO[bytes], name: str) -> Iterator[Page]:
-    """A WACZ, which browsertrix writes, is a ZIP file of WARCs."""
+def archive_pages(file: IO[bytes], name: str, levels: int = 2) -> Iterator[Page]:
+    """A WACZ, which browsertrix writes, is a ZIP file of WARCs, or of such ZIP files."""
     require_extra("warc", "fastwarc")
     from htmlparse_spiders.archives.answers import warc_pages
 
-    if not name.lower().endswith(".wacz"):
+    if not (levels and name.lower().endswith(".wacz")):
         yield from warc_pages(file, name)
         return
     try:
         with zipfile.ZipFile(file) as collection:
             for member in filter(is_archive, collection.namelist()):
                 with collection.open(member) as archive:
-                    yield from warc_pages(archive, f"{name}/{member}")
+                    yield from archive_pages(archive, f"{name}/{member}", levels - 1)
     except zipfile.BadZipFile as error:
         raise ValueError(error) from None

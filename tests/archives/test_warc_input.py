@@ -147,6 +147,14 @@ def test_folders_collections_and_pipes_are_read(tmp_path):
     assert {outcome(each) for each in records} == {"ok"}
 
 
+def test_a_collection_of_collections_is_read(tmp_path):
+    with zipfile.ZipFile(inner := tmp_path / "crawl.wacz", "w") as collection:
+        collection.writestr("archive/data.warc.gz", gzip.compress(record(URL, answer(PAGE))))
+    with zipfile.ZipFile(outer := tmp_path / "all.wacz", "w") as collection:
+        collection.write(inner, inner.name)
+    assert [row["html"] for row in rows(outer)] == [PAGE]
+
+
 def test_a_file_that_is_no_warc_is_named(tmp_path):
     (path := tmp_path / "urls.warc").write_text(URL)
     assert_fails(htmlparse("crawl", path), "urls.warc holds no WARC record")
