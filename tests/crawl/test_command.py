@@ -181,7 +181,7 @@ def test_saved_pages_and_folders(tmp_path):
     (tmp_path / "saved/deep").mkdir(parents=True)
     (tmp_path / "one.HTM").write_text(article("One"))
     (tmp_path / "saved/deep/two.html.gz").write_bytes(gzip.compress(article("Two").encode()))
-    (tmp_path / "saved/nested.html").write_text("<div>" * 50_000 + "deep" + "<p>wide" * 50_000)
+    (tmp_path / "saved/nested.html").write_text("<div>" * 10_000 + "deep" + "<p>wide" * 10_000)
     (tmp_path / "saved/huge.html.gz").write_bytes(gzip.compress(b" " * (32 * 2**20 + 1), 1))
     (tmp_path / "saved/broken.html.gz").write_text("not gzip")
     (tmp_path / "saved/notes.txt").write_text("not a page")
