@@ -30,7 +30,7 @@ def scorable(folder: Path, peer: str) -> Callable[[str, str], Page]:
     """The peer with its markup as text, so that markup the scorer cannot read costs one page."""
 
     def run(html: str, url: str) -> Page:
-        found: Page = scorer(folder).EXTRACTORS[peer](html, url)
+        found: Page = scorer(folder).EXTRACTORS[peer](html, url or None)
         markup = _CONTROL.sub("", found.pop("markup", None) or "")
         return found | {"text": found.get("text") or scorer(folder).plain(markup)}
 

@@ -31,7 +31,9 @@ def print_cpu() -> None:
         "both formats": ours("parse,html_parser"),
         "html_parser": ours("html_parser"),
         "parsel": parsel_fields,
-        "pagesift": lambda html, url: pagesift.convert(html, url=url, only_main_content=True),
+        "pagesift": lambda html, url: pagesift.convert(
+            html, url=url or None, only_main_content=True
+        ),
         "resiliparse": scorer().run_resiliparse,
         "bare tree": lambda html, _: parse_page(html),
     }
