@@ -11,7 +11,13 @@ from htmlparse_spiders.extraction.body.next_stories import (
     SHORTEST_HEADLINE,
     next_stories,
 )
-from htmlparse_spiders.extraction.body.outline import TITLE_TAGS, Block, Outline, has_heading_as_id
+from htmlparse_spiders.extraction.body.outline import (
+    ITEM_TAGS,
+    TITLE_TAGS,
+    Block,
+    Outline,
+    has_heading_as_id,
+)
 from htmlparse_spiders.extraction.body.words import Array
 from htmlparse_spiders.extraction.page.tree import Element
 
@@ -26,7 +32,6 @@ _SHARING = re.compile(
     re.IGNORECASE,
 )
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
-_ITEMS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
 _LIKELY = 0.03
 _LONGEST_BUTTON = 30
 _LONGEST_SHARE_BAR = 120
@@ -188,7 +193,7 @@ def _drop_pointers(outline: Outline, features: Features, kept: Array) -> None:
             label.endswith((":", "：", "|", "»", ">", "►"))
             and block.link_chars >= SHORTEST_HEADLINE
             and " " in block.text[-block.link_chars :]
-            and outline.tags[block.box] not in _ITEMS | {"pre"}
+            and outline.tags[block.box] not in ITEM_TAGS | {"pre"}
             and ((size[before] > 100) & (link_share[before] < 0.5)).any()
         ):
             kept[number] = False

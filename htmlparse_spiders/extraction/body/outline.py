@@ -9,6 +9,7 @@ from htmlparse_spiders.extraction.page.tree import Element
 IMAGE_TAGS = frozenset({"img", "amp-img", "amp-anim"})
 CODE_TAGS = frozenset({"pre", "xmp", "listing", "plaintext"})
 TITLE_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
+ITEM_TAGS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import Outline, has_heading_as_id
+from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, Outline, has_heading_as_id
 from htmlparse_spiders.extraction.body.tags import tag_bits
 from htmlparse_spiders.extraction.body.words import Array
 
@@ -19,7 +19,6 @@ _NOT_BODY = (
 _STRUCTURES = "ul dl table blockquote"
 _HEADINGS = "h2 h3 h4"
 _POINTING_AWAY = "read related more share follow tags"
-_ITEMS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
 _NOTE_LINKS = 'sup a[href^="#"], a[href^="#"][class*=footnote], a[role=doc-noteref]'
 _WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
 _MOST_BLOCKS_A_WARNING = 6
@@ -97,7 +96,7 @@ def _are_authors_links(
 
 def _is_item(outline: Outline, box: int) -> bool:
     """A list of posts or cards has more inside each item than text and paragraphs."""
-    return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in _ITEMS
+    return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in ITEM_TAGS
 
 
 def _keep_single_blocks(features: Features, kept: Array, fits: Array) -> None:
