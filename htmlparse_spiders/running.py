@@ -12,7 +12,6 @@ from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from htmlparse_spiders.collector import settle
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.output.closing import conclude
-from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.runs.run import run_of
 
 logger = logging.getLogger(__name__)
@@ -26,7 +25,6 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
     run = run_of(crawler)
     run.is_watched = True
     allow_more_open_files()
-    finish_short_writes()
     settle()
     crawler.signals.connect(settle, signals.engine_started)  # its components are imported by then
     task = process.crawl(crawler, **arguments)

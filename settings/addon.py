@@ -9,6 +9,7 @@ from scrapy.utils.python import global_object_name
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.addresses import AddressPolicy
+from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.settings.defaults import EXTRACTION, GUARD, LIMITS, OWN_SETTINGS, Components
 
 _ASYNCIO_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
@@ -50,6 +51,7 @@ class ExtractionAddon:
         add_components(settings, EXTRACTION)
         _check_reactor(settings)
         _check_numbers(settings, OWN_SETTINGS)
+        finish_short_writes()  # before a feed takes standard output
 
 
 class Addon(ExtractionAddon):

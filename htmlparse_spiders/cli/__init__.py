@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from htmlparse_spiders import __version__
 from htmlparse_spiders.cli.options import Parser
 from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.platforms import require_unix
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         require_unix()
+        finish_short_writes()
         words = sys.argv[1:] if arguments is None else arguments
         options = _parser().parse_options(words or ["--help"])
         return int(options.run(options) or 0)

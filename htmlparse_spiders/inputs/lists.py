@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import shutil
 import sys
@@ -53,6 +54,7 @@ class ListFile:
             if name == "-" or not Path(name).is_file():
                 self._copy = tempfile.TemporaryFile()  # noqa: SIM115 - it lasts as long as the run
                 with sys.stdin.buffer if name == "-" else Path(name).open("rb") as pipe:
+                    os.set_blocking(pipe.fileno(), True)  # or a pause would pass for its end
                     shutil.copyfileobj(pipe, self._copy)
                 self._copy.flush()
 
