@@ -62,6 +62,7 @@ class Connection(asyncio.Protocol):
         """At once: a polite TLS goodbye would hold the descriptor until the other side answers."""
         self.on_activity = None
         self.transport.abort()
+        self._buffer.clear()  # a failure's traceback can outlast the connection by far
 
     async def read(self, most: int = _MOST_BUFFERED) -> bytes:
         """Some bytes; none at a clean end; an OSError at a reset."""

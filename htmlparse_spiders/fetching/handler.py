@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from io import BytesIO
 from ipaddress import ip_address
 from time import monotonic
 from typing import Any
@@ -11,7 +12,7 @@ from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError, ResponseDataLossError, StopDownload
-from scrapy.http import Headers, Response
+from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
 from htmlparse_spiders.errors import Code, PageError
@@ -138,18 +139,20 @@ class GuardedDownloadHandler(BaseDownloadHandler):
             return b"", stop
         if limit and (head.length or 0) > limit:
             raise too_large(limit)
-        body, pieces = bytearray(), 0
-        async for piece in http1.read_body(connection, head):
-            body += piece
-            if limit and len(body) > limit:
-                raise too_large(limit)
-            if stop := self._signal(signals.bytes_received, request, data=piece):
-                break
-            if 0 < enough < len(body):
-                return bytes(body), StopDownload(fail=False)
-            if (pieces := pieces + 1) % _PIECES_BETWEEN_BREAKS == 0:
-                await asyncio.sleep(0)  # a buffer of tiny chunks would hold up every other host
-        return bytes(body), stop
+        pieces = 0
+        # Closing frees it. A failure's traceback would keep it until the next collection.
+        with BytesIO() as body:
+            async for piece in http1.read_body(connection, head):
+                body.write(piece)
+                if limit and body.tell() > limit:
+                    raise too_large(limit)
+                if stop := self._signal(signals.bytes_received, request, data=piece):
+                    break
+                if 0 < enough < body.tell():
+                    return body.getvalue(), StopDownload(fail=False)
+                if (pieces := pieces + 1) % _PIECES_BETWEEN_BREAKS == 0:
+                    await asyncio.sleep(0)  # many tiny chunks would hold up every other host
+            return body.getvalue(), stop
 
     def _signal(self, signal: object, request: Request, **details: Any) -> StopDownload | None:
         results = self.crawler.signals.send_catch_log(
@@ -160,17 +163,16 @@ class GuardedDownloadHandler(BaseDownloadHandler):
 
 
 def _message(request: Request, url: URL, route: Route) -> bytes:
-    headers = Headers({"Host": url.host})
-    headers.update(request.headers)
+    headers = {b"Host": [url.host.encode()]} | dict(request.headers.items())
     # The proxy's credentials go only where the proxy, and not the site, reads them.
-    headers.pop("Proxy-Authorization", None)
-    if route.proxy and route.is_forwarded:
-        headers["Proxy-Authorization"] = route.proxy.authorization
+    headers.pop(b"Proxy-Authorization", None)
+    if route.proxy and route.is_forwarded and route.proxy.authorization:
+        headers[b"Proxy-Authorization"] = [route.proxy.authorization]
     if credentials := basic_authorization(url):
-        headers.setdefault("Authorization", credentials)
-    headers.pop("Transfer-Encoding", None)
-    if request.body or "Content-Length" in headers or request.method in ("POST", "PUT", "PATCH"):
-        headers["Content-Length"] = str(len(request.body))
+        headers.setdefault(b"Authorization", [credentials])
+    headers.pop(b"Transfer-Encoding", None)
+    if request.body or b"Content-Length" in headers or request.method in ("POST", "PUT", "PATCH"):
+        headers[b"Content-Length"] = [b"%d" % len(request.body)]
     # Not `url.search`, which is the same for an empty query as for none.
     _, mark, query = url.href.partition("#")[0].partition("?")
     target = f"{url.origin if route.is_forwarded else ''}{url.pathname}{mark}{query}"

@@ -1,7 +1,7 @@
 """HTTP/1.1 messages. Answers are read as leniently as Chromium reads them, and no more so."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 
 from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
@@ -45,7 +45,9 @@ def listed(headers: Headers, name: str) -> list[str]:
     return [item for each in text.split(",") if (item := each.strip())]
 
 
-def write_request(method: str, target: str, headers: Headers, body: bytes = b"") -> bytes:
+def write_request(
+    method: str, target: str, headers: Mapping[bytes, list[bytes]], body: bytes = b""
+) -> bytes:
     lines = [f"{method} {target} HTTP/1.1".encode()]
     if not _TOKEN.fullmatch(method.encode()):
         raise PageError(Code.CONNECTION, f"{method!r} is not an HTTP method.")

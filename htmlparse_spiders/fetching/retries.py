@@ -17,6 +17,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.fetching.time_limit import SPENT
 from htmlparse_spiders.runs.frontier import frontier_of
@@ -57,6 +58,8 @@ class RetryPolicy:
     def may_pass(self, error: Exception) -> bool:
         if isinstance(error, CannotResolveHostError) and not self._is_users_list:
             return getattr(error.__cause__, "errno", None) == socket.EAI_AGAIN
+        if isinstance(error, PageError) and not self._is_users_list:
+            return False
         return isinstance(error, self._errors())
 
     def pause(self, response: Response) -> float:

@@ -70,12 +70,11 @@ class SizeLimitMiddleware:
             return response
         wanted = request.meta.get(FIRST_BYTES)
         limit = wanted or request.meta.get("download_maxsize", self._max_size)
+        body: bytes | None
         try:
             body = codings.decode_body(response.body, names, limit)
         except codings.BodyTooLarge as error:
-            if not wanted:
-                raise too_large(limit) from None
-            body = error.start
+            body = error.start if wanted else None
         except codings.DamagedBody as error:
             is_unknown = isinstance(error, codings.UnknownCoding)
             if "download_stopped" in response.flags or (
@@ -83,6 +82,8 @@ class SizeLimitMiddleware:
             ):
                 return response  # still with its header, for the project's own code to decode
             return self._retry_or_raise(request, DownloadFailedError(str(error)))
+        if body is None:  # raised out here, it does not keep the content as its context
+            raise too_large(limit)
         self._stats.inc_value("httpcompression/response_bytes", len(body))
         self._stats.inc_value("httpcompression/response_count")
         headers = response.headers.copy()
