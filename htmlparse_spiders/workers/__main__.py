@@ -12,7 +12,7 @@ from time import monotonic
 from typing import IO, Any
 
 from htmlparse_spiders.collector import collector_paused, settle
-from htmlparse_spiders.workers.frames import Limits, Request, frame
+from htmlparse_spiders.workers.frames import Limits, Request, StartBy, frame
 from htmlparse_spiders.workers.launch import SAMPLE
 
 
@@ -53,7 +53,7 @@ def main() -> None:
     with suppress(ValueError):  # macOS has no such limit, and an operator's may be lower
         resource.setrlimit(resource.RLIMIT_AS, (limits.memory, limits.memory))
     while True:
-        replies.write(answer(receive(requests), limits.seconds))
+        replies.write(answer(receive(requests), receive(requests), limits.seconds))
         replies.flush()
 
 
@@ -64,8 +64,8 @@ def receive(requests: IO[bytes]) -> Any:
         sys.exit()
 
 
-def answer(request: Request, seconds: float) -> bytes:
-    if request.start_by and monotonic() > request.start_by:
+def answer(start_by: StartBy, request: Request, seconds: float) -> bytes:
+    if start_by and monotonic() > start_by:
         return frame(None)
     # The alarm's default action ends the process, even inside C code or with no parent left.
     signal.setitimer(signal.ITIMER_REAL, seconds)

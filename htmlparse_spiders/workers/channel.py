@@ -4,11 +4,13 @@ import asyncio
 import os
 from collections import deque
 from collections.abc import Callable
+from itertools import islice
 
 from htmlparse_spiders.workers.frames import HEADER
 from htmlparse_spiders.workers.launch import Process, end_worker
 
 _READ_BYTES = 256 * 1024
+_PARTS_AT_ONCE = 16  # every system takes that many
 
 
 class Channel:
@@ -42,9 +44,11 @@ class Channel:
         unsent = self._unsent
         try:
             while unsent:
-                unsent[0] = unsent[0][os.write(self._requests, unsent[0]) :]
-                if not unsent[0]:
-                    unsent.popleft()
+                written = os.writev(self._requests, list(islice(unsent, _PARTS_AT_ONCE)))
+                while unsent and written >= len(unsent[0]):
+                    written -= len(unsent.popleft())
+                if written:
+                    unsent[0] = unsent[0][written:]
         except BlockingIOError:
             pass
         except BrokenPipeError:  # `_read` is about to see its end

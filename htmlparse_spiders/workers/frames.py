@@ -1,7 +1,7 @@
 """The messages between a worker and its parent.
 
-To the worker go pickles: first its `Limits`, then a `Request` for each page. Back comes, for each
-request, a length and a pickle.
+To the worker go pickles: first its `Limits`, then a `StartBy` and a `Request` for each page. Back
+comes, for each request, a length and a pickle.
 """
 
 import pickle
@@ -24,11 +24,13 @@ class Limits(NamedTuple):
 class Request(NamedTuple):
     loaders: "Loaders"
     page: "Page"
-    start_by: float | None = None
-    """On the monotonic clock. After it the page is another worker's, and the reply is None."""
 
 
-def pickled(message: Limits | Request) -> list[bytes]:
+StartBy = float | None
+"""On the monotonic clock. After it the page is another worker's, and the reply is None."""
+
+
+def pickled(message: Limits | StartBy | Request) -> list[bytes]:
     """In parts, so that a large page is not copied."""
     parts: list[bytes] = []
     pickle.dump(message, SimpleNamespace(write=parts.append), pickle.HIGHEST_PROTOCOL)

@@ -5,7 +5,7 @@ Scrapy's code then runs for each in turn, while it is in the processor's caches.
 
 import asyncio
 
-_MOST_PAGES = 24
+_MOST_PAGES = 48
 _MOST_SECONDS = 0.25
 
 

@@ -36,7 +36,7 @@ class _Worker:
     def load(self, loaders: Loaders, page: Page) -> Loaded:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        parts, self._unsent = self._unsent + pickled(Request(loaders, page)), []
+        parts, self._unsent = self._unsent + pickled(None) + pickled(Request(loaders, page)), []
         try:
             requests.writelines(parts)
             requests.flush()

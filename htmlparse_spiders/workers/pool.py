@@ -26,7 +26,7 @@ _TOO_LATE = pickle.dumps(None, pickle.HIGHEST_PROTOCOL)
 
 @dataclass(slots=True, eq=False)
 class _Job:
-    page: Page
+    request: list[bytes]
     reply: asyncio.Future[bytes]
 
 
@@ -91,7 +91,9 @@ class WorkerPool:
         self._end_workers()
 
     def _job(self, page: Page) -> _Job:
-        return _Job(page, asyncio.get_running_loop().create_future())
+        """It is pickled now, while the page is in the processor's caches."""
+        request = pickled(Request(self._loaders.for_page(page), page))
+        return _Job(request, asyncio.get_running_loop().create_future())
 
     async def _reply(self, job: _Job) -> bytes:
         self._unanswered.add(job.reply)
@@ -110,7 +112,7 @@ class WorkerPool:
                     self._waiting.appendleft(job)
                     return
                 self._send(worker, job)
-            except Exception as error:  # no process can start, or the page cannot be pickled
+            except Exception as error:  # no process can start
                 job.reply.set_exception(error)
 
     def _worker_with_room(self) -> _Worker | None:
@@ -134,7 +136,7 @@ class WorkerPool:
 
     def _send(self, worker: _Worker, job: _Job) -> None:
         start_by = worker.slow_at if worker.jobs else None
-        worker.channel.send(pickled(Request(self._loaders.for_page(job.page), job.page, start_by)))
+        worker.channel.send(pickled(start_by) + job.request)
         worker.jobs.append(job)
         if len(worker.jobs) == 1:
             self._time_first_job(worker)
