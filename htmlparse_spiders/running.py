@@ -1,5 +1,6 @@
 """Running one crawl to its end, for `scrapy crawl` and `htmlparse` alike."""
 
+import gc
 import logging
 import resource
 import sys
@@ -27,6 +28,7 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
     allow_more_open_files()
     settle()
     crawler.signals.connect(settle, signals.engine_started)  # its components are imported by then
+    crawler.signals.connect(trim_overhead, signals.spider_opened)
     task = process.crawl(crawler, **arguments)
     process.start()
     if raised := task.exception() if task.done() and not task.cancelled() else None:
@@ -37,6 +39,14 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
     for line in lines:
         print(line, file=sys.stderr)
     return EXIT_STATUS[summary.status]
+
+
+def trim_overhead() -> None:
+    """For a process that is ours alone, once its log has its handlers."""
+    # Scrapy makes two debug messages for each page, and leaves it to the handlers to drop them.
+    handlers = logging.root.handlers + (scrapys := logging.getLogger("scrapy")).handlers
+    scrapys.setLevel(min((handler.level for handler in handlers), default=logging.NOTSET))
+    gc.set_threshold(20_000)  # or one page's links are enough to start a collection
 
 
 def allow_more_open_files() -> None:

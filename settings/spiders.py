@@ -75,6 +75,7 @@ _DEFAULTS = {
     # Scrapy's 5 MB would stop all downloads while two large pages are extracted.
     "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 64 * 1024 * 1024,
     "URLLENGTH_LIMIT": 0,  # we have a limit of our own, which gives a record
+    "WARN_ON_GENERATOR_RETURN_VALUE": False,  # it reads each callback's source
     "RETRY_PRIORITY_ADJUST": 0,
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",  # the record says so
 }

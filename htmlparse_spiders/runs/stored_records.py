@@ -16,6 +16,7 @@ from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.json_arrays import array_items
+from htmlparse_spiders.quick_json import read_json
 
 RECORD_VERSION = 1
 """A record without a `version` key has this one."""
@@ -42,11 +43,7 @@ def _decode_head(line: bytes) -> Any:
 
 def _read(decode: Callable[[bytes], Any], line: bytes, number: int, path: Path) -> Record:
     try:
-        try:
-            record = Record(decode(line))
-        except (ValueError, msgspec.DecodeError):
-            # Python writes and reads more than JSON: NaN, and half a surrogate pair.
-            record = Record(json.loads(line))
+        record = Record(read_json(line, decode))
         record.key, record.outcome, record["error"]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise RunError(f"line {number} of {path} is not a record that htmlparse wrote") from None

@@ -1,7 +1,6 @@
 """What every API call goes through: its key, its limits, its credit and its log entry."""
 
 import asyncio
-import json
 import sqlite3
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
@@ -10,10 +9,10 @@ from dataclasses import dataclass
 from ipaddress import ip_network
 from typing import Any
 
-import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from htmlparse_spiders.quick_json import read_json
 from htmlparse_spiders.server.credits import Credits
 from htmlparse_spiders.server.keys import Key, Keys
 from htmlparse_spiders.server.refusals import Refusal
@@ -139,13 +138,13 @@ class Gate:
 
     async def _json_body(self, request: Request, call: Call) -> dict[str, Any]:
         self._make_room(call, int(request.headers.get("Content-Length", 0)))
-        body = bytearray()
+        chunks, size = [], 0
         try:
             async with asyncio.timeout(_SECONDS_TO_SEND_A_BODY):
                 async for chunk in request.stream():
-                    body += chunk
-                    self._make_room(call, len(body))
-            value = _decoded(body) if body else {}
+                    chunks.append(chunk)
+                    self._make_room(call, size := size + len(chunk))
+            value = read_json(b"".join(chunks)) if size else {}
         except (TimeoutError, ClientDisconnect):
             raise Refusal("invalid_request", "The body did not arrive whole") from None
         except (ValueError, RecursionError):
@@ -153,13 +152,6 @@ class Gate:
         if not isinstance(value, dict):
             raise Refusal("invalid_request", "The body must be a JSON object")
         return value
-
-
-def _decoded(body: bytearray) -> Any:
-    try:
-        return msgspec.json.decode(body)
-    except (ValueError, msgspec.DecodeError):  # it takes no BOM, UTF-16 or half a surrogate pair
-        return json.loads(body)
 
 
 def _client(request: Request) -> str:

@@ -94,6 +94,7 @@ def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Pag
 def _markup(call: Call) -> bytes | None:
     """As UTF-8 from here on. As text, it would be encoded anew at each step of its way."""
     html = call.text("html")
+    call.parameters.pop("html", None)  # the text takes up to four times the memory
     return html.encode(errors="replace") if html else None
 
 

@@ -13,7 +13,7 @@ from scrapy.utils.reactor import install_reactor
 
 from htmlparse_spiders.collector import settle
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.running import allow_more_open_files
+from htmlparse_spiders.running import allow_more_open_files, trim_overhead
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
@@ -82,6 +82,7 @@ async def serve(
         print(f"Your first API key, which is not shown again: {keys.create('default')}", flush=True)
     name = f"[{host}]" if ":" in host else host
     print(f"Serving on http://{name}:{listener.getsockname()[1]}", file=sys.stderr)
+    trim_overhead()
     settle()
     purging = asyncio.create_task(_purge(jobs, Usage(database)))
     try:

@@ -73,3 +73,43 @@ def test_it_listens_on_loopback_only_and_a_bad_start_is_one_line(api):
         htmlparse("serve", "--port", httpx.URL(api.url).port, env=api.env), "cannot listen"
     )
     assert_fails(htmlparse("serve", "--port", 0, "--allow-network", "lan", env=api.env), "CIDR")
+
+
+def test_a_crawl_that_closes_while_posted_markup_is_extracted_answers_it_and_ends(tmp_path):
+    (tmp_path / "own.py").write_text(HEAVY_LOADER)
+    options = ("-s", "CLOSESPIDER_ITEMCOUNT=1", "-s", "HTMLPARSE_METADATA_LOADER=own.Loader")
+    with Api(tmp_path, *options, PYTHONPATH=str(tmp_path)) as api, ThreadPoolExecutor(1) as pool:
+        key = api.new_key()
+        heavy = pool.submit(api.html_parser, key, html="<title>heavy</title>")
+        wait_until((tmp_path / "began").exists)
+        assert api.html_parser(key, html="<title>light</title>").status_code == 200
+        wait_until(lambda: api.client.get("/health").status_code == 503)
+        (tmp_path / "may-end").touch()
+        assert heavy.result().json()["title"] == "heavy"
+        workers = psutil.Process(api.process.pid).children()
+        try:
+            wait_until(lambda: all(map(has_ended, workers)))
+        finally:
+            api.process.kill()
+
+
+OWN_PIPELINE = """
+from scrapy.exceptions import DropItem
+
+class Pipeline:
+    def process_item(self, page):
+        if page.metadata.title == "drop":
+            raise DropItem("unwanted")
+        page.metadata.title = {"keep": "kept"}[page.metadata.title]
+        return page
+"""
+
+
+def test_posted_markup_meets_the_operators_pipelines(tmp_path):
+    (tmp_path / "own.py").write_text(OWN_PIPELINE)
+    setting = 'ITEM_PIPELINES={"own.Pipeline": 300}'
+    with Api(tmp_path, "-s", setting, PYTHONPATH=str(tmp_path)) as api:
+        key = api.new_key()
+        assert api.html_parser(key, html="<title>keep</title>").json()["title"] == "kept"
+        for title in ("drop", "raise"):
+            assert code(api.html_parser(key, html=f"<title>{title}</title>"))[1] == "upstream_error"
