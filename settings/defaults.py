@@ -64,6 +64,6 @@ EXTRACTION: Components = {
         "json": "htmlparse_spiders.output.exporters.JsonExporter",
         "csv": "htmlparse_spiders.output.exporters.CsvExporter",
         "parquet": "htmlparse_spiders.output.parquet.ParquetExporter",
-        "xml": "htmlparse_spiders.output.exporters.XmlExporter",
+        "xml": "htmlparse_spiders.output.xml_records.XmlExporter",
     },
 }

@@ -4,7 +4,6 @@ import codecs
 import csv
 import json
 import logging
-import re
 from typing import IO, Any, Self
 
 from itemadapter import ItemAdapter
@@ -20,9 +19,7 @@ from htmlparse_spiders.output.spreadsheet import OwnFields, Spreadsheet
 
 logger = logging.getLogger(__name__)
 
-_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _JSON_ESCAPES = "htmlparse-json"
-_FREE_KEYS = ("meta", "opengraph", "twitter", "input", "fields", "json_ld", "properties")
 
 
 def _escaped(error: UnicodeError) -> tuple[str, int]:
@@ -66,26 +63,34 @@ class _SafeJson(exporters.BaseItemExporter):
         super().__init__(file, encoding=encoding, **options)  # type: ignore[call-arg]
         configured, self.encoder = self.encoder, _Encoder()
         vars(self.encoder).update(vars(configured))
-
-
-class JsonLinesExporter(_SafeJson, exporters.JsonLinesItemExporter):
-    def __init__(self, file: Any, **options: Any) -> None:
-        super().__init__(file, **options)
         self._is_plain = vars(self.encoder) == vars(_Encoder(ensure_ascii=False))
 
-    def export_item(self, item: Any) -> None:
-        if self._is_plain and isinstance(item, Record):
-            record = dict(self.get_serialized_fields(item))
-            self.file.write(record_bytes(record, self._encode) + b"\n")
-        else:
-            super().export_item(item)
+    def _quickly(self, item: Any) -> bytes | None:
+        """None unless it is a record, and no option changes how JSON is written."""
+        if not (self._is_plain and isinstance(item, Record)):
+            return None
+        return record_bytes(dict(self.get_serialized_fields(item)), self._encode)
 
     def _encode(self, value: Any) -> bytes:
         return str(self.encoder.encode(value)).encode()
 
 
+class JsonLinesExporter(_SafeJson, exporters.JsonLinesItemExporter):
+    def export_item(self, item: Any) -> None:
+        if line := self._quickly(item):
+            self.file.write(line + b"\n")
+        else:
+            super().export_item(item)
+
+
 class JsonExporter(_SafeJson, exporters.JsonItemExporter):
-    pass
+    def export_item(self, item: Any) -> None:
+        if line := self._quickly(item):
+            comma = b"," if self.indent is None else b",\n"
+            self.file.write(line if self.first_item else comma + line)
+            self.first_item = False
+        else:
+            super().export_item(item)
 
 
 class CsvExporter(exporters.CsvItemExporter):
@@ -146,19 +151,3 @@ class CsvExporter(exporters.CsvItemExporter):
             LongCells(self.stream.buffer),
             has_header=self.include_headers_line,
         )
-
-
-class XmlExporter(exporters.XmlItemExporter):
-    def export_item(self, item: Any) -> None:
-        super().export_item(_for_xml(item) if isinstance(item, Record) else item)
-
-
-def _for_xml(value: Any, free_keys: bool = False) -> Any:
-    """Scrapy writes keys as tag names, so the keys that pages and lists chose become values."""
-    if isinstance(value, dict) and free_keys:
-        return [{"name": _for_xml(k), "content": _for_xml(v, True)} for k, v in value.items()]
-    if isinstance(value, dict):
-        return {key: _for_xml(inner, key in _FREE_KEYS) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_for_xml(inner, free_keys) for inner in value]
-    return "" if value is None else _NOT_IN_XML.sub("\ufffd", str(value))
