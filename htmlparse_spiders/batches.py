@@ -36,6 +36,7 @@ from htmlparse_spiders.workers.frames import Limits
 from htmlparse_spiders.workers.lone import load_apart
 
 _ROWS_AT_ONCE = 256
+_PAGES_AS_TEXT = 8  # at a time: it takes several times the memory that Arrow does
 _BYTES_IN_A_BATCH = 16 * 1024 * 1024
 _ANSWER_COLUMNS = {
     **dict.fromkeys(("url", "id", "title_hint", "base_url", "origin", "final_url"), TEXT),
@@ -78,6 +79,10 @@ def extract_batch(
             load_apart(loaders.with_rules_for(page, sites), page, limits).fill(page)
         return record_of(page)
 
+    def batch_of(rows: Any) -> Any:
+        parts = _slices(rows, _PAGES_AS_TEXT)
+        return record_batch([record(row) for part in parts for row in batch_rows(part)])
+
     def extracted(given: Any) -> Any:
         rows = _as_arrow(given)
         names = rows.schema.names
@@ -86,10 +91,8 @@ def extract_batch(
         if rows.num_rows and url_column not in ("url", *names):
             raise ValueError(f"the batch has no column {url_column!r}; it has {', '.join(names)}")
         if isinstance(rows, pa.RecordBatch):
-            return record_batch(list(map(record, batch_rows(rows))))
-        parts = (rows.slice(n, _ROWS_AT_ONCE) for n in range(0, rows.num_rows, _ROWS_AT_ONCE))
-        batches = [record_batch(list(map(record, batch_rows(part)))) for part in parts]
-        return pa.Table.from_batches(batches, SCHEMA)
+            return batch_of(rows)
+        return pa.Table.from_batches(list(map(batch_of, _slices(rows, _ROWS_AT_ONCE))), SCHEMA)
 
     return extracted(batch) if _is_one_batch(batch) else (extracted(each) for each in batch)
 
@@ -122,6 +125,10 @@ def parquet_schema() -> Any:
     TimestampType(timestamp[us, tz=UTC])
     """
     return SCHEMA
+
+
+def _slices(rows: Any, size: int) -> Iterator[Any]:
+    return (rows.slice(start, size) for start in range(0, rows.num_rows, size))
 
 
 def _is_one_batch(value: Any) -> bool:
