@@ -6,6 +6,8 @@ from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
 
+_KEYS_AT_ONCE = 50_000
+
 
 class NewerStoreError(RunError):
     """A later release wrote the file."""
@@ -46,3 +48,22 @@ def scratch_database(schema: str) -> sqlite3.Connection:
     database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA cache_size = -4000; {schema}")
     database.execute("BEGIN")
     return database
+
+
+class PendingKeys:
+    """Keys on their way into a table. Inserted in order, many at once, each costs a third."""
+
+    def __init__(self, database: sqlite3.Connection, insert: str) -> None:
+        self._database, self._insert = database, insert
+        self._keys: list[bytes] = []
+
+    def add(self, key: bytes) -> None:
+        self._keys.append(key)
+        if len(self._keys) >= _KEYS_AT_ONCE:
+            self.store()
+
+    def store(self) -> None:
+        """Call it before reading the table."""
+        if self._keys:
+            self._database.executemany(self._insert, zip(sorted(self._keys)))
+            self._keys.clear()

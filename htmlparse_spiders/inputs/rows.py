@@ -36,10 +36,11 @@ def page_from_row(
     page = Page(url=listed, columns=rest)
     html = None
     if rest:
-        html = _take_html(rest)
-        page.job_id = _take(rest, "jobid") or _take(rest, "id")
-        page.title_hint = _take(rest, "title")
-        page.base_url = _take(rest, "baseurl")
+        key_of = _keys_by_name(tuple(rest)).get
+        html = _take_html(rest, key_of("html"))
+        page.job_id = _take(rest, key_of("jobid")) or _take(rest, key_of("id"))
+        page.title_hint = _take(rest, key_of("title"))
+        page.base_url = _take(rest, key_of("baseurl"))
     if isinstance(html, str | bytes) and html and not html.isspace():
         page.url, page.html, page.is_stored = listed or None, html, True
     elif in_batch:
@@ -70,22 +71,19 @@ def html_digest(html: str | bytes) -> str:
     return sha256(html if isinstance(html, bytes) else html.encode(errors="replace")).hexdigest()
 
 
-def _take_html(columns: dict[str, Any]) -> Any:
+def _take_html(columns: dict[str, Any], key: str | None) -> Any:
     """A column of that name may also hold the address of an HTML version."""
-    key = _key(columns, "html")
     cell = None if key is None else columns[key]
     is_address = isinstance(cell, str) and "<" not in cell and looks_like_url(cell)
     return None if key is None or is_address else columns.pop(key)
 
 
-def _take(columns: dict[str, Any], name: str) -> str | None:
-    key = _key(columns, name)
+def _take(columns: dict[str, Any], key: str | None) -> str | None:
     value = None if key is None else columns.pop(key)
     return None if value is None else str(value).strip() or None
 
 
-def _key(columns: dict[str, Any], name: str) -> str | None:
-    for key in columns:
-        if plain_name(key) == name:
-            return key
-    return None
+@lru_cache(maxsize=64)  # the rows of a list mostly have the same columns
+def _keys_by_name(keys: tuple[str, ...]) -> dict[str, str]:
+    """Of two with one plain name, the first."""
+    return {plain_name(key): key for key in reversed(keys)}

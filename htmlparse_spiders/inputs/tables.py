@@ -51,15 +51,12 @@ def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Ite
         return
     layout = _layout([cells for _, cells in sample], source, url_column)
     header = sample[layout.first_row - 1][1] if layout.first_row else None
+    is_bare = not layout.names and layout.url_index == 0
     for number, cells in chain(sample[layout.first_row :], rows):
         if cells == header:  # files joined end to end
             continue
         url = cells[at] if (at := layout.url_index) is not None and at < len(cells) else ""
-        others = {
-            name or f"column_{index + 1}": shown(cell)
-            for index, (name, cell) in enumerate(zip_longest(layout.names, cells, fillvalue=""))
-            if (name or cell) and (index != layout.url_index or _is_linked_field(name, cell))
-        }
+        others = {} if is_bare and len(cells) == 1 else _other_columns(layout, cells)
         page = page_from_row(url, others, place := f"row {number} of {source}")
         if isinstance(url, Formula):
             page.job_id = page.job_id or place
@@ -69,6 +66,14 @@ def table_pages(rows: Iterable[Row], source: str, url_column: str | None) -> Ite
                 "put the URLs in a column as values.",
             )
         yield page
+
+
+def _other_columns(layout: Layout, cells: list[str]) -> dict[str, str]:
+    return {
+        name or f"column_{index + 1}": shown(cell)
+        for index, (name, cell) in enumerate(zip_longest(layout.names, cells, fillvalue=""))
+        if (name or cell) and (index != layout.url_index or _is_linked_field(name, cell))
+    }
 
 
 def _is_linked_field(name: str, cell: str) -> bool:

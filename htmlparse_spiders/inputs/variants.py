@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any
 from uuid import UUID
 
-from htmlparse_spiders.database import scratch_database
+from htmlparse_spiders.database import PendingKeys, scratch_database
 from htmlparse_spiders.inputs.rows import html_digest
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
@@ -60,16 +60,24 @@ class Variants:
 
     def __init__(self, earlier: EarlierRows) -> None:
         self._earlier = earlier
-        self._execute = scratch_database(
+        database = scratch_database(
             "CREATE TABLE first_rows (key BLOB PRIMARY KEY, digest BLOB) WITHOUT ROWID;"
             "CREATE TABLE stand_ins (key BLOB PRIMARY KEY, page BLOB)"
-        ).execute
+        )
+        self._execute = database.execute
+        self._bare = PendingKeys(database, "INSERT OR IGNORE INTO first_rows VALUES (?, NULL)")
+        self._are_all_bare = True
 
     def tell_apart(self, page: Page) -> Page:
         """Gives the page, or else one that was skipped in its place."""
         if page.job_id or page.path or page.passed_over:
             return page
         key, digest, execute = page.key, _of_row(page), self._execute
+        self._are_all_bare = self._are_all_bare and not digest
+        if self._are_all_bare:  # so none differs from an earlier one
+            self._bare.add(key)
+            return page
+        self._bare.store()
         if digest and self._earlier.has_id(digest):
             return _with_id(page, digest)
         if execute("INSERT OR IGNORE INTO first_rows VALUES (?, ?)", (key, digest)).rowcount:

@@ -25,7 +25,7 @@ class FormatsCheck:
             self._noted = tuple(self._note.read_text().split())
 
     def check(self, record: Record) -> None:
-        held = tuple(name for name in FORMATS if name in record)
+        held = tuple(filter(record.__contains__, FORMATS))
         if self._noted and set(held) <= set(self._noted):
             held = self._noted
         if held != self._formats:

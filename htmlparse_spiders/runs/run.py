@@ -22,6 +22,7 @@ class Run:
         self._started = datetime.now(UTC)
         self._close_reason = "shutdown"
         self._closing: asyncio.Task[None] | None = None
+        self._copying: asyncio.Handle | None = None
         self._first_errors: dict[str, str] = {}
         self.outcomes: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
@@ -72,7 +73,8 @@ class Run:
 
     def skip(self, reason: str) -> None:
         self.skipped[reason] += 1
-        self._crawler.stats.inc_value(f"htmlparse/skipped/{reason}")
+        if not self._copying:  # once for all that a turn of the loop skips: Scrapy's stats are slow
+            self._copying = asyncio.get_running_loop().call_soon(self._copy_skipped)
 
     def summary(self) -> Summary:
         error, is_whole = self.fault or self.input_error, self._close_reason == "finished"
@@ -103,6 +105,11 @@ class Run:
         counts[record.outcome] += 1
         if record.get("error"):
             self._first_errors.setdefault(record.outcome, record["error"]["message"])
+
+    def _copy_skipped(self) -> None:
+        self._copying = None
+        for reason, count in self.skipped.items():
+            self._crawler.stats.set_value(f"htmlparse/skipped/{reason}", count)
 
     def _note_reason(self, reason: str) -> None:
         self._close_reason = reason
