@@ -27,10 +27,10 @@ _CONSENT = re.compile(
     r"|(?<!\S)(?:consent|gdpr)(?!\S)"
 )
 _SHARING = re.compile(
-    r"/share(?:r|article)?(?:\.php|-offsite|/url)?/?(?:\?|$)|/intent/|[?&]share=|/pin/create"
-    r"|^mailto:\?|^whatsapp:|whatsapp\.com/send|wa\.me/\?|/submit\?url=",
-    re.IGNORECASE,
+    r"/share(?:r|article)?(?:\.php|-offsite|/url)?/?(?:\?|$)|/intent/|\?share=|&share=|/pin/create"
+    r"|whatsapp\.com/send|wa\.me/\?|/submit\?url="
 )
+_SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
 _LIKELY = 0.03
 _LONGEST_BUTTON = 30
@@ -132,13 +132,18 @@ def _drop_controls(
     for number in is_linked.nonzero()[0].tolist():
         block = outline.blocks[number]
         targets = _targets(outline, block)
-        if any(map(_SHARING.search, targets)):
+        if any(map(_shares_the_page, targets)):
             kept[number] = False
         elif is_repeated[number] and page_type != "documentation":
             is_button = page_type == "forum" or all(map(_NO_PAGE.match, targets))
             # A table of data may well repeat a link, but not one that says "Reply".
             is_cell = block.box in tables and page_type != "forum"
             kept[number] = not (is_action[number] or (is_button and not is_cell))
+
+
+def _shares_the_page(target: str) -> bool:
+    target = target.lower()
+    return target.startswith(_SHARING_SCHEMES) or bool(_SHARING.search(target))
 
 
 def _targets(outline: Outline, block: Block) -> list[str]:

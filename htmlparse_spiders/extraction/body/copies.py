@@ -1,7 +1,7 @@
 """Copies that a page makes for its layout. What the author wrote twice is not one."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Outline
@@ -14,6 +14,11 @@ _LAYOUT_NAME = re.compile(
 )
 _MOST_STEPS = 24
 _LEAST_COPIED_SHARE = 0.5
+
+
+@lru_cache(maxsize=1024)
+def _is_layout_name(classes: str) -> bool:
+    return bool(_LAYOUT_NAME.search(classes.lower()))
 
 
 def drop_layout_copies(
@@ -31,7 +36,7 @@ def drop_layout_copies(
     def is_layout(node: int) -> bool:
         is_marked = node not in panels and (
             node in veiled
-            or _LAYOUT_NAME.search(classes[node].lower())
+            or _is_layout_name(classes[node])
             or outline.elements[node].attr("aria-hidden") == "true"
         )
         if not is_marked:
@@ -41,18 +46,20 @@ def drop_layout_copies(
         size = features.text.size[span]
         return bool(size @ has_copy[span] > _LEAST_COPIED_SHARE * size.sum())
 
-    def are_layouts(*nodes: int) -> bool:
+    def are_layouts(node: int, other: int) -> bool:
         """Whether either box lies in a layout of its own, below the element that holds both."""
-        at, names = list(nodes), (set[str](), set[str]())
+        names: set[str] = set()
+        other_names: set[str] = set()
         for _ in range(_MOST_STEPS):
-            if at[0] == at[1]:
+            if node == other:
                 break
-            later = at[1] > at[0]
-            if is_layout(at[later]):
-                names[later].add(classes[at[later]])
-            at[later] = parents[at[later]]
+            if node < other:
+                node, names, other, other_names = other, other_names, node, names
+            if is_layout(node):
+                names.add(classes[node])
+            node = parents[node]
         # Two slides with the same names are two parts of one layout.
-        return names[0] != names[1]
+        return names != other_names
 
     firsts: dict[str, int] = {}
     for number in copied:

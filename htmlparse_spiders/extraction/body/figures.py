@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, count
 
-from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.outline import Outline, places_of
 
-_NAMES = """caption credit bildunter legende didascalia bijschrift imagedesc imagesource imagecopy
-    imageinfo photodesc photosource mediadesc bildquelle""".split()  # noqa: SIM905
+_NAMES = b"""caption credit bildunter legende didascalia bijschrift imagedesc imagesource imagecopy
+    imageinfo photodesc photosource mediadesc bildquelle""".split()
+_LOWER = bytes(range(256)).lower()
 _LONGEST_FIGURE = 600
 _MOST_BLOCKS = 5
 _DEEPEST = 5
@@ -67,14 +68,14 @@ def _candidates(outline: Outline) -> list[int]:
     """The nodes that are tagged or named as a caption."""
     # Searching all the names at once for each word is much faster than a pattern on each name.
     # The parser leaves no NUL in an attribute.
-    everything = "\0".join(outline.distinct_classes).lower().replace("_", "").replace("-", "")
+    everything = "\0".join(outline.distinct_classes).encode(errors="replace")
+    everything = everything.translate(_LOWER, b"-_")
     named = set()
     for word in _NAMES:
-        if word in everything:
-            named |= {number for number, name in enumerate(everything.split("\0")) if word in name}
-    nodes, found = range(len(outline.tags)), set[int]()
+        number = 0
+        for before in everything.split(word)[:-1]:
+            named.add(number := number + before.count(b"\0"))
+    nodes = set(places_of(outline.tags, ["figcaption"]))
     if named:
-        found.update(compress(nodes, map(named.__contains__, outline.class_numbers)))
-    if "figcaption" in outline.tags:
-        found.update(compress(nodes, map("figcaption".__eq__, outline.tags)))
-    return sorted(found)
+        nodes.update(compress(count(), map(named.__contains__, outline.class_numbers)))
+    return sorted(nodes)

@@ -1,10 +1,10 @@
 """Finding a page's body."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 
 from htmlparse_spiders.extraction.body.features import features_of
 from htmlparse_spiders.extraction.body.figures import Captions, find_captions
@@ -44,7 +44,7 @@ class Body:
     @cached_property
     def text(self) -> str:
         """The kept text, a line to a block; "" if there is no body."""
-        return "\n".join(block.text for block in self.kept)
+        return "\n".join([block.text for block in self.kept])
 
 
 def find_body(document: Document, *, only: Sequence[Element] = ()) -> Body:
@@ -52,7 +52,7 @@ def find_body(document: Document, *, only: Sequence[Element] = ()) -> Body:
     body = _learned_body(document)
     if only:
         return _chosen_body(body, only)
-    if sum(len(block.text) for block in body.kept if block.element.tag != "h1") < _LEAST_BODY:
+    if not any(chars >= _LEAST_BODY for chars in accumulate(_text_lengths(body))):
         return _declared_body(document, body) or body
     return body
 
@@ -68,7 +68,11 @@ def whole_body(roots: Sequence[Element]) -> Body:
 
 def page_outline(document: Document) -> Outline:
     root = document.tree.select_one("body")
-    return outline_of([] if root is None else [root], is_page=True)
+    return outline_of([] if root is None else [root], document)
+
+
+def _text_lengths(body: Body) -> Iterator[int]:
+    return (len(block.text) for block in body.kept if block.element.tag != "h1")
 
 
 def _learned_body(document: Document) -> Body:
@@ -119,8 +123,7 @@ def _declared_body(document: Document, page: Body) -> Body | None:
     if not _MARKUP.search(declared):
         declared = "".join(f"<p>{escape(unescape(line))}</p>" for line in declared.splitlines())
     body = whole_body([parse_fragment(declared)])
-    shown = sum(len(block.text) for block in page.kept if block.element.tag != "h1")
-    if len(body.text) <= 2 * shown:
+    if len(body.text) <= 2 * sum(_text_lengths(page)):
         return None
     for block in page.kept:
         block.kept = False

@@ -31,7 +31,9 @@ class Model:
         parts: dict[str, dict[str, Array]] = {}
         for key, array in arrays.items():
             part, _, name = key.partition("/")
-            parts.setdefault(part, {})[name] = array if part == "keys" else array.astype(np.float32)
+            # `take` would copy a whole table that is stored by column, for each page.
+            kind = np.uint64 if part == "keys" else np.float32
+            parts.setdefault(part, {})[name] = np.ascontiguousarray(array, kind)
         self._vocabularies, self._type_weights = parts.pop("keys"), parts.pop("type")
         self._leanings = parts.pop("leanings")
         self._network = Layers(parts.pop("network"))

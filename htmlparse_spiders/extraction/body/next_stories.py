@@ -4,7 +4,7 @@ import re
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.outline import Outline, places_of
 
 LEAST_STORY = 100
 SHORTEST_HEADLINE = 25
@@ -42,8 +42,8 @@ def _story_and_later_ones(outline: Outline, features: Features, node: int) -> tu
     for _ in range(_DEEPEST):
         node = parents[node]
         if tags[node] == "article":
-            later = range(outline.inside(node).stop, len(tags))
-            return node, [other for other in later if tags[other] == "article"]
+            after = outline.inside(node).stop
+            return node, places_of(tags[after:], ["article"], after)
         is_named = int(features.names.node_concepts[node]) & concept_bits("article")
         if is_named and classes[node] and classes.count(classes[node]) > 1:
             later = range(node + 1, outline.inside(parents[node]).stop)

@@ -1,8 +1,9 @@
 """A page as text blocks, and as flat lists of its visible elements and pieces of text."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from htmlparse_spiders.extraction.page.tree import Element
 
@@ -10,6 +11,8 @@ IMAGE_TAGS = frozenset({"img", "amp-img", "amp-anim"})
 CODE_TAGS = frozenset({"pre", "xmp", "listing", "plaintext"})
 TITLE_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"})
 ITEM_TAGS = frozenset({"li", "dt", "dd", "td", "th", "caption", "blockquote"})
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -70,6 +73,17 @@ class Outline(NamedTuple):
     def inside(self, node: int) -> range:
         """The node and those after it that start within its pieces."""
         return range(node, bisect_left(self.starts, self.stops[node], node + 1))
+
+
+def places_of(values: list[T], wanted: Iterable[T], start: int = 0) -> list[int]:
+    """Where `values` has one of `wanted`, counted from `start`. Quick if there are few."""
+    found = []
+    for value in wanted:
+        at = -1
+        for _ in range(values.count(value)):
+            at = values.index(value, at + 1)
+            found.append(start + at)
+    return sorted(found)
 
 
 def has_heading_as_id(element: Element) -> bool:

@@ -49,14 +49,23 @@ def overview_of(features: Features, flags: Array, rows: Rows) -> Overview:
         np.sqrt(np.add.reduce(flags[2 * count :], dtype=np.float32) / len(features.of_group)),
         np.maximum.reduce(features.group_values, 1),
     ]
-    return Overview(np.concatenate(values), [np.bincount(bag)[1:].nonzero()[0] + 1 for bag in rows])
+    return Overview(np.concatenate(values), list(map(_distinct, rows)))
+
+
+def _distinct(rows: Array) -> Array:
+    """Without row 0, which stands for every unknown word."""
+    is_used = np.bincount(rows, minlength=1) > 0
+    is_used[0] = False
+    return is_used.nonzero()[0]
 
 
 def type_chances(overview: Overview, weights: Mapping[str, Array]) -> Array:
     """The chance of each of `PAGE_TYPES`."""
     logits = overview.values @ weights["values"] + weights["bias"]
     for name, rows in zip(Rows._fields, overview.bags, strict=True):
-        logits += np.add.reduce(weights[name].take(rows, 0)) / sqrt(len(rows) + 1)
+        # A product, since numpy is slow to add up narrow rows.
+        share = np.full(len(rows), 1 / sqrt(len(rows) + 1), np.float32)
+        logits += share.dot(weights[name].take(rows, 0))
     odds = np.exp(logits - max(logits.tolist()))
     chances: Array = odds / np.add.reduce(odds)
     return chances

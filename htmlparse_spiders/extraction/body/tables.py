@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.outline import Outline, places_of
 
 _LONGEST_CELL = 1200
 _MOST_BLOCKS_A_CELL = 8
@@ -13,9 +13,8 @@ _LAYOUT_SIGNS = frozenset({"h1", "h2", "form", "article", "nav", "pre"})
 def data_tables(outline: Outline) -> dict[int, int]:
     """For each node inside a table of data, that table's node."""
     tags = outline.tags
-    if "table" not in tags:
+    if not (tables := places_of(tags, ["table"])):
         return {}
-    tables = [node for node, tag in enumerate(tags) if tag == "table"]
     positions = [block.start for block in outline.blocks]
 
     def is_small(cell: int) -> bool:

@@ -30,6 +30,7 @@ class View(IntEnum):
     LIKE_TABS = auto()
 
 
+_SHOWN = View.SHOWN  # an enum is slow to give a member, and most classes get this one
 _NAMES = {
     View.LIKE_TABS: "tabs tabbed-labels nav-tabs ui-tabs-nav tab-list tabs-list tabs-nav tab-nav",
     View.LIKE_CODE: """code code-block codeblock codeBlock code_block code-snippet code-sample
@@ -82,7 +83,7 @@ def class_view(classes: str) -> View:
     names = classes.split()
     if _SPECIAL.isdisjoint(names):
         is_named = ("ode" in classes or "language-" in classes) and _CODE_NAME.search(classes)
-        return View.LIKE_CODE if is_named else View.SHOWN
+        return View.LIKE_CODE if is_named else _SHOWN
     view = max(map(_VIEW_OF_NAME.__getitem__, _SPECIAL.intersection(names)), key=_PRECEDENCE.index)
     if view == View.HIDDEN and (_SHOWN_WHEN_WIDE.search(classes) or PANEL_NAME.search(classes)):
         return View.SHOWN
@@ -185,11 +186,12 @@ def holds_prose(element: Element) -> bool:
     text = element.text
     if 3 * len(text) < _LEAST_PROSE:
         return False
-    dense = 0 if text.isascii() else sum(map(len, _DENSE.findall(text)))
-    if len(text) + 2 * dense < _LEAST_PROSE:
+    least = _LEAST_PROSE + _CHARS_A_LINK * len(list(element.iter_elements(("a", "option"))))
+    if 3 * len(text) < least or 3 * len(text := collapse(text)) < least:
         return False
-    links = len(list(element.iter_elements(("a", "option"))))
-    return len(collapse(text)) + 2 * dense - _CHARS_A_LINK * links >= _LEAST_PROSE
+    if len(text) >= least or text.isascii():
+        return len(text) >= least
+    return len(text) + 2 * sum(map(len, _DENSE.findall(text))) >= least
 
 
 def is_formula_source(script: Element) -> bool:

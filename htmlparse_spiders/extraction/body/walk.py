@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from sys import intern
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.body.menus import FRAME_TAGS, Menus, is_menu_name
@@ -20,16 +21,19 @@ from htmlparse_spiders.extraction.body.visibility import (
     holds_prose,
     is_formula_source,
 )
+from htmlparse_spiders.extraction.page.document import DESCRIBING_ATTRIBUTES, Document
 from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, is_picture
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
 
 _SKIPPED_TAGS = """head title style template svg canvas select datalist textarea input meta link
     source track map noframes noembed rp wbr col colgroup""".split()  # noqa: SIM905
+_COMMON_INLINE_TAGS = ("span", "strong", "b", "em", "i", "code", "sup", "label", "picture")
 
 # The walk compares these by order: containers, then leaves, then what it skips.
 _INLINE, _LINK, _BUTTON, _BOX, _FRAME, _CODE, _NOSCRIPT = range(7)
 _BREAK, _MEDIA, _OBJECT, _MATH, _SKIP, _SCRIPT = range(7, 13)
 _KINDS = {
+    **dict.fromkeys(_COMMON_INLINE_TAGS, _INLINE),
     **dict.fromkeys(BLOCK_TAGS, _BOX),
     **dict.fromkeys(FRAME_TAGS, _FRAME),
     **dict.fromkeys(CODE_TAGS, _CODE),
@@ -46,6 +50,8 @@ _KINDS = {
     "script": _SCRIPT,
     "noscript": _NOSCRIPT,
 }
+# The parser makes a new string for each tag. A shared one is quicker in every later lookup.
+_TAGS = {tag: (intern(tag), kind) for tag, kind in _KINDS.items()}
 _SEEN_AS = {
     View.CODE: ("pre", _CODE),
     View.SIGNATURE: ("div", _CODE),
@@ -55,8 +61,7 @@ _SEEN_AS = {
 }
 _HEADINGS = frozenset({"h2", "h3", "h4"})
 _CODE_LIKE = frozenset({"code", "tt", "samp", "kbd"})
-_NAMING_ATTRIBUTES = ("id", "role", "itemprop", "data-testid", "data-component")
-_DESCRIBED = ",".join(f"[{attribute}]" for attribute in _NAMING_ATTRIBUTES[1:])
+_NAMING_ATTRIBUTES = ("id", *DESCRIBING_ATTRIBUTES)
 _MOST_BLOCKS = 300_000
 _LONGEST_FALLBACK = 300
 _DEEPEST_VEIL = 3
@@ -64,16 +69,16 @@ _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff "
 _MARKED_WHEN_EMPTY = frozenset({"td", "th", "hr"})
 
 
-def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
-    """Walk `roots` in order. On a whole page, veiled elements are read and menus are folded."""
+def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outline:
+    """Walk `roots` in order. On a whole `page`, veiled elements are read and menus are folded."""
     outline = Outline.empty()
     elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
     class_numbers, namings = outline.class_numbers, outline.namings
     viewer = Viewer(list(roots))
     marked, menus = viewer.marked, Menus()
-    described = set(roots[0].select(_DESCRIBED) if is_page and roots else ())
-    # For each class attribute: its number, its view, and whether it names a menu.
-    known = {"": (0, View.SHOWN, False)}
+    is_page, described = page is not None, set(page.described if page else ())
+    # For each class attribute: itself, its number, its view, and whether it names a menu.
+    known = {"": ("", 0, View.SHOWN, False)}
     label: list[Element] = []
     open_veils: set[int] = set()
     node = box = start = link_chars = 0
@@ -129,15 +134,14 @@ def outline_of(roots: Sequence[Element], *, is_page: bool = False) -> Outline:
                 continue
             if type(child) is not Element:
                 continue
-            tag = child.tag
-            kind = _KINDS.get(tag, _INLINE)
+            tag, kind = _TAGS.get(child.tag) or (child.tag, _INLINE)
             if kind >= _SKIP and (kind == _SKIP or not is_formula_source(child)):
                 continue
             names = child.attr("class") or ""
             facts = known.get(names)
             if facts is None:
-                facts = known[names] = len(known), class_view(names), is_menu_name(names)
-            class_number, view, is_menu = facts
+                facts = known[names] = names, len(known), class_view(names), is_menu_name(names)
+            names, class_number, view, is_menu = facts
             index = len(tags)
             if (view or kind == _NOSCRIPT or child in marked) and node:
                 view = View.HIDDEN if kind == _NOSCRIPT else viewer.view(child, view)

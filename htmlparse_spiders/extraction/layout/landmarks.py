@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import compress
 from operator import attrgetter
 
 from htmlparse_spiders.extraction.body import Block, Body
-from htmlparse_spiders.extraction.body.outline import Outline
+from htmlparse_spiders.extraction.body.outline import Outline, places_of
 from htmlparse_spiders.extraction.layout.headline import declared_titles, find_headline, shown_title
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.sites import Site
@@ -98,7 +98,7 @@ class Layout:
     def elements_at(
         self,
         positions: Sequence[int],
-        tags: Container[str] = (),
+        tags: Collection[str] = (),
         classes: re.Pattern[str] | None = None,
         links: str = "",
     ) -> list[tuple[int, Element]]:
@@ -118,13 +118,14 @@ class Layout:
         )
         high = bisect_left(starts, blocks[last].stop) if last < len(blocks) else len(starts)
         own = outline.tags[low:high]
-        nodes = set(compress(range(low, high), map(tags.__contains__, own)) if tags else ())
+        nodes = set(places_of(own, set(own).intersection(tags), low) if tags else ())
         if classes:
             names = outline.classes[low:high]
-            named = {name for name in set(names) if classes.search(name.lower())}
-            nodes.update(compress(range(low, high), map(named.__contains__, names)))
+            if classes.search(" ".join(distinct := set(names)).lower()):
+                named = {name for name in distinct if classes.search(name.lower())}
+                nodes.update(compress(range(low, high), map(named.__contains__, names)))
         if links:
-            anchors = compress(range(low, high), map("a".__eq__, own))
+            anchors = places_of(own, ["a"], low)
             nodes.update(node for node in anchors if outline.elements[node].matches(links))
         found = [
             (bisect_right(blocks, starts[node], key=_STOP), outline.elements[node])

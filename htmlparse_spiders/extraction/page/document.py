@@ -13,6 +13,8 @@ from htmlparse_spiders.extraction.page.urls import resolve
 if TYPE_CHECKING:
     from parsel import Selector
 
+DESCRIBING_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component")
+
 
 @dataclass
 class Document:
@@ -82,10 +84,15 @@ class Document:
                 yield from meta[key][:50]
 
     @cached_property
+    def described(self) -> list[Element]:
+        """The elements that have one of `DESCRIBING_ATTRIBUTES`."""
+        return self.tree.select(",".join(f"[{name}]" for name in DESCRIBING_ATTRIBUTES))
+
+    @cached_property
     def properties(self) -> dict[str, list[Element]]:
         """The elements that have microdata properties, by lower-case name."""
         found: dict[str, list[Element]] = {}
-        for element in self.tree.select("[itemprop]")[:1000]:
+        for element in [each for each in self.described if each.attr("itemprop")][:1000]:
             for name in (element.attr("itemprop") or "")[:100].lower().split():
                 found.setdefault(name, []).append(element)
         return found

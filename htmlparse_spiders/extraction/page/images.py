@@ -22,9 +22,10 @@ _LAZY_SOURCES = (
 _CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+([^,]*+))")
 _DESCRIPTOR = re.compile(r"(\d{1,5}(?:\.\d{1,5})?)([wx])")
 _PLACEHOLDER = re.compile(
-    r"(?:^|[-_.])(?:(?:blank|spacer|pixel|transparent|clear|empty|trans|loading|1x1|1px)\.(?:gif|png|svg)"
+    r"[-_.](?:(?:blank|spacer|pixel|transparent|clear|empty|trans|loading|1x1|1px)\.(?:gif|png|svg)"
     r"|(?:placeholder|lazy|lazyload)(?:[-_]\w{1,12})?\.\w{3,4})$"
 )
+_TINY_SIDES = frozenset({"0", "1", "2", "0px", "1px", "2px"})
 _TINY = re.compile(r"(?<![\w-])(?:width|height): ?1px")
 _COUNTER = re.compile(r"pixel|beacon|track|count|impress|timestamp|analytics|vgwort|/tr\?|/collect")
 _SCHEME = re.compile(r"[^/?#:]*+:")
@@ -55,7 +56,8 @@ def is_placeholder(reference: str) -> bool:
     """Whether `reference` only holds a picture's place until a script loads it."""
     reference = reference.strip()
     name = reference.partition("?")[0].rpartition("/")[2][-80:].lower()
-    return not reference or reference.startswith(("data:", "#")) or bool(_PLACEHOLDER.search(name))
+    is_named = _PLACEHOLDER.search(f".{name}")
+    return not reference or reference.startswith(("data:", "#")) or bool(is_named)
 
 
 def picture_key(url: str) -> str:
@@ -64,7 +66,8 @@ def picture_key(url: str) -> str:
     >>> picture_key("/a/harbour-300x200.jpg?w=2") == picture_key("/a/harbour.webp")
     True
     """
-    url = unquote(unquote(url[:_LONGEST_URL])).lower()
+    url = url[:_LONGEST_URL]
+    url = (unquote(unquote(url)) if "%" in url else url).lower()
     # A resizing service names the original last, in its path or its query.
     files = list(_EXTENSION.finditer(url))
     path = url[: files[-1].start()] if files else url.partition("?")[0]
@@ -72,21 +75,20 @@ def picture_key(url: str) -> str:
     segments[-1] = _EXTENSION.split(segments[-1].rpartition("=")[2])[0]
     if not files and "?" in url and len(segments[-1]) < 16:
         return re.sub(r"(?<=[?&])(?:w|h|q|width|height|size|quality)=[^&]*&?", "", url).rstrip("?&")
-    names = [_SIZE.sub("", segment) for segment in segments[1:] or segments]
-    for position in reversed(range(len(names))):
-        if not _RENDITION.fullmatch(names[position]):
+    names: list[str] = []
+    for segment in reversed(segments[1:] or segments):
+        names.append(name := _SIZE.sub("", segment))
+        if not _RENDITION.fullmatch(name):
             # Pictures in one folder may differ only in a number.
-            numbered = position < len(names) - 1 and len(names[position]) < 16
-            return "/".join(names[position:]) if numbered else names[position]
-    return "/".join(names)
+            return "/".join(reversed(names)) if len(name) < 16 else name
+    return "/".join(reversed(names))
 
 
 def _references(img: Element) -> Iterator[str]:
     """What the image may be, the likeliest first."""
-    yield _largest(img)
-    for name in _LAZY_SOURCES:
-        if reference := img.attr(name):
-            yield reference
+    if largest := _largest(img):
+        yield largest
+    yield from filter(None, map(img.attr, _LAZY_SOURCES))
     if not _is_pixel(img):
         yield img.attr("src") or ""
     parent = img.parent
@@ -106,8 +108,10 @@ def _references(img: Element) -> Iterator[str]:
 
 
 def _is_pixel(img: Element) -> bool:
-    sides = ((img.attr(side) or "").removesuffix("px") for side in ("width", "height"))
-    if any(side in ("0", "1", "2") for side in sides) or _TINY.search(img.attr("style") or ""):
+    attribute = img.attr
+    if attribute("width") in _TINY_SIDES or attribute("height") in _TINY_SIDES:
+        return True
+    if "1px" in (style := attribute("style") or "") and _TINY.search(style):
         return True
     source = (img.attr("src") or "")[:_LONGEST_URL].lower()
     return not img.attr("alt") and not _EXTENSION.search(source) and bool(_COUNTER.search(source))
@@ -116,8 +120,8 @@ def _is_pixel(img: Element) -> bool:
 def _largest(element: Element) -> str:
     """The widest candidate of the element's `srcset`, or ""."""
     best, best_width = "", 0.0
-    for name in _SRCSETS:
-        for reference, descriptor in _CANDIDATE.findall(element.attr(name) or ""):
+    for candidates in filter(None, map(element.attr, _SRCSETS)):
+        for reference, descriptor in _CANDIDATE.findall(candidates):
             size = _DESCRIPTOR.match(descriptor)
             width = float(size[1]) * (1 if size[2] == "w" else 500) if size else 500
             if width > best_width and not reference.startswith("data:"):

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import accumulate
 
 from htmlparse_spiders.extraction.body import Body
 from htmlparse_spiders.extraction.page.document import Document
@@ -29,8 +30,9 @@ class PageLanguage:
         """A quick guess among the languages that we have phrases for."""
 
         code = self.declared.partition("-")[0]
-        chars = sum(len(block.text) for block in body.blocks[:_TOO_LITTLE_TO_GUESS])
-        if chars < _TOO_LITTLE_TO_GUESS and not (code and code == self.guessed):
+        counted = accumulate(len(block.text) for block in body.blocks)
+        is_little = all(chars < _TOO_LITTLE_TO_GUESS for chars in counted)
+        if is_little and not (code and code == self.guessed):
             codes = languages()
         else:
             codes = ("no" if code in ("nb", "nn") else code, self.guessed)

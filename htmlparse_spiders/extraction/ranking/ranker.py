@@ -21,16 +21,12 @@ class Ranker:
 
     def chances(self, options: Sequence[Features]) -> list[float]:
         """How likely each option is to be the right one. They add up to 1."""
-        columns, rows, values, starts = self._columns, list[int](), [], []
-        for features in options:
-            starts.append(len(rows))
+        columns, values = self._columns, np.zeros((len(options), len(self._columns)), np.float32)
+        for row, features in zip(map(memoryview, values), options, strict=True):
             for name, value in features.items():
                 if value and name in columns:
-                    rows.append(columns[name])
-                    values.append(value)
-        # Every option has the feature "any", so no sum is empty.
-        weighted = self._hidden.take(rows, 0) * np.array(values, np.float32)[:, None]
-        scores = np.maximum(np.add.reduceat(weighted, starts), 0).dot(self._output).tolist()
+                    row[columns[name]] = value
+        scores = np.maximum(values.dot(self._hidden), 0).dot(self._output).tolist()
         best = max(scores)
         odds = [math.exp(score - best) for score in scores]
         total = sum(odds)

@@ -22,16 +22,12 @@ _TITLE_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6", "summary", "dt", "th", "l
 _LONGEST_LABEL = 100
 
 
+@lru_cache(maxsize=1024)
 def is_callout(tag: str, classes: str) -> bool:
     if tag == "blockquote" and _KIND.search(classes[:300]):
         return True
-    return tag in _TAGS and _is_named(classes)
-
-
-@lru_cache(maxsize=1024)
-def _is_named(classes: str) -> bool:
     # A wiki's infobox is a table of facts.
-    if "infobox" in classes.split():
+    if tag not in _TAGS or "infobox" in classes.split():
         return False
     for name in classes[:300].lower().split():
         if name in _NAMES or (name.endswith(_ENDINGS) and _COMPOUND_NAME.fullmatch(name)):

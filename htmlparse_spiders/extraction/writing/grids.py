@@ -33,7 +33,8 @@ class Grids:
         outline = self._outline
         if node >= self._searched:
             role = outline.elements[node].attr("role")
-            if role in ("table", "grid") or _is_named_table(outline, node):
+            is_named = "table" in outline.classes[node] and _opens_with_header(outline, node)
+            if is_named or role in ("table", "grid"):
                 if outer.tag in HOLD_PARTS_ONLY:
                     return outer
                 self._searched = outline.inside(node).stop
@@ -50,9 +51,8 @@ class Grids:
         return outer
 
 
-def _is_named_table(outline: Outline, node: int) -> bool:
-    classes = outline.classes
-    return "table" in classes[node] and "header" in "".join(classes[node + 1 : node + 2])
+def _opens_with_header(outline: Outline, node: int) -> bool:
+    return "header" in "".join(outline.classes[node + 1 : node + 2])
 
 
 def _cells(outline: Outline, grid: int) -> dict[int, Cell]:

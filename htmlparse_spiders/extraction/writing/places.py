@@ -1,7 +1,7 @@
 """Where each node of the page stands in the output: in which containers, heading and formats."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.page.document import Document
@@ -44,6 +44,7 @@ _FORMATS = {
     "tt": "code",
     "samp": "code",
 }
+_FORMATTING = frozenset({*_FORMATS, "button"})
 _CODE_NAMES = frozenset({"code", "inline-code", "inlinecode", "inline_code", "mw-geshi"})
 _DEEPEST = 40
 _SMALL_CALLOUT = 40  # pieces
@@ -91,47 +92,57 @@ class Places(dict[int, Place]):
             self.plain, self.plain, 0, root is not None and root.attr("dir") == "rtl", 0
         )
 
-    def __missing__(self, wanted: int) -> Place:
+    def __missing__(self, node: int) -> Place:
         outline = self._outline
-        unknown, top = [wanted], outline.parents[wanted]
-        while top not in self:
-            unknown.append(top)
-            top = outline.parents[top]
-        place = self[top]
-        for node in reversed(unknown):
-            source, names = outline.tags[node], outline.classes[node]
-            container, formats, heading = place.container, place.formats, place.heading
-            right_to_left, cell = place.right_to_left, place.cell
-            if direction := source in BLOCK_TAGS and outline.elements[node].attr("dir"):
-                right_to_left = direction.lower() == "rtl"
-            if source in _HEADINGS:
-                heading = node
-            elif source == "p":
-                heading = 0
-            elif source == "div":
-                container = self._grids.frame(node, container)
-            elif formats and (source in _FORMATS or source == "button"):
-                formats = self._with_format(formats, node, source)
-            elif formats and source == "span" and names.partition(" ")[0] in _CODE_NAMES:
-                formats = self._with_format(formats, node, "code")
-            if names and is_callout(source, names) and self._opens_callout(node, container):
-                self.callouts.add(node)
-                source = "blockquote"
-            elif node in self._roles and source not in _FRAMED:
-                source = self._roles[node]
-            if source in _FRAMED:
-                container, heading = self._with_container(container, node, source), 0
-                cell = node if source in ("td", "th") and container is place.container else 0
-            if (
-                container is not place.container
-                or formats is not place.formats
-                or heading != place.heading
-                or cell != place.cell
-                or direction
-            ):
-                place = Place(container, formats, heading, right_to_left, cell)
-            self[node] = place
+        place = self.get(outline.parents[node]) or self._of_parent(node)
+        source = outline.tags[node]
+        if source in BLOCK_TAGS:
+            place = self._of_box(node, source, place)
+        else:
+            if source == "span" and outline.classes[node].partition(" ")[0] in _CODE_NAMES:
+                source = "code"
+            if source in _FORMATTING and (outer := place.formats):
+                formats = self._with_format(outer, node, source)
+                if formats is not outer:
+                    place = Place(
+                        place.container, formats, place.heading, place.right_to_left, place.cell
+                    )
+            if node in self._roles:
+                place = self._in_container(node, self._roles[node], place)
+        self[node] = place
         return place
+
+    def _of_parent(self, node: int) -> Place:
+        """Works down from the nearest known node, since a page may be too deep for recursion."""
+        parents, unknown = self._outline.parents, []
+        while (node := parents[node]) not in self:
+            unknown.append(node)
+        for node in reversed(unknown):
+            place = self.__missing__(node)
+        return place
+
+    def _of_box(self, node: int, source: str, place: Place) -> Place:
+        outline = self._outline
+        if direction := outline.elements[node].attr("dir"):
+            place = replace(place, right_to_left=direction.lower() == "rtl")
+        if source == "div":
+            if (container := self._grids.frame(node, place.container)) is not place.container:
+                place = replace(place, container=container)
+        elif source in _HEADINGS or (source == "p" and place.heading):
+            heading = 0 if source == "p" else node
+            place = Place(place.container, place.formats, heading, place.right_to_left, place.cell)
+        names = outline.classes[node]
+        if names and is_callout(source, names) and self._opens_callout(node, place.container):
+            self.callouts.add(node)
+            return self._in_container(node, "blockquote", place)
+        if source in _FRAMED:
+            return self._in_container(node, source, place)
+        return self._in_container(node, self._roles[node], place) if node in self._roles else place
+
+    def _in_container(self, node: int, source: str, place: Place) -> Place:
+        container = self._with_container(place.container, node, source)
+        cell = node if container is place.container and source in ("td", "th") else 0
+        return Place(container, place.formats, 0, place.right_to_left, cell)
 
     def heading_tag(self, heading: int) -> str:
         return _HEADINGS[self._outline.tags[heading]]
