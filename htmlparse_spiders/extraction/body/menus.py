@@ -1,19 +1,37 @@
-"""Menus and footers, which are half of a typical page's elements, and are each one block."""
+"""Menus, footers and sidebars, which are half of a typical page's elements: each is one block."""
 
+from itertools import accumulate
 from operator import attrgetter
+from typing import NamedTuple
 
-from htmlparse_spiders.extraction.page.tree import Element, collapse
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import Element, Node, collapse
 
 FRAME_TAGS = ("nav", "header", "footer", "aside")
 # Each try reads all that is inside, so a page of nested near-menus must not get many.
 _MOST_TRIES, _MOST_CHARS_READ = 150, 2_000_000
-_LEAST_LINKS, _LEAST_LINK_SHARE = 7, 0.7
-# With this many links, a footer may also have its headings, address and small print.
-_MANY_LINKS, _LEAST_FOOTER_SHARE = 12, 0.4
-_USUAL_LINK, _LONGEST_LINK = 22, 45
+_USUAL_LINK = 22
+_LEAST_PROSE = 1500
 _LONGEST_TEXT = 140
-_CONTENT = ("h1", "article", "main", "time")
 _TEXT = attrgetter("text")
+
+
+class Test(NamedTuple):
+    """What an element must be like to be folded."""
+
+    never_holds: tuple[str, ...]
+    least_links: int
+    most_chars_a_link: int
+    least_link_share: float
+
+
+_OWN, _MAYBE_OWN = ("h1", "main"), ("h1", "main", "article", "time")
+# The more surely the markup sets an element apart from the content, the less is asked of it.
+_OUTSIDE = Test(_OWN, 3, 100, 0)
+_ASIDE = Test(_OWN, 7, 150, 0.6)
+_FOOTER = Test(_MAYBE_OWN, 12, 45, 0.4)
+_HEADER = Test(_MAYBE_OWN, 12, 45, 0.7)
+_NAMED = Test(_MAYBE_OWN, 7, 45, 0.7)
 
 
 def is_menu_name(classes: str) -> bool:
@@ -24,26 +42,49 @@ def is_menu_name(classes: str) -> bool:
 class Menus:
     """One page's."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Document | None) -> None:
+        self.outside_main = _outside(page.tree.select_one("main") if page else None)
         self._tries_left, self._chars_left = _MOST_TRIES, _MOST_CHARS_READ
 
     def text(self, element: Element, classes: str) -> str:
-        """A line to stand for the element if it is little but many short links, or else ""."""
+        """A line to stand for the element if it is little but links, or else ""."""
         self._tries_left -= 1
-        if self._tries_left < 0 or self._chars_left < 0 or any(element.iter_elements(_CONTENT)):
+        if self._tries_left < 0 or self._chars_left < 0:
             return ""
-        tag, links = element.tag, list(element.iter_elements("a"))
-        if len(links) < (_MANY_LINKS if tag in ("header", "aside") else _LEAST_LINKS):
+        test = self._test_for(element, classes)
+        links = list(element.iter_elements("a"))
+        if len(links) < test.least_links or any(element.iter_elements(test.never_holds)):
             return ""
         text = " ".join(element.stripped_strings)
-        self._chars_left -= len(text) + _LONGEST_LINK * len(links)
-        if len(text) > _LONGEST_LINK * len(links):
+        self._chars_left -= len(text) + 2 * _USUAL_LINK * len(links)
+        if len(text) > test.most_chars_a_link * len(links):
             return ""
         # A mere name may be on a wrapper of the whole page.
-        if tag not in FRAME_TAGS or len(text) > _USUAL_LINK * len(links):
-            is_footer = len(links) >= _MANY_LINKS and (tag == "footer" or "ooter" in classes)
-            least = _LEAST_FOOTER_SHARE if is_footer else _LEAST_LINK_SHARE
-            if len(collapse(" ".join(map(_TEXT, links)))) < least * len(text):
-                return ""
+        is_sure = element.tag in FRAME_TAGS and len(text) <= _USUAL_LINK * len(links)
+        least = 0 if is_sure else test.least_link_share * len(text)
+        if least and len(collapse(" ".join(map(_TEXT, links)))) < least:
+            return ""
         # A notice of copyright may be all that names the publisher.
-        return collapse(text[max(text.rfind("©"), 0) :][:_LONGEST_TEXT])
+        start = max(text.rfind("©"), text.rfind("Copyright"), 0)
+        return collapse(text[start : start + _LONGEST_TEXT])
+
+    def _test_for(self, element: Element, classes: str) -> Test:
+        tag = element.tag
+        if tag == "nav" or element in self.outside_main:
+            return _OUTSIDE
+        if tag == "aside":
+            return _ASIDE
+        if tag == "footer" or "ooter" in classes:
+            return _FOOTER
+        return _HEADER if tag == "header" else _NAMED
+
+
+def _outside(main: Element | None) -> set[Node]:
+    """The outermost nodes outside `<main>`, if that has the headline and some prose."""
+    if main is None or not any(main.iter_elements("h1")):
+        return set()
+    counted = accumulate(len(paragraph.text) for paragraph in main.iter_elements("p"))
+    if all(chars < _LEAST_PROSE for chars in counted):
+        return set()
+    around = [main, *main.ancestors]
+    return {child for outer in around[1:] for child in outer.children}.difference(around)

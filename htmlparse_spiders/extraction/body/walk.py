@@ -75,7 +75,8 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
     elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
     class_numbers, namings = outline.class_numbers, outline.namings
     viewer = Viewer(list(roots))
-    marked, menus = viewer.marked, Menus()
+    marked, menus = viewer.marked, Menus(page)
+    outside_main = menus.outside_main
     is_page, described = page is not None, set(page.described if page else ())
     # For each class attribute: itself, its number, its view, and whether it names a menu.
     known = {"": ("", 0, View.SHOWN, False)}
@@ -207,7 +208,11 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
                     if start < count:
                         start, link_chars = cut(box, start, count, link_chars), 0
                     if (
-                        (kind == _FRAME or (is_menu and kind == _BOX and tag != "li"))
+                        (
+                            kind == _FRAME
+                            or (is_menu and kind == _BOX and tag != "li")
+                            or child in outside_main
+                        )
                         and (is_page and node and not label and not viewer.holds_tabs(child))
                         and (text := menus.text(child, names))
                     ):
