@@ -2,6 +2,9 @@
 
 import pytest
 
+from htmlparse_spiders.extraction.body import find_body
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import parse_page
 from tests.body.pages import CLOSING, MENU, MIDDLE, OPENING, STORY, body, page, within_story
 from tests.body.test_body_choice import REPLIES
 
@@ -103,3 +106,14 @@ def test_forum_keeps_every_post_and_no_button(thread, post, buttons):
 )
 def test_clutter_between_paragraphs_goes(markup):
     assert body(within_story(markup)) == STORY
+
+
+def test_links_outside_the_main_element_are_one_block_and_prose_is_read():
+    links = " ".join(f'<a href="/quay/{number}">Quay {number}</a>' for number in range(5))
+    rest = f"<div><p>{CLOSING}</p><p>{links}</p></div>"
+    teasers = "".join(f'<p><a href="/{n}">Storm {n}</a> Tuesday</p>' for n in range(3))
+    story = "".join(f"<p>Day {day}. {OPENING}</p>" for day in range(12))
+    html = page(story).replace("</main>", f"</main>{rest}<div>{teasers}</div>")
+    texts = [block.text for block in find_body(Document(parse_page(html))).blocks]
+    assert CLOSING in texts
+    assert "Storm 0 Tuesday Storm 1 Tuesday Storm 2 Tuesday" in texts

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fields.pages import HEADLINE, PROSE, article, content, json_ld, meta
+from tests.fields.pages import HEADLINE, PARAGRAPHS, PROSE, article, content, json_ld, meta
 
 
 @pytest.mark.parametrize(
@@ -128,3 +128,31 @@ def test_a_news_articles_declared_headline_wins_unless_cut_or_made_for_search(
 def test_a_recipe_has_its_declared_name():
     head = json_ld({"@type": "Recipe", "name": "Fish Pie"})
     assert content(article(head=head, h1="The Best Easy Fish Pie Ever"))["title"] == "Fish Pie"
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [
+        ("<h2>Tides</h2>", "Tides"),
+        ('<h2>Tides<a href="#tides">#</a></h2>', "Tides"),
+        ('<h2><a href="#c">Tides in C#</a></h2>', "Tides in C#"),
+        ("<h1>Comments</h1>", "Comments"),
+    ],
+)
+def test_a_manuals_name_in_the_first_h1_is_not_the_title(heading, title):
+    head = f"<title>{title} - The Pilot Book</title>"
+    found = content(article(head=head, before="<h1>The Pilot Book</h1>", h1="", top=heading))
+    assert (found["title"], found["publisher"]) == (title, "The Pilot Book")
+
+
+def test_a_headline_after_its_section_in_the_title_tag_is_no_site_name():
+    page = article(head=f"<title>Travel | {HEADLINE}</title>", end="<h2>Fares</h2>")
+    assert content(page)["title"] == HEADLINE
+
+
+def test_a_box_named_title_beats_a_section_under_an_h1():
+    top = (
+        f'<div class="title">Reading the tides</div><p>{PARAGRAPHS[0]}</p><h1>Reading a table</h1>'
+    )
+    page = article(head="<title>Pilot: Reading the tides</title>", h1="", top=top)
+    assert content(page)["title"] == "Reading the tides"

@@ -107,6 +107,14 @@ def test_status_and_headers(status, headers, text, kinds):
     assert not found["hasPrimaryContent"]
 
 
+def test_a_login_dialog_far_below_a_short_post_is_no_wall():
+    widgets = "".join(f'<div><a href="/{year}">{year}</a></div>' for year in range(2000, 2025))
+    dialog = f"<div><h4>You must log in</h4>{LOGIN_FORM}</div>"
+    found = data(notice(f"<h1>Ferries</h1><p>{PARAGRAPHS[0]}</p>{widgets}{dialog}"))
+    assert found["primaryContent"]["accessRestrictionType"] is None
+    assert PARAGRAPHS[0] in found["primaryContent"]["text"]["simplifiedHtml"]
+
+
 def test_login_page():
     page = notice(f"{MENU}<h1>Sign in</h1>{LOGIN_FORM}{FOOTER}", title="Sign in | Harbour Post")
     assert_wall(data(page), ["login-required"])

@@ -55,6 +55,9 @@ class Menus:
         links = list(element.iter_elements("a"))
         if len(links) < test.least_links or any(element.iter_elements(test.never_holds)):
             return ""
+        # A stray end tag may close `<main>` in the middle of the story.
+        if test is _OUTSIDE and element.tag not in FRAME_TAGS and _has_paragraph(element):
+            return ""
         text = " ".join(element.stripped_strings)
         self._chars_left -= len(text) + 2 * _USUAL_LINK * len(links)
         if len(text) > test.most_chars_a_link * len(links):
@@ -77,6 +80,10 @@ class Menus:
         if tag == "footer" or "ooter" in classes:
             return _FOOTER
         return _HEADER if tag == "header" else _NAMED
+
+
+def _has_paragraph(element: Element) -> bool:
+    return any(len(collapse(p.text)) > _LONGEST_TEXT for p in element.iter_elements("p"))
 
 
 def _outside(main: Element | None) -> set[Node]:

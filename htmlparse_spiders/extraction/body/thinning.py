@@ -7,6 +7,7 @@ from htmlparse_spiders.extraction.body.words import Array
 
 _MOST_JUDGED = 15_000
 _ALIKE_ON_EACH_SIDE = 20
+_LONGEST_TURN = 4
 
 
 def thinned(outline: Outline) -> tuple[Outline, Array | int]:
@@ -15,8 +16,12 @@ def thinned(outline: Outline) -> tuple[Outline, Array | int]:
     count = len(outline.blocks)
     if count < 2 * _MOST_JUDGED:
         return outline, 1
-    tags = [outline.tags[block.box] for block in outline.blocks]
-    changes = np.fromiter(map(str.__ne__, tags, tags[:1] + tags), bool, count).cumsum()
+    tags = np.array([hash(outline.tags[block.box]) for block in outline.blocks])
+    # A few kinds of block that take turns, as terms and definitions do, are one run.
+    is_change = np.ones(count, bool)
+    for back in range(1, _LONGEST_TURN + 1):
+        is_change[back:] &= tags[back:] != tags[:-back]
+    changes = is_change.cumsum()
     reach = 2 * _ALIKE_ON_EACH_SIDE
     is_left = np.ones(count, bool)
     is_left[_ALIKE_ON_EACH_SIDE:-_ALIKE_ON_EACH_SIDE] = changes[reach:] != changes[:-reach]

@@ -19,6 +19,7 @@ _LONGEST_TITLE = 300
 _UNBEATABLE = 1.5
 """The score of an h1 above the prose that reads like a declared title."""
 _HEADING_WEIGHTS = {"h1": 0.6, "h2": 0.25, "h3": 0.15, "h4": 0.1}
+_NAMED_WEIGHT = 0.3
 _TITLE_TAGS = ("og:title", "twitter:title", "citation_title", "dc.title", "dcterms.title")
 
 
@@ -81,13 +82,15 @@ def find_headline(
     declared = {title for group in titles.values() for title in group}
     # A title's longest part is what the page shows, when the rest is a section or a slogan.
     declared |= {max(SEPARATOR.split(title), key=len) for title in declared}
+    # So may be all that follows the name of a project, as in "Atlas: Tides".
+    declared |= {rest for title in titles["title"] if (rest := _after_project(title))}
     bags = [set(words(title)) for title in declared]
     lengths = {len(title) for title in declared}
     prose = next((at for at in span if blocks[at].kept and len(blocks[at].text) > 140), span.start)
     best, best_score = None, 0.45
     for position in _candidates(blocks, span, lengths):
         element = blocks[position].element
-        weight = _HEADING_WEIGHTS.get(element.tag, 0.0)
+        weight = _HEADING_WEIGHTS.get(element.tag) or _NAMED_WEIGHT * element.has_class("title")
         if weight + 1 <= best_score:
             continue
         text = _whole_heading(blocks, position)
@@ -103,7 +106,8 @@ def find_headline(
             score -= min(0.14, 0.002 * (prose - position))
         if score <= best_score:
             continue
-        if site.is_named(text) or phrases.is_all("no_headline", text) or _is_logo(element):
+        is_label = text not in titles["title"] and phrases.is_all("no_headline", text)
+        if is_label or site.is_named(text) or _is_logo(element):
             score -= 1.0
         elif blocks[position].link_chars:
             score -= 0.05 if weight else 0.4
@@ -112,6 +116,11 @@ def find_headline(
         if best_score > _UNBEATABLE:
             break
     return best
+
+
+def _after_project(title: str) -> str:
+    name, _, rest = title.partition(": ")
+    return rest if name.count(" ") < 2 else ""
 
 
 def _candidates(blocks: Sequence[Block], span: range, lengths: set[int]) -> Iterator[int]:
@@ -141,9 +150,11 @@ def _goes_on(blocks: Sequence[Block], position: int) -> bool:
 
 def _whole_heading(blocks: Sequence[Block], position: int) -> str:
     element = blocks[position].element
-    if element.tag != "h1":
-        return blocks[position].text
-    return " ".join(b.text for b in blocks[position : position + 3] if b.element == element)
+    lines = blocks[position : position + (3 if element.tag == "h1" else 1)]
+    text = " ".join(block.text for block in lines if block.element == element)
+    # A link to the heading's own place, and not the end of "C#".
+    is_permalink = text.endswith("#") and "#" in (a.text.strip() for a in element.select("a"))
+    return text[:-1].rstrip() if is_permalink else text
 
 
 def _is_logo(heading: Element) -> bool:

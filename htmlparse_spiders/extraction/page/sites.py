@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tree import collapse
 from htmlparse_spiders.extraction.phrases import read_table
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "gob", "edu", "ac"
 _UNSAFE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _DOMAIN_NAME = re.compile(r"(?:https?://)?(?:www\.)?([\w-]+)(?:\.[a-z]{2,6}){1,2}/?")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
+_BEFORE_NAME = tuple("-–—|·•")
 _LONGEST_URL = 4096
 
 
@@ -79,6 +81,20 @@ def agencies() -> dict[str, tuple[str, str]]:
     }
 
 
+def _banner_heading(document: Document) -> str:
+    """The first h1, if it is the site's name: "Atlas" above "Tides", under "Tides - Atlas"."""
+    first = document.tree.select_one("h1")
+    name, title = "" if first is None else collapse(first.text[:300]), document.title
+    if first is None or not name or not title.casefold().endswith(name.casefold()):
+        return ""
+    if not (own := title[: -len(name)].rstrip()).endswith(_BEFORE_NAME):
+        return ""
+    if first.closest("main, article") is None and document.tree.select_one("main h1") is not None:
+        return name
+    headings = document.tree.select("h1, h2")[:10]
+    return name if name_key(own) in (name_key(heading.text) for heading in headings) else ""
+
+
 class Site:
     def __init__(self, document: Document) -> None:
         link = document.tree.select_one("link[rel~=canonical i][href]")
@@ -91,6 +107,7 @@ class Site:
             *document.meta.get("application-name", ())[:2],
             *data.about_piece("publisher"),
             *(name for node in data.of_type("website")[:2] for name in data.texts(node, "name")),
+            _banner_heading(document),
         ]
         labels = [label for label in self.host.split(".")[:-1] if label not in _SECOND_LEVELS]
         hosts = (*labels[:1], *labels[-1:], self.host.replace(".", ""))

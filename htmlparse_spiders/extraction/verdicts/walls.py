@@ -13,6 +13,7 @@ from htmlparse_spiders.extraction.verdicts.evidence import (
     names,
     noscript_lines,
     notice_with,
+    notices,
 )
 
 # Only what a vendor serves on its challenge: their passive scripts are on whole articles too.
@@ -52,6 +53,7 @@ _CREDENTIALS = (
     "input[type=password], input[type=email], input[autocomplete~=username],"
     " input[name*=user i], input[name*=login i], input[name*=email i]"
 )
+_BELOW_THE_BODY = 20
 _LOGIN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|authwall|sso|wp-login)(?:[/.?]|$)", re.I)
 
 
@@ -143,6 +145,13 @@ def age_or_password_gate(page: ParsedPage) -> Verdict | None:
     return None
 
 
+def _lines_by_the_body(page: ParsedPage) -> list[str]:
+    """A form far below a page's own text is in its footer, or in a dialog that is not open."""
+    stop = page.layout.span.stop
+    far = {block.text for block in page.body.blocks[stop + _BELOW_THE_BODY :]} if stop else set()
+    return [line for line in page.once(notices) if line not in far]
+
+
 def login_form(page: ParsedPage) -> Verdict | None:
     document, phrases = page.document, page.phrases
     kinds = (Restriction.LOGIN,)
@@ -150,7 +159,7 @@ def login_form(page: ParsedPage) -> Verdict | None:
         return Verdict("The server asks for credentials (HTTP 401)", "", kinds)
     if not is_thin(page) or is_signed(page) or document.status in (404, 410):
         return None
-    evidence = notice_with(page, "login")
+    evidence = notice_with(page, "login", _lines_by_the_body(page))
     if evidence and phrases.search("not_the_piece", evidence):
         evidence = ""
     if not evidence and page.layout.visible_chars < 100:  # Scripts have yet to draw the form.
