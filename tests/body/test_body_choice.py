@@ -169,3 +169,8 @@ def test_details_name_the_type_and_are_surer_of_a_plain_story():
     assert story["page_type"] == "article"
     assert 1 >= story["confidence"] > 0.9
     assert story["confidence"] > record(scraps)["details"]["confidence"] > 0
+
+
+def test_a_glossary_too_long_to_judge_block_by_block_is_whole():
+    entries = "".join(f"<dt>Buoy {n}</dt><dd>It marks rock {n}.</dd>" for n in range(16_000))
+    assert body(page(f"{STORY}<dl>{entries}</dl>")).count("</dd>") == 16_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from htmlparse_spiders.extraction.page.tree import Element, Node
+from htmlparse_spiders.extraction.page.tree import HEADING_TAGS, Element, Node
 
 PANEL_NAME = re.compile(r"accordion|faq|answer|tab-?(?:pane|content)|spoiler|mathml", re.I)
 _GROUP_NAME = re.compile(
@@ -15,7 +15,7 @@ _CONTROLS = "[aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse]"
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "href")
 _CHROME = "nav, header, footer, dialog, [role=dialog], [role=menu], [role=listbox], [role=tooltip]"
 _POPUP_NAME = re.compile(r"menu|nav|modal|popup|popover|dropdown|tooltip|search|share|cookie", re.I)
-_NEVER_PANELS = frozenset({"a", "span", "p", "h1", "h2", "h3", "h4", "h5", "h6"})
+_NEVER_PANELS = frozenset({"a", "span", "p", *HEADING_TAGS})
 _LONGEST_LABEL = 80
 _MOST_TABS = 60
 _MOST_STRIPS = 2000

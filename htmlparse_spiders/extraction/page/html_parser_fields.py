@@ -5,14 +5,13 @@ from typing import Any
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import collapse
+from htmlparse_spiders.extraction.page.tree import HEADING_TAGS, collapse
 from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.extraction.writing.visible_text import ReadableBody
 
 # Nested headings, or a huge base URL, multiply a page's size.
 _MAX_CHARACTERS = 64 * 1024 * 1024
 _TOO_LARGE = Code.TOO_LARGE, "The page's links or headings expand to over 64 MiB."
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ICONS = ("icon", "apple-touch-icon", "apple-touch-icon-precomposed")
 # A browser ignores control characters before a scheme, and tabs and line breaks inside it.
 _NOT_A_DESTINATION = re.compile(
@@ -50,7 +49,7 @@ def head_fields(document: Document) -> dict[str, Any]:
 def headings(readable: ReadableBody) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     size = 0
-    for element in [*readable.root.iter_elements(_HEADINGS)]:
+    for element in [*readable.root.iter_elements(HEADING_TAGS)]:
         text = readable.text_of(element)
         if (size := size + len(text)) > _MAX_CHARACTERS:
             raise PageError(*_TOO_LARGE)

@@ -20,6 +20,7 @@ from turbohtml.detect import detect_language
 
 __all__ = [
     "BLOCK_TAGS",
+    "HEADING_TAGS",
     "Comment",
     "Element",
     "MicrodataItem",
@@ -40,6 +41,7 @@ __all__ = [
     "unescape",
 ]
 
+HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # Elements that a browser sets apart from the text around them.
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt

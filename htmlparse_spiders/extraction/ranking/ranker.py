@@ -22,7 +22,8 @@ class Ranker:
     def chances(self, options: Sequence[Features]) -> list[float]:
         """How likely each option is to be the right one. They add up to 1."""
         columns, values = self._columns, np.zeros((len(options), len(self._columns)), np.float32)
-        for row, features in zip(map(memoryview, values), options, strict=True):
+        for number, features in enumerate(options):
+            row = values[number].data  # far quicker to write to than the array
             for name, value in features.items():
                 if value and name in columns:
                     row[columns[name]] = value

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.outline import TITLE_TAGS, Block, Outline
 
 _KINDS = "note|tip|hint|warning|caution|danger|important|attention"
 _NAMES = frozenset(
@@ -18,7 +18,7 @@ _ENDINGS = (*_KINDS.split("|"), "info", "box")
 _KIND = re.compile(rf"(?<![a-z])(?:{_KINDS})(?![a-z])", re.I)
 _TITLE = re.compile(r"title|head|label|caption", re.I)
 _TAGS = frozenset({"div", "aside", "section", "p", "details", "dl", "blockquote"})
-_TITLE_TAGS = frozenset({"h2", "h3", "h4", "h5", "h6", "summary", "dt", "th", "legend"})
+_TITLE_TAGS = TITLE_TAGS | {"th"}
 _LONGEST_LABEL = 100
 
 

@@ -7,12 +7,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from htmlparse_spiders.extraction.body import Body
-from htmlparse_spiders.extraction.page.tree import Element, collapse
+from htmlparse_spiders.extraction.page.tree import HEADING_TAGS, Element, collapse
 from htmlparse_spiders.extraction.writing.labels import with_labels
 from htmlparse_spiders.extraction.writing.plain_text import plain_text
 
 _HEADING = re.compile(r"<h([2-6])[^<>]*>(.*?)</h\1>", re.S)
-_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNWRITTEN = re.compile(r"\[\w{1,10}\]|\W")
 _NEAR = 5
 
@@ -43,7 +42,7 @@ def _sources(body: Body) -> dict[str, deque[Element]]:
     for block in with_labels(outline, body.kept) if body.kept else ():
         node = block.box
         for _ in range(_NEAR):
-            if outline.tags[node] in _TAGS:
+            if outline.tags[node] in HEADING_TAGS:
                 sources[_key(block.text)].append(outline.elements[node])
                 break
             node = outline.parents[node]

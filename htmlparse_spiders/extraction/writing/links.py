@@ -4,13 +4,13 @@ import re
 
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import Element, Text
+from htmlparse_spiders.extraction.page.tree import HEADING_TAGS, Element, Text
 
 _SIGN = re.compile(r"[\s\u200b\ufe0f]*+[#¶§◆🔗⚓][\s\ufe0f]*+")
 # Not "[T]" or "[u8]", which are types.
 _ASIDE = re.compile(r"\s*+(?:\[(?:[^\W\d]{2,10}|\d+)\]|[Ss]ource)\s*+")
 _CONTENTS = re.compile(r"#(?:.{0,20}[-_])?(?:toc|contents)(?![a-z])", re.I)
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "summary"})
+_HEADINGS = frozenset({*HEADING_TAGS, "legend", "summary"})
 _SWITCHES = ("show", "hide", "expand", "collapse", "copy")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from htmlparse_spiders.extraction.page.tree import (
+    HEADING_TAGS,
     Element,
     Node,
     child_elements,
@@ -20,7 +21,6 @@ from htmlparse_spiders.extraction.writing.markdown_text import (
 )
 from htmlparse_spiders.extraction.writing.tasks import DONE, OPEN
 
-_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _BOXES = {f"{DONE} ": "[x] ", f"{OPEN} ": "[ ] "}
 _ITEM = re.compile(r"(?:[-*]|1[.)]) ")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
@@ -69,7 +69,7 @@ class _Writer:
             if len(element) > 2 and _DISPLAYED_TEX.fullmatch(element.text):
                 element.set_text(" ".join(element.strings))
             return [inline_markdown(element.children, tex=self._tex)]
-        if tag in _HEADINGS:
+        if tag in HEADING_TAGS:
             text = inline_markdown(element.children, tex=self._tex, line_break=" ")
             text = _CLOSING_HASHES.sub(r"\\\g<0>", text) if text.endswith("#") else text
             return [text and f"{'#' * int(tag[1])} {text}"]
