@@ -34,6 +34,7 @@ _SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
 _LIKELY = 0.03
 _LONGEST_BUTTON = 30
+_LONGEST_ADVERT_LABEL = 20
 _LONGEST_SHARE_BAR = 120
 
 
@@ -180,7 +181,8 @@ def _drop_advert_labels(
     outline: Outline, features: Features, tables: dict[int, int], kept: Array
 ) -> None:
     """Drop the word "Advertisement", in any language, where it stands alone over an empty slot."""
-    for number in (kept & features.says("advert")).nonzero()[0].tolist():
+    is_short = features.text.size <= _LONGEST_ADVERT_LABEL
+    for number in (kept & is_short & features.says("advert")).nonzero()[0].tolist():
         block = outline.blocks[number]
         is_label = outline.tags[block.box] in ("div", "p", "aside") and block.box not in tables
         kept[number] = not (is_label and " " not in block.text.strip("-–— "))

@@ -1,6 +1,7 @@
 """Text as arrays of word keys, with no Python step for each word.
 
-A word's key is its first eight bytes of lower-case UTF-8, read as one integer.
+A word's key is its first eight bytes of lower-case UTF-8, read as one integer. Chinese and Japanese
+have no spaces, so there each character starts a word that takes in the next one.
 """
 
 import tomllib
@@ -18,6 +19,7 @@ SPACE, STOP, COMMA, COLON, QUOTE, DIVIDER, BRACKET, MONEY, SIGN, TRAIL = range(1
 LOWER, UPPER, DIGIT, FOREIGN, UNSPACED = range(10, 15)
 KINDS = 15
 MOST_CONCEPTS = 22
+_UNSPACED_BYTES = 3
 
 _PLAIN_SIGNS = {
     **dict.fromkeys("。．！？।؟։", ". "),
@@ -77,6 +79,8 @@ def words_of(lines: list[str]) -> Words:
     alone = kinds[1:] == UNSPACED
     starts = ((in_word[1:] > in_word[:-1]) | alone).nonzero()[0] + 1
     stops = ((in_word[1:] < in_word[:-1]) | (alone & in_word[:-1])).nonzero()[0] + 1
+    if not text.isascii():
+        stops += _UNSPACED_BYTES * ((kinds[starts] == UNSPACED) & (kinds[stops] == UNSPACED))
     keys = keys_at(data.lower(), starts, stops)
     first, last, second_last, third_last = kinds[breaks + _AROUND_BREAK]
     # Three stops end the line, perhaps with a bracket after them.
