@@ -33,6 +33,7 @@ _SHARING = re.compile(
 _SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
 _LIKELY = 0.03
+_WIDE_GAP = 6
 _LONGEST_BUTTON = 30
 _LONGEST_ADVERT_LABEL = 20
 _LONGEST_SHARE_BAR = 120
@@ -59,6 +60,7 @@ def drop_clutter(
     _drop_pointers(outline, features, kept)
     if page_type == "article":
         _drop_pointer_lists(outline, features, kept)
+        _drop_stranded_links(features, kept)
     _drop_last_heading(features, kept)
 
 
@@ -220,6 +222,17 @@ def _drop_pointer_lists(outline: Outline, features: Features, kept: Array) -> No
             stop += 1
         if stop > label + 1 and label > story_start:
             kept[label:stop] = False
+
+
+def _drop_stranded_links(features: Features, kept: Array) -> None:
+    """Drop a run of links that much other matter parts from the story, such as a "most read"."""
+    numbers, text = kept.nonzero()[0], features.text
+    gaps = (numbers[1:] - numbers[:-1] > _WIDE_GAP).nonzero()[0]
+    if not len(gaps):
+        return
+    story, *runs = np.split(numbers, gaps + 1)
+    for run in runs if text.prose[story].max() > LEAST_STORY else ():
+        kept[run] = text.size[run] @ text.link_share[run] <= 0.7 * text.size[run].sum()
 
 
 def _drop_last_heading(features: Features, kept: Array) -> None:

@@ -22,12 +22,15 @@ _LEAST_CHANCE, _LEAST_CHANCE_OF_PROSE = 0.12, 0.3
 _LONGEST_LINE = 60
 _LONGEST_TIME = 40
 _MOST_LINKS = 8
+_PARAGRAPH, _FAINTEST_CHANCE, _LONGEST_BREAK = 150, 0.01, 10
 
 
 def fill_extent(
     outline: Outline, features: Features, chances: Array, kept: Array, page_type: str
 ) -> None:
     """Add to `kept`, which is not empty."""
+    if page_type == "article":
+        _keep_continuation(outline, features, chances, kept)
     groups, size = features.groups, features.text.size
     held, held_kept = groups.sums(size, size * kept)
     core = (held_kept >= _CORE_SHARE * held_kept[0]).nonzero()[0][-1]
@@ -50,6 +53,28 @@ def fill_extent(
             _keep_times(features, kept, is_between & is_free)
     if features.has_any("pre"):
         kept |= is_between & is_free & features.has_tag("pre")
+
+
+def _keep_continuation(outline: Outline, features: Features, chances: Array, kept: Array) -> None:
+    """Keep two or more paragraphs that are styled as the story's last, after a box of teasers."""
+    is_prose = (features.text.prose > _PARAGRAPH) & (chances > _FAINTEST_CHANCE)
+    paragraphs = (is_prose & ~features.text.is_repeat).nonzero()[0]
+    own = paragraphs[kept[paragraphs]][-2:].tolist()
+    if len(own) < 2 or own[1] >= paragraphs[-2]:
+        return
+
+    def style(number: int) -> tuple[str, str, str]:
+        box, classes = outline.blocks[number].box, outline.classes
+        return outline.tags[box], classes[box], classes[outline.parents[box]].partition(" ")[0]
+
+    wanted = style(own[1])
+    if style(own[0]) != wanted or not any(wanted[1:]):
+        return
+    for number in paragraphs[paragraphs > own[1]].tolist():
+        if number - own[-1] <= _LONGEST_BREAK and style(number) == wanted:
+            own.append(number)
+    if len(own) >= 4:
+        kept[own] = True
 
 
 def _keep_manual(outline: Outline, features: Features, kept: Array) -> None:
