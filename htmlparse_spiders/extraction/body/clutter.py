@@ -126,7 +126,7 @@ def _drop_controls(
 ) -> None:
     """Drop links that share the page, and the buttons that stand under each post or entry."""
     is_linked = kept & (features.text.link_share > 0.3) & (features.text.size <= _LONGEST_SHARE_BAR)
-    if not is_linked.any():
+    if not np.count_nonzero(is_linked):
         return
     is_linked &= ~features.has_tag("h1 h2 h3 h4 pre dt")
     is_repeated = (features.text.copies > 2) & (features.text.size <= _LONGEST_BUTTON)

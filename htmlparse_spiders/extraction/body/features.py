@@ -4,8 +4,8 @@ A call to numpy costs more than its work on a page's few hundred numbers. So eac
 on many rows at once, keeps yes-or-no facts as bits, and leaves all scaling to the model's weights.
 """
 
+from dataclasses import dataclass
 from itertools import repeat
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,8 @@ _BIT_OF_TAG = np.array([1 << FIRST_TAG_BIT + number for number in range(len(TAGS
 _H1, _H6, _LINK = TAG_NUMBERS["h1"], TAG_NUMBERS["h6"], TAG_NUMBERS["a"]
 
 
-class Features(NamedTuple):
+@dataclass(slots=True)
+class Features:
     groups: Groups
     names: Names
     text: TextFeatures

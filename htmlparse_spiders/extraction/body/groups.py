@@ -4,7 +4,7 @@ A group is a run of two or more blocks that some element holds exactly. Wrappers
 run are one group, so the model sees the same page however deeply a site nests its markup.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.words import Array
 
 
-class Groups(NamedTuple):
+@dataclass(slots=True)
+class Groups:
     """In document order. Group 0 is the whole page."""
 
     first: Array

@@ -1,7 +1,7 @@
 """What a block's or a group's place in the page says about it."""
 
+from dataclasses import dataclass
 from math import log
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,8 @@ _WHOLES = np.array([_SIZE, _SIZE, _BLOCKS, _BLOCKS, _BLOCKS])
 _SLACK = np.array([[50], [1], [3], [3]])
 
 
-class Marks(NamedTuple):
+@dataclass(slots=True)
+class Marks:
     """What the markup says of each block, and in the last two of each group."""
 
     is_h1: Array
@@ -38,7 +39,8 @@ class Marks(NamedTuple):
     group_markup: Array
 
 
-class LayoutFeatures(NamedTuple):
+@dataclass(slots=True)
+class LayoutFeatures:
     block_rows: Array
     group_rows: Array
     path: Array

@@ -1,8 +1,8 @@
 """What a site calls the parts of its page: the words of classes, ids and roles."""
 
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,8 @@ _STARTS = bytes(step in (1, 2, 5) for step in range(256))
 _STOPS = bytes(step in (3, 6, 5) for step in range(256))
 
 
-class Names(NamedTuple):
+@dataclass(slots=True)
+class Names:
     """A name is one class attribute, or one element's id with its role. Each is read once."""
 
     total: int

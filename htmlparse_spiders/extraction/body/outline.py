@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from htmlparse_spiders.extraction.page.tree import Element
 
@@ -34,7 +34,8 @@ class Block:
     """Whether it is part of the body."""
 
 
-class Outline(NamedTuple):
+@dataclass(slots=True)
+class Outline:
     """Nodes are the visible elements, numbered in document order; node 0 is above them all."""
 
     elements: list[Element]

@@ -29,7 +29,7 @@ def select(
 ) -> tuple[Array, float]:
     """Which blocks to keep, and the F1 to expect of them."""
     chances = judgement.chances.astype(float)
-    if features.text.declared.any():
+    if np.count_nonzero(features.text.declared):
         chances = np.maximum(chances, _DECLARED_CHANCE * _is_declared(features))
     chances[outline.menus] = 0
     for span in foreign_parts(outline, features, chances, judgement.page_type):
@@ -40,7 +40,7 @@ def select(
     least, expected = _best_cut(chances, features.text.size, worth)
     kept = chances >= max(least, _LEAST_CHANCE)
     _drop_frame(features, kept)
-    if not kept.any():
+    if not np.count_nonzero(kept):
         return kept, 0.0
     fill_extent(outline, features, chances, kept, judgement.page_type)
     is_prose = judgement.page_type in ("article", "documentation")
@@ -64,7 +64,7 @@ def _drop_frame(features: Features, kept: Array) -> None:
     is_frame = features.is_within("footer")
     kept &= ~(is_frame & features.says("rights"))
     is_own = kept & ~is_frame & ~features.has_tag("h1")
-    if (features.text.link_share[is_own] <= 0.8).any():
+    if np.count_nonzero(features.text.link_share[is_own] <= 0.8):
         return
     is_frame |= features.is_within("nav") & (features.text.link_share > 0.8)
     if is_frame[is_own].all():

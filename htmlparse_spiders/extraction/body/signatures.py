@@ -6,17 +6,17 @@ from functools import lru_cache
 # These lay one signature out over several blocks or the cells of a table.
 SPREAD_SIGNATURES = "memproto funcprototype-table method-heading qmlproto"
 _NAMES = re.compile(
-    r"(?<!\S)(?:sig-object|code-header|memproto|def-line|deffn|deftypefn|method-heading"
+    r"sig-object|code-header|memproto|def-line|deffn|deftypefn|method-heading"
     r"|func-head|qmlproto"
     r"|(?:func|method|class|cmd|field|constructor)synopsis|funcprototype(?:-table)?"
-    r"|(?:member|type|method|function|func|tsd|api|doc)[-_]?[sS]ignature)(?!\S)"
+    r"|(?:member|type|method|function|func|tsd|api|doc)[-_]?[sS]ignature"
 )
 _LISTS = re.compile(
     r"(?<!\S)(?:py|cpp|js|def|function|(?:class|static)?method|class|attribute|macro"
     r"|cmdoption)(?!\S)"
 )
 # These also name a forum member's footer or a person's card, so the text must look the part.
-_LOOSE_NAMES = re.compile(r"(?<!\S)(?:sig|signature|fn|src|function|prototype|declaration)(?!\S)")
+_LOOSE_NAMES = frozenset({"sig", "signature", "fn", "src", "function", "prototype", "declaration"})
 _DECLARATION = re.compile(
     r"[^.!?]{0,80}[\w.]{0,99}\w(?:\(.*\)| :: )|(?:data|(?:new)?type|class|struct) [A-Z(]"
 )
@@ -24,7 +24,7 @@ _DECLARATION = re.compile(
 
 @lru_cache(maxsize=1024)
 def is_signature_name(classes: str) -> bool:
-    return bool(_NAMES.search(classes))
+    return any(map(_NAMES.fullmatch, classes.split()))
 
 
 def is_signature(tag: str, classes: str, parent_classes: str, text: str) -> bool:
@@ -32,11 +32,5 @@ def is_signature(tag: str, classes: str, parent_classes: str, text: str) -> bool
         return True
     if not classes:
         return False
-    return is_signature_name(classes) or bool(
-        _is_loose_name(classes) and _DECLARATION.match(text[:400])
-    )
-
-
-@lru_cache(maxsize=1024)
-def _is_loose_name(classes: str) -> bool:
-    return bool(_LOOSE_NAMES.search(classes))
+    is_loose = not _LOOSE_NAMES.isdisjoint(classes.split())
+    return is_signature_name(classes) or bool(is_loose and _DECLARATION.match(text[:400]))

@@ -1,6 +1,6 @@
 """What a block's own text says about it."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -37,7 +37,8 @@ _ENDING_BITS = _bit_of_kind(_ENDINGS, w.MOST_CONCEPTS)
 _OPENING_BITS = _bit_of_kind(_OPENINGS, w.MOST_CONCEPTS + len(_ENDINGS))
 
 
-class TextFeatures(NamedTuple):
+@dataclass(slots=True)
+class TextFeatures:
     """Each has a number for each block."""
 
     rows: Array

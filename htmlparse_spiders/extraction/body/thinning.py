@@ -1,5 +1,7 @@
 """Judging a huge table or list by a sample of its blocks, to bound the model's time and memory."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from htmlparse_spiders.extraction.body.outline import Outline
@@ -29,4 +31,4 @@ def thinned(outline: Outline) -> tuple[Outline, Array | int]:
     left = is_left.nonzero()[0]
     blocks = [outline.blocks[number] for number in left.tolist()]
     menus = left.searchsorted(outline.menus).tolist()
-    return outline._replace(blocks=blocks, menus=menus), np.diff(left, append=count)
+    return replace(outline, blocks=blocks, menus=menus), np.diff(left, append=count)

@@ -20,7 +20,7 @@ def one_thread() -> Iterator[None]:
     """Ours are too small to gain from more, and the others would spin and double the CPU time."""
     # The controller's own `limit()` gathers every library's details at each call.
     with _lock:
-        usual = [(library, library.num_threads) for library in _libraries()]
+        usual = [(each, threads) for each in _libraries() if (threads := each.num_threads) != 1]
         for library, _ in usual:
             library.set_num_threads(1)
         try:

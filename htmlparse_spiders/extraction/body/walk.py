@@ -72,7 +72,9 @@ _MARKED_WHEN_EMPTY = frozenset({"td", "th", "hr"})
 def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outline:
     """Walk `roots` in order. On a whole `page`, veiled elements are read and menus are folded."""
     outline = Outline.empty()
-    elements, tags, classes, parents, starts, stops, pieces, owners, images, blocks = outline[:10]
+    elements, tags, classes = outline.elements, outline.tags, outline.classes
+    parents, starts, stops = outline.parents, outline.starts, outline.stops
+    pieces, owners, images, blocks = outline.pieces, outline.owners, outline.images, outline.blocks
     class_numbers, namings = outline.class_numbers, outline.namings
     viewer = Viewer(list(roots))
     marked, menus = viewer.marked, Menus(page)

@@ -5,9 +5,10 @@ have no spaces, so there each character starts a word that takes in the next one
 """
 
 import tomllib
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +50,8 @@ def _kind(byte: int) -> int:
 _KIND_OF_BYTE = bytes(map(_kind, range(256)))
 
 
-class Words(NamedTuple):
+@dataclass(slots=True)
+class Words:
     keys: Array
     """Every word of every line, in order."""
     edges: Array

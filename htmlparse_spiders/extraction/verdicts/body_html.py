@@ -54,7 +54,7 @@ def _before_prompt(body: Body, prompt: str) -> Body:
                 for each in body.outline.blocks
             ]
             return replace(
-                body, kept=body.kept[:position], outline=body.outline._replace(blocks=blocks)
+                body, kept=body.kept[:position], outline=replace(body.outline, blocks=blocks)
             )
     return body
 
