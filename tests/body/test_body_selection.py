@@ -16,14 +16,14 @@ CHANCES = {"sure": 0.98, "doubted": 0.02, None: 0.001}
 START = f'<div class="text" title="sure"><p>{OPENING}</p><p>{MIDDLE}</p></div>'
 
 
-def kept_texts(markup):
+def kept_texts(markup, page_type="article", **parts):
     """A block's chance is named by the `title` of an element around it."""
-    document = Document(parse_page(page(markup)))
+    document = Document(parse_page(page(markup, **parts)))
     outline = page_outline(document)
     features = features_of(document, outline, find_captions(outline))
     marks = (block.element.closest("[title]") for block in outline.blocks)
     chances = np.array([CHANCES[mark and mark.attr("title")] for mark in marks])
-    kept, _ = select(outline, features, {}, Judgement(chances, "article"))
+    kept, _ = select(outline, features, {}, Judgement(chances, page_type))
     return [block.text for block, is_kept in zip(outline.blocks, kept, strict=True) if is_kept]
 
 
@@ -51,3 +51,18 @@ def test_links_far_from_the_story_are_not_its_own(between, is_kept):
 )
 def test_an_adverts_label_goes_in_scripts_without_spaces(line, is_kept):
     assert (line in kept_texts(f'{START}<div title="sure"><p>{line}<p>{CLOSING}</div>')) == is_kept
+
+
+@pytest.mark.parametrize(("links", "is_kept"), [(3, False), (0, True)])
+def test_a_sidebar_goes_if_it_has_links(links, is_kept):
+    side = f'<div class="sidebar" title="sure"><p>Two leeks<p>Some salt{teasers(links)}</div>'
+    assert ("Two leeks" in kept_texts(START, after=side)) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("link", "is_kept"), [('"#top">Back to top', False), ('"edit.html">Edit', True)]
+)
+def test_a_manuals_repeated_link_goes_only_if_it_is_a_button(link, is_kept):
+    parts = "".join(f"<p>Part {n}. {CLOSING}<p><a href={link}</a>" for n in range(3))
+    texts = kept_texts(f'<div title="sure">{parts}</div>', "documentation")
+    assert (link.partition(">")[2] in texts) == is_kept

@@ -108,9 +108,10 @@ def test_status_and_headers(status, headers, text, kinds):
 
 
 def test_a_login_dialog_far_below_a_short_post_is_no_wall():
-    widgets = "".join(f'<div><a href="/{year}">{year}</a></div>' for year in range(2000, 2025))
+    years = "".join(f'<li><a href="/{year}">{year}</a></li>' for year in range(2000, 2025))
+    widgets = f'<div class="sidebar"><h3>Archive</h3><ul>{years}</ul></div>'
     dialog = f"<div><h4>You must log in</h4>{LOGIN_FORM}</div>"
-    found = data(notice(f"<h1>Ferries</h1><p>{PARAGRAPHS[0]}</p>{widgets}{dialog}"))
+    found = data(notice(f"<div><h1>Ferries</h1><p>{PARAGRAPHS[0]}</p></div>{widgets}{dialog}"))
     assert found["primaryContent"]["accessRestrictionType"] is None
     assert PARAGRAPHS[0] in found["primaryContent"]["text"]["simplifiedHtml"]
 

@@ -1,4 +1,4 @@
-"""What is surely not body, wherever it stands: notices, buttons, share links and the next story."""
+"""What is surely not body, wherever it stands: buttons, share links, labels and sidebars."""
 
 import re
 
@@ -9,45 +9,25 @@ from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.next_stories import (
     LEAST_STORY,
     SHORTEST_HEADLINE,
-    next_stories,
 )
 from htmlparse_spiders.extraction.body.outline import (
     ITEM_TAGS,
     TITLE_TAGS,
     Block,
     Outline,
-    has_heading_as_id,
 )
 from htmlparse_spiders.extraction.body.words import Array
-from htmlparse_spiders.extraction.page.tree import Element
 
-_CONSENT = re.compile(
-    r"cookie[-_]?(?:banner|consent|notice|bar|law|bot|popup|modal|dialog|wall|message|warning)"
-    r"|consent[-_]?(?:banner|notice|bar|popup|modal|dialog|manager|overlay)|onetrust|didomi"
-    r"|(?<!\S)(?:consent|gdpr)(?!\S)"
-)
 _SHARING = re.compile(
     r"/share(?:r|article)?(?:\.php|-offsite|/url)?/?(?:\?|$)|/intent/|\?share=|&share=|/pin/create"
     r"|whatsapp\.com/send|wa\.me/\?|/submit\?url="
 )
 _SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
-_LIKELY = 0.03
 _WIDE_GAP = 6
 _LONGEST_BUTTON = 30
 _LONGEST_ADVERT_LABEL = 20
 _LONGEST_SHARE_BAR = 120
-
-
-def foreign_parts(
-    outline: Outline, features: Features, chances: Array, page_type: str
-) -> list[slice]:
-    """The runs of blocks that belong to a cookie notice or to another story."""
-    return [
-        *_named_notices(outline, features),
-        *_worded_notices(outline, features, chances),
-        *next_stories(outline, features, is_story=page_type == "article"),
-    ]
 
 
 def drop_clutter(
@@ -61,6 +41,8 @@ def drop_clutter(
     if page_type == "article":
         _drop_pointer_lists(outline, features, kept)
         _drop_stranded_links(features, kept)
+    if page_type in ("article", "service", "documentation") and features.has_any(names="side"):
+        _drop_sidebars(features, kept)
     _drop_last_heading(features, kept)
 
 
@@ -72,53 +54,6 @@ def in_named_links(features: Features, concepts: str) -> Array:
     is_apart = (groups.first > features.headline) | (groups.stop <= features.headline)
     found: Array = groups.depth_in(is_named & (held_links > 0.6 * held) & is_apart) > 0
     return found
-
-
-def _named_notices(outline: Outline, features: Features) -> list[slice]:
-    """The blocks of each element named as a cookie notice, unless the page's h1 is among them."""
-    if not features.has_any(names="consent"):
-        return []
-    groups, hinted = features.groups, features.names.node_concepts & concept_bits("consent")
-    spans = [
-        groups.blocks_in(outline, node)
-        for node in hinted.nonzero()[0].tolist()
-        if node > 1
-        and _CONSENT.search(f"{outline.classes[node]} {outline.elements[node].attr('id')}".lower())
-        and not _is_authors_section(outline.elements[node], outline.classes[node])
-    ]
-    if outline.blocks[features.headline].element.tag != "h1":
-        return spans
-    return [span for span in spans if not span.start <= features.headline < span.stop]
-
-
-def _is_authors_section(element: Element, classes: str) -> bool:
-    """Such as a paper's "Consent"."""
-    is_named = _CONSENT.search(classes.lower())
-    return not is_named and has_heading_as_id(element) and not element.select_one("button")
-
-
-def _worded_notices(outline: Outline, features: Features, chances: Array) -> list[slice]:
-    """The groups that are mostly about cookies, have a button and lack the headline."""
-    blocks, groups = outline.blocks, features.groups
-    buttons, likely = features.has_or_holds("button"), chances > _LIKELY
-    near_buttons = {
-        near for at in buttons.nonzero()[0].tolist() for near in range(max(at - 4, 0), at + 1)
-    }
-    if "ookie" in blocks[features.headline].text or not any(
-        likely[near] and "ookie" in blocks[near].text for near in near_buttons
-    ):
-        return []
-    mentions = [number for number in likely.nonzero()[0].tolist() if "ookie" in blocks[number].text]
-    about = np.zeros(len(chances))
-    about[mentions] = features.text.size[mentions]
-    about, held, buttons, code = groups.sums(
-        about, features.text.size, buttons, features.has_tag("pre")
-    )
-    is_notice = (2 * about > held) & (buttons > 0)
-    is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
-    # A manual's section on cookies has code, and a button to copy it.
-    is_notice &= code == 0
-    return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))
 
 
 def _drop_controls(
@@ -137,7 +72,9 @@ def _drop_controls(
         targets = _targets(outline, block)
         if any(map(_shares_the_page, targets)):
             kept[number] = False
-        elif is_repeated[number] and page_type != "documentation":
+        elif is_repeated[number] and page_type == "documentation":
+            kept[number] = not (is_action[number] and all(map(_NO_PAGE.match, targets)))
+        elif is_repeated[number]:
             is_button = page_type == "forum" or all(map(_NO_PAGE.match, targets))
             # A table of data may well repeat a link, but not one that says "Reply".
             is_cell = block.box in tables and page_type != "forum"
@@ -233,6 +170,18 @@ def _drop_stranded_links(features: Features, kept: Array) -> None:
     story, *runs = np.split(numbers, gaps + 1)
     for run in runs if text.prose[story].max() > LEAST_STORY else ():
         kept[run] = text.size[run] @ text.link_share[run] <= 0.7 * text.size[run].sum()
+
+
+def _drop_sidebars(features: Features, kept: Array) -> None:
+    """Drop a sidebar with links, beside a column that has the headline and more of the body."""
+    groups, size = features.groups, features.text.size
+    held, linked, held_kept = groups.sums(size, size * features.text.link_share, size * kept)
+    is_side = (features.of_group & concept_bits("side") > 0) & (linked > 0.2 * held)
+    has_headline = (groups.first <= features.headline) & (groups.stop > features.headline)
+    is_side &= ~has_headline & (held_kept > 0)
+    if np.count_nonzero(is_side):
+        in_column = np.bincount(groups.parent[1:], (held_kept * has_headline)[1:], len(held))
+        kept &= groups.depth_in(is_side & (in_column[groups.parent] > held_kept)) == 0
 
 
 def _drop_last_heading(features: Features, kept: Array) -> None:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.clutter import drop_clutter, foreign_parts, in_named_links
+from htmlparse_spiders.extraction.body.clutter import drop_clutter, in_named_links
 from htmlparse_spiders.extraction.body.copies import drop_layout_copies
 from htmlparse_spiders.extraction.body.extent import fill_extent
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.model import Judgement
+from htmlparse_spiders.extraction.body.next_stories import next_stories
+from htmlparse_spiders.extraction.body.notices import cookie_notices
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.repairs import repair
 from htmlparse_spiders.extraction.body.words import Array
@@ -32,7 +34,8 @@ def select(
     if np.count_nonzero(features.text.declared):
         chances = np.maximum(chances, _DECLARED_CHANCE * _is_declared(features))
     chances[outline.menus] = 0
-    for span in foreign_parts(outline, features, chances, judgement.page_type):
+    stories = next_stories(outline, features, is_story=judgement.page_type == "article")
+    for span in cookie_notices(outline, features, chances) + stories:
         chances[span] = 0
     if judgement.page_type == "documentation":
         chances[in_named_links(features, "navigation")] *= _NAVIGATION_ODDS
