@@ -41,12 +41,9 @@ class Ledger:
         self._moving: _Entries = {}  # in the engine's hands
         crawler.signals.connect(self.note_moving, signals.request_scheduled)
 
-    def give_ticket(self, page: Page) -> None:
-        page.ticket = page.ticket or next(self._tickets)
-
     def note_sent(self, request: Request) -> None:
         for page in pages_of(request):
-            self.give_ticket(page)
+            page.ticket = page.ticket or next(self._tickets)
             self._sent[page.ticket] = page, request
 
     def note_moving(self, request: Request) -> None:

@@ -12,8 +12,6 @@ from twisted.python.failure import Failure
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
-from htmlparse_spiders.runs.engine import send_to_pipelines
-from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import page_finished
 from htmlparse_spiders.server.privacy import discreet
 from htmlparse_spiders.server.refusals import Refusal
@@ -50,12 +48,9 @@ class ServerSpider(RecordSpider):
     async def record(self, page: Page) -> Record:
         record: Record | None = None
         if not self.run.is_stopping:
-            frontier_of(self.crawler).ledger.give_ticket(page)
+            request = self.request([page])
             call = self._calls[page.ticket] = asyncio.get_running_loop().create_future()
-            if page.html is None:
-                self.crawler.engine.crawl(self.request([page]))
-            else:  # a request that fetches nothing would be a quarter of this process's work
-                await send_to_pipelines(self.crawler, page)
+            self.crawler.engine.crawl(request)
             record = await call
         if record is None:
             raise Refusal("upstream_error", "The pipelines gave no record for the page.")
