@@ -117,3 +117,10 @@ def test_links_outside_the_main_element_are_one_block_and_prose_is_read():
     texts = [block.text for block in find_body(Document(parse_page(html))).blocks]
     assert CLOSING in texts
     assert "Storm 0 Tuesday Storm 1 Tuesday Storm 2 Tuesday" in texts
+
+
+def test_footnotes_that_are_mostly_links_are_no_sidebar():
+    notes = "".join(f'<p>{n}. <a href="/report/{n}">The report of {n}</a></p>' for n in range(9))
+    html = page(f'{STORY}<aside class="footnote-list">{notes}</aside>')
+    texts = [block.text for block in find_body(Document(parse_page(html))).blocks]
+    assert "8. The report of 8" in texts

@@ -145,9 +145,15 @@ def test_a_manuals_name_in_the_first_h1_is_not_the_title(heading, title):
     assert (found["title"], found["publisher"]) == (title, "The Pilot Book")
 
 
-def test_a_headline_after_its_section_in_the_title_tag_is_no_site_name():
-    page = article(head=f"<title>Travel | {HEADLINE}</title>", end="<h2>Fares</h2>")
-    assert content(page)["title"] == HEADLINE
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<article><h1>{HEADLINE}</h1>{PROSE}</article><h2>Travel</h2>",
+        f"<h2>Travel</h2><h1>{HEADLINE}</h1>{PROSE}",
+    ],
+)
+def test_a_headline_after_its_section_in_the_title_tag_is_no_site_name(body):
+    assert content(f"<title>Travel | {HEADLINE}</title>{body}")["title"] == HEADLINE
 
 
 def test_a_box_named_title_beats_a_section_under_an_h1():

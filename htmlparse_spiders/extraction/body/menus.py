@@ -49,14 +49,14 @@ class Menus:
     def text(self, element: Element, classes: str) -> str:
         """A line to stand for the element if it is little but links, or else ""."""
         self._tries_left -= 1
-        if self._tries_left < 0 or self._chars_left < 0:
+        if self._tries_left < 0 or self._chars_left < 0 or "footnote" in classes:
             return ""
         test = self._test_for(element, classes)
         links = list(element.iter_elements("a"))
         if len(links) < test.least_links or any(element.iter_elements(test.never_holds)):
             return ""
         # A stray end tag may close `<main>` in the middle of the story.
-        if test is _OUTSIDE and element.tag not in FRAME_TAGS and _has_paragraph(element):
+        if test is _OUTSIDE and element.tag not in FRAME_TAGS and _has_content(element):
             return ""
         text = " ".join(element.stripped_strings)
         self._chars_left -= len(text) + 2 * _USUAL_LINK * len(links)
@@ -82,8 +82,10 @@ class Menus:
         return _HEADER if tag == "header" else _NAMED
 
 
-def _has_paragraph(element: Element) -> bool:
-    return any(len(collapse(p.text)) > _LONGEST_TEXT for p in element.iter_elements("p"))
+def _has_content(element: Element) -> bool:
+    """Whether it has code, a table with headings, or a paragraph of prose."""
+    parts = element.iter_elements(("p", "pre", "th"))
+    return any(part.tag != "p" or len(collapse(part.text)) > _LONGEST_TEXT for part in parts)
 
 
 def _outside(main: Element | None) -> set[Node]:

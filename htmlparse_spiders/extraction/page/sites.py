@@ -89,10 +89,12 @@ def _banner_heading(document: Document) -> str:
         return ""
     if not (own := title[: -len(name)].rstrip()).endswith(_BEFORE_NAME):
         return ""
-    if first.closest("main, article") is None and document.tree.select_one("main h1") is not None:
-        return name
-    headings = document.tree.select("h1, h2")[:10]
-    return name if name_key(own) in (name_key(heading.text) for heading in headings) else ""
+    if first.closest("main, article") is not None:
+        return ""
+    headings = document.tree.select("h1, h2")
+    below = headings[headings.index(first) + 1 :][:2]
+    is_repeated = name_key(own) in (name_key(heading.text) for heading in below)
+    return name if is_repeated or document.tree.select_one("main h1") is not None else ""
 
 
 class Site:
