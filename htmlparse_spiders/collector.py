@@ -21,3 +21,8 @@ def settle() -> None:
     """End start-up, and leave what it made out of every later collection, the one at exit too."""
     gc.freeze()
     gc.enable()
+
+
+def collect_less_often() -> None:
+    """A page makes many short-lived objects, and few cycles."""
+    gc.set_threshold(20_000)

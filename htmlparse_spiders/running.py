@@ -1,6 +1,5 @@
 """Running one crawl to its end, for `scrapy crawl` and `htmlparse` alike."""
 
-import gc
 import logging
 import resource
 import sys
@@ -10,7 +9,7 @@ from typing import Any
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
-from htmlparse_spiders.collector import settle
+from htmlparse_spiders.collector import collect_less_often, settle
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.output.closing import conclude
 from htmlparse_spiders.runs.run import run_of
@@ -46,7 +45,7 @@ def trim_overhead() -> None:
     # Scrapy makes two debug messages for each page, and leaves it to the handlers to drop them.
     handlers = logging.root.handlers + (scrapys := logging.getLogger("scrapy")).handlers
     scrapys.setLevel(min((handler.level for handler in handlers), default=logging.NOTSET))
-    gc.set_threshold(20_000)  # or one page's links are enough to start a collection
+    collect_less_often()
 
 
 def allow_more_open_files() -> None:

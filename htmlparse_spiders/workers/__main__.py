@@ -1,6 +1,5 @@
 """A worker process: pages in on standard input, loaded items out. It ends when its input does."""
 
-import gc
 import os
 import pickle
 import resource
@@ -11,7 +10,7 @@ from importlib import import_module
 from time import monotonic
 from typing import IO, Any
 
-from htmlparse_spiders.collector import collector_paused, settle
+from htmlparse_spiders.collector import collect_less_often, collector_paused, settle
 from htmlparse_spiders.workers.frames import Limits, Request, StartBy, frame
 from htmlparse_spiders.workers.launch import SAMPLE
 
@@ -47,7 +46,7 @@ def main() -> None:
     with collector_paused():
         get_ready(tuple(sys.argv[1:]))
         settle()
-    gc.set_threshold(20_000)  # a page makes many short-lived objects, and few cycles
+    collect_less_often()
 
     limits: Limits = receive(requests)
     with suppress(ValueError):  # macOS has no such limit, and an operator's may be lower

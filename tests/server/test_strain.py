@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import httpx
 import psutil
@@ -54,13 +55,19 @@ def _listening(process):
     ]
 
 
-def test_a_heavy_page_delays_no_other(tmp_path):
+@contextmanager
+def busy_with_a_heavy_page(tmp_path, setting):
     (tmp_path / "own.py").write_text(HEAVY_LOADER)
-    options = ("-s", "HTMLPARSE_WORKERS=1", "-s", "HTMLPARSE_METADATA_LOADER=own.Loader")
+    options = ("-s", setting, "-s", "HTMLPARSE_METADATA_LOADER=own.Loader")
     with Api(tmp_path, *options, PYTHONPATH=str(tmp_path)) as api, ThreadPoolExecutor(1) as pool:
         key = api.new_key()
         heavy = pool.submit(api.html_parser, key, html="<title>heavy</title>")
         wait_until((tmp_path / "began").exists)
+        yield api, key, heavy
+
+
+def test_a_heavy_page_delays_no_other(tmp_path):
+    with busy_with_a_heavy_page(tmp_path, "HTMLPARSE_WORKERS=1") as (api, key, heavy):
         assert api.html_parser(key, html="<title>light</title>").json()["title"] == "light"
         assert not heavy.done()
         (tmp_path / "may-end").touch()
@@ -76,12 +83,7 @@ def test_it_listens_on_loopback_only_and_a_bad_start_is_one_line(api):
 
 
 def test_a_crawl_that_closes_while_posted_markup_is_extracted_answers_it_and_ends(tmp_path):
-    (tmp_path / "own.py").write_text(HEAVY_LOADER)
-    options = ("-s", "CLOSESPIDER_ITEMCOUNT=1", "-s", "HTMLPARSE_METADATA_LOADER=own.Loader")
-    with Api(tmp_path, *options, PYTHONPATH=str(tmp_path)) as api, ThreadPoolExecutor(1) as pool:
-        key = api.new_key()
-        heavy = pool.submit(api.html_parser, key, html="<title>heavy</title>")
-        wait_until((tmp_path / "began").exists)
+    with busy_with_a_heavy_page(tmp_path, "CLOSESPIDER_ITEMCOUNT=1") as (api, key, heavy):
         assert api.html_parser(key, html="<title>light</title>").status_code == 200
         wait_until(lambda: api.client.get("/health").status_code == 503)
         (tmp_path / "may-end").touch()

@@ -6,16 +6,8 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.next_stories import (
-    LEAST_STORY,
-    SHORTEST_HEADLINE,
-)
-from htmlparse_spiders.extraction.body.outline import (
-    ITEM_TAGS,
-    TITLE_TAGS,
-    Block,
-    Outline,
-)
+from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
+from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, TITLE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.body.words import Array
 
 _SHARING = re.compile(
@@ -51,7 +43,7 @@ def in_named_links(features: Features, concepts: str) -> Array:
     groups, size = features.groups, features.text.size
     is_named = features.of_group & concept_bits(concepts) > 0
     held, held_links = groups.sums(size, size * features.text.link_share)
-    is_apart = (groups.first > features.headline) | (groups.stop <= features.headline)
+    is_apart = ~groups.holding(features.headline)
     found: Array = groups.depth_in(is_named & (held_links > 0.6 * held) & is_apart) > 0
     return found
 
@@ -177,7 +169,7 @@ def _drop_sidebars(features: Features, kept: Array) -> None:
     groups, size = features.groups, features.text.size
     held, linked, held_kept = groups.sums(size, size * features.text.link_share, size * kept)
     is_side = (features.of_group & concept_bits("side") > 0) & (linked > 0.2 * held)
-    has_headline = (groups.first <= features.headline) & (groups.stop > features.headline)
+    has_headline = groups.holding(features.headline)
     is_side &= ~has_headline & (held_kept > 0)
     if np.count_nonzero(is_side):
         in_column = np.bincount(groups.parent[1:], (held_kept * has_headline)[1:], len(held))

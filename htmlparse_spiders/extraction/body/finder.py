@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import compress
 
 from htmlparse_spiders.extraction.body.features import features_of
 from htmlparse_spiders.extraction.body.figures import Captions, find_captions
@@ -16,6 +16,7 @@ from htmlparse_spiders.extraction.body.thinning import thinned
 from htmlparse_spiders.extraction.body.threads import one_thread
 from htmlparse_spiders.extraction.body.walk import outline_of
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.strings import add_up_to
 from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, unescape
 
 _MARKUP = re.compile(r"</(?:p|div|a|strong|em|span|h\d|li)>|<br\s?/?>", re.I)
@@ -52,7 +53,7 @@ def find_body(document: Document, *, only: Sequence[Element] = ()) -> Body:
     body = _learned_body(document)
     if only:
         return _chosen_body(body, only)
-    if not any(chars >= _LEAST_BODY for chars in accumulate(_text_lengths(body))):
+    if not add_up_to(_own_texts(body), _LEAST_BODY):
         return _declared_body(document, body) or body
     return body
 
@@ -71,8 +72,8 @@ def page_outline(document: Document) -> Outline:
     return outline_of([] if root is None else [root], document)
 
 
-def _text_lengths(body: Body) -> Iterator[int]:
-    return (len(block.text) for block in body.kept if block.element.tag != "h1")
+def _own_texts(body: Body) -> Iterator[str]:
+    return (block.text for block in body.kept if block.element.tag != "h1")
 
 
 def _learned_body(document: Document) -> Body:
@@ -123,7 +124,7 @@ def _declared_body(document: Document, page: Body) -> Body | None:
     if not _MARKUP.search(declared):
         declared = "".join(f"<p>{escape(unescape(line))}</p>" for line in declared.splitlines())
     body = whole_body([parse_fragment(declared)])
-    if len(body.text) <= 2 * sum(_text_lengths(page)):
+    if len(body.text) <= 2 * sum(map(len, _own_texts(page))):
         return None
     for block in page.kept:
         block.kept = False

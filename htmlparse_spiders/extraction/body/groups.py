@@ -39,6 +39,11 @@ class Groups:
         """The blocks that start inside a node."""
         return slice(*self.block_starts.searchsorted((outline.starts[node], outline.stops[node])))
 
+    def holding(self, block: int) -> Array:
+        """Which groups have the block in them."""
+        found: Array = (self.first <= block) & (self.stop > block)
+        return found
+
     def running(self, rows: list[Array]) -> Array:
         """For each row of a number for each block: the sum before each block, and after all."""
         totals = np.zeros((len(rows), len(self.of_block) + 1))

@@ -70,7 +70,7 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
 
     # How far each group is from the headline: steps up to their common group, and steps down.
     is_after = groups.first > headline
-    has_headline = (groups.stop > headline) > is_after
+    has_headline = groups.holding(headline)
     prose_left = (prose_share[parent] - prose_share) * has_headline
     steps = np.array([has_headline, ~has_headline, prose_left, _TAG_HASHES[marks.group_tags]])
     steps = groups.inherited(steps.T).T

@@ -1,10 +1,10 @@
 """Menus, footers and sidebars, which are half of a typical page's elements: each is one block."""
 
-from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.strings import add_up_to
 from htmlparse_spiders.extraction.page.tree import Element, Node, collapse
 
 FRAME_TAGS = ("nav", "header", "footer", "aside")
@@ -92,8 +92,7 @@ def _outside(main: Element | None) -> set[Node]:
     """The outermost nodes outside `<main>`, if that has the headline and some prose."""
     if main is None or not any(main.iter_elements("h1")):
         return set()
-    counted = accumulate(len(paragraph.text) for paragraph in main.iter_elements("p"))
-    if all(chars < _LEAST_PROSE for chars in counted):
+    if not add_up_to(map(_TEXT, main.iter_elements("p")), _LEAST_PROSE):
         return set()
     around = [main, *main.ancestors]
     return {child for outer in around[1:] for child in outer.children}.difference(around)

@@ -6,10 +6,7 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import (
-    Outline,
-    has_heading_as_id,
-)
+from htmlparse_spiders.extraction.body.outline import Outline, has_heading_as_id
 from htmlparse_spiders.extraction.body.words import Array
 from htmlparse_spiders.extraction.page.tree import Element
 
@@ -67,7 +64,7 @@ def _worded_notices(outline: Outline, features: Features, chances: Array) -> lis
         about, features.text.size, buttons, features.has_tag("pre")
     )
     is_notice = (2 * about > held) & (buttons > 0)
-    is_notice &= (groups.first > features.headline) | (groups.stop <= features.headline)
+    is_notice &= ~groups.holding(features.headline)
     # A manual's section on cookies has code, and a button to copy it.
     is_notice &= code == 0
     return list(map(slice, groups.first[is_notice], groups.stop[is_notice]))

@@ -66,8 +66,7 @@ def picture_key(url: str) -> str:
     >>> picture_key("/a/harbour-300x200.jpg?w=2") == picture_key("/a/harbour.webp")
     True
     """
-    url = url[:_LONGEST_URL]
-    url = (unquote(unquote(url)) if "%" in url else url).lower()
+    url = unquote(unquote(url[:_LONGEST_URL])).lower()
     # A resizing service names the original last, in its path or its query.
     files = list(_EXTENSION.finditer(url))
     path = url[: files[-1].start()] if files else url.partition("?")[0]

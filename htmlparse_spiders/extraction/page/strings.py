@@ -1,7 +1,8 @@
 """Small steps on the strings that a page gives."""
 
 import re
-from itertools import islice
+from collections.abc import Iterable
+from itertools import accumulate, islice
 
 from htmlparse_spiders.extraction.page.tree import Element, collapse, unescape
 
@@ -33,6 +34,11 @@ def plain(text: str, limit: int = 2000) -> str:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold().replace("\xad", ""))
+
+
+def add_up_to(texts: Iterable[str], least: int) -> bool:
+    """Whether the texts have that many characters in all. It reads no more than it must."""
+    return any(chars >= least for chars in accumulate(map(len, texts)))
 
 
 def shortened(text: str, limit: int) -> str:

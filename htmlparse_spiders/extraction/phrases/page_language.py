@@ -2,10 +2,10 @@
 
 import re
 from functools import cached_property
-from itertools import accumulate
 
 from htmlparse_spiders.extraction.body import Body
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.strings import add_up_to
 from htmlparse_spiders.extraction.page.tree import detect_language
 from htmlparse_spiders.extraction.phrases import guess_language, languages, phrases_for, read_table
 
@@ -30,8 +30,7 @@ class PageLanguage:
         """A quick guess among the languages that we have phrases for."""
 
         code = self.declared.partition("-")[0]
-        counted = accumulate(len(block.text) for block in body.blocks)
-        is_little = all(chars < _TOO_LITTLE_TO_GUESS for chars in counted)
+        is_little = not add_up_to((block.text for block in body.blocks), _TOO_LITTLE_TO_GUESS)
         if is_little and not (code and code == self.guessed):
             codes = languages()
         else:
