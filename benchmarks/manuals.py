@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from htmlparse_spiders import extract
-from htmlparse_spiders.extraction.page.tree import parse_page
+from htmlparse_spiders.extraction.page.assembly import parse_page
 
 MANUALS = {
     "python3.11-doc": Path("/usr/share/doc/python3.11-doc/html"),

@@ -16,7 +16,7 @@ from benchmarks.loopback import serving
 from benchmarks.parsel_fields import parsel_fields
 from benchmarks.processes import HTMLPARSE, crawl, watch
 from htmlparse_spiders import extract
-from htmlparse_spiders.extraction.page.tree import parse_page
+from htmlparse_spiders.extraction.page.assembly import parse_page
 
 _PAGES_A_TURN = 25
 

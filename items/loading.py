@@ -13,11 +13,12 @@ from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.links.trail import Links
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
 from htmlparse_spiders.extraction.page.sniffing import other_than_html
 from htmlparse_spiders.extraction.page.structured import structured_data
-from htmlparse_spiders.extraction.page.tree import decoded, parse_page
+from htmlparse_spiders.extraction.page.tree import decoded
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
 from htmlparse_spiders.items.derived import Derived

@@ -1,6 +1,8 @@
 import ast
 import re
 import sys
+from functools import cache
+from graphlib import TopologicalSorter
 
 from tests.support.commands import ROOT, run
 
@@ -13,6 +15,13 @@ def documented_levels():
     return {name: level for level, row in enumerate(rows) for name in re.findall(r"`(\w+)`", row)}
 
 
+@cache
+def is_our_module(name):
+    path = ROOT.joinpath(*name.split("."))
+    # By the folder's listing, since `Page` is not page.py even where names ignore case.
+    return path.parent.is_dir() and path.name in {each.stem for each in path.parent.iterdir()}
+
+
 def imports():
     """(the importing part of the package, its file, the module imported)"""
     for part in PACKAGE.iterdir():
@@ -21,7 +30,9 @@ def imports():
                 if isinstance(node, ast.Import):
                     yield from ((part.stem, file, alias.name) for alias in node.names)
                 elif isinstance(node, ast.ImportFrom):
-                    yield part.stem, file, node.module
+                    for alias in node.names:
+                        inner = f"{node.module}.{alias.name}"
+                        yield part.stem, file, inner if is_our_module(inner) else node.module
 
 
 def test_imports_go_one_way():
@@ -34,6 +45,18 @@ def test_imports_go_one_way():
         if target != part and levels[target] <= levels[part]
     ]
     assert upward == []
+
+
+def module_name(file):
+    return ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """An import inside a function counts, and so does one for type checkers."""
+    graph = {module_name(file): set() for _, file, _ in imports()}
+    for _, file, module in imports():
+        graph[module_name(file)].add(module)
+    TopologicalSorter(graph).prepare()  # its error names the circle
 
 
 def test_extraction_knows_no_scrapy_and_one_module_knows_the_parser():

@@ -13,8 +13,8 @@ import numpy as np
 from htmlparse_spiders.extraction.body.features import Features, features_of
 from htmlparse_spiders.extraction.body.figures import find_captions
 from htmlparse_spiders.extraction.body.finder import page_outline
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_page
 from training.labels import Labels, label
 from training.variants import variants
 

@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.corpora import MANUALS, Page
-from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, collapse, parse_page
+from htmlparse_spiders.extraction.page.assembly import parse_page
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, collapse
 
 GENERATORS = Path(__file__).with_suffix(".toml")
 PAGES_A_GENERATOR = 24

@@ -6,8 +6,9 @@ from typing import Any
 
 from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.outline import Block
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, parse_page
+from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment
 from training.frames import Frame
 from training.labels import label
 from training.shapes import CHROME, Shapes

@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.extraction.page.tree import parse_page
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.fetching.responses import charset, may_be_html
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 

@@ -3,8 +3,9 @@
 import cmarkgfm
 from cmarkgfm.cmark import Options
 
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_fragment, parse_page
+from htmlparse_spiders.extraction.page.tree import parse_fragment
 from htmlparse_spiders.extraction.writing.markdown import to_markdown
 from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html
 from tests.body.pages import URL

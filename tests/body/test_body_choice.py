@@ -3,8 +3,8 @@ import json
 import pytest
 
 from htmlparse_spiders.extraction.body import find_body
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.extraction.writing.simplified_html import simplified_html
 from tests.body.pages import CLOSING, MENU, MIDDLE, OPENING, STORY, URL, body, page, record
 

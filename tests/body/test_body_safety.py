@@ -4,8 +4,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_fragment, parse_page
+from htmlparse_spiders.extraction.page.tree import parse_fragment
 from htmlparse_spiders.extraction.writing import allowlist
 from htmlparse_spiders.extraction.writing.plain_text import plain_text
 from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html

@@ -8,8 +8,8 @@ from htmlparse_spiders.extraction.body.figures import find_captions
 from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.model import Judgement
 from htmlparse_spiders.extraction.body.selection import select
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_page
 from tests.body.pages import CLOSING, MIDDLE, OPENING, page
 
 CHANCES = {"sure": 0.98, "doubted": 0.02, None: 0.001}

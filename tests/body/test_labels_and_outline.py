@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from htmlparse_spiders.extraction.body.finder import whole_body
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.extraction.writing.markdown import to_markdown
 from htmlparse_spiders.extraction.writing.simplified_html import simplified_html
 from tests.body.pages import CLOSING, MIDDLE, OPENING, page, record, within_story

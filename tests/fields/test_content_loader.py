@@ -6,8 +6,8 @@ import pytest
 from itemloaders.processors import MapCompose
 
 from htmlparse_spiders import extract
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.extraction.phrases import languages, phrases_for, read_table
 from htmlparse_spiders.items.content_loader import PrimaryContentLoader
 from tests.fields.pages import HEADLINE, URL, article, json_ld, meta

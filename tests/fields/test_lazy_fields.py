@@ -3,8 +3,8 @@
 import pytest
 from itemloaders.processors import Join, MapCompose
 
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.items.content_loader import PrimaryContentLoader
 from tests.fields.pages import HEADLINE, PROSE, URL, article, json_ld, notice
 

@@ -12,9 +12,9 @@ from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.layout.headline import likeness
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.strings import words
-from htmlparse_spiders.extraction.page.tree import parse_page
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.ranking.ranked_field import Option, RankedField
 from htmlparse_spiders.extraction.ranking.ranker import Features

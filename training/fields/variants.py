@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 
+from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.linked_data import LinkedData
-from htmlparse_spiders.extraction.page.tree import parse_page
 
 MISATTRIBUTED = "declares the wrong author"
 _ACCOUNTS = (

@@ -13,7 +13,10 @@ _LEVELS = 512  # the parser, like a browser, puts deeper elements side by side o
 _MOST_TOO_DEEP = 200_000
 
 
-def assembled(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
+def parse_page(
+    html: str | bytes, encoding: str | None = None, *, is_xhtml: bool | None = None
+) -> Tree:
+    """The tree that a browser shows. `is_xhtml` is None where no type or file name tells."""
     tree = _parsed(html, encoding, is_xhtml)
     if len(html) > len("<b>") * _MOST_TOO_DEEP:
         _check_nesting(tree)

@@ -37,7 +37,6 @@ __all__ = [
     "is_one_text",
     "parse_fragment",
     "parse_markup",
-    "parse_page",
     "unescape",
 ]
 
@@ -49,16 +48,6 @@ BLOCK_TAGS = frozenset(
     main menu nav ol optgroup option p plaintext pre search section summary table tbody td tfoot
     th thead tr ul xmp""".split()  # noqa: SIM905
 )
-
-
-def parse_page(
-    html: str | bytes, encoding: str | None = None, *, is_xhtml: bool | None = None
-) -> Tree:
-    """The tree that a browser shows. `is_xhtml` is None where no type or file name tells."""
-    # These modules are built on this one's types.
-    from htmlparse_spiders.extraction.page.assembly import assembled
-
-    return assembled(html, encoding, is_xhtml)
 
 
 def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
