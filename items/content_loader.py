@@ -1,12 +1,13 @@
 """The item loader that fills `PrimaryContent`."""
 
+from collections.abc import Container
 from datetime import date
 from functools import cache, cached_property
 from typing import Any, cast
 
 from itemloaders.processors import Identity
 
-from htmlparse_spiders.extraction.all_fields import DETAILS, FIELDS
+from htmlparse_spiders.extraction.all_fields import FIELDS
 from htmlparse_spiders.extraction.body import Body, find_body
 from htmlparse_spiders.extraction.field import as_given
 from htmlparse_spiders.extraction.page.strings import shortened, tidy
@@ -14,6 +15,7 @@ from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.items.base_loader import DocumentLoader
 from htmlparse_spiders.items.primary_content import PrimaryContent
 
+_EVERYTHING = frozenset({*FIELDS, "sources"})
 _LONGEST_RAW = 200
 # A subclass has the last word on these, so only their white space is tidied.
 _FREE_TEXT = ("title", "description", "publisher", "image_caption", "original_publisher")
@@ -35,8 +37,9 @@ class PrimaryContentLoader(DocumentLoader):
     worked out when it is read, from the other fields as they then stand.
 
     The context may hold `body_elements`, the elements that are the body; `overrides`, a raw
-    string for each field that the user's selectors found; and `details`, false to skip the fields
-    that the parse format has no key for, and `sources`.
+    string for each field that the user's selectors found; and `wanted`, the names of the item's
+    attributes to fill, which may include `sources`. A subclass fills them all whatever `wanted`
+    says, because its own code may read any of them.
     """
 
     default_item_class = PrimaryContent
@@ -50,11 +53,8 @@ class PrimaryContentLoader(DocumentLoader):
 
     def populate(self) -> None:
         added = super().get_collected_values
-        unwanted = () if self.context.get("details", True) else DETAILS
-        self._places = {name: 0 for name, field in FIELDS.items() if field not in unwanted}
-        self._places |= {
-            name: len(added(name)) for name in self.added_names if name in self._places
-        }
+        self._places = dict.fromkeys(FIELDS, 0)
+        self._places |= {name: len(added(name)) for name in self.added_names if name in FIELDS}
         self._page = None
 
     def on_change(self, name: str, *, is_replaced: bool) -> None:
@@ -76,12 +76,14 @@ class PrimaryContentLoader(DocumentLoader):
         if self.parent is not None:
             return cast(PrimaryContent, self.parent.load_item())
         item: PrimaryContent = self.item
-        page, has_details = self.page, self.context.get("details", True)
+        page = self.page
+        wanted: Container[str] = _EVERYTHING
+        if self._is_stock:
+            wanted = self.context.get("wanted", _EVERYTHING)
         for name, field in FIELDS.items():
-            is_wanted = name in self._places or name in self.added_names
-            if is_wanted and (found := field.settled(page)) is not None:
+            if name in wanted and (found := field.settled(page)) is not None:
                 setattr(item, name, found.value)
-                if found.rule and has_details:
+                if found.rule and "sources" in wanted:
                     raw = shortened(found.raw, _LONGEST_RAW)
                     item.sources[name] = {"rule": found.rule, "raw": raw}
         self.fill(item, (name for name in self.added_names if name not in FIELDS))
@@ -91,17 +93,20 @@ class PrimaryContentLoader(DocumentLoader):
     def page(self) -> ParsedPage:
         """What the fields are worked out from. It is made anew when a value is added."""
         if self._page is None:
-            # Processors are slow to look up, and the stock loader has none.
-            is_stock = type(self) is PrimaryContentLoader and not self.added_names
             self._page = ParsedPage(
                 self.document,
                 self._body,
                 self.context.get("overrides", {}),
-                settle=None if is_stock and self._places else cache(self._settle),
+                # Processors are slow to look up, and the stock loader has none.
+                settle=None if self._is_stock and self._places else cache(self._settle),
                 is_body_given=bool(self.context.get("body_elements")),
                 given={name: value for name in self.added_names if (value := self._leading(name))},
             )
         return self._page
+
+    @property
+    def _is_stock(self) -> bool:
+        return type(self) is PrimaryContentLoader and not self.added_names
 
     @cached_property
     def _body(self) -> Body:
@@ -117,9 +122,6 @@ class PrimaryContentLoader(DocumentLoader):
 
     def _settle(self, name: str) -> Found | None:
         """The processors' result, made well-formed; if it cannot be, the next value collected."""
-        if self._places and name not in self._places and name not in self.added_names:
-            # A detail that is not wanted for itself, but that another field asks for.
-            return FIELDS[name].own(self.page)
         value, own = self.final_value(name), self._own(name)
         if own and value == own.value:
             return own

@@ -28,6 +28,18 @@ logger = logging.getLogger(__name__)
 MAX_PAGE_BYTES = 32 * 1024 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
 
+# What change detection and rendering read.
+_ALWAYS = frozenset(
+    {"simplified_html", "title", "author", "image_url", "video_url"}
+    | {"is_consumable", "access_restrictions", "is_script_shell"}
+)
+_ALL = frozenset(PrimaryContent.__annotations__)
+_FIELDS = {
+    "parse": _ALL - {"language", "authors", "section", "tags", "next_page", "outline", "sources"},
+    "markdown": {"published_at", "updated_at", "language"},
+    "details": _ALL,
+}
+
 
 @dataclass(frozen=True)
 class Loaded:
@@ -102,7 +114,7 @@ class Loaders:
                 fields,
                 body_elements=ruled.body,
                 overrides=ruled.overrides,
-                details="details" in page.formats or "markdown" in page.formats,
+                wanted=_ALWAYS.union(*(_FIELDS.get(name, ()) for name in page.formats)),
             )
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
         markup = decoded(page.html or "", document.tree) if "html" in page.formats else None

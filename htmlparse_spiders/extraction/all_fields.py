@@ -21,9 +21,6 @@ from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 from htmlparse_spiders.extraction.verdicts.origin import ORIGINALS, SYNDICATED
 from htmlparse_spiders.extraction.verdicts.sponsorship import IS_SPONSORED
 
-DETAILS = (LANGUAGE, AUTHORS, SECTION, TAGS, NEXT_PAGE, OUTLINE)
-"""The fields that the parse format has no key for."""
-
 # The order is only that of `details.sources`.
 FIELDS: dict[str, Field] = {
     field.name: field
@@ -48,7 +45,12 @@ FIELDS: dict[str, Field] = {
         access.REASON,
         access.ACCESS_RESTRICTIONS,
         access.IS_SCRIPT_SHELL,
-        *DETAILS,
+        LANGUAGE,
+        AUTHORS,
+        SECTION,
+        TAGS,
+        NEXT_PAGE,
+        OUTLINE,
         Derived("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
         Derived("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),
     )

@@ -5,6 +5,7 @@ from itemloaders.processors import Join, MapCompose
 
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.items import PrimaryContent
 from htmlparse_spiders.items.content_loader import PrimaryContentLoader
 from tests.fields.pages import HEADLINE, PROSE, URL, article, json_ld, notice
 
@@ -110,3 +111,22 @@ def test_an_output_processor_sees_every_value_in_order():
             self.add_value("title", "After")
 
     assert load(Joins).title == f"Before / {HEADLINE} / After"
+
+
+def test_only_the_wanted_fields_are_filled_and_they_are_as_ever():
+    whole = load(PrimaryContentLoader)
+    for name in ("title", "simplified_html", "reason", "language", "authors"):
+        assert getattr(whole, name)
+        alone = load(PrimaryContentLoader, wanted={name})
+        assert alone == PrimaryContent(**{name: getattr(whole, name)})
+    assert list(load(PrimaryContentLoader, wanted={"author", "sources"}).sources) == ["author"]
+
+
+def test_a_subclass_may_read_fields_that_no_format_wants():
+    class Signs(PrimaryContentLoader):
+        def load_item(self):
+            item = super().load_item()
+            item.title = f"{item.title}, by {item.authors[0]}"
+            return item
+
+    assert load(Signs, wanted={"title"}).title == f"{HEADLINE}, by Ada Reed"
