@@ -14,11 +14,11 @@ from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.links.trail import Links
 from htmlparse_spiders.extraction.page.assembly import parse_page
+from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
 from htmlparse_spiders.extraction.page.sniffing import other_than_html
 from htmlparse_spiders.extraction.page.structured import structured_data
-from htmlparse_spiders.extraction.page.tree import decoded
 from htmlparse_spiders.formats import CONTENT_FORMATS
 from htmlparse_spiders.items import Metadata, Page, PrimaryContent
 from htmlparse_spiders.items.derived import Derived
@@ -117,7 +117,8 @@ class Loaders:
                 wanted=_ALWAYS.union(*(_FIELDS.get(name, ()) for name in page.formats)),
             )
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
-        markup = decoded(page.html or "", document.tree) if "html" in page.formats else None
+        encoding = document.tree.encoding or page.encoding
+        markup = decoded(page.html or "", encoding) if "html" in page.formats else None
         derived = _derive(page, content, metadata)
         return Loaded(content, metadata, None, structured, ruled.own | found, markup, None, derived)
 

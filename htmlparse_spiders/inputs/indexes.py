@@ -1,13 +1,13 @@
 """Reading a sitemap, or an RSS, Atom or JSON feed."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from io import BytesIO
 
 from lxml import etree
-from w3lib.encoding import read_bom, resolve_encoding
+from w3lib.encoding import html_body_declared_encoding
 
+from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.json_feeds import json_feed_entries
@@ -28,7 +28,7 @@ _PUBLISHED = ("pubDate", "published", "date", "issued", "publication_date")
 _UPDATED = ("lastmod", "updated", "modified")
 _ALTERNATE = ("alternate", "http://www.iana.org/assignments/relation/alternate")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_DECLARATION = re.compile(rb"""\s*<\?xml\s(?:[^>]*?encoding\s*=\s*["']([\w.:-]+))?[^>]*>""")
+_DECLARATION = re.compile(rb"\s*(<\?xml\s[^>]*>)?\s*")
 _ROOT = re.compile(
     rb"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>[]*(?:\[.*?])?\s*>)*+"
     rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s/>]",
@@ -67,26 +67,14 @@ def index_entries(body: bytes, url: str | None, charset: str | None = None) -> I
 
 
 def _as_utf8(body: bytes, charset: str | None) -> bytes:
-    """Labels are read as browsers read them: gb2312 is gb18030. lxml would stop at the extras."""
-    codec, mark = read_bom(body)
-    if not codec and b"\0" in body[:2]:
-        codec = "utf-16-be" if body[0] == 0 else "utf-16-le"
-    if not codec:
-        declared = _DECLARATION.match(body[:HEAD_BYTES])
-        labels = (declared and declared[1] and declared[1].decode(), charset)
-        known = (resolve_encoding(label) for label in labels if label)
-        codec = next((name for name in known if name and _extends_ascii(name)), "utf-8")
-    body = body.removeprefix(mark or b"").decode(codec, "replace").encode(errors="replace").lstrip()
-    return (
-        body[found.end() :].lstrip() if (found := _DECLARATION.match(body[:HEAD_BYTES])) else body
-    )
+    """Without its declaration, which outranks the charset that servers add to any text/xml."""
+    declared = html_body_declared_encoding(_opening(body).strip())
+    body = decoded(body, declared or charset or "utf-8").encode()
+    return body.removeprefix(_opening(body))
 
 
-def _extends_ascii(codec: str) -> bool:
-    try:
-        return codecs.decode(b"<?xml ", codec, "replace") == "<?xml "
-    except (ValueError, TypeError, AssertionError, OSError):  # not a codec for text
-        return False
+def _opening(body: bytes) -> bytes:
+    return found[0] if (found := _DECLARATION.match(body)) else b""
 
 
 def _entries(body: bytes, url: str | None) -> Iterator[Entry]:

@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import IO, Any, cast
 from zipfile import BadZipFile
 
-from w3lib.encoding import read_bom
+from w3lib.encoding import html_encoding, read_bom
 
 from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.extraction.page.tree import guess_codec
+from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.inputs.archives import archive_pages, is_archive
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
@@ -104,7 +104,7 @@ class ListFile:
             # An array is often one line, of any length.
             pieces = enumerate(iter(partial(text.readline, _BLOCK), ""))
             lines = pieces if is_array else self._lines(text)
-            lines = lines if encoding else _decoded(lines)
+            lines = lines if encoding else _decoded_lines(lines)
             yield from self._array_pages(lines) if is_array else self._line_pages(lines)
 
     def _array_pages(self, pieces: Iterator[Line]) -> Iterator[Page]:
@@ -161,19 +161,27 @@ def _parquet() -> Any:
     return import_module("htmlparse_spiders.inputs.parquet")
 
 
-def _decoded(lines: Iterator[Line]) -> Iterator[Line]:
-    """From the first line that is not UTF-8, the lines ahead tell which encoding it is."""
+def _decoded_lines(lines: Iterator[Line]) -> Iterator[Line]:
+    """Line by line, since files in two encodings get joined end to end, and no library reads that.
+
+    From the first line that is not UTF-8, the lines ahead tell which encoding it is.
+    """
     for line in lines:
-        if not line[1].isascii() and UNDECODED.search(line[1]):
+        if _undecoded(line[1]):
             break
         yield line
     else:
         return
     ahead = [line, *islice(lines, _LINES_TO_GUESS_FROM)]
-    legacy = "".join(text for _, text in ahead if UNDECODED.search(text))
-    codec = guess_codec(legacy.encode(errors="surrogateescape"))
+    sample = b"".join(_undecoded(text) for _, text in ahead) + b"\n"
+    # Without a Western domain as a hint, a lone "£" is read as "Ł". With one, Polish is misread.
+    has_few_signs = len({byte for byte in sample if byte > 127}) < 4
+    encoding = html_encoding(None, sample, url="https://example.uk" if has_few_signs else None)
     for number, text in chain(ahead, lines):
-        # Line by line, since files in two encodings get joined end to end.
-        if not text.isascii() and UNDECODED.search(text):
-            text = text.encode(errors="surrogateescape").decode(codec, "replace")
-        yield number, text
+        yield number, decoded(_undecoded(text) or text, encoding)
+
+
+def _undecoded(text: str) -> bytes:
+    """The bytes of a line that is not UTF-8; empty for one that is."""
+    is_utf8 = text.isascii() or not UNDECODED.search(text)
+    return b"" if is_utf8 else text.encode(errors="surrogateescape")

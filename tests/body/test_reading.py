@@ -243,6 +243,13 @@ XHTML = (
 )
 def test_xhtml_closes_its_own_tags(html):
     assert visible_text(html) == "Café one two <b> three"
+    assert extract(html, formats="html")["html"].endswith(XHTML)
+
+
+def test_in_html_a_meta_charset_outranks_an_xml_declaration():
+    html = f'<?xml version="1.0" encoding="iso-8859-1"?><meta charset="utf-8"><p>{RUSSIAN}'
+    assert visible_text(html.encode()) == RUSSIAN
+    assert extract(html.encode(), formats="html")["html"] == html
 
 
 def test_a_self_closed_script_never_costs_a_page_all_its_words():

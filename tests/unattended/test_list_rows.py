@@ -53,6 +53,7 @@ def workbook(rows, links=None, changes=()):
     [
         *(("cp1252", note) for note in ("café", "£5", "naïve", "“Größe” – 3 €", "São João")),
         ("cp1250", "Příliš žluťoučký kůň"),
+        ("cp1250", "Źródło: łódź płynie"),
         ("cp1251", "Новости порта"),
         ("shift_jis", "東京の天気を表示"),
     ],
@@ -62,6 +63,11 @@ def test_a_csv_in_an_older_encoding_loses_no_row(pages, encoding, note):
     *_, last = read = pages("l.csv", f"url;note\r\n{plain}{B}/{note};{note}\r\n".encode(encoding))
     assert (len(read), last.url, last.columns) == (5001, f"{B}/{note}", {"note": note})
     assert not any(page.error for page in read)
+
+
+def test_a_files_last_byte_may_be_its_only_sign_of_an_older_encoding(pages):
+    [page] = pages("l.csv", f"url,note\n{A},café".encode("cp1252"))
+    assert page.columns == {"note": "café"}
 
 
 def test_files_in_two_encodings_can_be_joined(pages):
@@ -219,6 +225,12 @@ def test_a_json_array_reads_the_same_however_it_is_cut():
         text = " " * chance.choice((0, 65_530)) + json.dumps(items, indent=chance.choice((None, 2)))
         size = chance.choice((7, 1000, 65_536))
         assert list(array_items(text[n : n + size] for n in range(0, len(text), size))) == items
+
+
+def test_a_json_array_may_hold_whatever_python_or_javascript_writes(pages):
+    odd = {"hash": 2**64 - 1, "cut": "\ud83dé \ude00", "price": 1.5}
+    [page] = pages("l.json", json.dumps([{"url": A, "empty": float("nan"), **odd}]))
+    assert (page.url, page.columns) == (A, {"empty": None, **odd})
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page import xhtml
+from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extraction.page.shadow_roots import flatten_shadow_roots
 from htmlparse_spiders.extraction.page.stored_body import show_stored_body
 from htmlparse_spiders.extraction.page.streaming import place_streamed_pieces
@@ -35,27 +36,14 @@ def _check_nesting(tree: Tree) -> None:
 
 
 def _parsed(html: str | bytes, encoding: str | None, is_xhtml: bool | None) -> Tree:
-    if is_xhtml is None and xhtml.claims_xhtml(_characters(html[:_OPENING])):
-        is_xhtml = xhtml.has_swallowing_tag(_characters(html))
     if not is_xhtml:
         tree = parse_markup(html, encoding)
-        if _has_words(tree) or not xhtml.has_swallowing_tag(_characters(html)):
+        may_be_xhtml = not _has_words(tree) or (
+            is_xhtml is None and xhtml.claims_xhtml(decoded(html[:_OPENING], tree.encoding))
+        )
+        if not (may_be_xhtml and xhtml.has_swallowing_tag(decoded(html, tree.encoding))):
             return tree
-    markup = xhtml.as_html(_characters(html))
-    if isinstance(html, str) or _is_utf16(html):
-        return parse_markup(markup)
-    return parse_markup(markup.encode("latin-1"), encoding or xhtml.declared_encoding(markup))
-
-
-def _characters(html: str | bytes) -> str:
-    """Enough of a decoding to find the tags. Latin-1 gives every other byte back as it was."""
-    if isinstance(html, str):
-        return html
-    return html.decode("utf-16", "replace") if _is_utf16(html) else html.decode("latin-1")
-
-
-def _is_utf16(html: bytes) -> bool:
-    return html.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return parse_markup(xhtml.as_html(decoded(html, encoding)))
 
 
 def _has_words(tree: Tree) -> bool:

@@ -29,10 +29,8 @@ __all__ = [
     "Tree",
     "child_elements",
     "collapse",
-    "decoded",
     "detect_language",
     "escape",
-    "guess_codec",
     "is_block",
     "is_one_text",
     "parse_fragment",
@@ -52,6 +50,7 @@ BLOCK_TAGS = frozenset(
 
 def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
     """Bytes are decoded by their BOM, then `encoding`, then `<meta>`, then by what they hold."""
+    # The parser decodes them itself: w3lib, unlike a browser, puts `<?xml` before `<meta>`.
     parse = partial(turbohtml.parse, positions=False, allow_declarative_shadow_roots=False)
     if isinstance(html, str):
         return parse(html.removeprefix("\ufeff"))
@@ -60,22 +59,6 @@ def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
         with suppress(LookupError):
             return parse(html, encoding=encoding)
     return parse(html, detect_encoding=True)
-
-
-def decoded(html: str | bytes, tree: Tree) -> str:
-    """The markup as the text that `tree` was built from."""
-    if isinstance(html, bytes):  # only UTF-16 is ever decoded before the parser sees it
-        html = html.decode(f"whatwg-{tree.encoding}" if tree.encoding else "utf-16", "replace")
-    return html.removeprefix("\ufeff")
-
-
-def guess_codec(text: bytes) -> str:
-    """The name to decode unlabelled text with."""
-    from turbohtml.detect import Detection, detect
-
-    # A lone "£" or "ï" is too little to go by, and Western European is then the likeliest.
-    has_few_signs = len({byte for byte in text if byte > 127}) < 4
-    return detect(text, Detection(tld="uk" if has_few_signs else None)).codec or "cp1252"
 
 
 def child_elements(parent: Element) -> list[Element]:

@@ -17,7 +17,6 @@ _SWALLOWING = re.compile(
     rf"<(?:script|style|title|textarea|iframe|noscript|noframes|video|audio)\b{_ATTRIBUTES}/>", re.I
 )
 _CLAIM = re.compile(r"<\?xml\s|www\.w3\.org/1999/xhtml|DTD XHTML")
-_DECLARATION = re.compile(r"""<\?xml\s[^>]{0,80}encoding\s?=\s?["']([\w.:-]+)""")
 
 
 def claims_xhtml(opening: str) -> bool:
@@ -26,12 +25,6 @@ def claims_xhtml(opening: str) -> bool:
 
 def has_swallowing_tag(markup: str) -> bool:
     return bool(_SWALLOWING.search(markup))
-
-
-def declared_encoding(markup: str) -> str | None:
-    found = _DECLARATION.match(markup)
-    # Bytes in which the declaration can be read are not UTF-16, whatever it says.
-    return found[1] if found and "16" not in found[1] else None
 
 
 def as_html(markup: str) -> str:
