@@ -12,7 +12,6 @@ from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.stored_records import (
     Failures,
     is_torn,
-    read_head,
     read_record,
     record_lines,
 )
@@ -36,7 +35,7 @@ class ExportSpider(ReplayingSpider):
             if is_torn(line):
                 print(f"warning: line {number} of {records} is unfinished", file=sys.stderr)
                 break
-            record = read_head(line, number, records)
+            record = read_record(line, number, records)
             self._failures.note(number, record)
             self.field_names |= dict.fromkeys(record.get("fields") or ())
             self._last_line = number

@@ -1,4 +1,7 @@
-"""Reading a JSON array of any length, an item at a time."""
+"""Reading a JSON array of any length, an item at a time.
+
+ijson refuses the NaN that Python writes, misreads half a surrogate pair, and can crash on a number.
+"""
 
 import json
 import re

@@ -4,46 +4,26 @@ import codecs
 import gzip
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypedDict, cast
-
-import msgspec
+from typing import IO, cast
 
 from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.json_arrays import array_items
-from htmlparse_spiders.quick_json import read_json
 
 RECORD_VERSION = 1
 """A record without a `version` key has this one."""
 _RECORD_START = b'{"url": '
 _BLOCK = 1 << 20
 
-_HEAD_KEYS = ("version", "url", "path", "id", "input", "origin", "change", "fetch", "error")
-_HEAD_TYPES = dict.fromkeys((*_HEAD_KEYS, "fields"), Any) | dict.fromkeys(FORMATS, msgspec.Raw)
-_HEAD = msgspec.json.Decoder(TypedDict("Head", _HEAD_TYPES, total=False))  # type: ignore[operator]
-
 
 def read_record(line: bytes, number: int, path: Path) -> Record:
-    return _read(msgspec.json.decode, line, number, path)
-
-
-def read_head(line: bytes, number: int, path: Path) -> Record:
-    """Several times quicker: its documents are checked and have their keys, but are not read."""
-    return _read(_decode_head, line, number, path)
-
-
-def _decode_head(line: bytes) -> Any:
-    return _HEAD.decode(line if line.isascii() else line.decode())  # it checks no text it skips
-
-
-def _read(decode: Callable[[bytes], Any], line: bytes, number: int, path: Path) -> Record:
     try:
-        record = Record(read_json(line, decode))
+        # Quicker readers refuse NaN or half a surrogate pair, which a user's own values can hold.
+        record = Record(json.loads(line))
         record.key, record.outcome, record["error"]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise RunError(f"line {number} of {path} is not a record that htmlparse wrote") from None
@@ -64,9 +44,9 @@ def is_torn(line: bytes) -> bool:
 
 
 def earlier_records(path: Path) -> Iterator[tuple[int, Record]]:
-    """The head of each record of a plain .jsonl output, with its line number."""
+    """Each record of a plain .jsonl output, with its line number."""
     with path.open("rb", _BLOCK) as lines:
-        yield from ((number, read_head(line, number, path)) for number, line in _numbered(lines))
+        yield from ((number, read_record(line, number, path)) for number, line in _numbered(lines))
 
 
 def record_lines(path: Path) -> Iterator[tuple[int, bytes]]:

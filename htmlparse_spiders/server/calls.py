@@ -1,6 +1,7 @@
 """What every API call goes through: its key, its limits, its credit and its log entry."""
 
 import asyncio
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
@@ -12,7 +13,6 @@ from typing import Any
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from htmlparse_spiders.quick_json import read_json
 from htmlparse_spiders.server.credits import Credits
 from htmlparse_spiders.server.keys import Key, Keys
 from htmlparse_spiders.server.refusals import Refusal
@@ -144,7 +144,7 @@ class Gate:
                 async for chunk in request.stream():
                     chunks.append(chunk)
                     self._make_room(call, size := size + len(chunk))
-            value = read_json(b"".join(chunks)) if size else {}
+            value = json.loads(b"".join(chunks)) if size else {}
         except (TimeoutError, ClientDisconnect):
             raise Refusal("invalid_request", "The body did not arrive whole") from None
         except (ValueError, RecursionError):

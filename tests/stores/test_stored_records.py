@@ -1,4 +1,4 @@
-"""Reading an output again, whole or only its records' heads."""
+"""Reading an output again."""
 
 import json
 from pathlib import Path
@@ -7,25 +7,22 @@ import pytest
 
 from htmlparse_spiders import extract
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.runs.stored_records import read_head, read_record, record_lines
+from htmlparse_spiders.runs.stored_records import read_record, record_lines
 
 RECORD = extract("<title>Zoë</title><p>High water is at six.", url="https://example.com/a")
 LINE = json.dumps(RECORD, ensure_ascii=False).encode()
-readers = pytest.mark.parametrize("read", [read_head, read_record])
 
 
-@readers
 @pytest.mark.parametrize("value", [float("inf"), "half a pair: \ud83d", 10**30])
-def test_whatever_pythons_json_wrote_is_read(read, value):
-    record = read(json.dumps(RECORD | {"fields": {"own": value}}).encode(), 1, Path("o"))
+def test_whatever_pythons_json_wrote_is_read(value):
+    record = read_record(json.dumps(RECORD | {"fields": {"own": value}}).encode(), 1, Path("o"))
     assert (list(record), record["fields"]) == ([*RECORD, "fields"], {"own": value})
 
 
-@readers
 @pytest.mark.parametrize("damage", [b"\0\0\0", b"\xeb", b'"'])
-def test_damage_inside_a_document_is_noticed(read, damage):
+def test_damage_inside_a_document_is_noticed(damage):
     with pytest.raises(RunError, match="line 7 of o is not a record"):
-        read(LINE.replace(b"High water", damage), 7, Path("o"))
+        read_record(LINE.replace(b"High water", damage), 7, Path("o"))
 
 
 @pytest.mark.parametrize("indent", [None, 2])
