@@ -7,7 +7,9 @@ from urllib.parse import quote
 from openpyxl.utils.cell import column_index_from_string
 
 from htmlparse_spiders.inputs.cells import Link
-from htmlparse_spiders.inputs.xlsx import Place
+
+Place = tuple[int, int]
+"""A row and a column, each from 1."""
 
 _MAX_TEXT = 32_767  # as in Excel
 _TOKEN = re.compile(r""""(?:[^"]|"")*"|'[^']*'|[\w.$]+|\S""")

@@ -71,7 +71,7 @@ class ListFile:
         head = self.head(4)
         with self._open() as file:
             if head == _ZIP:
-                from htmlparse_spiders.inputs.xlsx import count_rows  # slow to import
+                from htmlparse_spiders.inputs.workbooks import count_rows  # slow to import
 
                 return count_rows(file)
             if head == _PARQUET:

@@ -176,9 +176,7 @@ def test_a_feed_is_decoded_as_a_browser_would(label, codec, title):
     [('\n<?xml version="1.0" encoding="koi8-r"?>', "koi8-r"), ('<?xml version="1.0"?>', "utf-8")],
 )
 @pytest.mark.parametrize("charset", [None, "utf-8"])
-def test_no_header_and_no_entrys_markup_overrules_a_feeds_encoding(
-    opening, codec, charset
-):
+def test_no_header_and_no_entrys_markup_overrules_a_feeds_encoding(opening, codec, charset):
     pasted = "<description><![CDATA[<p>a</p><meta charset=windows-1252>]]></description>"
     text = opening + rss(f"<title>Приливы</title><link>a</link>{pasted}")
     assert entries(text.encode(codec), charset)[0].title == "Приливы"

@@ -30,7 +30,7 @@ def pages(tmp_path):
     return read
 
 
-def workbook(rows, links=None, changes=()):
+def workbook(rows, links=None, changes=(), rename=str):
     """`changes` are (old, new) pairs for the XML, to make what openpyxl cannot write."""
     book, saved, changed = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     for row in rows:
@@ -44,7 +44,7 @@ def workbook(rows, links=None, changes=()):
             assert any(old in text for text in parts.values()), old
             parts = {name: text.replace(old, new) for name, text in parts.items()}
         for name, text in parts.items():
-            target.writestr(name, text)
+            target.writestr(rename(name), text)
     return changed.getvalue()
 
 
@@ -158,6 +158,58 @@ def test_a_strict_workbook_reads_like_any_other(pages, is_strict):
     [page] = pages("l.xlsx", workbook(rows, {"B2": A}, changes * is_strict))
     assert (page.job_id, page.url) == ("7", A)
     assert page.columns == {"day": "2024-03-05", "at": "2024-03-05 09:00:00", "ok": "True"}
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [
+        lambda name: name.replace("/", "\\"),
+        lambda name: name.replace("sheet1", "Sheet1").replace("sharedStrings", "SharedStrings"),
+        str.upper,
+    ],
+    ids=["backslashes", "some capitals", "all capitals"],
+)
+def test_a_workbooks_zip_may_spell_its_paths_in_another_way(pages, rename):
+    rows = [["url"], [A], ["Read"], [f'=HYPERLINK("{C}","Read")']]
+    read = pages("l.xlsx", workbook(rows, {"A3": B}, rename=rename))
+    assert [page.url for page in read] == [A, B, C]
+
+
+def test_cells_links_and_formulas_line_up_wherever_a_table_starts(pages):
+    chance = random.Random(0)
+    for _ in range(20):
+        above, left, gap = (chance.randrange(4) for _ in range(3))
+        slug, url = "ABCDE"[left : left + 2]
+        last = above + gap + 3
+        table = [["slug", "url"], ["#N/A", "Read"], *[[]] * gap]
+        table += [["b", f'="https://example.com/"&{slug}{last}'], [None, f'="{C}"']]
+        rows = [[]] * above + [[None] * left + row for row in table]
+        read = pages("l.xlsx", workbook(rows, {f"{url}{above + 2}": A}))
+        assert [(p.url, p.columns["slug"]) for p in read] == [(A, "#N/A"), (B, "b"), (C, "")]
+
+
+def test_a_formula_whose_saved_result_is_empty_gives_an_empty_cell(pages):
+    changes = [('"B2"><f>NOTE</f>', '"B2" t="str"><f>VLOOKUP(1,D:E,2)</f>')]
+    [page] = pages("l.xlsx", workbook([["url", "note"], [A, "=NOTE"]], changes=changes))
+    assert page.columns == {"note": ""}
+
+
+def test_cells_and_rows_need_not_name_their_places(pages):
+    changes = [(f' r="{place}"', "") for place in ("1", "2", "A1", "B1", "A2", "B2")]
+    rows = [["slug", "url"], ["a", '="https://example.com/"&A2']]
+    assert [page.url for page in pages("l.xlsx", workbook(rows, changes=changes))] == [A]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (('ref="A2"', 'ref="A2:C1000000"'), "links on over 2,000,000 cells"),
+        (('<c r="B2"', '<c r="XFD1048576"'), "Cell limit exceeded"),
+    ],
+)
+def test_a_workbook_past_a_limit_is_refused(pages, change, cause):
+    with pytest.raises(RunError, match=cause):
+        pages("l.xlsx", workbook([["url"], ["Read", "x"]], {"A2": A}, [change]))
 
 
 def test_rows_that_differ_only_in_other_columns_each_get_a_record_and_resume(site, tmp_path):
