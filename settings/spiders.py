@@ -2,6 +2,7 @@
 
 import logging
 
+from scrapy import version_info
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from htmlparse_spiders.errors import RunError
@@ -14,6 +15,10 @@ from htmlparse_spiders.settings.defaults import Components
 logger = logging.getLogger(__name__)
 
 FRONTIER = "htmlparse_spiders.runs.frontier.Frontier"
+MAX_ACTIVE_SIZE = (
+    "RESPONSE_MAX_ACTIVE_SIZE" if version_info >= (2, 20) else "SCRAPER_SLOT_MAX_ACTIVE_SIZE"
+)
+"""The name of the setting that limits the bytes of the responses in hand."""
 
 # They would disturb another project's spiders, so the add-ons leave them out.
 _COMPONENTS: Components = {
@@ -62,6 +67,7 @@ _REPLACEMENTS = {
         "htmlparse_spiders.fetching.redirects.RefreshMiddleware"
     ),
 }
+_USER_INFO = "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware"
 
 _PROJECT_ONLY = ("BOT_NAME", "SPIDER_MODULES", "COMMANDS_MODULE", "ADDONS", "LOG_LEVEL")
 _DEFAULTS = {
@@ -73,7 +79,9 @@ _DEFAULTS = {
     # Scrapy starts this many tasks for every response, and ours give one page each.
     "CONCURRENT_ITEMS": 1,
     # Scrapy's 5 MB would stop all downloads while two large pages are extracted.
-    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 64 * 1024 * 1024,
+    MAX_ACTIVE_SIZE: 64 * 1024 * 1024,
+    "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,  # or a refused answer brings a warning
+    "EVENT_LOOP_LAG_THRESHOLD": 0,  # it would wake an idle server ten times a second
     "URLLENGTH_LIMIT": 0,  # we have a limit of our own, which gives a record
     "WARN_ON_GENERATOR_RETURN_VALUE": False,  # it reads each callback's source
     "RETRY_PRIORITY_ADJUST": 0,
@@ -115,6 +123,9 @@ def prepare_settings(settings: BaseSettings, scheduler: str, components: Compone
         place = middlewares.get(theirs) if theirs in middlewares else _usual_place(theirs)
         add_components(settings, {"DOWNLOADER_MIDDLEWARES": {ours: place}})
         middlewares.set(theirs, None, priority="cmdline")
+    # Our handler sends a URL's credentials itself, and a record keeps the URL as it was listed.
+    if _USER_INFO in default_settings.DOWNLOADER_MIDDLEWARES_BASE:
+        add_components(settings, {"DOWNLOADER_MIDDLEWARES": {_USER_INFO: None}})
     _use_guarded_handler(settings["DOWNLOAD_HANDLERS"])
 
 

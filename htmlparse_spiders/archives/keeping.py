@@ -46,7 +46,9 @@ class WarcKeeper:
         self._held: dict[int, _Held] = {}
         self._resumes = getattr(crawler.spider, "resume", False)
         feeds = list(crawler.settings.getdict("FEEDS").values())
-        self._replaces = not self._resumes and any(feed.get("overwrite") for feed in feeds)
+        self._replaces = not self._resumes and any(
+            feed.get("overwrite") or feed.get("mode") == "overwrite" for feed in feeds
+        )
         adds = self._resumes or (feeds and not any(feed.get("keep") for feed in feeds))
         self._is_new, self._has_begun = not path.exists(), False
         try:

@@ -26,6 +26,8 @@ class AddressGuardMiddleware:
                 raise RunError(
                     f"the address guard cannot hold: DOWNLOAD_HANDLERS names {handler} for {scheme}"
                 )
+        if crawler.settings.getdict("DOWNLOAD_HANDLERS_BY_NAME"):
+            raise RunError("the address guard cannot hold with DOWNLOAD_HANDLERS_BY_NAME")
         return cls(AddressPolicy(crawler.settings.getlist("HTMLPARSE_ALLOW_NETWORKS")))
 
     def process_request(self, request: Request) -> None:

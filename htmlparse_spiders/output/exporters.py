@@ -30,6 +30,12 @@ def _escaped(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_JSON_ESCAPES, _escaped)
 
 
+def chosen_fields(exporter: exporters.BaseItemExporter, record: Record) -> dict[str, Any]:
+    """A record is plain data, so there is no need for Scrapy's slow walk through every value."""
+    is_whole = exporter.fields_to_export is None
+    return record if is_whole else dict(exporter.get_serialized_fields(record))
+
+
 class _Encoder(ScrapyJSONEncoder):
     def default(self, o: Any) -> Any:
         try:
@@ -69,7 +75,7 @@ class _SafeJson(exporters.BaseItemExporter):
         """None unless it is a record, and no option changes how JSON is written."""
         if not (self._is_plain and isinstance(item, Record)):
             return None
-        return record_bytes(dict(self.get_serialized_fields(item)), self._encode)
+        return record_bytes(chosen_fields(self, item), self._encode)
 
     def _encode(self, value: Any) -> bytes:
         return str(self.encoder.encode(value)).encode()

@@ -10,8 +10,16 @@ from htmlparse_spiders.extras import require_extra
 JSON_LINES = ("jsonl", "jsonlines", "jl", "ndjson")
 
 
-def feed(output: str, exporters: Collection[str], **options: Any) -> dict[str, dict[str, Any]]:
+def feed(
+    output: str, exporters: Collection[str], *, overwrite: bool, **options: Any
+) -> dict[str, dict[str, Any]]:
     """A `FEEDS` entry for `out.jsonl`, `out.csv.gz`, `-`, or a name with `:FORMAT` after it."""
+    from scrapy import version_info
+
+    if version_info >= (2, 20):
+        options["mode"] = "overwrite" if overwrite else "append"
+    else:
+        options["overwrite"] = overwrite
     formats = {*JSON_LINES, "parquet", *exporters}  # the add-on, which adds ours, has not run yet
     uri, _, name = output.rpartition(":")
     if not uri or name not in formats:

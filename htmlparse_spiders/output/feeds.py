@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,6 +13,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.conf import feed_complete_default_values_from_settings
+from scrapy.utils.defer import ensure_awaitable
 
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
@@ -60,7 +62,7 @@ class LockedFileStorage(FileFeedStorage):
             mend_last_line(path)
         elif self._options.get("overwrite"):
             self._is_replaced = True
-        elif self._options.get("keep"):
+        elif self._options.get("keep") or self._options.get("mode") == "create":
             ways = "--resume to go on with it, or " if _is_plain_json_lines(self._options) else ""
             raise RunError(f"{path} already holds results; pass {ways}--overwrite to replace it")
         elif self._options["format"] not in JSON_LINES and not self._adds_bare_rows():
@@ -119,8 +121,11 @@ class StrictFeedExporter(FeedExporter):
                 raise RunError(f"cannot write {uri}: {error} (FEED_EXPORT_ENCODING)") from None
         crawler.signals.connect(self._check_stored, signals.feed_slot_closed)
 
-    def open_spider(self, spider: Spider) -> None:
+    async def open_spider(self, spider: Spider) -> None:  # type: ignore[override]
         super().open_spider(spider)
+        if len(self.slots) < len(self.feeds):
+            self._run.fail("an output's name has a %(placeholder)s that the spider lacks")
+            self.slots = []
         try:
             # All are checked before any is emptied.
             for slot in self.slots:
@@ -128,16 +133,16 @@ class StrictFeedExporter(FeedExporter):
                     slot.storage.claim(spider)
             for slot in self.slots:
                 if slot.store_empty:
-                    slot.start_exporting()
+                    await _call(slot.start_exporting)
         except Exception as error:  # an exporter's options can be wrong in any way
             self._stop(slot, error)
             self.slots = [slot for slot in self.slots if slot.exporter]
 
-    def item_scraped(self, item: Any, spider: Spider) -> None:
+    async def item_scraped(self, item: Any, spider: Spider) -> None:  # type: ignore[override, unused-ignore]
         if self._run.fault:
             return  # a record after a torn one would be torn too
         try:
-            super().item_scraped(item, spider)
+            await _call(super().item_scraped, item, spider)
             for slot in self.slots:
                 if slot.file:
                     slot.file.flush()
@@ -145,10 +150,10 @@ class StrictFeedExporter(FeedExporter):
             self._stop(self.slots[0], error)
 
     async def close_spider(self, spider: Spider) -> None:
-        self.slots = [slot for slot in self.slots if self._finish(slot)]
+        self.slots = [slot for slot in self.slots if await self._finish(slot)]
         await super().close_spider(spider)
 
-    def _finish(self, slot: FeedSlot) -> bool:
+    async def _finish(self, slot: FeedSlot) -> bool:
         """Write the feed's end, and say whether Scrapy is to store it."""
         try:
             if not (slot.itemcount or slot.store_empty):
@@ -160,7 +165,7 @@ class StrictFeedExporter(FeedExporter):
                 slot.file.close()
                 return False
             if slot.itemcount:
-                slot.finish_exporting()
+                await _call(slot.finish_exporting)
         except OSError as error:
             self._stop(slot, error)
             return False
@@ -176,6 +181,11 @@ class StrictFeedExporter(FeedExporter):
             return
         name = getattr(error, "filename", None) or slot.uri.replace("stdout:", "to standard output")
         self._run.fail(f"cannot write {name}: {cause_of(error)}")
+
+
+async def _call(method: Callable[..., Any], *arguments: Any) -> None:
+    """For the methods that are coroutines from Scrapy 2.20 on."""
+    await ensure_awaitable(method(*arguments))
 
 
 def resumed_storage(crawler: Crawler) -> LockedFileStorage:

@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 from scrapy.exporters import XmlItemExporter
 
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.exporters import chosen_fields
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _FREE_KEYS = frozenset(("meta", "opengraph", "twitter", "input", "fields", "json_ld", "properties"))
@@ -29,7 +30,7 @@ class XmlExporter(XmlItemExporter):
             return
         fields = [
             self._element(name, value, self._step * 2, self._key_of.get(name, name) in _FREE_KEYS)
-            for name, value in self.get_serialized_fields(item)
+            for name, value in chosen_fields(self, item).items()
         ]
         text = self._parent(self.item_element, fields, self._step)
         if self.indent is not None and not self._line_end:

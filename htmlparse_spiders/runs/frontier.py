@@ -27,6 +27,8 @@ class Frontier(BaseScheduler):
     It filters nothing: several inputs may lead to one page, and each needs its record.
     """
 
+    supports_skip_dupefilter_once = True
+
     def __init__(self, crawler: Crawler) -> None:
         assert crawler.spider
         self.crawler = crawler
@@ -70,7 +72,7 @@ class Frontier(BaseScheduler):
         return len(self._ready)
 
     def has_pending_requests(self) -> bool:
-        return not self.run.fault and bool(self.waiting or self._held_back)
+        return not self.run.fault and bool(self.waiting or self._held_back or self.ledger.handovers)
 
     def enqueue_request(self, request: Request) -> bool:
         for page in pages_of(request):

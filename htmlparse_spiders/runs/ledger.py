@@ -1,14 +1,17 @@
 """Noticing the inputs that a middleware drops, of which Scrapy itself says nothing."""
 
+import asyncio
 from contextvars import ContextVar
 from itertools import count
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
+from scrapy.exceptions import DropItem, IgnoreRequest
+from twisted.python.failure import Failure
 
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.meta import LOCAL, NO_URL, PAGES, pages_of
 
 page_finished = object()
@@ -39,6 +42,7 @@ class Ledger:
         self._tickets = count(1)
         self._sent: _Entries = {}  # on their way through the spider middleware
         self._moving: _Entries = {}  # in the engine's hands
+        self.handovers: set[asyncio.Task[None]] = set()
         crawler.signals.connect(self.note_moving, signals.request_scheduled)
 
     def note_sent(self, request: Request) -> None:
@@ -49,25 +53,41 @@ class Ledger:
     def note_moving(self, request: Request) -> None:
         for page in pages_of(request):
             self._sent.pop(page.ticket, None)
-            if page.error != _DROPPED:  # or a middleware could keep it going round
-                self._moving[page.ticket] = page, request
+            self._moving[page.ticket] = page, request
 
     def note_safe(self, page: Page) -> None:
         self._sent.pop(page.ticket, None)
         self._moving.pop(page.ticket, None)
 
     def dropped(self, *, is_idle: bool) -> list[Request]:
-        """For each page that is nowhere any more, a request that goes straight to its errback."""
+        """For each page that is nowhere any more, a request that goes straight to its errback.
+
+        A page that has already failed goes straight to the pipelines instead.
+        """
         engine = self._crawler.engine
         assert engine.scraper.slot
         alive = engine.downloader.active | engine.scraper.slot.active
         lost = [entry for entry in self._moving.values() if entry[1] not in alive]
         # Spider middleware may hold a request for as long as it likes.
         lost += self._sent.values() if is_idle else ()
-        for page, _ in lost:
+        requests = []
+        for page, request in lost:
             self.note_safe(page)
-            page.error = _DROPPED
-        return [
-            request.replace(url=NO_URL, meta=request.meta | {PAGES: [page], LOCAL: True})
-            for page, request in lost
-        ]
+            if page.error and page.html is None:
+                self.handovers.add(task := asyncio.create_task(self._hand_over(page, request)))
+                task.add_done_callback(self._end_handover)
+            else:
+                page.error, page.html = _DROPPED, None
+                meta = request.meta | {PAGES: [page], LOCAL: True}
+                requests.append(request.replace(url=NO_URL, meta=meta))
+        return requests
+
+    async def _hand_over(self, page: Page, request: Request) -> None:
+        """Past the spider middleware, which sees what an errback yields and may drop it again."""
+        failure = Failure(IgnoreRequest())
+        failure.request = request  # type: ignore[attr-defined]
+        await self._crawler.engine.scraper.start_itemproc_async(page, response=failure)
+
+    def _end_handover(self, task: asyncio.Task[None]) -> None:
+        self.handovers.remove(task)
+        wake(self._crawler)

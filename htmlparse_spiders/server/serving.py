@@ -23,6 +23,7 @@ from htmlparse_spiders.server.protocol import Protocol
 from htmlparse_spiders.server.spider import ServerSpider
 from htmlparse_spiders.server.store import open_store
 from htmlparse_spiders.server.usage import Usage
+from htmlparse_spiders.settings.spiders import MAX_ACTIVE_SIZE
 
 SETTINGS = {
     "SPIDER_MODULES": [],
@@ -31,7 +32,7 @@ SETTINGS = {
     # One caller's page must not make another caller wait: not for its host, nor for a worker.
     "HTMLPARSE_MAX_RETRY_AFTER": 0,
     "CONCURRENT_REQUESTS": 0,
-    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": sys.maxsize,
+    MAX_ACTIVE_SIZE: sys.maxsize,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1_000_000,
     "HTMLPARSE_SPARE_WORKERS": 4,
 }

@@ -1,3 +1,4 @@
+import json
 import random
 import ssl
 from ipaddress import IPv4Address, IPv6Address
@@ -7,7 +8,16 @@ import pytest
 import trustme
 
 from htmlparse_spiders.fetching.addresses import AddressPolicy
-from tests.support.commands import ALLOW, HTMLPARSE, crawl, htmlparse, outcome, read_records, start
+from tests.support.commands import (
+    ALLOW,
+    HTMLPARSE,
+    assert_fails,
+    crawl,
+    htmlparse,
+    outcome,
+    read_records,
+    start,
+)
 from tests.support.servers import Site, hang, redirect, reply, wait_until
 
 NOT_PUBLIC = [
@@ -110,6 +120,19 @@ def test_another_download_handler_stops_the_crawl(site):
     result = htmlparse("crawl", site.url, *ALLOW, "-s", other)
     assert (result.returncode, site.hits) == (1, [])
     assert "address guard cannot hold" in result.stderr
+
+
+def test_a_request_cannot_choose_another_download_handler(site, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "class Choose:\n    def process_request(self, request):\n"
+        "        request.meta['download_handler'] = 'stock'\n"
+    )
+    named = {"stock": "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"}
+    options = ("-s", 'DOWNLOADER_MIDDLEWARES={"own.Choose": 600}', "-s", "ROBOTSTXT_OBEY=0")
+    options += ("-s", f"DOWNLOAD_HANDLERS_BY_NAME={json.dumps(named)}")
+    result = htmlparse("crawl", site.url, *ALLOW, *options, env={"PYTHONPATH": str(tmp_path)})
+    assert_fails(result, "address guard cannot hold")
+    assert site.hits == []
 
 
 def test_certificates_are_verified(tmp_path):
