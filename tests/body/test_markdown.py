@@ -101,3 +101,33 @@ def test_a_bare_url_survives(url):
     text = markdown(f"<p>See {url}, or ({url}).</p>")
     assert text.count(url) == 2
     assert [link.attr("href") for link in read_back(text).select("a")] == [url, url]
+
+
+TABLE = "<table><tr><th>a<th>b<tr><td>c<td>d</table>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<p>Un <em>café</em> et un <b>thé</b>", "Un *café* et un **thé**"),
+        ("<p><b>a<br>b</b> c", "**a  \nb** c"),
+        ("<p><i><b>Tip:</b> sail <b>now</b> or not</i>", "***Tip:** sail **now** or not*"),
+        ("<blockquote>a</blockquote><blockquote>b</blockquote>", "> a\n\n> b"),
+        ("<ul><li>a</ul><ul><li>b</ul><ul><li>c</ul>", "- a\n\n* b\n\n- c"),
+        (f"<p>x<ol><li>{TABLE}</ol>", "x\n\n1. | a | b |\n   | --- | --- |\n   | c | d |"),
+        ("<ol reversed><li>a<li>b</ol>", "2. a\n1. b"),
+        ("<ol><li>a<li value=7>b<li>c</ol>", "1. a\n7. b\n8. c"),
+        ("<ul><li>---a<li>- b", "- ---a\n- \\- b"),
+        ("<h2>Part #</h2>", "## Part \\#"),
+        (TABLE.replace("<td>d", "<td>d<tr><td>-"), "| a | b |\n| --- | --- |\n| c | d |\n| - |"),
+        ('<p><a href="https://a.example/b c">d</a>', "[d](https://a.example/b%20c)"),
+        ("<p><code><a href=//a.example>b</a></code>", "[`b`](https://a.example/)"),
+        ("<p>Run <code>a<br>b</code>", "Run `a`  \n`b`"),
+    ],
+)
+def test_what_a_stock_converter_would_write_otherwise(markup, expected):
+    assert markdown(markup) == expected
+
+
+def test_a_deep_list_stays_markdown():
+    assert markdown("<p>x" + "<ul><li>a_*" * 15).split("\n")[-1] == "  " * 14 + "- a\\_\\*"

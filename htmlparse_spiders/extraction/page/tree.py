@@ -8,6 +8,7 @@ import turbohtml
 from turbohtml import (
     Comment,
     Element,
+    Markdown,
     MicrodataItem,
     Node,
     Text,
@@ -23,6 +24,7 @@ __all__ = [
     "HEADING_TAGS",
     "Comment",
     "Element",
+    "Markdown",
     "MicrodataItem",
     "Node",
     "Text",
@@ -31,7 +33,6 @@ __all__ = [
     "collapse",
     "detect_language",
     "escape",
-    "is_block",
     "is_one_text",
     "parse_fragment",
     "parse_markup",
@@ -63,10 +64,6 @@ def parse_markup(html: str | bytes, encoding: str | None = None) -> Tree:
 
 def child_elements(parent: Element) -> list[Element]:
     return [child for child in parent.children if isinstance(child, Element)]
-
-
-def is_block(node: Node) -> bool:
-    return isinstance(node, Element) and node.tag in BLOCK_TAGS
 
 
 def is_one_text(nodes: Sequence[Node] | Element) -> bool:

@@ -1,93 +1,85 @@
-"""A table as Markdown: a pipe table where one can hold it."""
+"""A table as Markdown: a pipe table where one can hold it.
+
+turbohtml's own writes a table with one short row as HTML, and runs a cell's paragraphs together.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 
-from htmlparse_spiders.extraction.page.tree import (
-    Element,
-    Node,
-    Text,
-    child_elements,
-    is_block,
-    is_one_text,
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Text, child_elements
+from htmlparse_spiders.extraction.writing.markdown_text import (
+    LINE_BREAK,
+    VERBATIM,
+    as_html,
+    split_code,
 )
-from htmlparse_spiders.extraction.writing.markdown_inline import inline_markdown
-from htmlparse_spiders.extraction.writing.markdown_text import code_span
 
 _MOST_LINES_A_CELL = 3
+# Other names for the tags that stay HTML in a cell, so that turbohtml does not lay them out.
+_IN_CELLS = {f"cell-{tag}": tag for tag in ("ul", "ol", "li")}
+
+Rows = list[list[Element]]
 
 
-class TableWriter:
-    def __init__(self, blocks: Callable[[Sequence[Node]], list[str]], *, tex: bool) -> None:
-        """`blocks` writes what stands outside a pipe table."""
-        self._blocks = blocks
-        self._tex = tex
+def reshape(table: Element) -> None:
+    """Leave it as the grid that `CONVERTERS` write, or put other blocks in its place."""
+    if table.tag != "table":
+        return  # it was in a cell
+    parts = child_elements(table)
+    groups = (child_elements(part) if part.tag != "tr" else [part] for part in parts)
+    rows = [child_elements(row) for group in groups for row in group if row.tag == "tr"]
+    rows = [row for row in rows if row]
+    if any(code.text.count("\n") >= _MOST_LINES_A_CELL for code in table.iter_elements("pre")):
+        blocks = _unfolded(rows)
+    elif any(map(_has_span, table.select("[colspan], [rowspan]"))):
+        # A blank line would end the HTML.
+        table.replace_with(Element(VERBATIM, None, [Text(table.html.replace("\n", "&#10;"))]))
+        return
+    else:
+        blocks = _grid(rows)
+    for part in (*(part for part in parts if part.tag == "caption"), *blocks):
+        part.tag = "div" if part.tag in ("caption", "td", "th") else part.tag
+        table.insert_before(part)
+    table.extract()
 
-    def write(self, table: Element) -> list[str]:
-        parts = child_elements(table)
-        caption = self._blocks([part for part in parts if part.tag == "caption"])
-        groups = (child_elements(part) if part.tag != "tr" else [part] for part in parts)
-        rows = [child_elements(row) for group in groups for row in group if row.tag == "tr"]
-        rows = [row for row in rows if row]
-        if not rows:
-            return caption
-        if any(code.text.count("\n") >= _MOST_LINES_A_CELL for code in table.select("pre")):
-            return caption + list(self._unfolded(rows))
-        if any(map(_has_span, table.select("[colspan], [rowspan]"))):
-            # A blank line would end the HTML.
-            return [table.html.replace("\n", "&#10;")]
-        cells = [[self._cell(cell.children).replace("|", r"\|") for cell in row] for row in rows]
-        has_header = _is_header(rows[0]) and any(cells[0])
-        filled = sorted({at for row in cells for at, cell in enumerate(row) if cell})
-        if len(filled) < 2 and not has_header:
-            return caption + [
-                text for row in rows for cell in row for text in self._blocks(cell.children)
-            ]
-        # Empty rows and columns are only there for spacing.
-        cells = [
-            [row[at] for at in filled[: bisect_left(filled, len(row))]] for row in cells if any(row)
-        ]
-        header = cells.pop(0) if has_header else []
-        width = max(map(len, [header, *cells]))
-        # Only the header is padded: a parser fills in the other rows.
-        lines = [header + [""] * (width - len(header)), ["---"] * width, *cells]
-        return [*caption, "\n".join(f"| {' | '.join(line)} |" for line in lines)]
 
-    def _unfolded(self, rows: list[list[Element]]) -> Iterator[str]:
-        """A table of listings, cell by cell under its column's name: no cell can hold a fence."""
-        names: list[str] = []
-        for row, following in zip(rows, [*rows[1:], []], strict=True):
-            if len(row) == len(following) > 1 and _is_header(row) and not _is_header(following):
-                strong = (Element("strong", None, [Text(cell.text.strip()[:100])]) for cell in row)
-                names = [name.text and self._line([name]) for name in strong]
-                continue
-            for column, cell in enumerate(row):
-                if blocks := self._blocks(cell.children):
-                    yield from names[column : column + 1] if len(row) == len(names) else ()
-                    yield from blocks
+def _unfolded(rows: Rows) -> list[Element]:
+    """A table of listings, cell by cell under its column's name: no cell can hold a fence."""
+    names: list[str] = []
+    blocks = []
+    for row, following in zip(rows, [*rows[1:], []], strict=True):
+        if len(row) == len(following) > 1 and _is_header(row) and not _is_header(following):
+            names = [cell.text.strip()[:100] for cell in row]
+            continue
+        for column, cell in enumerate(row):
+            if len(cell) and len(row) == len(names) and names[column]:
+                blocks.append(Element("p", None, [Element("strong", None, [Text(names[column])])]))
+            blocks.append(cell)
+    return blocks
 
-    def _line(self, nodes: Sequence[Node]) -> str:
-        return inline_markdown(nodes, tex=self._tex, line_break="<br>")
 
-    def _cell(self, nodes: Sequence[Node]) -> str:
-        if is_one_text(nodes):
-            return self._line(nodes)
-        lines = []
-        for are_blocks, group in groupby(nodes, is_block):
-            if are_blocks:
-                lines += [self._in_cell(node) for node in group if isinstance(node, Element)]
-            else:
-                lines.append(self._line(list(group)))
-        return "<br>".join(filter(None, lines))
+def _grid(rows: Rows) -> list[Element]:
+    """A table whose first row is its header, or the cells of one that is only a column."""
+    has_header = bool(rows) and _is_header(rows[0]) and any(map(len, rows[0]))
+    filled = sorted({at for row in rows for at, cell in enumerate(row) if len(cell)})
+    if len(filled) < 2 and not has_header:
+        return [cell for row in rows for cell in row]
+    # Empty rows and columns are only there for spacing.
+    rows = [[row[at] for at in filled[: bisect_left(filled, len(row))]] for row in rows]
+    header = rows.pop(0) if has_header else []
+    # Only the header is padded: a parser fills in the other rows.
+    header += [Element("th") for _ in filled[len(header) :]]
+    lines = [header, *(row for row in rows if any(map(len, row)))]
+    grid = Element("table", None, [Element("tr", None, line) for line in lines])
+    for block in grid.select(f":scope > tr > * :is({', '.join(BLOCK_TAGS)})"):
+        _flatten(block)
+    return [grid]
 
-    def _in_cell(self, block: Element) -> str:
-        if block.tag == "pre":
-            return "<br>".join(code_span(line) for line in block.text.split("\n") if line.strip())
-        if block.tag in ("ul", "ol"):
-            items = (f"<li>{self._cell(item.children)}</li>" for item in child_elements(block))
-            return f"<{block.tag}>{''.join(items)}</{block.tag}>"
-        return self._cell(block.children)
+
+def _flatten(block: Element) -> None:
+    """A cell has lines, and no blocks."""
+    if block.tag == "pre":
+        split_code(block.wrap_children(Element("code")))
+    block.tag = f"cell-{block.tag}" if block.tag in _IN_CELLS.values() else "div"
 
 
 def _is_header(row: list[Element]) -> bool:
@@ -103,3 +95,25 @@ def _has_span(cell: Element) -> bool:
     is_alone = cell.previous_sibling is None and cell.next_sibling is None
     is_wide = not is_alone and cell.attr("colspan") not in (None, "1")
     return is_wide or cell.attr("rowspan") not in (None, "1")
+
+
+def _table(table: Element, content: str) -> str:
+    header, _, rows = content.partition("\n")
+    return f"{header}\n|{' --- |' * len(table[0])}\n{rows}".rstrip()
+
+
+def _cell(cell: Element, content: str) -> str:
+    line = content.replace("\n\n", "<br>").replace(LINE_BREAK, "<br>").replace("|", r"\|")
+    return f" {line} |"
+
+
+def _list_in_cell(element: Element, content: str) -> str:
+    return as_html(_IN_CELLS[element.tag], content)
+
+
+CONVERTERS = {
+    "table": _table,
+    "tr": lambda row, content: f"|{content}\n",
+    **dict.fromkeys(("td", "th"), _cell),
+    **dict.fromkeys(_IN_CELLS, _list_in_cell),
+}

@@ -1,7 +1,23 @@
-"""Text as Markdown that reads back as the same text, with no more escapes than that takes."""
+"""Text as Markdown that reads back as the same text, with no more escapes than that takes.
+
+turbohtml's own escaping would put backslashes into TeX, bare URLs and names such as max_wait.
+"""
 
 import re
 
+from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, HEADING_TAGS, Element, Text
+
+VERBATIM = "address"
+"""A block whose text is written as it is. Simplified HTML has no such tag."""
+LINE_BREAK = "\0b"
+"""Stands for `<br>` until it is known what holds it. No parsed text has a NUL."""
+# After each converter's ">", turbohtml reads the whole line again, which is slow on a long one.
+_AFTER_TAG = "\0."
+
+_LITERAL = f"code, kbd, pre, {VERBATIM}"
+_ONE_LINE = ", ".join(("td", "th", *HEADING_TAGS))
+_AUTOLINK = re.compile(r"https?://[^\s<>&|]+")
+_ANY_SIGN = re.compile(r"[`~\\&<[\]*_$]")
 _ENTITY = r"&(?=#?\w{1,32};)"
 # It opens with a set of characters, which lets the search skip ahead.
 _SIGNS = re.compile(
@@ -40,17 +56,71 @@ def uses_tex(markup: str) -> bool:
     return "\\" in markup and bool(_DELIMITED_TEX.search(markup))
 
 
-def escaped(text: str, *, in_link: bool = False, is_last: bool = True, tex: bool = False) -> str:
+def as_html(tag: str, content: str) -> str:
+    return f"<{tag}>{content}</{tag}>{_AFTER_TAG}"
+
+
+def without_placeholders(markdown: str) -> str:
+    if "\0" not in markdown:
+        return markdown
+    return markdown.replace(LINE_BREAK, "  \n").replace(_AFTER_TAG, "")
+
+
+def split_code(code: Element) -> None:
+    """Make it one code span for each of its lines."""
+    for line_break in code.select("br"):
+        line_break.replace_with(Text("\n"))
+    lines = (Element("code", None, [Text(line)]) for line in code.text.split("\n") if line.strip())
+    code.replace_with(*[node for line in lines for node in (Element("br"), line)][1:])
+
+
+def escape_texts(body: Element, *, tex: bool) -> None:
+    """Turn each text outside code into its Markdown. `tex` is what `uses_tex` said."""
+    for node in body.descendants:
+        if type(node) is Text:
+            text = node.data
+            if _ANY_SIGN.search(text) or _LINE_START.match(text) or "://" in text or "www." in text:
+                node.data = _markdown_of(node, tex=tex)
+
+
+def _markdown_of(node: Text, *, tex: bool) -> str:
+    text, parent = node.data, node.parent
+    assert isinstance(parent, Element)
+    if parent.closest(_LITERAL) is not None:
+        return text
+    if (link := parent.closest("a")) is not None:
+        is_autolink = text == link.attr("href") == link.text and _AUTOLINK.fullmatch(text)
+        written = text if is_autolink else escaped_in_link(text)
+    else:
+        is_last = node.next_sibling is None and parent.tag in BLOCK_TAGS
+        written = escaped(text.replace("\n", " "), is_last=is_last, tex=tex)
+    # A bare "www." may have become a link, whose bracket must stay.
+    is_exposed = text[0] not in "wW" and _starts_line(node, parent)
+    return _line_start_escaped(written) if is_exposed else written
+
+
+def _starts_line(node: Text, parent: Element) -> bool:
+    before = node.previous_sibling
+    if isinstance(before, Element):
+        is_first = before.tag == "br" or before.tag in BLOCK_TAGS
+    else:
+        is_first = parent.tag in BLOCK_TAGS
+    return is_first and parent.closest(_ONE_LINE) is None
+
+
+def escaped_in_link(text: str) -> str:
+    text = _signs_escaped(text)
+    if ("[" not in text and "]" not in text) or _NOTE_NUMBER.fullmatch(text):
+        return text
+    return _BRACKET.sub(lambda found: found[1] or _with_backslash(found), text)
+
+
+def escaped(text: str, *, is_last: bool = True, tex: bool = False) -> str:
     r"""`is_last` says that nothing follows. TeX stays as it is, and a bare URL stays whole.
 
     >>> print(escaped(r"max_wait is *not* \(2^n\)"))
     max_wait is \*not\* $2^n$
     """
-    if in_link:
-        text = _signs_escaped(text)
-        if ("[" not in text and "]" not in text) or _NOTE_NUMBER.fullmatch(text):
-            return text
-        return _BRACKET.sub(lambda found: found[1] or _with_backslash(found), text)
     if not ("://" in text or "www." in text or "$" in text or "\\" in text):
         return _signs_escaped(text)
     parts: list[str] = []
@@ -65,7 +135,7 @@ def escaped(text: str, *, in_link: bool = False, is_last: bool = True, tex: bool
             position = found.start() + 2
             continue
         before = _signs_escaped(text[done : found.start()])
-        parts += before_link(before) if written[0] == "[" else before, written
+        parts += _before_link(before) if written[0] == "[" else before, written
         done = position
     return "".join([*parts, _signs_escaped(text[done:])])
 
@@ -78,12 +148,12 @@ def _with_backslash(found: re.Match[str]) -> str:
     return "\\" + found[0]
 
 
-def before_link(markdown: str) -> str:
+def _before_link(markdown: str) -> str:
     """An exclamation mark would make the link an image."""
     return markdown[:-1] + r"\!" if markdown.endswith("!") else markdown
 
 
-def line_start_escaped(line: str) -> str:
+def _line_start_escaped(line: str) -> str:
     """The line, unable to open a heading, a list, a quote, a rule or a table."""
     if not (found := _LINE_START.match(line)):
         return line
@@ -94,16 +164,6 @@ def line_start_escaped(line: str) -> str:
 def formula(tex: str, *, is_display: bool) -> str:
     fence = "$$" if is_display else "$"
     return fence + _UNSAFE_TEX.sub(lambda found: _TEX_EQUALS[found[0]], tex).strip() + fence
-
-
-def code_span(code: str) -> str:
-    fence = "`" * (longest_run_of_ticks(code) + 1)
-    is_padded = "`" in (code[:1], code[-1:]) or (code[:1] == code[-1:] == " " and code.strip())
-    return f"{fence} {code} {fence}" if is_padded else f"{fence}{code}{fence}"
-
-
-def longest_run_of_ticks(code: str) -> int:
-    return max(map(len, re.findall("`+", code))) if "`" in code else 0
 
 
 def destination(url: str) -> str:
@@ -133,5 +193,5 @@ def _bare_url(found: re.Match[str], *, is_last: bool) -> tuple[str, int]:
         url += ")"
     end = found.start() + len(url)
     if url[0] in "wW":
-        return f"[{escaped(url, in_link=True)}](http://{destination(url)})", end
+        return f"[{escaped_in_link(url)}](http://{destination(url)})", end
     return f"<{url}>", end
