@@ -1,4 +1,4 @@
-"""The site that release 0.1.0 crawled for the stores in `0.1.0/`.
+"""The site that earlier releases crawled for the stores in `0.1.0/` and `aa23b72/`.
 
 Stores identify a page by its URL, so the site is reached as a proxy, under a name with no port.
 """
@@ -14,6 +14,7 @@ LISTING = (
     "url,id,team\n"
     f"{ROOT}/tagged,,\n{ROOT}/plain,,\n{ROOT}/shell,,\n{ROOT}/gone,,\n{ROOT}/row,r-1,pilots\n"
 )
+RULES = '["*".fields]\nheading = "h1"\n'
 
 
 def serve(site):
@@ -24,3 +25,17 @@ def serve(site):
     site.add(f"{ROOT}/shell", with_validators(SHELL, '"1"'))
     site.add(f"{ROOT}/gone", reply("", 404))
     return "--proxy", site.url
+
+
+def serve_manual(site):
+    """Eight chapters, every other one with an ETag; a broken link; and a feed of two."""
+    links = " ".join(f"<a href={name}>Chapter {name}</a>" for name in (*range(8), "missing"))
+    site.add(f"{ROOT}/manual/", article("Manual", f"{SENTENCES} {links}"))
+    for number in range(8):
+        body = article(f"Chapter {number}", f"{SENTENCES} This is chapter {number}.")
+        site.add(f"{ROOT}/manual/{number}", body if number % 2 else with_validators(body, '"1"'))
+    site.add(f"{ROOT}/manual/missing", reply("", 404))
+    item = "<item><link>{}/manual/{}</link><pubDate>Tue, 05 Mar 2024 10:00:00 GMT</pubDate></item>"
+    feed = f"<rss><channel>{item.format(ROOT, 0)}{item.format(ROOT, 1)}</channel></rss>"
+    site.add(f"{ROOT}/feed", reply(feed, Content_Type="application/rss+xml"))
+    return serve(site)
