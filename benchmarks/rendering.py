@@ -8,12 +8,12 @@ from benchmarks.breadth.material import SHELL
 from benchmarks.corpora import load_corpora
 from benchmarks.loopback import serving
 from benchmarks.processes import crawl
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaders
 
 
 def is_shell(html: str) -> bool:
-    content = Loaders().load(Page(html=html, formats=("parse",))).content
+    content = Loaders().load(Page(html=html, formats=("parse",))).results.content
     return bool(content and content.is_script_shell)
 
 

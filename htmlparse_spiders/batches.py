@@ -13,15 +13,15 @@ require_extra("parquet", "pyarrow", ImportError)
 import pyarrow as pa
 
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.parquet import batch_rows
 from htmlparse_spiders.inputs.rows import page_from_row, plain_name
 from htmlparse_spiders.inputs.tables import names_html
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaders
 from htmlparse_spiders.items.rules_file import Rules, given_rules
 from htmlparse_spiders.offline import record_of
-from htmlparse_spiders.output.columns import (
+from htmlparse_spiders.output.arrow import (
     COUNT,
     FLAG,
     SCHEMA,

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import cast
 
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaders
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.rules_file import Rules, given_rules
-from htmlparse_spiders.pipelines.documents import DocumentsPipeline
+from htmlparse_spiders.pipelines.documents import record_for
 from htmlparse_spiders.pipelines.text import TextPipeline
 from htmlparse_spiders.record_types import RecordDict
 
@@ -57,5 +57,4 @@ def extract(
 
 
 def record_of(loaded: Page) -> Record:
-    record: Record = DocumentsPipeline().process_item(TextPipeline().process_item(loaded))
-    return record
+    return record_for(TextPipeline().process_item(loaded))

@@ -2,6 +2,18 @@
 
 from dataclasses import dataclass, field
 
+# The parts that can be asked for alone, and their keys.
+SECTION_KEYS = {
+    "metadata": (
+        *("title", "lang", "description", "canonical", "favicon"),
+        *("meta", "opengraph", "twitter"),
+    ),
+    "headings": ("headings",),
+    "links": ("links", "images"),
+    "text": ("text", "word_count", "reading_time_min"),
+}
+SECTIONS = tuple(SECTION_KEYS)
+
 
 @dataclass(slots=True)
 class Metadata:

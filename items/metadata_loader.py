@@ -4,9 +4,8 @@ from typing import Any
 
 from htmlparse_spiders.extraction.page import html_parser_fields
 from htmlparse_spiders.extraction.writing.visible_text import ReadableBody
-from htmlparse_spiders.formats import SECTIONS
 from htmlparse_spiders.items.base_loader import DocumentLoader
-from htmlparse_spiders.items.metadata import Metadata
+from htmlparse_spiders.items.metadata import SECTIONS, Metadata
 
 
 def merged(maps: list[dict[str, Any]]) -> dict[str, Any]:

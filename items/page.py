@@ -2,46 +2,24 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from htmlparse_spiders.errors import Problem
-from htmlparse_spiders.extraction.links.trail import Links, Trail
-from htmlparse_spiders.formats import DEFAULT_FORMATS, SECTIONS
-from htmlparse_spiders.items.derived import Derived
-from htmlparse_spiders.items.metadata import Metadata
+from htmlparse_spiders.extraction.links.trail import Trail
+from htmlparse_spiders.items.answer import Answer, Fetch
+from htmlparse_spiders.items.metadata import SECTIONS, Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
 from htmlparse_spiders.items.record import capture_time, input_key, is_failure
+from htmlparse_spiders.items.results import Results
+
+T = TypeVar("T")
+
+DEFAULT_FORMATS = ("parse", "html_parser")
 
 
-def timestamp(time: datetime | None) -> str | None:
-    """A time in UTC, as a record has it."""
-    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z") if time else None
-
-
-@dataclass(slots=True)
-class Fetch:
-    """How a server answered."""
-
-    final_url: str
-    status: int
-    fetched_at: datetime | None
-    """In UTC. None for a stored answer that came without its time."""
-    headers: dict[str, str] = field(default_factory=dict)
-    """Under lower-case names."""
-    rendered: bool = False
-    render_error: str | None = None
-    """Why `render=auto` fell back on the plain answer."""
-    asked_with: dict[str, Any] = field(default_factory=dict, repr=False)
-    """The `headers` and `meta` of a request that asks for this page in the same way."""
-
-    @property
-    def timestamp(self) -> str | None:
-        return timestamp(self.fetched_at)
-
-
-@dataclass(slots=True)
-class Page:
-    """The item that spiders yield. The pipelines fill it in, then turn it into a record."""
+@dataclass
+class Input:
+    """What is asked for, and how."""
 
     url: str | None = None
     """As it was listed."""
@@ -78,30 +56,45 @@ class Page:
     has_state: bool = field(default=False, repr=False)
     """Whether the run has a state file, and so its record has `change`."""
 
-    html: str | bytes | None = field(default=None, repr=False)
-    """The markup. It is None again once the loaders have run."""
-    encoding: str | None = None
-    """The charset in the Content-Type header."""
-    fetch: Fetch | None = None
-    error: Problem | None = None
-    change: str | None = None
-    """With a state file: new, changed, unchanged or removed."""
-    has_moved: bool = field(default=False, repr=False)
-    """Whether it was redirected, and only by redirects that are permanent."""
-    links: Links | None = field(default=None, repr=False)
-    """Set for a page with a trail."""
 
-    content: PrimaryContent | None = field(default=None, repr=False)
-    """Set for the parse, markdown and details formats."""
-    metadata: Metadata | None = field(default=None, repr=False)
-    """Set for the html_parser format."""
-    structured: dict[str, Any] | None = field(default=None, repr=False)
-    """Set for the structured format."""
-    markup: str | None = field(default=None, repr=False)
-    """Set for the html format."""
-    fields: dict[str, Any] = field(default_factory=dict)
-    """The user's own fields, from a rules file or a loader."""
-    derived: Derived = field(default_factory=Derived, repr=False, compare=False)
+class _Of(Generic[T]):
+    """A field of `Page` that is kept in one of its parts, under the same name."""
+
+    def __init__(self, part: str) -> None:
+        self._part = part
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, page: object, owner: type) -> T:
+        # Read from the class, it is the field's default: "not given".
+        found: T = getattr(getattr(page, self._part), self._name) if page else self  # type: ignore[assignment]
+        return found
+
+    def __set__(self, page: object, value: T) -> None:
+        if value is not self:
+            setattr(getattr(page, self._part), self._name, value)
+
+
+@dataclass(repr=False)
+class Page(Input):
+    """The item that spiders yield. The pipelines fill it in, then turn it into a record."""
+
+    answer: Answer = field(default_factory=Answer)
+    results: Results = field(default_factory=Results)
+
+    html: _Of[str | bytes | None] = _Of("answer")
+    encoding: _Of[str | None] = _Of("answer")
+    fetch: _Of[Fetch | None] = _Of("answer")
+    error: _Of[Problem | None] = _Of("answer")
+    change: _Of[str | None] = _Of("answer")
+    content: _Of[PrimaryContent | None] = _Of("results")
+    metadata: _Of[Metadata | None] = _Of("results")
+    fields: _Of[dict[str, Any]] = _Of("results")
+
+    def fail(self, problem: Problem) -> None:
+        """Whatever was made of its answer is void."""
+        self.html, self.error, self.results = None, problem, Results()
 
     @property
     def has_failed(self) -> bool:

@@ -5,7 +5,9 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
-from htmlparse_spiders.items.derived import Derived
+from htmlparse_spiders.items.results import Conversions
+
+FRONT_MATTER = ("title", "author", "published_at", "updated_at", "language")
 
 
 def input_key(
@@ -58,9 +60,9 @@ class Record(dict[str, Any]):
         }
 
     @cached_property
-    def derived(self) -> Derived:
+    def conversions(self) -> Conversions:
         """A record that was just made is given its page's."""
-        return Derived()
+        return Conversions()
 
     @property
     def parse_data(self) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
+from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.pipelines.documents import DocumentsPipeline
+from htmlparse_spiders.pipelines.documents import record_for
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import Unfinished, page_finished, page_in_hand
 from htmlparse_spiders.runs.run import run_of
@@ -50,7 +50,7 @@ class IntakePipeline:
             extraction_failed(f"a pipeline raised {failure.value!r}"[:300]).fill(item)
             await self._crawler.signals.send_catch_log_async(
                 signals.item_scraped,
-                item=DocumentsPipeline().process_item(item),
+                item=record_for(item),
                 response=response,
                 spider=self._crawler.spider,
             )

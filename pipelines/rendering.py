@@ -52,12 +52,11 @@ class RenderingPipeline:
         except Exception as error:
             problem = problem_of(error)
             if self._rendering.always:
-                item.content, item.metadata, item.error = None, None, problem
+                item.fail(problem)
             else:
                 item.fetch.render_error = problem.message
                 item.content.reason = f"The page is an empty script shell. {problem.message}"
             return item
-        item.content = item.metadata = None
         extraction = self._crawler.get_item_pipeline(ExtractionPipeline)
         return await extraction.process_item(item) if extraction else item
 

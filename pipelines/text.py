@@ -4,7 +4,7 @@ import unicodedata
 from hashlib import sha256
 from typing import Any
 
-from htmlparse_spiders.formats import reading_time
+from htmlparse_spiders.formats.text import body_text, collapsed, reading_time
 from htmlparse_spiders.items import Page
 
 
@@ -12,11 +12,12 @@ class TextPipeline:
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):
             return item
+        convert = item.results.conversions.of
         if metadata := item.metadata:
-            metadata.text, metadata.word_count = item.derived.collapsed(metadata.text)
+            metadata.text, metadata.word_count = convert(collapsed, metadata.text)
             metadata.reading_time_min = reading_time(metadata.word_count)
         if (content := item.content) and content.simplified_html and "details" in item.formats:
-            content.text, content.word_count = item.derived.plain_text(content.simplified_html)
+            content.text, content.word_count = convert(body_text, content.simplified_html)
             content.reading_time_min = reading_time(content.word_count)
             content.content_hash = _content_hash(content.text)
         return item

@@ -19,8 +19,8 @@ from htmlparse_spiders.fetching.responses import (
     read_answer,
     utc_time,
 )
+from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Fetch, Page
-from htmlparse_spiders.items.loading import MAX_PAGE_BYTES, TOO_LARGE
 
 INPUT_HEADER = "Htmlparse-Input"
 """In our own files: the input whose page the answer is, as JSON, or null if it is nobody's."""

@@ -12,7 +12,7 @@ from typing import IO, Any, BinaryIO, cast
 from fastwarc.warc import ArchiveIterator
 
 from htmlparse_spiders.fetching.http1 import MAX_HEAD_BYTES
-from htmlparse_spiders.items.loading import MAX_PAGE_BYTES
+from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES
 
 MAX_BLOCK_BYTES = MAX_PAGE_BYTES + MAX_HEAD_BYTES
 _KINDS_WITH_PAGES = ("response", "resource")

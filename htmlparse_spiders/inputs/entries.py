@@ -9,7 +9,7 @@ from typing import Any
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.page.tree import collapse, parse_markup, unescape
-from htmlparse_spiders.items.page import timestamp
+from htmlparse_spiders.items.answer import timestamp
 
 _MAX_TEXT = 1000
 _MAX_NAMES = 50

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from htmlparse_spiders.errors import Code, Problem, RunError, cause_of
+from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import MAX_PAGE_BYTES, TOO_LARGE
 
 
 def is_saved_page(name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.fetching.responses import read_stored_answer, utc_time
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.page import timestamp
+from htmlparse_spiders.items.answer import timestamp
 
 
 def is_our_row(columns: Mapping[str, Any]) -> bool:

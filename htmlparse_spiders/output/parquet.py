@@ -24,7 +24,7 @@ class ParquetExporter(BaseItemExporter):
     def __init__(self, file: Any, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         require_extra("parquet", "pyarrow")
-        self._columns = import_module("htmlparse_spiders.output.columns")
+        self._columns = import_module("htmlparse_spiders.output.arrow")
         self._arrow = import_module("pyarrow")
         known, chosen = self._columns.SCHEMA.names, self.fields_to_export
         if unknown := [name for name in chosen or () if name not in known]:

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from htmlparse_spiders.extraction.writing.plain_text import count_words, plain_text
-from htmlparse_spiders.formats import reading_time
+from htmlparse_spiders.extraction.writing.plain_text import count_words
+from htmlparse_spiders.formats import FORMATS
+from htmlparse_spiders.formats.columns import COLUMNS, row_of
+from htmlparse_spiders.formats.text import reading_time
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.output.long_cells import LongCells
@@ -13,7 +15,16 @@ from htmlparse_spiders.output.long_cells import LongCells
 _MAX_CELL_UNITS = 32_000
 _FILE_COLUMNS = {"text": "text_file", "markdown": "markdown_file", "html": "html_file"}
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
-_DETAILS = ("language", "section", "tags", "content_hash", "next_page")
+_MAIN = """url path id status error error_message final_url fetched_at title description author
+    publisher published_at updated_at image_url video_url lang canonical is_consumable reason
+    restrictions is_sponsored is_digest syndicated word_count reading_time_min
+    text""".split()  # noqa: SIM905
+_OWN_COLUMNS = {
+    name: [column for column, place in COLUMNS.items() if place.path[0] == name]
+    if each.csv_columns is None
+    else each.csv_columns
+    for name, each in FORMATS.items()
+}
 _ORIGIN = ("origin.via", "origin.from", "origin.depth", "origin")
 _MOST_HELD = 1000
 
@@ -99,46 +110,20 @@ class Spreadsheet:
 
 
 def _flat(record: Record) -> dict[str, Any]:
-    fetch, error, data = record["fetch"] or {}, record["error"] or {}, record.parse_data
-    content, verdict = data.get("primaryContent") or {}, data.get("consumability") or {}
-    page, details = record.get("html_parser") or {}, record.get("details") or {}
-    body = (content.get("text") or {}).get("simplifiedHtml", "")
-    text = plain_text(body) if data else details.get("text") or page.get("text")
-    words = count_words(text) if text else None
-    row = {
-        "url": record["url"],
-        "path": record.get("path"),
-        "id": record.get("id"),
-        "status": fetch.get("status"),
-        "error": error.get("code"),
-        "error_message": error.get("message"),
-        "final_url": fetch.get("final_url"),
-        "fetched_at": fetch.get("fetched_at"),
-        "title": content.get("title") or page.get("title"),
-        "description": content.get("description") or page.get("description"),
-        "author": content.get("author"),
-        "publisher": content.get("publisher"),
-        "published_at": content.get("publishedAt"),
-        "updated_at": content.get("updatedAt"),
-        "image_url": (content.get("primaryImage") or {}).get("url"),
-        "video_url": (content.get("video") or {}).get("url"),
-        "lang": page.get("lang"),
-        "canonical": page.get("canonical"),
-        "is_consumable": verdict.get("isConsumable"),
-        "reason": verdict.get("reason"),
-        "restrictions": " ".join(content.get("accessRestrictionType") or ()),
-        "is_sponsored": content.get("isSponsored"),
-        "is_digest": content.get("isDigest"),
-        "syndicated": (content.get("originallyPublished") or {}).get("syndicated"),
-        "word_count": words,
-        "reading_time_min": words and reading_time(words),
-        "text": text,
-    }
-    if "markdown" in record:
-        row["markdown"] = record["markdown"]
-    if "details" in record:
-        row |= {key: details.get(key) or None for key in _DETAILS}
-    row |= {name: record[name] for name in ("structured", "html") if name in record}
+    """A main column that the piece has no value for takes the whole page's."""
+    values = row_of(record)
+    row = {name: values[name] for name in _MAIN}
+    row["title"] = row["title"] or values["page_title"]
+    row["description"] = row["description"] or values["page_description"]
+    row["restrictions"] = " ".join(row["restrictions"] or ())
+    if not (row["text"] or record.parse_data):
+        row["text"] = values["page_text"]
+    row["word_count"] = words = count_words(row["text"]) if row["text"] else None
+    row["reading_time_min"] = words and reading_time(words)
+    for name in filter(record.__contains__, FORMATS):
+        for column in _OWN_COLUMNS[name]:
+            value = record[name] if column == name else values[column]
+            row[column] = None if value == [] else value
     return row
 
 

@@ -64,7 +64,7 @@ def identity_key(url: str, job_id: str | None) -> bytes:
 
 
 def likeness_key(page: Page) -> bytes | None:
-    likeness = page.links and page.links.likeness
+    likeness = page.results.links and page.results.links.likeness
     return digest([likeness, page.job_id or ""]) if likeness else None
 
 

@@ -11,10 +11,10 @@ _GONE = (404, 410)
 
 def shows_site_is_up(start: Page, known_pages: int) -> bool:
     """A start page that has lost every link is likelier a placeholder than all that is left."""
-    if not start.links:
+    if not start.results.links:
         return False
     own = identity(start.url or "")
-    return known_pages <= 1 or any(identity(link.url) != own for link in start.links.found)
+    return known_pages <= 1 or any(identity(link.url) != own for link in start.results.links.found)
 
 
 def is_broken_link(page: Page) -> bool:
@@ -28,16 +28,16 @@ def is_gone(page: Page) -> bool:
     """Whether it is no more, or has moved for good to another page."""
     if page.error:
         return is_broken_link(page)
-    return page.has_moved and identity(final_url(page)) != identity(page.url or "")
+    return bool(page.fetch and page.fetch.has_moved) and identity(final_url(page)) != identity(
+        page.url or ""
+    )
 
 
 def mark_removed(page: Page) -> list[Link]:
     """Gives the link to where it has moved, if that is a page of the site."""
-    page.change, page.links = "removed", None
+    page.change = "removed"
     if page.error:
         return []
     target, is_outside = final_url(page), reason_to_leave(page)
-    page.error = Problem(Code.HTTP_STATUS, f"The page has moved for good, to {target}")
-    page.content = page.metadata = page.structured = None
-    page.fields = {}
+    page.fail(Problem(Code.HTTP_STATUS, f"The page has moved for good, to {target}"))
     return [] if is_outside else [Link(target, address(target))]

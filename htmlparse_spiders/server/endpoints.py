@@ -2,9 +2,10 @@
 
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.urls import fetchable, has_scheme
-from htmlparse_spiders.formats import FORMATS, SECTIONS
+from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.inputs.rows import MAX_JOB_ID_LENGTH, MAX_TITLE_LENGTH
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.metadata import SECTIONS
 from htmlparse_spiders.output.files import document_bytes, json_bytes
 from htmlparse_spiders.server.calls import Call, Gate
 from htmlparse_spiders.server.jobs import Jobs, job_failed
@@ -61,7 +62,7 @@ class Endpoints:
             url = typed and fetchable(typed).href
         except PageError as error:
             raise Refusal("job_failed", error.problem.message) from None
-        page = _page_to_parse(call, url, FORMATS)
+        page = _page_to_parse(call, url, tuple(FORMATS))
         if typed and page.html is None:
             page.url = typed  # without a scheme, it is tried as a crawl would try it
         with self._gate.paying(call):

@@ -1,12 +1,11 @@
 """The OpenAPI document, built on the formats' JSON Schemas."""
 
-import json
-from importlib.resources import files
 from typing import Any
 
 from htmlparse_spiders import __version__
-from htmlparse_spiders.formats import SECTION_KEYS
+from htmlparse_spiders.formats.schemas import schemas
 from htmlparse_spiders.inputs.rows import MAX_JOB_ID_LENGTH, MAX_TITLE_LENGTH
+from htmlparse_spiders.items.metadata import SECTION_KEYS
 from htmlparse_spiders.server.endpoints import HTML_PARSER_PATHS, MAX_HTML_BYTES
 from htmlparse_spiders.server.refusals import STATUSES, parse_code
 
@@ -104,8 +103,7 @@ def _by_status(own_code: str) -> dict[str, list[str]]:
 
 
 def _success_schema(name: str) -> Json:
-    schema = json.loads((files("htmlparse_spiders") / "schemas" / f"{name}.json").read_bytes())
-    return dict(schema["oneOf"][0])
+    return dict(schemas()[name]["oneOf"][0])
 
 
 def _object(**properties: object) -> Json:

@@ -50,13 +50,13 @@ class QueueFollower:
         assert page.trail
         owner = entry_key(page)
         trail = page.trail._replace(site=site_of(page))
-        trail = trail._replace(scope=page.links.scope) if page.links else trail
+        trail = trail._replace(scope=page.results.links.scope) if page.results.links else trail
         if trail.depth and not page.error:
             page.url = final_url(page)
         verdict = await self._claim(page, owner, trail, page_keys(page))
         # Found again by a shorter way, a page may have links that were too deep before.
         is_read = verdict == "read" and trail.reach.max_depth is None and trail.depth
-        if page.links and verdict != "over_limit" and not is_read:
+        if page.results.links and verdict != "over_limit" and not is_read:
             await self._add(page, trail)
         return "repeated" if verdict == "read" else verdict or None
 
@@ -68,13 +68,13 @@ class QueueFollower:
         return str((await self._queue.run(scripts.CLAIM, *about, *keys)).decode())
 
     async def _add(self, page: Page, trail: Trail) -> None:
-        assert page.links
+        assert page.results.links
         territory, depth, recent = territory_of(page, trail), trail.depth + 1, self._recent
         if len(recent) > _RECENT_LINKS:
             recent.clear()
         new = [
             link
-            for link in page.links.found
+            for link in page.results.links.found
             if recent.get(territory + link.address, depth + 1) > depth
         ]
         own = digest([territory, address(final_url(page))])

@@ -9,8 +9,8 @@ from redis.exceptions import RedisError
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.frontier import Frontier

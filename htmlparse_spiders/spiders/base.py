@@ -91,7 +91,8 @@ class RecordSpider(Spider):
             if not response.meta.get(LOCAL):
                 read_response(page, response)
                 reasons = response.meta.get("redirect_reasons", ())
-                page.has_moved = bool(reasons) and _PERMANENT.issuperset(reasons)
+                assert page.fetch
+                page.fetch.has_moved = bool(reasons) and _PERMANENT.issuperset(reasons)
             elif isinstance(page.html, bytes):
                 page.html = response.body  # a middleware may have changed it
             yield page

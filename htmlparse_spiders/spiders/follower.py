@@ -136,7 +136,7 @@ class LocalFollower:
         return self._claim(site, place, page)
 
     def _begin(self, page: Page) -> None:
-        scope = page.links.scope if page.links else ""
+        scope = page.results.links.scope if page.results.links else ""
         known = next(self._state.followed_pages(site_of(page)), []) if self._state else []
         is_up = shows_site_is_up(page, len(known))
         self._store.add_start(site_of(page), page.url or "", scope, is_up=is_up)
@@ -172,8 +172,10 @@ class LocalFollower:
         counts = is_resumed or not held
         site.pages += counts
         record = held.record if held else page.key
-        if page.links and not (held and held.territory == site.territory and page.trail.depth):
-            self._add(site, page, page.links.found)
+        if page.results.links and not (
+            held and held.territory == site.territory and page.trail.depth
+        ):
+            self._add(site, page, page.results.links.found)
         earlier = "counted" if held and held.earlier else None
         self._store.claim({*keys, record}, Claim(record, site.territory, earlier))
         self._store.mark(place, "done", record, likeness_key(page), counts=counts)

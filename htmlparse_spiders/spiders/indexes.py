@@ -28,6 +28,7 @@ from htmlparse_spiders.inputs.indexes import (
     is_text_sitemap,
 )
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.runs.seen import Seen
@@ -194,5 +195,5 @@ class IndexSpider(RecordSpider):
 
 def _afresh(pages: list[Page]) -> list[Page]:
     for page in pages:
-        page.html = page.error = page.fetch = None
+        page.answer = Answer()
     return pages

@@ -29,8 +29,8 @@ def import_itemadapter_alone() -> None:
 
 def get_ready(formats: tuple[str, ...]) -> None:
     import_itemadapter_alone()
+    from htmlparse_spiders.formats.loading import Loaders
     from htmlparse_spiders.items import Page
-    from htmlparse_spiders.items.loading import Loaders
 
     if formats:
         Loaders().load(Page(**SAMPLE, formats=formats))

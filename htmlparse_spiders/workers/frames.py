@@ -10,8 +10,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from htmlparse_spiders.formats.loading import Loaders
     from htmlparse_spiders.items import Page
-    from htmlparse_spiders.items.loading import Loaders
 
 HEADER = struct.Struct("!Q")
 

@@ -5,8 +5,8 @@ from pkgutil import resolve_name
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaders
 from htmlparse_spiders.items.rules_file import read_rules
 
 

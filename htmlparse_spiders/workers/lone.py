@@ -5,8 +5,8 @@ import pickle
 import threading
 import weakref
 
+from htmlparse_spiders.formats.loading import Loaded, Loaders, extraction_failed
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaded, Loaders, extraction_failed
 from htmlparse_spiders.workers.frames import HEADER, Limits, Request, pickled
 from htmlparse_spiders.workers.launch import Process, cause_of_death, end_worker, start_worker
 

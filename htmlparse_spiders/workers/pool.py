@@ -11,8 +11,8 @@ from time import monotonic
 
 from scrapy.settings import BaseSettings
 
+from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import extraction_failed
 from htmlparse_spiders.workers.channel import Channel
 from htmlparse_spiders.workers.frames import Limits, Request, pickled
 from htmlparse_spiders.workers.groups import Groups

@@ -17,7 +17,7 @@ import pytest
 
 from htmlparse_spiders import extract, parquet_schema
 from htmlparse_spiders.formats import FORMATS
-from htmlparse_spiders.output.columns import COLUMNS
+from htmlparse_spiders.formats.columns import COLUMNS
 from tests.support.commands import (
     ALLOW,
     HTMLPARSE,
@@ -160,7 +160,7 @@ def test_a_page_that_a_csv_holds_only_the_start_of_is_not_taken_for_whole(tmp_pa
 
 def test_every_key_of_a_record_has_a_documented_column():
     repeats = ("parse", "success"), ("parse", "error"), ("html_parser", "error")
-    covered = [*(column.path for column in COLUMNS), *repeats, ("parse", "data", "scrape")]
+    covered = [*(column.path for column in COLUMNS.values()), *repeats, ("parse", "data", "scrape")]
     paths = record_paths()
     assert [path for path in paths if not any(path[: len(c)] == c for c in covered)] == []
     origin = {field.name for field in parquet_schema().field("origin").type}

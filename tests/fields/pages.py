@@ -4,8 +4,8 @@ import json
 from datetime import UTC, datetime
 
 from htmlparse_spiders import extract
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Fetch, Page
-from htmlparse_spiders.items.loading import Loaders
 from htmlparse_spiders.pipelines.documents import DocumentsPipeline
 
 URL = "https://www.harbourpost.example/news/ferry-timetable"

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 
 from htmlparse_spiders.extraction.links.trail import Reach, Trail
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Fetch, Page
-from htmlparse_spiders.items.loading import Loaders
 from tests.sites.linked import page
 
 ROOT = "http://site.test"
@@ -29,7 +29,7 @@ def walk(serve, start, most=20_000):
         item = Page(
             url=url, html=serve(url.removeprefix(ROOT)), fetch=fetch, trail=trail, formats=()
         )
-        links = Loaders().load(item).links
+        links = Loaders().load(item).results.links
         for link in links.found:
             if link.url not in seen and link.limit:
                 limits[link.limit] += 1

@@ -2,8 +2,8 @@ import pytest
 
 from htmlparse_spiders import extract
 from htmlparse_spiders.extraction.page.site_rules import compile_rules
+from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.loading import Loaders
 from tests.fields.pages import (
     FOOTER,
     MENU,
@@ -191,5 +191,5 @@ def test_a_body_rule_is_obeyed_on_a_page_that_looks_like_an_error():
     html = notice("<h1>404 Not Found</h1><p id=story>A play in one act.</p>", title="404 Not Found")
     for selector, expected in (("#story", "<p>A play in one act.</p>"), ("#other", None)):
         rules = compile_rules({"*": {"body": selector}})["*"]
-        content = Loaders(rules=rules).load(Page(html=html, formats=("parse",))).content
+        content = Loaders(rules=rules).load(Page(html=html, formats=("parse",))).results.content
         assert (content.simplified_html, content.is_consumable) == (expected, bool(expected))

@@ -2,63 +2,46 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pkgutil import resolve_name
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ada_url import URL
 
 from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.anchors import page_links
-from htmlparse_spiders.extraction.links.trail import Links
 from htmlparse_spiders.extraction.page.assembly import parse_page
-from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
 from htmlparse_spiders.extraction.page.sniffing import other_than_html
-from htmlparse_spiders.extraction.page.structured import structured_data
-from htmlparse_spiders.formats import CONTENT_FORMATS
-from htmlparse_spiders.items import Metadata, Page, PrimaryContent
-from htmlparse_spiders.items.derived import Derived
+from htmlparse_spiders.formats.table import FORMATS
+from htmlparse_spiders.formats.text import body_text, collapsed
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.results import Results
 
 logger = logging.getLogger(__name__)
 
 MAX_PAGE_BYTES = 32 * 1024 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
 
-# What change detection and rendering read.
+# What change detection and rendering read, whatever the formats.
 _ALWAYS = frozenset(
     {"simplified_html", "title", "author", "image_url", "video_url"}
     | {"is_consumable", "access_restrictions", "is_script_shell"}
 )
-_ALL = frozenset(PrimaryContent.__annotations__)
-_FIELDS = {
-    "parse": _ALL - {"language", "authors", "section", "tags", "next_page", "outline", "sources"},
-    "markdown": {"published_at", "updated_at", "language"},
-    "details": _ALL,
-}
 
 
-@dataclass(frozen=True)
-class Loaded:
-    """What the loaders made of a page."""
+class Loaded(NamedTuple):
+    """A worker's reply."""
 
-    content: PrimaryContent | None = None
-    metadata: Metadata | None = None
+    results: Results
     error: Problem | None = None
-    structured: dict[str, Any] | None = None
-    fields: dict[str, Any] = field(default_factory=dict)
-    markup: str | None = None
-    links: Links | None = None
-    derived: Derived = field(default_factory=Derived)
 
     def fill(self, page: Page) -> None:
-        page.html, page.content, page.metadata = None, self.content, self.metadata
-        page.structured, page.fields = self.structured, page.fields | self.fields
-        page.markup, page.derived = self.markup, self.derived
-        page.error, page.links = self.error or page.error, self.links or page.links
+        self.results.fields = page.fields | self.results.fields
+        page.html, page.results, page.error = None, self.results, self.error or page.error
 
 
 @dataclass(frozen=True)
@@ -79,64 +62,59 @@ class Loaders:
     @collector_paused()
     def load(self, page: Page) -> Loaded:
         if len(page.html or "") > MAX_PAGE_BYTES:
-            return Loaded(error=TOO_LARGE)
+            return Loaded(Results(), TOO_LARGE)
         if not page.error and (kind := other_than_html(page.html or "", page.encoding)):
-            return Loaded(error=Problem(Code.NOT_HTML, f"The page is not HTML: it is {kind}."))
+            return Loaded(Results(), Problem(Code.NOT_HTML, f"The page is not HTML: it is {kind}."))
         links = None
         try:
             document = _document(page)
             if page.trail and page.fetch and not page.error:
                 links = page_links(document, page.trail, page.url or "")
             # A page that is known to need no record is read for its links alone.
-            loaded = Loaded() if page.change == "unchanged" else self._load(page, document)
+            is_needed = page.change != "unchanged"
+            loaded = Loaded(self._load(page, document) if is_needed else Results())
         except PageError as error:
-            loaded = Loaded(error=error.problem)
+            loaded = Loaded(Results(), error.problem)
         except Exception as error:  # one page's fault is one record's
             logger.exception("Extraction failed for %s", page.url or page.path or "a page")
             loaded = extraction_failed(f"{type(error).__name__}: {error}"[:300])
-        return replace(loaded, links=links) if links else loaded
+        loaded.results.links = links
+        return loaded
 
-    def _load(self, page: Page, document: Document) -> Loaded:
-        structured = structured_data(document) if "structured" in page.formats else None
-        content = metadata = None
-        fields: dict[str, Any] = {}
+    def _load(self, page: Page, document: Document) -> Results:
+        formats = {name: FORMATS[name] for name in page.formats}
+        # The user's rules change the tree, and so come after all that reads it as it is.
+        values = {name: each.load(document, page) for name, each in formats.items() if each.load}
+        results, fields = Results(values=values), dict[str, Any]()
         # The html_parser format has no document for an answer that is not 2xx.
-        if "html_parser" in page.formats and page.error is None:
-            metadata = _run(self.metadata, document, fields, sections=page.sections)
-        wants_content = page.needs_verdict or bool(CONTENT_FORMATS.intersection(page.formats))
+        if page.error is None and any(each.reads_metadata for each in formats.values()):
+            results.metadata = metadata = _run(
+                self.metadata, document, fields, sections=page.sections
+            )
+            results.conversions.of(collapsed, metadata.text)
+        wanted = {name for each in formats.values() for name in each.content_fields}
         ruled = Applied([], {}, {})
-        if self.rules and (wants_content or self.rules.own):
+        if self.rules and (wanted or page.needs_verdict or self.rules.own):
             ruled = self.rules.apply(document)
-        if wants_content:
-            content = _run(
+        if wanted or page.needs_verdict:
+            results.content = content = _run(
                 self.content,
                 document,
-                fields,
+                fields if wanted else {},
                 body_elements=ruled.body,
                 overrides=ruled.overrides,
-                wanted=_ALWAYS.union(*(_FIELDS.get(name, ()) for name in page.formats)),
+                wanted=_ALWAYS | wanted,
             )
+            converts = [each.converts for each in formats.values()] + [body_text] * page.needs_text
+            for convert in filter(None, converts if content.simplified_html else ()):
+                results.conversions.of(convert, content.simplified_html)
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
-        encoding = document.tree.encoding or page.encoding
-        markup = decoded(page.html or "", encoding) if "html" in page.formats else None
-        derived = _derive(page, content, metadata)
-        return Loaded(content, metadata, None, structured, ruled.own | found, markup, None, derived)
-
-
-def _derive(page: Page, content: PrimaryContent | None, metadata: Metadata | None) -> Derived:
-    derived = Derived()
-    if metadata:
-        derived.collapsed(metadata.text)
-    if content and (body := content.simplified_html):
-        if "markdown" in page.formats:
-            derived.markdown(body)
-        if "details" in page.formats or page.needs_text:
-            derived.plain_text(body)
-    return derived
+        results.fields = ruled.own | found
+        return results
 
 
 def extraction_failed(cause: str) -> Loaded:
-    return Loaded(error=Problem(Code.EXTRACTION_FAILED, f"Extraction failed: {cause}"))
+    return Loaded(Results(), Problem(Code.EXTRACTION_FAILED, f"Extraction failed: {cause}"))
 
 
 _loader_class = cache(resolve_name)

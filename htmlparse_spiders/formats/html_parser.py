@@ -1,0 +1,69 @@
+"""The html_parser format: what the whole page's markup says, uninterpreted."""
+
+from typing import Annotated, Any, TypedDict
+
+from htmlparse_spiders.errors import Code
+from htmlparse_spiders.formats.format import NO_COLUMN, Column, Either, Format, Schema
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.metadata import SECTION_KEYS
+
+_LEVELS = Schema(propertyNames={"pattern": "^h[1-6]$"})
+
+
+class Link(TypedDict):
+    url: str
+    text: str
+
+
+class Image(TypedDict):
+    src: str
+    alt: str
+
+
+class _Success(TypedDict, total=False):
+    title: Annotated[str, Column("page_title")]
+    lang: str
+    description: Annotated[str, Column("page_description")]
+    canonical: str
+    favicon: str
+    meta: dict[str, str]
+    opengraph: dict[str, str]
+    twitter: dict[str, str]
+    headings: Annotated[dict[str, Annotated[list[str], Schema(minItems=1)]], _LEVELS]
+    links: list[Link]
+    images: list[Image]
+    text: Annotated[str, Column("page_text")]
+    word_count: Annotated[int, Schema(minimum=0), Column("page_word_count")]
+    reading_time_min: Annotated[int, Schema(minimum=1), Column("page_reading_time_min")]
+
+
+class _Error(TypedDict):
+    code: Annotated[str, Schema(enum=["fetch_failed", "upstream_error"])]
+    message: str
+
+
+class _Failure(TypedDict, total=False):
+    error: Annotated[_Error, NO_COLUMN]
+
+
+class HtmlParser(_Success, _Failure):
+    """It has `error` alone, or all the others."""
+
+
+def _build(page: Page) -> dict[str, Any]:
+    if (metadata := page.metadata) is None:
+        assert page.error, "a page without metadata has an error"
+        code = "upstream_error" if page.error.code is Code.EXTRACTION_FAILED else "fetch_failed"
+        return {"error": {"code": code, "message": page.error.message}}
+    return {key: getattr(metadata, key) for part in page.sections for key in SECTION_KEYS[part]}
+
+
+Value = Annotated[
+    HtmlParser,
+    Either(_Success, _Failure),
+    Format(
+        reads_metadata=True,
+        build=_build,
+        csv_columns=(),  # every CSV has its main ones
+    ),
+]

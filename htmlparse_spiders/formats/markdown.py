@@ -1,0 +1,29 @@
+"""The markdown format: the body as Markdown."""
+
+from typing import Annotated
+
+from htmlparse_spiders.formats.format import Format
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.record import FRONT_MATTER
+
+
+def _markdown(body: str) -> str:
+    from htmlparse_spiders.extraction.writing.markdown import to_markdown
+
+    return to_markdown(body)
+
+
+def _build(page: Page) -> str | None:
+    body = page.content and page.content.simplified_html
+    return page.results.conversions.of(_markdown, body) if body else None
+
+
+Value = Annotated[
+    str | None,
+    Format(
+        content_fields=FRONT_MATTER,
+        converts=_markdown,
+        build=_build,
+        file_ending="md",
+    ),
+]
