@@ -15,7 +15,7 @@ from scrapy.crawler import Crawler
 
 from htmlparse_spiders.cli import crawl
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.inputs.sources import Entry
+from htmlparse_spiders.inputs.sources import BulkInput
 from htmlparse_spiders.output.files import json_bytes, record_bytes
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
 from htmlparse_spiders.runs.run import run_of
@@ -87,7 +87,7 @@ def main() -> None:
     caller.setblocking(True)
     with caller.makefile("rb") as job:
         options, inputs = pickle.load(job)
-    options.urls = [name if is_strict else Entry(name) for name, is_strict in inputs]
+    options.urls = [name if is_strict else BulkInput(name) for name, is_strict in inputs]
     relay = Relay(caller, has_output=options.output is not None)
     options.output = options.output or f"{os.devnull}:jsonl"
     try:

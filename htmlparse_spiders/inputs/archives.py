@@ -20,10 +20,7 @@ def archive_pages(file: IO[bytes], name: str, levels: int = 2) -> Iterator[Page]
     if not (levels and name.lower().endswith(".wacz")):
         yield from warc_pages(file, name)
         return
-    try:
-        with zipfile.ZipFile(file) as collection:
-            for member in filter(is_archive, collection.namelist()):
-                with collection.open(member) as archive:
-                    yield from archive_pages(archive, f"{name}/{member}", levels - 1)
-    except zipfile.BadZipFile as error:
-        raise ValueError(error) from None
+    with zipfile.ZipFile(file) as collection:
+        for member in filter(is_archive, collection.namelist()):
+            with collection.open(member) as archive:
+                yield from archive_pages(archive, f"{name}/{member}", levels - 1)

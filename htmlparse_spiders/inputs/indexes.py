@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from io import BytesIO
 
 from lxml import etree
@@ -12,7 +13,6 @@ from htmlparse_spiders.extraction.page.urls import resolve
 from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.json_feeds import json_feed_entries
 from htmlparse_spiders.inputs.xml_mending import mended
-from htmlparse_spiders.inputs.xml_names import local_name
 
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 HEAD_BYTES = 8192
@@ -92,7 +92,7 @@ def _entries(body: bytes, url: str | None) -> Iterator[Entry]:
     entry, space, started = None, None, 0
     whole_feed = Entry()  # in Atom, its author is that of any entry without one
     for event, element in events:
-        name = local_name(tag := element.tag)
+        name = _local_name(tag := element.tag)
         if name == kind and space in (None, tag.removesuffix(name)):
             yield from _finished(entry, whole_feed)
             entry, space = None, tag.removesuffix(name)
@@ -119,7 +119,13 @@ def _finished(entry: Entry | None, whole_feed: Entry) -> Iterator[Entry]:
 
 
 def _name(element: etree._Element | None) -> str:
-    return "" if element is None else local_name(element.tag)
+    return "" if element is None else _local_name(element.tag)
+
+
+@lru_cache(maxsize=256)
+def _local_name(tag: object) -> str:
+    """A prefix that was never declared goes too. A comment or an entity has no name."""
+    return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
 
 
 def _note(entry: Entry, part: etree._Element, parent: str, is_own: bool, url: str | None) -> None:

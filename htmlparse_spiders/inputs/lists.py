@@ -12,27 +12,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 from zipfile import BadZipFile
 
-from w3lib.encoding import html_encoding, read_bom
+from w3lib.encoding import read_bom
 
 from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.inputs.archives import archive_pages, is_archive
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
-from htmlparse_spiders.inputs.json_lines import json_line_pages, json_pages
-from htmlparse_spiders.inputs.rows import UNDECODED
+from htmlparse_spiders.inputs.json_rows import json_line_pages, json_pages
+from htmlparse_spiders.inputs.older_encodings import decoded_lines
 from htmlparse_spiders.inputs.tables import table_pages
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.json_arrays import array_items
 
 _ZIP = b"PK\x03\x04"
 _PARQUET = b"PAR1"
-_LINES_TO_GUESS_FROM = 2000
 _BLOCK = 1 << 20
 _START_BYTES = 4096
 _JSON_ARRAY = re.compile(r'\s*\[(?:\s*(?:[{"\]]|$)|[ \t]*[\r\n])')
@@ -66,8 +64,8 @@ class ListFile:
     def is_archive(self) -> bool:
         return is_archive(self._name) or self.head(5) == b"WARC/"
 
-    def count_lines(self) -> int:
-        """Near the number of entries, for a progress bar."""
+    def estimate_rows(self) -> int:
+        """For a progress bar."""
         head = self.head(4)
         with self._open() as file:
             if head == _ZIP:
@@ -104,7 +102,7 @@ class ListFile:
             # An array is often one line, of any length.
             pieces = enumerate(iter(partial(text.readline, _BLOCK), ""))
             lines = pieces if is_array else self._lines(text)
-            lines = lines if encoding else _decoded_lines(lines)
+            lines = lines if encoding else decoded_lines(lines)
             yield from self._array_pages(lines) if is_array else self._line_pages(lines)
 
     def _array_pages(self, pieces: Iterator[Line]) -> Iterator[Page]:
@@ -159,29 +157,3 @@ class ListFile:
 def _parquet() -> Any:
     require_extra("parquet", "pyarrow")
     return import_module("htmlparse_spiders.inputs.parquet")
-
-
-def _decoded_lines(lines: Iterator[Line]) -> Iterator[Line]:
-    """Line by line, since files in two encodings get joined end to end, and no library reads that.
-
-    From the first line that is not UTF-8, the lines ahead tell which encoding it is.
-    """
-    for line in lines:
-        if _undecoded(line[1]):
-            break
-        yield line
-    else:
-        return
-    ahead = [line, *islice(lines, _LINES_TO_GUESS_FROM)]
-    sample = b"".join(_undecoded(text) for _, text in ahead) + b"\n"
-    # Without a Western domain as a hint, a lone "£" is read as "Ł". With one, Polish is misread.
-    has_few_signs = len({byte for byte in sample if byte > 127}) < 4
-    encoding = html_encoding(None, sample, url="https://example.uk" if has_few_signs else None)
-    for number, text in chain(ahead, lines):
-        yield number, decoded(_undecoded(text) or text, encoding)
-
-
-def _undecoded(text: str) -> bytes:
-    """The bytes of a line that is not UTF-8; empty for one that is."""
-    is_utf8 = text.isascii() or not UNDECODED.search(text)
-    return b"" if is_utf8 else text.encode(errors="surrogateescape")

@@ -12,8 +12,8 @@ from htmlparse_spiders.inputs.archives import is_archive
 from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
+from htmlparse_spiders.inputs.repeated_urls import EarlierRows, RepeatedUrls
 from htmlparse_spiders.inputs.saved import files_under, is_saved_page, saved_pages
-from htmlparse_spiders.inputs.variants import EarlierRows, Variants
 from htmlparse_spiders.items import Page
 
 _FILE_NAME = re.compile(
@@ -25,7 +25,7 @@ _FILE_NAME = re.compile(
 Source = ListFile | Index | Page | Path
 
 
-class Entry(str):
+class BulkInput(str):
     """One of many inputs from a program. If it is no URL, that is a record and no error."""
 
 
@@ -52,15 +52,15 @@ class Inputs:
             return None
         total = 0
         for source in self._sources:
-            count = source.count_lines() if isinstance(source, ListFile) else None
+            count = source.estimate_rows() if isinstance(source, ListFile) else None
             total += count or sum(1 for _ in _local_pages(source))
         return total
 
     def pages(self) -> Iterator[Page]:
         """Those that are not behind a sitemap or a feed."""
-        variants = Variants(self.earlier_rows)
+        repeated = RepeatedUrls(self.earlier_rows)
         for source in self._sources:
-            yield from map(variants.tell_apart, _local_pages(source))
+            yield from map(repeated.tell_apart, _local_pages(source))
 
 
 def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:
@@ -88,7 +88,7 @@ def _source(name: str, url_column: str | None) -> Source:
     path = Path(name)
     is_url = "://" in name and has_scheme(name)
     if is_url or not (name == "-" or os.path.exists(name)):  # noqa: PTH110 - as above
-        is_stray = isinstance(name, Entry) and not _FILE_NAME.fullmatch(path.name)
+        is_stray = isinstance(name, BulkInput) and not _FILE_NAME.fullmatch(path.name)
         if not (is_url or is_stray) and (not looks_like_url(name) or _FILE_NAME.fullmatch(name)):
             raise RunError(f"{name!r} is not a file, a folder or a URL")
         return Page(url=str(name))

@@ -17,7 +17,7 @@ from python_calamine import (
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.inputs.cells import Formula, Labelled, Link, holds_url, shown
 from htmlparse_spiders.inputs.formulas import Place, Unknown, evaluate
-from htmlparse_spiders.inputs.stored_formulas import StoredFormulas
+from htmlparse_spiders.inputs.sheet_formulas import SheetFormulas
 from htmlparse_spiders.inputs.tables import SAMPLE_ROWS, Row, is_header_name, table_pages
 from htmlparse_spiders.items import Page
 
@@ -44,7 +44,7 @@ def count_rows(file: IO[bytes]) -> int:
 class _Workbook:
     def __init__(self, file: IO[bytes]) -> None:
         self._cells = CalamineWorkbook.from_filelike(file)
-        self._formulas = StoredFormulas(file)
+        self._formulas = SheetFormulas(file)
         self.sheets = [s for s in self._cells.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.visible_sheets = [s.name for s in self.sheets if s.visible == SheetVisibleEnum.Visible]
 

@@ -1,8 +1,8 @@
-"""A list whose lines are JSON: objects with a URL, or bare strings."""
+"""A list whose rows are JSON values: objects with a URL, or bare strings."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.inputs.delimited import Line, is_comment
@@ -36,9 +36,8 @@ def json_pages(
             yield page_from_row(value, {}, place)
 
 
-class _NotJson:
-    def __init__(self, line: str) -> None:
-        self.line = line
+class _NotJson(NamedTuple):
+    line: str
 
 
 def _value(line: str) -> Any:

@@ -13,7 +13,7 @@ from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.utils.cell import column_index_from_string, get_column_letter
 
 
-class StoredFormulas:
+class SheetFormulas:
     """Tags are matched without their namespaces, which differ in a Strict workbook."""
 
     def __init__(self, file: IO[bytes]) -> None:

@@ -51,7 +51,7 @@ class EarlierRows:
         return not _filled(page.columns) if self._has_record(key) else None
 
 
-class Variants:
+class RepeatedUrls:
     """The first such row keeps the key that stores know it by. The others get an id.
 
     If the output's record under that key has other columns, the first row only stands in for
