@@ -11,13 +11,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response, TextResponse
 
 from htmlparse_spiders.archives.answers import SAID
-from htmlparse_spiders.archives.mending import offset_to_cut_at
+from htmlparse_spiders.archives.mending import offset_to_cut_at, output_mark
 from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes, without_user
 from htmlparse_spiders.errors import Code, RunError, cause_of
 from htmlparse_spiders.fetching.responses import ANSWERS, is_html, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.runs.ledger import page_finished, page_in_hand
 from htmlparse_spiders.runs.meta import RENDERED_PAGE, pages_of
@@ -41,7 +42,8 @@ class WarcKeeper:
     """
 
     def __init__(self, crawler: Crawler, path: Path) -> None:
-        self._run, self._path = run_of(crawler), path
+        self._crawler, self._run, self._path = crawler, run_of(crawler), path
+        self._mark: str | None = None
         self._is_gzip = path.suffix.lower() == ".gz"
         self._held: dict[int, _Held] = {}
         self._resumes = getattr(crawler.spider, "resume", False)
@@ -78,16 +80,18 @@ class WarcKeeper:
         """By now every output has been checked."""
         if self._run.fault:
             return
+        if output := resumable_path(self._crawler):
+            self._mark = output_mark(output, self._path)
         try:
             if self._path.is_file():
                 with self._path.open("rb") as earlier:
-                    end = 0 if self._replaces else offset_to_cut_at(earlier, has_record)
+                    end = 0 if self._replaces else offset_to_cut_at(earlier, self._mark, has_record)
                 if end is not None:
                     self._file.truncate(end)
         except (OSError, ValueError) as error:
             self._run.fail(f"cannot add to {self._path}: {cause_of(error)}")
         self._has_begun = True
-        self._write(lambda: warcinfo_bytes(self._is_gzip))
+        self._write(lambda: warcinfo_bytes(self._mark, self._is_gzip))
 
     def _note_head(self, headers: Headers, request: Request) -> None:
         """This is all that is kept of an answer whose body fails."""
@@ -176,6 +180,8 @@ class WarcKeeper:
     def _close(self) -> None:
         for held in list(self._held.values()):
             self._keep_as_hop([held.page])
+        if self._mark:  # so no later run takes this one for killed
+            self._write(lambda: warcinfo_bytes(None, self._is_gzip))
         try:
             with self._file:
                 if self._is_new and not self._has_begun:

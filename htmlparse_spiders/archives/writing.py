@@ -18,6 +18,7 @@ from scrapy.http import Headers
 
 from htmlparse_spiders import __version__
 from htmlparse_spiders.archives.answers import INPUT_HEADER
+from htmlparse_spiders.archives.mending import OUTPUT_HEADER
 
 _GZIP_LEVEL = 3
 _USER_IN_URL = re.compile(r"(?i)((?:^|https?:)/*)[^/?#\s]*@")
@@ -49,9 +50,9 @@ def without_user(url: str) -> str:
     return _USER_IN_URL.sub(r"\1", url) if "@" in url else url
 
 
-def warcinfo_bytes(is_gzip: bool) -> bytes:
+def warcinfo_bytes(output_mark: str | None, is_gzip: bool) -> bytes:
     fields = f"software: htmlparse-spiders/{__version__}\r\nformat: WARC File Format 1.1\r\n"
-    headers = {"Content-Type": "application/warc-fields"}
+    headers = {"Content-Type": "application/warc-fields", OUTPUT_HEADER: output_mark}
     return _record_bytes(WarcRecordType.warcinfo, headers, fields.encode(), is_gzip)
 
 

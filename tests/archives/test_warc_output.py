@@ -24,6 +24,7 @@ from tests.support.servers import (
     MODIFIED,
     SENTENCES,
     article,
+    hang,
     redirect,
     reply,
     wait_until,
@@ -152,6 +153,35 @@ def test_earlier_answers_are_lost_only_when_asked(site, tmp_path):
     assert pages_after("--overwrite")[1] == 2
     assert_fails(htmlparse("crawl", archive, "--warc", archive), "both an input and the output")
     assert_fails(htmlparse("crawl", site.url, "--warc", "a.zip"), "end its name in .warc")
+
+
+@pytest.mark.parametrize("first_end", ["finished", "killed", "output moved away"])
+@pytest.mark.parametrize("shares_a_page", [False, True])
+def test_crawls_that_share_a_warc_keep_each_others_pages(site, tmp_path, first_end, shares_a_page):
+    archive = tmp_path / "k.warc.gz"
+
+    def command(output, *paths):
+        options = "-o", tmp_path / output, "--warc", archive, "--resume", "--formats=html_parser"
+        one_by_one = "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1", "-s", "HTMLPARSE_WORKERS=1"
+        return "crawl", *(site.url + path for path in paths), *ALLOW, *options, *one_by_one
+
+    shared, output = ["/shared"] * shares_a_page, tmp_path / "a.jsonl"
+    if shared:
+        htmlparse(*command("b.jsonl", *shared))
+    if first_end == "killed":
+        site.add("/hang", hang)
+        with start(*HTMLPARSE, *command("a.jsonl", *shared, "/a", "/hang")) as first:
+            wait_until(lambda: output.exists() and output.read_text().count("\n") > len(shared))
+            first.kill()
+    else:
+        htmlparse(*command("a.jsonl", *shared, "/a"))
+    if first_end == "output moved away":
+        output.unlink()
+    second = "a.jsonl" if first_end == "output moved away" else "b.jsonl"
+    assert htmlparse(*command(second, "/b")).returncode == 0
+    kept = [url.removeprefix(site.url) for url, status, *_ in answers_in(archive) if status == 200]
+    assert kept == [*shared, *shared, "/a", "/b"]
+    assert_clean(archive)
 
 
 def test_a_warc_that_cannot_be_written_stops_the_run(site, tmp_path):
