@@ -1,11 +1,13 @@
 """Scrapy's feed export, made to store each record at once or stop the run."""
 
 import codecs
+import io
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Self, cast
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
@@ -19,7 +21,7 @@ from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.runs.resume import drop_replaced_failures, mend_last_line
-from htmlparse_spiders.runs.run import run_of
+from htmlparse_spiders.runs.run import Run, run_of
 
 
 def is_resumable(settings: BaseSettings) -> bool:
@@ -40,22 +42,52 @@ def _is_plain_json_lines(options: dict[str, Any]) -> bool:
     return options["format"] in JSON_LINES and is_utf_8 and "postprocessing" not in options
 
 
+class _StoppingFile(io.BufferedWriter):
+    """It reports its first failed write and drops the rest.
+
+    Raised, the error would come again from each exporter and compressor that closes it.
+    """
+
+    def __init__(self, file: Any, on_error: Callable[[OSError], None]) -> None:
+        super().__init__(file.detach())
+        self._on_error, self._has_failed = on_error, False
+
+    def write(self, content: Any, /) -> int:
+        self._attempt(super().write, content)
+        return len(content)
+
+    def flush(self) -> None:
+        self._attempt(super().flush)
+
+    def _attempt(self, step: Callable[..., object], *arguments: Any) -> None:
+        try:
+            if not self._has_failed:
+                step(*arguments)
+        except OSError as error:
+            self._has_failed = True
+            self._on_error(error)
+
+
 class LockedFileStorage(FileFeedStorage):
     """A local file that one run writes at a time, and that no second run makes invalid."""
 
-    def __init__(self, uri: str, *, feed_options: dict[str, Any]) -> None:
+    def __init__(self, uri: str, run: Run, *, feed_options: dict[str, Any]) -> None:
         super().__init__(uri, feed_options=feed_options)
-        self._options = feed_options
+        self._run, self._options = run, feed_options
         self._file: IO[bytes] | None = None
         self._is_new = self._is_replaced = False
         self.mended_inputs: set[bytes] | None = None
         """Set when the file may hold outdated failures; see `drop_replaced_failures`."""
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
+        return cls(uri, run_of(crawler), feed_options=feed_options)
+
     def claim(self, spider: Spider) -> None:
         """Lock the file and check it, so that a mistake shows before the first fetch."""
         path = Path(self.path)
         self._is_new = not path.exists()
-        self._file = open_alone(path)
+        self._file = _StoppingFile(open_alone(path), self._stop)
         if not path.is_file() or not path.stat().st_size:
             return
         if getattr(spider, "resume", False):
@@ -81,12 +113,15 @@ class LockedFileStorage(FileFeedStorage):
         return self._file
 
     def store(self, file: IO[bytes]) -> None:
-        with file:
-            file.flush()
-            if Path(self.path).is_file():
-                os.fsync(file.fileno())
-            if self.mended_inputs is not None:
-                drop_replaced_failures(Path(self.path), self.mended_inputs)
+        try:
+            with file:
+                file.flush()
+                if Path(self.path).is_file():
+                    os.fsync(file.fileno())
+                if self.mended_inputs is not None and not self._run.fault:
+                    drop_replaced_failures(Path(self.path), self.mended_inputs)
+        except OSError as error:
+            self._stop(error)
 
     def leave_unwritten(self) -> None:
         """For a feed that got no item, and is not to be stored empty."""
@@ -95,6 +130,9 @@ class LockedFileStorage(FileFeedStorage):
             self._file.close()
         elif self._file:
             self.store(self._file)
+
+    def _stop(self, error: OSError) -> None:
+        self._run.fail(f"cannot write {self.path}: {cause_of(error)}")
 
     def _adds_bare_rows(self) -> bool:
         options = self._options
@@ -160,14 +198,14 @@ class StrictFeedExporter(FeedExporter):
                 if isinstance(slot.storage, LockedFileStorage):
                     slot.storage.leave_unwritten()
                 return False
-            # Storing would try the failed write again, and log it again.
-            if self._run.fault and slot.format in JSON_LINES and slot.file:
-                slot.file.close()
-                return False
             if slot.itemcount:
                 await _call(slot.finish_exporting)
+            if slot.file and (slot.itemcount or self._run.fault):
+                slot.file.flush()
         except OSError as error:
             self._stop(slot, error)
+            with suppress(OSError):  # or Python would try the write again as it exits
+                cast(IO[bytes], slot.file).close()
             return False
         return True
 
