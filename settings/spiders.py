@@ -33,6 +33,7 @@ _COMPONENTS: Components = {
     "SPIDER_MIDDLEWARES": {
         # An answer that is not 2xx has a record too, and often a verdict.
         "scrapy.spidermiddlewares.httperror.HttpErrorMiddleware": None,
+        "htmlparse_spiders.spiders.faults.FaultsMiddleware": -1,
         "htmlparse_spiders.spiders.breaks.BreaksMiddleware": 10_000,
     },
     "ITEM_PIPELINES": {

@@ -75,34 +75,14 @@ class Frontier(BaseScheduler):
         return not self.run.fault and bool(self.waiting or self._held_back or self.ledger.handovers)
 
     def enqueue_request(self, request: Request) -> bool:
-        for page in pages_of(request):
-            self.ledger.note_safe(page)
-        if seconds := request.meta.pop(WAIT, 0):
-            self._held_back[request] = self._loop.call_later(seconds, self._let_in, request)
-        else:
-            host = slot_of(request)
-            self._queues.put(host, request, request.priority)
-            self._review(host)
+        with self.run.stopping_on_faults():
+            self._enqueue(request)
         return True
 
     def next_request(self) -> Request | None:
-        # Unlike request_left_downloader, this also sees the requests that a middleware answered.
-        for finished in self._downloading.keys() - self._downloader.active:
-            host = self._downloading.pop(finished)
-            count_down(self._places_taken, host)
-            self._review(host)
-        if not self._ready or self._is_full() or self.run.fault:
-            return None
-        host, _ = self._ready.popitem(last=False)
-        request = self._queues.take(host)
-        self._downloading[request] = host
-        self._places_taken[host] += 1
-        self.ledger.note_moving(request)
-        # The downloader would keep the delay too, but with the waiting requests in its places.
-        self.pause(host, self.delay(host))
-        self._review(host)
-        self.on_room(host)
-        return request
+        with self.run.stopping_on_faults():
+            return self._hand_out()
+        return None
 
     def pause(self, host: str, seconds: float) -> None:
         """Offer none of the host's requests for that long."""
@@ -141,6 +121,35 @@ class Frontier(BaseScheduler):
             return slot.concurrency
         own = self._downloader.per_slot_settings.get(host, {})
         return int(own.get("concurrency", self._downloader.domain_concurrency))
+
+    def _enqueue(self, request: Request) -> None:
+        for page in pages_of(request):
+            self.ledger.note_safe(page)
+        if seconds := request.meta.pop(WAIT, 0):
+            self._held_back[request] = self._loop.call_later(seconds, self._let_in, request)
+        else:
+            host = slot_of(request)
+            self._queues.put(host, request, request.priority)
+            self._review(host)
+
+    def _hand_out(self) -> Request | None:
+        # Unlike request_left_downloader, this also sees the requests that a middleware answered.
+        for finished in self._downloading.keys() - self._downloader.active:
+            host = self._downloading.pop(finished)
+            count_down(self._places_taken, host)
+            self._review(host)
+        if not self._ready or self._is_full() or self.run.fault:
+            return None
+        host, _ = self._ready.popitem(last=False)
+        request = self._queues.take(host)
+        self._downloading[request] = host
+        self._places_taken[host] += 1
+        self.ledger.note_moving(request)
+        # The downloader would keep the delay too, but with the waiting requests in its places.
+        self.pause(host, self.delay(host))
+        self._review(host)
+        self.on_room(host)
+        return request
 
     def _is_full(self) -> bool:
         """Pages in the pipelines count too, or quick downloads would pile up before them.
@@ -182,7 +191,9 @@ class Frontier(BaseScheduler):
             raise DontCloseSpider
 
     def _recover_dropped(self, *, is_idle: bool) -> bool:
-        requests = self.ledger.dropped(is_idle=is_idle)
+        requests = []
+        with self.run.stopping_on_faults():
+            requests = self.ledger.dropped(is_idle=is_idle)
         for request in requests:
             self.enqueue_request(request)
             wake(self.crawler)

@@ -2,13 +2,17 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import is_closing
 from htmlparse_spiders.runs.summary import Summary
@@ -61,6 +65,24 @@ class Run:
         # Before the engine runs there is nothing to close: the spider sees the fault, and ends.
         if self._crawler.engine.running:
             self._closing = asyncio.ensure_future(self._close())
+
+    def fail_with(self, error: BaseException) -> None:
+        """End the run for an error that is no one page's."""
+        if isinstance(error, sqlite3.Error):  # a database that has a name reports for itself
+            self.fail(f"cannot write a temporary file: {error}; make room, or set TMPDIR")
+        elif isinstance(error, RunError):
+            self.fail(str(error))
+        elif not self.fault:
+            logger.info("The run met a fault", exc_info=error)
+            self.fail(f"the run met a fault (--verbose shows where): {error!r}"[:300])
+
+    @contextmanager
+    def stopping_on_faults(self) -> Iterator[None]:
+        """For work that all pages depend on. Scrapy would log its error, and wait for ever."""
+        try:
+            yield
+        except Exception as error:
+            self.fail_with(error)
 
     def count(self, record: Record) -> None:
         self._tally(self.outcomes, record)

@@ -200,7 +200,7 @@ class LocalFollower:
             self._feed(site)
 
     def _feed(self, site: _Site) -> None:
-        with self._stopping_on_faults():
+        with self._run.stopping_on_faults(), self._stopping_on_faults():
             while not self._run.is_stopping and self._send_some(site):
                 pass
             if site.in_hand or self._run.is_stopping:
@@ -209,7 +209,7 @@ class LocalFollower:
             if self._state and not site.is_checking:
                 site.is_checking = True
                 self._tasks.add(task := asyncio.create_task(self._check_known(site, self._state)))
-                task.add_done_callback(self._tasks.discard)
+                task.add_done_callback(self._end_task)
             else:
                 del self._sites[site.trail.site]
 
@@ -254,6 +254,11 @@ class LocalFollower:
             await asyncio.sleep(0)
         self._feed(site)
         wake(self._spider.crawler)
+
+    def _end_task(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self._run.fail_with(error)
 
     def _stay_open(self) -> None:
         if self._tasks:

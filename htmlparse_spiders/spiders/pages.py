@@ -1,7 +1,6 @@
 """The `pages` spider: lists, URLs, saved pages, sitemaps, feeds and whole sites."""
 
 import asyncio
-import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -193,7 +192,7 @@ class PagesSpider(DiscoverySpider):
                 # A site is searched whatever the output holds: its home page may be an entry too.
                 elif new := [page for page in group if self._is_site(page) or self.admit(page)]:
                     yield new
-        except (RunError, OSError, sqlite3.OperationalError) as error:
+        except (RunError, OSError) as error:
             self.run.input_error = str(error)
 
     async def _get_ready(self) -> bool:
@@ -201,7 +200,7 @@ class PagesSpider(DiscoverySpider):
         try:
             async for _ in self._with_breaks(self._first_steps()):
                 pass
-        except (RunError, OSError, sqlite3.Error) as error:
+        except (RunError, OSError) as error:
             self.run.fail(str(error))
         if not self.run.is_stopping:
             self.crawler.signals.send_catch_log(output_read, has_record=self.seen.has)
