@@ -92,8 +92,12 @@ def _status(options: argparse.Namespace) -> None:
 
 
 def _export(options: argparse.Namespace) -> int:
-    if (unfinished := _ask(options, lambda queue: queue.unfinished())) and not options.partial:
-        raise RunError(f"{unfinished:,} inputs have no record yet; wait, or pass --partial")
+    async def check(queue: "SharedQueue") -> None:
+        # With --partial, what is left of a damaged queue can be saved too.
+        if not options.partial and (unfinished := await queue.unfinished()):
+            raise RunError(f"{unfinished:,} inputs have no record yet; wait, or pass --partial")
+
+    _ask(options, check)
     return _run("ExportSpider", options)
 
 

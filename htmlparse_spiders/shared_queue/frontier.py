@@ -9,6 +9,7 @@ from redis.exceptions import RedisError
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
@@ -62,7 +63,7 @@ class RedisFrontier(Frontier):
         wake(self.crawler)
 
     async def _fill(self) -> None:
-        await self._queue.open(create=self._spider.waits)
+        await self._queue.open(create=self._spider.waits, for_work=True)
         while not self.run.is_stopping:
             if await self._take():
                 continue
@@ -125,5 +126,5 @@ class RedisFrontier(Frontier):
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        with suppress(RedisError, TimeoutError):  # then the leases expire instead
+        with suppress(RedisError, RunError, TimeoutError):  # then the leases expire instead
             await asyncio.wait_for(self._queue.put_back(list(self.held.values())), 5)

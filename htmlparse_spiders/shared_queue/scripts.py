@@ -19,8 +19,18 @@ local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 """
 
+LOST = "QUEUELOST"
+"""The error of every script on a queue whose keys are gone, or no longer agree."""
+
 _QUEUE = f"""
 local {", ".join(PARTS)} = unpack(KEYS)
+local unfinished, lined_up = redis.call('HLEN', entries), redis.call('ZCARD', waiting)
+if redis.call('EXISTS', version) == 0
+  or unfinished ~= lined_up + redis.call('ZCARD', leases)
+  or (lined_up > 0 and redis.call('EXISTS', hosts) == 0)
+  or (redis.call('EXISTS', stream) == 0
+    and redis.call('SCARD', inputs) ~= unfinished + redis.call('HLEN', records))
+then return redis.error_reply('{LOST}') end
 {_NOW}
 local function key_of(place) return string.sub(place, -16) end
 local function line_up(place)
@@ -150,6 +160,7 @@ for i = 2, #ARGV do redis.call('ZADD', leases, 'XX', now + ARGV[1], ARGV[i]) end
 # ARGV: place, record, outcome.
 FINISH = f"""{_QUEUE}
 local key = key_of(ARGV[1])
+redis.call('SADD', inputs, key)  -- a restart may have cost Redis its last second
 if redis.call('HSETNX', records, key, ARGV[2]) == 1 then
   redis.call('HINCRBY', outcomes, ARGV[3], 1)
 end

@@ -1,7 +1,6 @@
 """The spiders behind `htmlparse queue`: one fills the queue, one works on it, one exports it."""
 
 import asyncio
-import logging
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,6 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
-from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
@@ -23,8 +21,6 @@ from htmlparse_spiders.spiders.base import RecordSpider
 from htmlparse_spiders.spiders.indexes import IndexSpider
 from htmlparse_spiders.spiders.pages import PagesSpider
 from htmlparse_spiders.spiders.replaying import ReplayingSpider
-
-logger = logging.getLogger(__name__)
 
 _BATCH = 500
 _NOT_DURABLE = "warning: Redis has appendonly off; if it stops, work is lost"
@@ -44,13 +40,8 @@ class QueueSpider(RecordSpider):
     @contextmanager
     def stopping_on_faults(self) -> Iterator[None]:
         """A fault in the queue is the run's, and no page's."""
-        try:
-            with as_run_errors():
-                yield
-        except Exception as error:
-            if not isinstance(error, RunError):
-                logger.exception("The queue met a fault")
-            self.run.fail(str(error) or repr(error))
+        with self.run.stopping_on_faults(), as_run_errors():
+            yield
 
 
 class AddSpider(QueueSpider, PagesSpider):
@@ -77,7 +68,7 @@ class AddSpider(QueueSpider, PagesSpider):
 
     async def start(self) -> AsyncIterator[Any]:
         with self.stopping_on_faults():
-            await self.queue.open(create=True)
+            await self.queue.open(create=True, for_work=True)
             if await self.queue.may_lose_work():
                 print(_NOT_DURABLE, file=sys.stderr)
             for request in self.named_index_requests():

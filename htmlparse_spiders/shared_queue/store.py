@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -73,6 +73,15 @@ def _client(url: str, retries: int) -> Any:
     return Redis.from_pool(pool)
 
 
+async def _eviction_policy(redis: Any) -> str:
+    """A hosted Redis may forbid either way of asking, or both. It is then ""."""
+    with suppress(ResponseError, KeyError):
+        return str((await redis.info("memory"))["maxmemory_policy"])
+    with suppress(ResponseError, KeyError):
+        return str((await redis.config_get("maxmemory-policy"))["maxmemory-policy"])
+    return ""
+
+
 class SharedQueue:
     def __init__(self, url: str, name: str) -> None:
         self.name = name
@@ -80,10 +89,16 @@ class SharedQueue:
         self.redis = _client(url, retries=2 * _OUTAGE_SECONDS)
         self.keys = {part: f"htmlparse:queue:{name}:{part}" for part in scripts.PARTS}
 
-    async def open(self, *, create: bool = False) -> None:
+    async def open(self, *, create: bool = False, for_work: bool = False) -> None:
         """Unlike later calls, this does not wait for Redis: a wrong address must show at once."""
         async with _client(self._url, retries=0) as redis:
             await redis.exists(*self.keys.values())  # a cluster refuses so many keys at once
+            # The other policies evict only keys that expire, and a queue's do not.
+            if for_work and (policy := await _eviction_policy(redis)).startswith("allkeys-"):
+                raise RunError(
+                    f"Redis has maxmemory-policy {policy}, so it may drop the queue when it is "
+                    "full; set it to noeviction"
+                )
             version = await redis.get(self.keys["version"])
             if version is None and not create:
                 raise RunError(f"there is no queue named {self.name!r}; `queue add` makes one")
@@ -137,7 +152,8 @@ class SharedQueue:
             await self.run(scripts.PUT_BACK, *(taken.place for taken in entries))
 
     async def unfinished(self) -> int:
-        return int(await self.redis.hlen(self.keys["entries"]))
+        _, waiting, leased, _ = await self.run(scripts.STATUS)
+        return int(waiting + leased)
 
     async def status(self) -> dict[str, Any]:
         inputs, waiting, leased, flat = await self.run(scripts.STATUS)
@@ -185,4 +201,12 @@ class SharedQueue:
             await self.run(scripts.MIGRATE, *moves)
 
     async def run(self, script: str, *arguments: object) -> Any:
-        return await self.redis.eval(script, len(self.keys), *self.keys.values(), *arguments)
+        try:
+            return await self.redis.eval(script, len(self.keys), *self.keys.values(), *arguments)
+        except ResponseError as error:
+            if scripts.LOST not in str(error):
+                raise
+        raise RunError(
+            f"the queue {self.name!r} is gone from Redis, wholly or in part: it was deleted or "
+            "evicted, or Redis restarted without it"
+        )

@@ -2,6 +2,9 @@ import signal
 import time
 from contextlib import ExitStack
 
+import pytest
+from redis import Redis
+
 from tests.support.commands import (
     ALLOW,
     HTMLPARSE,
@@ -159,3 +162,40 @@ def test_redis_cluster_is_refused_by_name(tmp_path):
     with RedisServer(tmp_path, "--cluster-enabled", "yes", *bus) as redis:
         for action in (("add", "not-a-url.test"), ("work",), ("status",)):
             assert_fails(redis.queue(*action), "Redis Cluster")
+
+
+def acl_without(*commands):
+    return "--user", "default", "on", "nopass", "~*", "+@all", *(f"-{each}" for each in commands)
+
+
+@pytest.mark.parametrize("forbidden_commands", [(), ("config",), ("info",)])
+def test_a_redis_that_may_evict_the_queue_is_refused(site, tmp_path, forbidden_commands):
+    options = "--maxmemory", "50mb", "--maxmemory-policy", "allkeys-lru"
+    with RedisServer(tmp_path, *options, *acl_without(*forbidden_commands)) as redis:
+        assert_fails(redis.queue("add", site.url), "maxmemory-policy allkeys-lru")
+        assert_fails(redis.queue("work", "--wait"), "set it to noeviction")
+        assert_fails(redis.queue("status"), "no queue named")
+
+
+def test_a_policy_that_spares_the_queue_is_accepted_and_records_can_always_be_saved(redis, site):
+    with Redis(port=redis.port) as client:
+        client.config_set("maxmemory-policy", "volatile-lru")
+        redis.queue("add", site.url)
+        assert htmlparse(*WORK, env=redis.env).returncode == 0
+        client.config_set("maxmemory-policy", "allkeys-random")
+        assert len(redis.exported()) == 1
+        client.delete("htmlparse:queue:q:inputs")
+    assert_fails(redis.queue("export"), "gone from Redis")
+    assert len(read_records(redis.queue("export", "--partial").stdout)) == 1
+
+
+@pytest.mark.parametrize("part", ["*", "entries", "waiting", "hosts", "leases", "records"])
+def test_a_queue_that_vanishes_under_a_worker_is_an_error(redis, site, part):
+    site.default = SlowArticle(0.1)
+    redis.queue("add", *(f"{site.url}/{n}" for n in range(150)), "--formats", "html_parser")
+    with Redis(port=redis.port) as client, start(*HTMLPARSE, *WORK, env=redis.env) as worker:
+        wait_until(lambda: client.hlen("htmlparse:queue:q:records"))
+        client.delete(*client.keys(f"htmlparse:queue:q:{part}"))
+        said = worker.communicate(timeout=100)[1]
+    assert (worker.returncode, "Traceback" in said) == (1, False)
+    assert "the queue 'q' is gone from Redis" in said
