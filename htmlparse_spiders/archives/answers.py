@@ -13,14 +13,10 @@ from scrapy.http import Headers
 from htmlparse_spiders.archives.records import NotAWarc, WarcRecord, warc_records
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.fetching import codings, http1
-from htmlparse_spiders.fetching.responses import (
-    is_html,
-    may_be_html,
-    read_answer,
-    utc_time,
-)
+from htmlparse_spiders.fetching.responses import media_type, read_answer, utc_time
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Fetch, Page
+from htmlparse_spiders.readers.table import is_readable, may_be_readable
 
 INPUT_HEADER = "Htmlparse-Input"
 """In our own files: the input whose page the answer is, as JSON, or null if it is nobody's."""
@@ -88,11 +84,11 @@ def _read_answer(page: Page, record: WarcRecord, *, is_http: bool) -> None:
             raise PageError(Code(listed["error"]), str(listed.get("message", "")))
         if not listed and (reason := _reason_to_pass_over(url, status, headers)):
             page.passed_over = reason
-        elif not may_be_html(headers) or not _may_start_a_page(headers, body):
+        elif not _may_start_a_page(headers, body):
             page.passed_over = "not_html"
         elif not listed and INPUT_HEADER.lower() in record.headers:
             page.passed_over = "not_a_page"
-        elif is_html(headers, content := _content(record, status, headers, body)):
+        elif is_readable(media_type(headers), content := _content(record, status, headers, body)):
             page.html = content
             read_answer(page, fetch, headers)
         else:
@@ -135,7 +131,8 @@ def _reason_to_pass_over(url: str, status: int, headers: Headers) -> str | None:
 def _may_start_a_page(headers: Headers, body: bytes) -> bool:
     """A large or cut file without a type is still no page."""
     is_coded = "Content-Encoding" in headers or "Transfer-Encoding" in headers
-    return is_coded or is_html(headers, body)
+    kind = media_type(headers)
+    return may_be_readable(kind) if is_coded else is_readable(kind, body)
 
 
 def _content(record: WarcRecord, status: int, headers: Headers, body: bytes) -> bytes:

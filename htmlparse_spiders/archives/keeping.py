@@ -14,12 +14,13 @@ from htmlparse_spiders.archives.answers import SAID
 from htmlparse_spiders.archives.mending import offset_to_cut_at, output_mark
 from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes, without_user
 from htmlparse_spiders.errors import Code, RunError, cause_of
-from htmlparse_spiders.fetching.responses import ANSWERS, is_html, media_type
+from htmlparse_spiders.fetching.responses import ANSWERS, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.readers.table import is_readable
 from htmlparse_spiders.runs.ledger import page_finished, page_in_hand
 from htmlparse_spiders.runs.meta import RENDERED_PAGE, pages_of
 from htmlparse_spiders.runs.resume import output_read
@@ -123,7 +124,8 @@ class WarcKeeper:
         if rendered or (earlier and earlier.answer.status != response.status):  # as after a 304
             self._keep_as_hop(pages)
         self._hold(pages, answer, has_reached_spider=True)
-        if not is_html(answer.headers, answer.body):  # it may be a feed, which has no record
+        # It may be a feed, which has no record.
+        if not is_readable(media_type(answer.headers), answer.body):
             self._keep_as_hop(pages)
 
     def _note_record(self, item: Any) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 
 import brotli
 
+from htmlparse_spiders.readers.html import starts_as_markup
+
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
@@ -19,7 +21,6 @@ _SLICE = 4096  # of the input: what follows a stream's end is copied once for ea
 _STEP = 256 * 1024  # of the output, between checks of the limit
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
-_STARTS_AS_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<")
 _END_TAG = re.compile(rb"(?i)</(?:title|head|body|html|div)>")
 _BINARY_BYTE = re.compile(rb"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 
@@ -59,10 +60,6 @@ def decode_body(body: bytes, codings: str | Iterable[str], limit: int = 0) -> by
     if limit and len(body) > limit:
         raise BodyTooLarge(body[:limit])
     return body
-
-
-def starts_as_markup(body: bytes) -> bool:
-    return _STARTS_AS_MARKUP.match(body) is not None
 
 
 def is_plain_markup(body: bytes) -> bool:

@@ -11,8 +11,9 @@ from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page.assembly import parse_page
-from htmlparse_spiders.fetching.responses import charset, may_be_html
+from htmlparse_spiders.fetching.responses import charset, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
+from htmlparse_spiders.readers.html import HtmlReader
 
 _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _HEAD_BYTES = 256 * 1024
@@ -82,7 +83,8 @@ def _refreshes(response: Response) -> list[tuple[float, str]]:
     """Each one's delay and target."""
     written = [(_header_url(value), response.url) for value in response.headers.getlist("Refresh")]
     head = response.body[:_HEAD_BYTES]
-    if may_be_html(response.headers) and _REFRESH_TAG.search(head.lower()):
+    may_be_html = media_type(response.headers) in (*HtmlReader.media_types, "")
+    if may_be_html and _REFRESH_TAG.search(head.lower()):
         tree = parse_page(head, charset(response.headers))
         base = _resolve(tree.base_url(), response.url) or response.url
         tags = tree.select('meta[http-equiv="refresh" i][content]:not(noscript *, template *)')

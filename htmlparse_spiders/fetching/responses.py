@@ -9,17 +9,15 @@ from typing import Any
 from scrapy.http import Headers, Response, TextResponse
 
 from htmlparse_spiders.errors import Code, Problem
-from htmlparse_spiders.fetching.codings import starts_as_markup
 from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Fetch, Page
+from htmlparse_spiders.readers.table import is_readable, read_media_type
 
 ANSWERS = "htmlparse_answers"
 """The `meta` key of a list that gets each hop's (URL, status), even if its body then fails."""
 
-HTML_TYPES = ("text/html", "application/xhtml+xml")
 _WAY_OF_ASKING = ("proxy", "cookiejar", "dont_merge_cookies", "dont_obey_robotstxt", SET_COOKIES)
-_UNKNOWN_TYPES = ("application/unknown", "unknown/unknown")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
@@ -42,7 +40,7 @@ def page_from_response(response: Response, formats: str | Iterable[str] = DEFAUL
 def read_response(page: Page, response: Response) -> None:
     """Set the page's `fetch`, and its markup or its error or, for an HTML error page, both."""
     rendered = "playwright" in response.flags
-    page.html = response.body if is_html(response.headers, response.body) else None
+    page.html = response.body if is_readable(media_type(response.headers), response.body) else None
     fetch = Fetch(response.url, response.status, datetime.now(UTC), rendered=rendered)
     fetch.asked_with = _asked_with(response)
     read_answer(page, fetch, response.headers)
@@ -65,7 +63,8 @@ def read_stored_answer(
     pairs: Any = headers or ()
     for name, value in pairs.items() if hasattr(pairs, "items") else pairs:
         given.appendlist(name, value)
-    if not may_be_html(given):
+    content = page.html if isinstance(page.html, bytes) else b""
+    if (kind := media_type(given)) and not is_readable(kind, content):
         page.html = None
     page.is_stored = True
     read_answer(page, Fetch(url, status, utc_time(fetched_at)), given)
@@ -80,7 +79,7 @@ def utc_time(time: datetime | str | None) -> datetime | None:
 
 
 def read_answer(page: Page, fetch: Fetch, headers: Headers) -> None:
-    """For a page whose `html` is the answer's body, or None where that is not HTML."""
+    """For a page whose `html` is the answer's body, or None where no reader takes that."""
     fetch.headers = header_text(headers)
     page.fetch, page.encoding, page.error = fetch, charset(headers), None
     if not 200 <= fetch.status < 300:
@@ -89,11 +88,6 @@ def read_answer(page: Page, fetch: Fetch, headers: Headers) -> None:
     elif page.html is None:
         kind = media_type(headers) or "none"
         page.error = Problem(Code.NOT_HTML, f"The answer is not HTML: its type is {kind}.")
-
-
-def is_html(headers: Headers, body: bytes) -> bool:
-    kind = media_type(headers)
-    return kind in HTML_TYPES or (not kind and starts_as_markup(body))
 
 
 def _asked_with(response: Response) -> dict[str, Any]:
@@ -114,15 +108,7 @@ def header_text(headers: Headers) -> dict[str, str]:
 
 
 def media_type(headers: Headers) -> str:
-    """The last one that says anything, or "" where a browser would look at the body instead."""
-    for written in reversed(_content_type(headers).lower().split(",")):
-        if "/" in (kind := written.partition(";")[0].strip()) and kind != "*/*":
-            return "" if kind in _UNKNOWN_TYPES else kind.split(" ")[0]
-    return ""
-
-
-def may_be_html(headers: Headers) -> bool:
-    return media_type(headers) in (*HTML_TYPES, "")
+    return read_media_type(_content_type(headers))
 
 
 def charset(headers: Headers) -> str | None:

@@ -12,11 +12,12 @@ from scrapy.responsetypes import responsetypes
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching import codings
 from htmlparse_spiders.fetching.http1 import listed
-from htmlparse_spiders.fetching.responses import may_be_html, media_type
+from htmlparse_spiders.fetching.responses import media_type
 from htmlparse_spiders.fetching.retries import RetryMiddleware
+from htmlparse_spiders.readers.table import may_be_readable
 
 HTML_ONLY = "htmlparse_html_only"
-"""The `meta` key of a request whose body is dropped unless it is HTML."""
+"""The `meta` key of a request whose body is dropped unless a reader may take it."""
 FIRST_BYTES = "htmlparse_first_bytes"
 """The `meta` key of how much is wanted of a body. A longer one is cut there, not refused."""
 OR_INDEX = "htmlparse_or_index"
@@ -55,7 +56,7 @@ class SizeLimitMiddleware:
         if request.meta.get(OR_INDEX) and _INDEX_TYPE.fullmatch(media_type(headers)):
             request.meta[OR_INDEX] = "answered"
         elif request.meta.get(HTML_ONLY) and not (
-            may_be_html(headers) or (self._archives and fits)
+            may_be_readable(media_type(headers)) or (self._archives and fits)
         ):
             raise StopDownload(fail=False)
 
@@ -78,7 +79,7 @@ class SizeLimitMiddleware:
         except codings.DamagedBody as error:
             is_unknown = isinstance(error, codings.UnknownCoding)
             if "download_stopped" in response.flags or (
-                is_unknown and not may_be_html(response.headers)
+                is_unknown and not may_be_readable(media_type(response.headers))
             ):
                 return response  # still with its header, for the project's own code to decode
             return self._retry_or_raise(request, DownloadFailedError(str(error)))

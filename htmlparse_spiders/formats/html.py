@@ -10,9 +10,10 @@ if TYPE_CHECKING:
 
 
 def _load(document: "Document", page: Page) -> str:
-    from htmlparse_spiders.extraction.page.decoding import decoded
 
-    return decoded(page.html or "", document.tree.encoding or page.encoding)
+    from htmlparse_spiders.readers.table import reader_of
+
+    return reader_of(page).markup(page, document.tree)
 
 
 Value = Annotated[

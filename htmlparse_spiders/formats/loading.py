@@ -12,14 +12,13 @@ from ada_url import URL
 from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.anchors import page_links
-from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
-from htmlparse_spiders.extraction.page.sniffing import other_than_html
 from htmlparse_spiders.formats.table import FORMATS
 from htmlparse_spiders.formats.text import body_text, collapsed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Results
+from htmlparse_spiders.readers.table import ENDINGS, reader_of
 
 logger = logging.getLogger(__name__)
 
@@ -63,13 +62,11 @@ class Loaders:
     def load(self, page: Page) -> Loaded:
         if len(page.html or "") > MAX_PAGE_BYTES:
             return Loaded(Results(), TOO_LARGE)
-        if not page.error and (kind := other_than_html(page.html or "", page.encoding)):
-            return Loaded(Results(), Problem(Code.NOT_HTML, f"The page is not HTML: it is {kind}."))
         links = None
         try:
             document = _document(page)
             if page.trail and page.fetch and not page.error:
-                links = page_links(document, page.trail, page.url or "")
+                links = page_links(document, page.trail, page.url or "", ENDINGS)
             # A page that is known to need no record is read for its links alone.
             is_needed = page.change != "unchanged"
             loaded = Loaded(self._load(page, document) if is_needed else Results())
@@ -129,15 +126,9 @@ def _run(loader_path: str, document: Document, fields: dict[str, Any], **context
     return item
 
 
-def _is_xhtml(page: Page) -> bool | None:
-    if page.fetch and (kind := page.fetch.headers.get("content-type")):
-        return "xml" in kind.partition(";")[0].lower()
-    return (page.path or "").lower().removesuffix(".gz").endswith(".xhtml") or None
-
-
 def _document(page: Page) -> Document:
     document = Document(
-        parse_page(page.html or "", page.encoding, is_xhtml=_is_xhtml(page)),
+        reader_of(page).tree(page),
         url=page.url,
         given_base_url=page.base_url,
         title_hint=page.title_hint,

@@ -9,15 +9,12 @@ from pathlib import Path
 from htmlparse_spiders.errors import Code, Problem, RunError, cause_of
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Page
-
-
-def is_saved_page(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith((".html", ".htm", ".xhtml"))
+from htmlparse_spiders.readers.table import is_readable_file
 
 
 def saved_pages(name: str) -> Iterator[Page]:
     """The file, or the pages in the folder and its subfolders."""
-    paths = files_under(name, is_saved_page) if Path(name).is_dir() else [name]
+    paths = files_under(name, is_readable_file) if Path(name).is_dir() else [name]
     return (Page(path=path) for path in paths)
 
 

@@ -13,11 +13,12 @@ from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.repeated_urls import EarlierRows, RepeatedUrls
-from htmlparse_spiders.inputs.saved import files_under, is_saved_page, saved_pages
+from htmlparse_spiders.inputs.saved import files_under, saved_pages
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.readers.table import is_readable_file
 
 _FILE_NAME = re.compile(
-    r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|x?html?|xml|gz|list|lst|urls|dat|md"
+    r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|xml|gz|list|lst|urls|dat|md"
     r"|warc|wacz|parquet)",
     re.IGNORECASE,
 )
@@ -88,11 +89,11 @@ def _source(name: str, url_column: str | None) -> Source:
     path = Path(name)
     is_url = "://" in name and has_scheme(name)
     if is_url or not (name == "-" or os.path.exists(name)):  # noqa: PTH110 - as above
-        is_stray = isinstance(name, BulkInput) and not _FILE_NAME.fullmatch(path.name)
-        if not (is_url or is_stray) and (not looks_like_url(name) or _FILE_NAME.fullmatch(name)):
+        is_stray = isinstance(name, BulkInput) and not _is_file_name(path.name)
+        if not (is_url or is_stray) and (not looks_like_url(name) or _is_file_name(name)):
             raise RunError(f"{name!r} is not a file, a folder or a URL")
         return Page(url=str(name))
-    if is_saved_page(name):
+    if is_readable_file(name):
         return path
     listing = ListFile(name, url_column)
     if listing.is_archive:
@@ -106,6 +107,10 @@ def _source(name: str, url_column: str | None) -> Source:
     if not any(listing):
         raise RunError(f"{listing.source} holds no URLs")
     return listing
+
+
+def _is_file_name(name: str) -> bool:
+    return "/" not in name and bool(is_readable_file(name) or _FILE_NAME.fullmatch(name))
 
 
 def _local_index(name: str, file: ListFile | None = None) -> Index:

@@ -34,8 +34,8 @@ _NOFOLLOW = re.compile(r"(?<![\w:-])(?:nofollow|none)\b")
 _FOR_ONE_AGENT = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:")
 
 
-def page_links(document: Document, trail: Trail, asked: str) -> Links:
-    """`asked` is the page's URL before any redirect."""
+def page_links(document: Document, trail: Trail, asked: str, readable: tuple[str, ...]) -> Links:
+    """`asked` is the page's URL before any redirect. Of files, only `readable` endings count."""
     url, reach = bare(document.url or ""), trail.reach
     scope = trail.scope or reach.scope(asked, url)
     if _forbids_following(document):
@@ -48,7 +48,8 @@ def page_links(document: Document, trail: Trail, asked: str) -> Links:
         # Most links recur on other pages, so each is worked out from as little as it depends on.
         is_from_root = href.startswith(("/", "http://", "https://"))
         start = root if is_from_root else base if href[0] == "?" or ":" in href else folder
-        if (link := _link(start, href, scope, reach, is_secure)) and link.address != own:
+        link = _link(start, href, scope, reach, is_secure, readable)
+        if link and link.address != own:
             found.setdefault(link.address, link)
     links = list(found.values())
     if reach.avoids_traps:
@@ -74,7 +75,9 @@ def _references(tree: Tree) -> Iterator[str]:
 
 
 @lru_cache(maxsize=8192)
-def _link(base: str, href: str, scope: str, reach: Reach, is_secure: bool) -> Link | None:
+def _link(
+    base: str, href: str, scope: str, reach: Reach, is_secure: bool, readable: tuple[str, ...]
+) -> Link | None:
     try:
         url = bare(join_url(base, href))
     except ValueError:
@@ -82,7 +85,8 @@ def _link(base: str, href: str, scope: str, reach: Reach, is_secure: bool) -> Li
     if not url.startswith(("http://", "https://")) or not (place := address(url)).startswith(scope):
         return None
     path = place.partition("?")[0]
-    if _FILE.search(path) and not _ABOUT_A_FILE.search(path, path.index("/")):
+    is_file = _FILE.search(path) and not path.lower().endswith(readable)
+    if is_file and not _ABOUT_A_FILE.search(path, path.index("/")):
         return None
     if is_secure:
         url = f"https:{url.partition(':')[2]}"
