@@ -1,6 +1,6 @@
 """Every field of `PrimaryContent` that extraction fills."""
 
-from htmlparse_spiders.extraction.field import Derived, Field, as_given
+from htmlparse_spiders.extraction.field import DerivedField, Field, as_given
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR, AUTHORS
 from htmlparse_spiders.extraction.fields.caption import IMAGE_CAPTION, IMAGE_CREDIT
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
@@ -51,7 +51,7 @@ FIELDS: dict[str, Field] = {
         TAGS,
         NEXT_PAGE,
         OUTLINE,
-        Derived("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
-        Derived("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),
+        DerivedField("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
+        DerivedField("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),
     )
 }

@@ -87,7 +87,7 @@ class Flag(Field):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Derived(Field):
+class DerivedField(Field):
     """A field that follows from others, unless the site's rules give it."""
 
     derive: Callable[[ParsedPage], Found | None]

@@ -1,6 +1,6 @@
 """The body's headings."""
 
-from htmlparse_spiders.extraction.field import Derived, as_given
+from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.writing.headings import heading_outline
@@ -11,4 +11,4 @@ def _outline(page: ParsedPage) -> Found | None:
     return Found(headings, "") if headings else None
 
 
-OUTLINE = Derived("outline", as_given, derive=_outline)
+OUTLINE = DerivedField("outline", as_given, derive=_outline)

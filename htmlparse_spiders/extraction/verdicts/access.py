@@ -1,6 +1,6 @@
 """The fields that say whether the piece can be read, and why."""
 
-from htmlparse_spiders.extraction.field import Derived, as_given, clean_flag
+from htmlparse_spiders.extraction.field import DerivedField, as_given, clean_flag
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.verdicts.evidence import Verdict
@@ -41,7 +41,7 @@ def _is_script_shell(page: ParsedPage) -> Found | None:
     return Found(True, rule) if verdict.is_script_shell else None
 
 
-ACCESS_RESTRICTIONS = Derived("access_restrictions", as_given, derive=_restrictions)
-IS_CONSUMABLE = Derived("is_consumable", clean_flag, derive=_is_consumable)
-REASON = Derived("reason", as_given, derive=_reason)
-IS_SCRIPT_SHELL = Derived("is_script_shell", clean_flag, derive=_is_script_shell)
+ACCESS_RESTRICTIONS = DerivedField("access_restrictions", as_given, derive=_restrictions)
+IS_CONSUMABLE = DerivedField("is_consumable", clean_flag, derive=_is_consumable)
+REASON = DerivedField("reason", as_given, derive=_reason)
+IS_SCRIPT_SHELL = DerivedField("is_script_shell", clean_flag, derive=_is_script_shell)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from htmlparse_spiders.extraction.body import Body
-from htmlparse_spiders.extraction.field import Derived
+from htmlparse_spiders.extraction.field import DerivedField
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.title import TITLE
@@ -59,4 +59,4 @@ def _before_prompt(body: Body, prompt: str) -> Body:
     return body
 
 
-SIMPLIFIED_HTML = Derived("simplified_html", _clean_html, derive=_body_html)
+SIMPLIFIED_HTML = DerivedField("simplified_html", _clean_html, derive=_body_html)

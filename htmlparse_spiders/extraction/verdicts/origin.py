@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from htmlparse_spiders.extraction.field import Derived, clean_flag
+from htmlparse_spiders.extraction.field import DerivedField, clean_flag
 from htmlparse_spiders.extraction.fields.dates.parsing import clean_date
 from htmlparse_spiders.extraction.fields.declared import clean_url
 from htmlparse_spiders.extraction.fields.publisher import clean_publisher
@@ -32,7 +32,7 @@ def _is_syndicated(page: ParsedPage) -> Found:
     return Found(bool(rule), rule, origin.evidence)
 
 
-def _original(part: str, clean: Callable[[ParsedPage, str], Any]) -> Derived:
+def _original(part: str, clean: Callable[[ParsedPage, str], Any]) -> DerivedField:
     def derive(page: ParsedPage) -> Found | None:
         rule, origin = page.once(_first_origin)
         if part != "url" and (url := ORIGINAL_URL.of(page)):
@@ -40,10 +40,10 @@ def _original(part: str, clean: Callable[[ParsedPage, str], Any]) -> Derived:
         value = getattr(syndication.completed(page, origin), part)
         return Found(value, rule or "override", origin.evidence) if value else None
 
-    return Derived(f"original_{part}", clean, needs=SYNDICATED.of, derive=derive)
+    return DerivedField(f"original_{part}", clean, needs=SYNDICATED.of, derive=derive)
 
 
-SYNDICATED = Derived("syndicated", clean_flag, needs=SIMPLIFIED_HTML.of, derive=_is_syndicated)
+SYNDICATED = DerivedField("syndicated", clean_flag, needs=SIMPLIFIED_HTML.of, derive=_is_syndicated)
 ORIGINAL_URL = _original("url", clean_url)
 ORIGINALS = (
     ORIGINAL_URL,

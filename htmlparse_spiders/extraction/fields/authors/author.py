@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from htmlparse_spiders.extraction.field import Derived, as_given
+from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.fields.authors import bylines
 from htmlparse_spiders.extraction.fields.authors.names import is_person, is_personal, names_in
 from htmlparse_spiders.extraction.page.linked_data import types
@@ -146,4 +146,4 @@ AUTHOR = AuthorField(
         },
     ],
 )
-AUTHORS = Derived("authors", as_given, derive=_authors)
+AUTHORS = DerivedField("authors", as_given, derive=_authors)
