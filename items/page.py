@@ -39,6 +39,8 @@ class Input:
     """Fill `content` whatever the formats: rendering is decided by it."""
     needs_text: bool = field(default=False, repr=False)
     """An output has the body as plain text, whatever the formats."""
+    needs_fields: frozenset[str] = field(default=frozenset(), repr=False)
+    """Those of `content` that an output or a user's pipeline may read, beside the formats' own."""
     is_stored: bool = field(default=False, repr=False)
     """It came from an archive or a table with its markup, so nothing is fetched for it."""
     passed_over: str | None = field(default=None, repr=False)

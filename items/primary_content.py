@@ -6,7 +6,10 @@ from typing import Any
 
 @dataclass(slots=True)
 class PrimaryContent:
-    """The piece that a page exists to show. A field is None when the page does not give it."""
+    """The piece that a page exists to show. A field is None when the page does not give it.
+
+    Only the fields that the formats need are filled, unless a loader or pipeline is the user's.
+    """
 
     title: str | None = None
     """The headline, without the site's name."""
@@ -44,7 +47,7 @@ class PrimaryContent:
     original_published_at: str | None = None
 
     language: str | None = None
-    """The two-letter code of the text's language. Like the next five, unset for `parse` alone."""
+    """The two-letter code of the text's language."""
     authors: list[str] = field(default_factory=list)
     section: str | None = None
     tags: list[str] = field(default_factory=list)

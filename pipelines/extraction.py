@@ -3,27 +3,34 @@
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
+from scrapy.settings import Settings
 
-from htmlparse_spiders.items import Page
+from htmlparse_spiders.items import Page, PrimaryContent
+from htmlparse_spiders.items.record import FRONT_MATTER
+from htmlparse_spiders.runs.formats_note import has_users_pipeline
 from htmlparse_spiders.workers.pool import WorkerPool
 
 
 class ExtractionPipeline:
     """Fills `content` and `metadata` on a page that still has its markup."""
 
-    def __init__(self, workers: WorkerPool, *, needs_text: bool = False) -> None:
-        self.workers = workers
-        self._needs_text = needs_text
+    def __init__(self, settings: Settings) -> None:
+        self.workers = WorkerPool(settings)
+        feeds = settings.getdict("FEEDS").values()
+        self._needs_text = any(feed.get("format") == "parquet" for feed in feeds)
+        self._needs_fields = frozenset[str]()
+        if has_users_pipeline(settings):
+            self._needs_fields = frozenset(PrimaryContent.__annotations__)
+        elif settings.getbool("HTMLPARSE_FRONT_MATTER"):
+            self._needs_fields = frozenset(FRONT_MATTER)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        feeds = crawler.settings.getdict("FEEDS").values()
-        has_parquet = any(feed.get("format") == "parquet" for feed in feeds)
-        return cls(WorkerPool(crawler.settings), needs_text=has_parquet)
+        return cls(crawler.settings)
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
-            item.needs_text = self._needs_text
+            item.needs_text, item.needs_fields = self._needs_text, self._needs_fields
             await self.workers.load(item)
         return item
 

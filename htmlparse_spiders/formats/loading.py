@@ -100,7 +100,7 @@ class Loaders:
                 fields if wanted else {},
                 body_elements=ruled.body,
                 overrides=ruled.overrides,
-                wanted=_ALWAYS | wanted,
+                wanted=_ALWAYS | wanted | page.needs_fields,
             )
             converts = [each.converts for each in formats.values()] + [body_text] * page.needs_text
             for convert in filter(None, converts if content.simplified_html else ()):

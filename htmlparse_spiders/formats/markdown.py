@@ -4,7 +4,6 @@ from typing import Annotated
 
 from htmlparse_spiders.formats.format import Format
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.record import FRONT_MATTER
 
 
 def _markdown(body: str) -> str:
@@ -21,7 +20,7 @@ def _build(page: Page) -> str | None:
 Value = Annotated[
     str | None,
     Format(
-        content_fields=FRONT_MATTER,
+        content_fields=("simplified_html",),
         converts=_markdown,
         build=_build,
         file_ending="md",

@@ -11,15 +11,19 @@ from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items.record import Record
 
 
+def has_users_pipeline(settings: BaseSettings) -> bool:
+    pipelines = settings.getwithbase("ITEM_PIPELINES")
+    paths = (key if isinstance(key, str) else global_object_name(key) for key in pipelines)
+    return any(not path.startswith("htmlparse_spiders.") for path in paths)
+
+
 class FormatsCheck:
     """A record's keys tell, unless a user's pipeline removed one. Then a note beside it does."""
 
     def __init__(self, output: Path, formats: tuple[str, ...], settings: BaseSettings) -> None:
         self._output, self._formats = output, formats
         self._note = output.with_name(f".{output.name}.formats")
-        pipelines = settings.getwithbase("ITEM_PIPELINES")
-        paths = (key if isinstance(key, str) else global_object_name(key) for key in pipelines)
-        self._may_lose_keys = any(not path.startswith("htmlparse_spiders.") for path in paths)
+        self._may_lose_keys = has_users_pipeline(settings)
         self._noted: tuple[str, ...] | None = None
         with suppress(OSError, ValueError):
             self._noted = tuple(self._note.read_text().split())

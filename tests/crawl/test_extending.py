@@ -57,6 +57,20 @@ def test_loaders_and_pipelines_change_the_output_and_their_faults_cost_one_recor
         assert record["html_parser"]["word_count"] == 3
 
 
+def test_a_pipeline_reads_fields_that_the_format_does_not_show(site, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "class Note:\n"
+        "    def process_item(self, item):\n"
+        "        item.fields['seen'] = [item.content.publisher, item.content.language]\n"
+        "        return item\n"
+    )
+    head = '<html lang="en"><meta property="og:site_name" content="Harbour Post">'
+    url = site.add("/a", f"{head}<h1>Ferries</h1><p>{SENTENCES}")
+    options = ("--formats", "markdown", "-s", 'ITEM_PIPELINES={"own.Note": 300}')
+    record = crawl([url], *options, env={"PYTHONPATH": str(tmp_path)})[url]
+    assert record["fields"] == {"seen": ["Harbour Post", "en"]}
+
+
 def test_a_loader_that_cannot_be_found_stops_the_run(site):
     result = htmlparse("crawl", site.url, "-s", "HTMLPARSE_CONTENT_LOADER=own.Missing")
     assert_fails(result, "cannot load own.Missing")

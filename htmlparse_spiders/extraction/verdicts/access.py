@@ -1,10 +1,13 @@
 """The fields that say whether the piece can be read, and why."""
 
+from dataclasses import replace
+
 from htmlparse_spiders.extraction.field import DerivedField, as_given, clean_flag
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.verdicts.evidence import Verdict
 from htmlparse_spiders.extraction.verdicts.judge import judge
+from htmlparse_spiders.extraction.verdicts.open_pages import piece_in_words
 
 
 def _final_verdict(page: ParsedPage) -> tuple[str, Verdict]:
@@ -31,7 +34,9 @@ def _is_consumable(page: ParsedPage) -> Found:
 
 
 def _reason(page: ParsedPage) -> Found:
-    _, verdict = page.once(_final_verdict)
+    rule, verdict = page.once(_final_verdict)
+    if rule == "whole_piece":
+        verdict = replace(verdict, finding=piece_in_words(page))
     is_overruled = bool(IS_CONSUMABLE.of(page)) != verdict.is_consumable
     return Found("The site's override decides." if is_overruled else verdict.reason, "")
 

@@ -134,14 +134,18 @@ def index_page(page: ParsedPage) -> Verdict | None:
 
 
 def whole_piece(page: ParsedPage) -> Verdict:
-    body = page.body
+    return Verdict("The page holds a piece", _title(page), has_content=True, is_consumable=True)
+
+
+def piece_in_words(page: ParsedPage) -> str:
+    """What `whole_piece` found, in full. It reads several fields, so only the reason asks."""
     kind = "a digest" if IS_DIGEST.of(page) else _KINDS.get(page.page_type, "an article")
-    finding = f"The page holds {kind} of {len(body.text):,} characters"
+    finding = f"The page holds {kind} of {len(page.body.text):,} characters"
     if author := AUTHOR.of(page):
         finding += f" by {shortened(author, 60)}"
     if following := NEXT_PAGE.of(page):
         finding += f", and is page {max(page_number(following) - 1, 1)} of several"
-    return Verdict(finding, _title(page), has_content=True, is_consumable=True)
+    return finding
 
 
 def _title(page: ParsedPage) -> str:
