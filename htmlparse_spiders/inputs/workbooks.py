@@ -37,8 +37,11 @@ def workbook_pages(file: IO[bytes], source: str, url_column: str | None) -> Iter
 
 
 def count_rows(file: IO[bytes]) -> int:
-    workbook = _Workbook(file)
-    return sum(workbook.load(sheet).height for sheet in workbook.visible_sheets)
+    try:
+        workbook = _Workbook(file)
+        return sum(workbook.load(sheet).height for sheet in workbook.visible_sheets)
+    except CalamineError as error:
+        raise ValueError(error) from None
 
 
 class _Workbook:

@@ -310,6 +310,16 @@ def test_a_json_array_on_one_long_line_is_read_as_far_as_it_is_whole(tmp_path):
     assert read == rows[:-1]
 
 
+def test_a_later_sheet_past_the_limit_is_a_clear_error_while_rows_are_counted(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([A])
+    later = book.create_sheet()
+    later["A1"] = later["XFD1048576"] = B
+    book.save(tmp_path / "l.xlsx")
+    with pytest.raises(RunError, match="Cell limit exceeded"):
+        Inputs([str(tmp_path / "l.xlsx")], [], None).estimate()
+
+
 def test_a_workbooks_rows_are_counted_for_the_progress_bar(tmp_path):
     (tmp_path / "l.xlsx").write_bytes(workbook([["url"], [A], [B], [C]]))
     assert Inputs([str(tmp_path / "l.xlsx")], [], None).estimate() == 4
