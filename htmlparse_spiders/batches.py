@@ -1,8 +1,9 @@
 """Plain functions over Arrow batches, for Ray Data, Spark and the like."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from os import PathLike
+from functools import cache
 from typing import Any
 
 from htmlparse_spiders.errors import Code
@@ -11,6 +12,7 @@ from htmlparse_spiders.extras import require_extra
 require_extra("parquet", "pyarrow", ImportError)
 
 import pyarrow as pa
+from scrapy.settings import Settings
 
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.formats.loading import Loaders
@@ -32,9 +34,10 @@ from htmlparse_spiders.output.arrow import (
     record_batch,
 )
 from htmlparse_spiders.settings.defaults import OWN_SETTINGS
-from htmlparse_spiders.workers.frames import Limits
-from htmlparse_spiders.workers.lone import load_apart
+from htmlparse_spiders.workers.blocking import BlockingPool
+from htmlparse_spiders.workers.frames import Request
 
+_MOST_CALLING_THREADS = 256  # a worker starts only when the others are busy
 _ROWS_AT_ONCE = 256
 _PAGES_AS_TEXT = 8  # at a time: it takes several times the memory that Arrow does
 _BYTES_IN_A_BATCH = 16 * 1024 * 1024
@@ -68,7 +71,6 @@ def extract_batch(
     process of their own, so one that crashes it, or takes over `seconds`, is an error in its row.
     """
     wanted, sites, loaders = read_formats(formats), given_rules(rules), Loaders()
-    limits = Limits(seconds, int(str(OWN_SETTINGS["HTMLPARSE_WORKER_MEMORY"])))
     if not seconds > 0:
         raise ValueError(f"seconds must be a positive number, not {seconds}")
 
@@ -76,7 +78,8 @@ def extract_batch(
         page = _page(row, url_column)
         page.formats = wanted
         if page.html is not None:
-            load_apart(loaders.with_rules_for(page, sites), page, limits).fill(page)
+            request = Request(loaders.with_rules_for(page, sites), page, seconds)
+            _pool(os.getpid()).answer(request).fill(page)
         return record_of(page)
 
     def batch_of(rows: Any) -> Any:
@@ -127,6 +130,12 @@ def parquet_schema() -> Any:
     return SCHEMA
 
 
+@cache
+def _pool(process: int) -> BlockingPool:
+    """Workers are slow to start, so they are kept. After a fork, they are still the parent's."""
+    return BlockingPool(Settings(OWN_SETTINGS | {"HTMLPARSE_WORKERS": _MOST_CALLING_THREADS}))
+
+
 def _slices(rows: Any, size: int) -> Iterator[Any]:
     return (rows.slice(start, size) for start in range(0, rows.num_rows, size))
 
@@ -162,7 +171,7 @@ def _page(row: dict[str, Any], url_column: str) -> Page:
 
 
 def _paths(files: Any) -> Iterator[str]:
-    if isinstance(files, str | PathLike):
+    if isinstance(files, str | os.PathLike):
         yield str(files)
     elif _is_one_batch(files):
         yield from _as_arrow(files).column(0).to_pylist()

@@ -11,7 +11,7 @@ from time import monotonic
 from typing import IO, Any
 
 from htmlparse_spiders.collector import collect_less_often, collector_paused, settle
-from htmlparse_spiders.workers.frames import Limits, Request, StartBy, frame
+from htmlparse_spiders.workers.frames import Request, StartBy, frame
 from htmlparse_spiders.workers.launch import SAMPLE
 
 
@@ -48,11 +48,11 @@ def main() -> None:
         settle()
     collect_less_often()
 
-    limits: Limits = receive(requests)
+    memory: int = receive(requests)
     with suppress(ValueError):  # macOS has no such limit, and an operator's may be lower
-        resource.setrlimit(resource.RLIMIT_AS, (limits.memory, limits.memory))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     while True:
-        replies.write(answer(receive(requests), receive(requests), limits.seconds))
+        replies.write(answer(receive(requests), receive(requests)))
         replies.flush()
 
 
@@ -63,11 +63,11 @@ def receive(requests: IO[bytes]) -> Any:
         sys.exit()
 
 
-def answer(start_by: StartBy, request: Request, seconds: float) -> bytes:
+def answer(start_by: StartBy, request: Request) -> bytes:
     if start_by and monotonic() > start_by:
         return frame(None)
     # The alarm's default action ends the process, even inside C code or with no parent left.
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, request.seconds)
     reply = frame(request.loaders.load(request.page))
     signal.setitimer(signal.ITIMER_REAL, 0)
     return reply

@@ -1,7 +1,7 @@
 """The messages between a worker and its parent.
 
-To the worker go pickles: first its `Limits`, then a `StartBy` and a `Request` for each page. Back
-comes, for each request, a length and a pickle.
+To the worker go pickles: first its limit on memory, then a `StartBy` and a `Request` for each page.
+Back comes, for each request, a length and a pickle.
 """
 
 import pickle
@@ -16,21 +16,17 @@ if TYPE_CHECKING:
 HEADER = struct.Struct("!Q")
 
 
-class Limits(NamedTuple):
-    seconds: float
-    memory: int
-
-
 class Request(NamedTuple):
     loaders: "Loaders"
     page: "Page"
+    seconds: float
 
 
 StartBy = float | None
 """On the monotonic clock. After it the page is another worker's, and the reply is None."""
 
 
-def pickled(message: Limits | StartBy | Request) -> list[bytes]:
+def pickled(message: int | StartBy | Request) -> list[bytes]:
     """In parts, so that a large page is not copied."""
     parts: list[bytes] = []
     pickle.dump(message, SimpleNamespace(write=parts.append), pickle.HIGHEST_PROTOCOL)

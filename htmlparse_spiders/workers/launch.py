@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -61,9 +60,3 @@ def child_environment() -> dict[str, str]:
     """With the same import path, so that a project's own loaders are found."""
     path = os.pathsep.join(str(entry) or "." for entry in sys.path)
     return os.environ | _ONE_THREAD | {"PYTHONPATH": path}
-
-
-def cause_of_death(status: int, seconds: float) -> str:
-    if status == -signal.SIGALRM:
-        return f"it took over {seconds:g} s."
-    return f"its worker process ended with status {status}."

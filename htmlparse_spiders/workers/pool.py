@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import signal
 import sys
 from collections import deque
 from dataclasses import dataclass, field
@@ -11,12 +12,12 @@ from time import monotonic
 
 from scrapy.settings import BaseSettings
 
-from htmlparse_spiders.formats.loading import extraction_failed
+from htmlparse_spiders.formats.loading import Loaded, extraction_failed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.workers.channel import Channel
-from htmlparse_spiders.workers.frames import Limits, Request, pickled
+from htmlparse_spiders.workers.frames import Request, pickled
 from htmlparse_spiders.workers.groups import Groups
-from htmlparse_spiders.workers.launch import SAMPLE, cause_of_death, start_worker
+from htmlparse_spiders.workers.launch import SAMPLE, start_worker
 from htmlparse_spiders.workers.loader_choice import LoaderChoice
 
 _SLOW_SECONDS = 0.25
@@ -27,6 +28,7 @@ _TOO_LATE = pickle.dumps(None, pickle.HIGHEST_PROTOCOL)
 @dataclass(slots=True, eq=False)
 class _Job:
     request: list[bytes]
+    seconds: float
     reply: asyncio.Future[bytes]
 
 
@@ -50,10 +52,8 @@ class WorkerPool:
     def __init__(self, settings: BaseSettings) -> None:
         self.size = settings.getint("HTMLPARSE_WORKERS") or _cores()
         self._spares = settings.getint("HTMLPARSE_SPARE_WORKERS")
-        self._limits = Limits(
-            settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT"),
-            settings.getint("HTMLPARSE_WORKER_MEMORY"),
-        )
+        self._seconds = settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT")
+        self._memory = settings.getint("HTMLPARSE_WORKER_MEMORY")
         self._loaders = LoaderChoice(settings)
         self._workers: list[_Worker] = []
         self._waiting: deque[_Job] = deque()
@@ -63,17 +63,20 @@ class WorkerPool:
 
     async def load(self, page: Page) -> None:
         """Replace the page's markup with its loaded items, or with an error."""
-        if page.html is None:
-            return
-        self._waiting.append(job := self._job(page))
+        if page.html is not None:
+            (await self.answer(self._request(page))).fill(page)
+
+    async def answer(self, request: Request) -> Loaded:
+        self._waiting.append(job := self._job(request))
         self._dispatch()
-        pickle.loads(await self._reply(job)).fill(page)
+        loaded: Loaded = pickle.loads(await self._reply(job))
+        return loaded
 
     async def warm_up(self) -> None:
         """Start every worker and one spare, and have each load what its first page would."""
         while len(self._workers) < self.size + bool(self._spares):
             self._start()
-        jobs = [self._job(Page(**SAMPLE)) for _ in self._workers]
+        jobs = [self._job(self._request(Page(**SAMPLE))) for _ in self._workers]
         for worker, job in zip(self._workers, jobs, strict=True):
             self._send(worker, job)
         await asyncio.gather(*map(self._reply, jobs))
@@ -90,10 +93,12 @@ class WorkerPool:
         self._is_killed = True
         self._end_workers()
 
-    def _job(self, page: Page) -> _Job:
+    def _request(self, page: Page) -> Request:
+        return Request(self._loaders.for_page(page), page, self._seconds)
+
+    def _job(self, request: Request) -> _Job:
         """It is pickled now, while the page is in the processor's caches."""
-        request = pickled(Request(self._loaders.for_page(page), page))
-        return _Job(request, asyncio.get_running_loop().create_future())
+        return _Job(pickled(request), request.seconds, asyncio.get_running_loop().create_future())
 
     async def _reply(self, job: _Job) -> bytes:
         self._unanswered.add(job.reply)
@@ -130,7 +135,7 @@ class WorkerPool:
         worker = _Worker()
         handlers = partial(self._on_reply, worker), partial(self._on_end, worker)
         worker.channel = Channel(start_worker(), *handlers)
-        worker.channel.send(pickled(self._limits))
+        worker.channel.send(pickled(self._memory))
         self._workers.append(worker)
         return worker
 
@@ -174,7 +179,7 @@ class WorkerPool:
         self._workers.remove(worker)
         self._take_back(worker)
         if worker.jobs and (job := worker.jobs[0]):
-            failure = extraction_failed(cause_of_death(status, self._limits.seconds))
+            failure = extraction_failed(_cause_of_death(status, job.seconds))
             self._groups.add(job.reply, pickle.dumps(failure), len(self._waiting))
         if worker.timer:
             worker.timer.cancel()
@@ -186,6 +191,12 @@ class WorkerPool:
             worker.channel.close()
             if worker.timer:
                 worker.timer.cancel()
+
+
+def _cause_of_death(status: int, seconds: float) -> str:
+    if status == -signal.SIGALRM:
+        return f"it took over {seconds:g} s."
+    return f"its worker process ended with status {status}."
 
 
 def _cores() -> int:

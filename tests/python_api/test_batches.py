@@ -84,6 +84,27 @@ def test_a_bad_page_is_an_error_in_its_row(site):
     assert site.hits == []
 
 
+def test_it_works_from_threads_from_a_running_loop_and_after_a_fork():
+    script = """
+import asyncio, os
+from concurrent.futures import ThreadPoolExecutor
+from htmlparse_spiders import extract_batch
+
+def title(n):
+    return extract_batch({"html": [f"<title>{n}</title>"]}, formats="html_parser")["page_title"]
+
+async def in_a_loop():
+    return title("loop")
+
+titles = [*ThreadPoolExecutor(3).map(title, range(9)), asyncio.run(in_a_loop())]
+if not os.fork():
+    os._exit(title("child")[0].as_py() != "child")
+print(*(each[0] for each in [*titles, title("parent")]), os.wait()[1])
+"""
+    result = run(sys.executable, "-c", script)
+    assert result.stdout == "0 1 2 3 4 5 6 7 8 loop parent 0\n", result.stderr
+
+
 def test_a_page_that_hangs_or_ends_its_worker_costs_only_its_row():
     batch = pa.table({"html": [ENDLESS, "<title>Next</title>"]})
     table = extract_batch(batch.slice(0, 1), seconds=0.5)
