@@ -13,6 +13,7 @@ from scrapy.http import Headers
 from htmlparse_spiders.archives.records import NotAWarc, WarcRecord, warc_records
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.fetching import codings, http1
+from htmlparse_spiders.fetching.chunks import ChunkDecoder, MalformedChunk, starts_with_chunk
 from htmlparse_spiders.fetching.responses import media_type, read_answer, utc_time
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Fetch, Page
@@ -145,12 +146,12 @@ def _content(record: WarcRecord, status: int, headers: Headers, body: bytes) -> 
     if "warc-segment-number" in record.headers:
         raise PageError(Code.TOO_LARGE, "The answer is split into segments, which are not joined.")
     transfer = http1.listed(headers, "Transfer-Encoding")
-    if "chunked" in transfer and _starts_with_chunk(body):
+    if "chunked" in transfer and starts_with_chunk(body):
         body, is_whole = _unchunked(body)
     else:
         declared = next(filter(str.isdecimal, http1.listed(headers, "Content-Length")), "0")
         is_whole = status != 206 and ("chunked" in transfer or len(body) >= int(declared[:19]))
-    names = http1.listed(headers, "Content-Encoding") + [n for n in transfer if n != "chunked"]
+    names = http1.codings_of(headers)
     try:
         content = codings.decode_body(body, names, MAX_PAGE_BYTES)
     except codings.BodyTooLarge:
@@ -164,21 +165,10 @@ def _content(record: WarcRecord, status: int, headers: Headers, body: bytes) -> 
     return content
 
 
-def _starts_with_chunk(body: bytes) -> bool:
-    """A body whose chunks were joined may still open with a line that reads as a size."""
-    if not (found := http1.CHUNK_SIZE.match(body)):
-        return False
-    end = found.end() + int(found[1][-16:], 16)
-    return end >= len(body) or body.startswith((b"\r", b"\n"), end)
-
-
 def _unchunked(body: bytes) -> tuple[bytes, bool]:
     """The chunks joined, and whether they reach the last one."""
-    content, at = bytearray(), 0
-    while found := http1.CHUNK_SIZE.match(body, at):
-        if not (size := int(found[1][-16:], 16)):
-            return bytes(content), True
-        at = min(found.end() + size, len(body))
-        content += body[found.end() : at]
-        at += 2 if body.startswith(b"\r\n", at) else 1
-    return bytes(content), False
+    content, decoder = bytearray(), ChunkDecoder()
+    with suppress(MalformedChunk):
+        for piece in decoder.decode(body):
+            content += piece
+    return bytes(content), decoder.has_all_content

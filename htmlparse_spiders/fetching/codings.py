@@ -62,6 +62,15 @@ def decode_body(body: bytes, codings: str | Iterable[str], limit: int = 0) -> by
     return body
 
 
+def is_compressed(codings: Iterable[str]) -> bool:
+    return any(name in _DECODERS for name in codings)
+
+
+def starts_stream(data: bytes) -> bool:
+    """A gzip or zstd body may be several streams, and is then whole at the end of each."""
+    return data.startswith(_GZIP_MAGIC) or _ZSTD_MAGIC.match(data) is not None
+
+
 def is_plain_markup(body: bytes) -> bool:
     return starts_as_markup(body) and not _BINARY_BYTE.search(body, 0, 1024)
 

@@ -22,6 +22,8 @@ class Connection(asyncio.Protocol):
         self._ended = self._is_paused = False
         self._error: Exception | None = None
         self.bytes_received = 0
+        self.has_kept_us_waiting = False
+        """Whether more was ever awaited after an answer's declared end."""
         self.on_activity: Callable[[], None] | None = None
         """Called when bytes arrive or the connection ends."""
 
@@ -58,6 +60,13 @@ class Connection(asyncio.Protocol):
         """Open, with nothing unread."""
         return not (self._ended or self._buffer)
 
+    @property
+    def unread(self) -> bytes:
+        return bytes(self._buffer)
+
+    def put_back(self, data: bytes) -> None:
+        self._buffer[:0] = data
+
     def close(self) -> None:
         """At once: a polite TLS goodbye would hold the descriptor until the other side answers."""
         self.on_activity = None
@@ -67,7 +76,7 @@ class Connection(asyncio.Protocol):
     async def read(self, most: int = _MOST_BUFFERED) -> bytes:
         """Some bytes; none at a clean end; an OSError at a reset."""
         if not self._buffer:
-            await self._wait_for_more()
+            await self.wait_for_more()
         return self._take(most)
 
     async def read_line(self, most: int) -> bytes:
@@ -77,7 +86,7 @@ class Connection(asyncio.Protocol):
             searched = len(self._buffer)
             if searched >= most:
                 raise LineTooLong
-            if not await self._wait_for_more():
+            if not await self.wait_for_more():
                 raise EOFError
         return self._take(end + 1)
 
@@ -90,7 +99,8 @@ class Connection(asyncio.Protocol):
             self.transport.resume_reading()
         return taken
 
-    async def _wait_for_more(self) -> bool:
+    async def wait_for_more(self) -> bool:
+        """False at a clean end; an OSError at a reset."""
         before = self.bytes_received
         while self.bytes_received == before and not self._ended:
             self._changed.clear()

@@ -19,6 +19,7 @@ from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching import http1
 from htmlparse_spiders.fetching.connection import Connection
 from htmlparse_spiders.fetching.descriptors import OutOfDescriptors, connections_allowed
+from htmlparse_spiders.fetching.endings import check_ending
 from htmlparse_spiders.fetching.pool import Pool
 from htmlparse_spiders.fetching.proxies import Endpoint, basic_authorization, proxy_for
 from htmlparse_spiders.fetching.responses import ANSWERS
@@ -29,7 +30,6 @@ from htmlparse_spiders.fetching.time_limit import time_limit
 
 _REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS", "PUT", "DELETE")
 _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR = 30
-_PIECES_BETWEEN_BREAKS = 1000
 
 
 class GuardedDownloadHandler(BaseDownloadHandler):
@@ -112,6 +112,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
             request.meta["download_latency"] = monotonic() - started
             request.meta.get(ANSWERS, []).append((request.url, head.status))
             body, stop = await self._read_body(connection, request, head)
+            if not stop and request.method != "HEAD":
+                await check_ending(connection, head, body)
             can_be_kept = not stop and head.keeps_alive and connection.is_quiet
         finally:
             if can_be_kept:
@@ -139,7 +141,6 @@ class GuardedDownloadHandler(BaseDownloadHandler):
             return b"", stop
         if limit and (head.length or 0) > limit:
             raise too_large(limit)
-        pieces = 0
         # Closing frees it. A failure's traceback would keep it until the next collection.
         with BytesIO() as body:
             async for piece in http1.read_body(connection, head):
@@ -150,8 +151,6 @@ class GuardedDownloadHandler(BaseDownloadHandler):
                     break
                 if 0 < enough < body.tell():
                     return body.getvalue(), StopDownload(fail=False)
-                if (pieces := pieces + 1) % _PIECES_BETWEEN_BREAKS == 0:
-                    await asyncio.sleep(0)  # many tiny chunks would hold up every other host
             return body.getvalue(), stop
 
     def _signal(self, signal: object, request: Request, **details: Any) -> StopDownload | None:

@@ -1,5 +1,6 @@
 """HTTP/1.1 messages. Answers are read as leniently as Chromium reads them, and no more so."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
@@ -8,16 +9,17 @@ from scrapy.exceptions import DownloadFailedError, ResponseDataLossError
 from scrapy.http import Headers
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.fetching.chunks import ChunkDecoder, MalformedChunk
 from htmlparse_spiders.fetching.connection import Connection, LineTooLong
 
 MAX_HEAD_BYTES = 256 * 1024
-_MAX_CHUNK_LINE_BYTES = 16 * 1024
+_CHUNKED_BYTES_AT_ONCE = 64 * 1024
+_CHUNKS_BETWEEN_BREAKS = 1000
 _MAX_BLANK_LINES = 2  # left over from the answer before
 _BLANK = (b"\r\n", b"\n")
 _TOKEN = re.compile(rb"[!#$%&'*+.^_`|~\w-]+")
 _BREAKS_A_LINE = re.compile(rb"[\0\r\n]")
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)(?:\.(\d))?)?\S*[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
-CHUNK_SIZE = re.compile(rb"([\da-fA-F]+)[ \t]*(?:;.*)?\r?\n")
 
 
 @dataclass(slots=True)
@@ -43,6 +45,12 @@ def listed(headers: Headers, name: str) -> list[str]:
     """The items of a comma-separated header, in lower case."""
     text = b",".join(headers.getlist(name)).decode("latin-1").lower()
     return [item for each in text.split(",") if (item := each.strip())]
+
+
+def codings_of(headers: Headers) -> list[str]:
+    """All that must be undone once the chunks are joined, in the order that they were applied."""
+    transfer = [name for name in listed(headers, "Transfer-Encoding") if name != "chunked"]
+    return listed(headers, "Content-Encoding") + transfer
 
 
 def write_request(
@@ -102,7 +110,7 @@ async def _read_one_head(connection: Connection, end: int) -> Head:
 
 
 async def _read_fields(connection: Connection, end: int) -> bytes:
-    """Headers or trailers, to the blank line. That must come before byte number `end`."""
+    """To the blank line. That must come before byte number `end`."""
     lines = []
     while (line := await connection.read_line(end - connection.bytes_read)) not in _BLANK:
         lines.append(line)
@@ -136,13 +144,8 @@ async def read_body(connection: Connection, head: Head) -> AsyncIterator[bytes]:
     """Bytes past the declared end stay unread, which keeps the connection from being used again."""
     try:
         if head.is_chunked:
-            while size := await _read_chunk_size(connection):
-                while size:
-                    yield (piece := await _read_some(connection, size))
-                    size -= len(piece)
-                if (await connection.read_line(2)).strip():
-                    raise LineTooLong
-            await _read_fields(connection, connection.bytes_read + MAX_HEAD_BYTES)
+            async for piece in _read_chunks(connection):
+                yield piece
         elif head.length is not None:
             size = head.length
             while size:
@@ -151,7 +154,7 @@ async def read_body(connection: Connection, head: Head) -> AsyncIterator[bytes]:
         else:
             while piece := await connection.read():
                 yield piece
-    except LineTooLong:
+    except MalformedChunk:
         raise ResponseDataLossError("A chunk of the body is malformed.") from None
     except (EOFError, OSError) as error:
         raise ResponseDataLossError("The connection ended before the body did.") from error
@@ -163,7 +166,11 @@ async def _read_some(connection: Connection, most: int) -> bytes:
     raise EOFError
 
 
-async def _read_chunk_size(connection: Connection) -> int:
-    if found := CHUNK_SIZE.fullmatch(await connection.read_line(_MAX_CHUNK_LINE_BYTES)):
-        return int(found[1], 16)
-    raise ResponseDataLossError("A chunk of the body is malformed.")
+async def _read_chunks(connection: Connection) -> AsyncIterator[bytes]:
+    decoder, count = ChunkDecoder(), 0
+    while not decoder.is_finished:
+        for piece in decoder.decode(await _read_some(connection, _CHUNKED_BYTES_AT_ONCE)):
+            yield piece
+            if (count := count + 1) % _CHUNKS_BETWEEN_BREAKS == 0:
+                await asyncio.sleep(0)  # many tiny chunks would hold up every other host
+    connection.put_back(decoder.unused)

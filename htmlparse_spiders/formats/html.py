@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
 
 def _load(document: "Document", page: Page) -> str:
-
     from htmlparse_spiders.readers.table import reader_of
 
     return reader_of(page).markup(page, document.tree)

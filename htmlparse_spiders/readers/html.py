@@ -7,6 +7,7 @@ from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.decoding import decoded
 from htmlparse_spiders.extraction.page.tree import Tree
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.readers import html_endings
 from htmlparse_spiders.readers.reader import Reader
 from htmlparse_spiders.readers.sniffing import other_than_html
 
@@ -27,6 +28,12 @@ class HtmlReader(Reader):
 
     def takes_untyped(self, content: bytes) -> bool:
         return starts_as_markup(content)
+
+    def stops_midway(self, content: bytes) -> bool:
+        return html_endings.stops_midway(content)
+
+    def goes_on(self, content: bytes, rest: bytes) -> bool:
+        return html_endings.goes_on(content, rest)
 
 
 def starts_as_markup(content: bytes) -> bool:

@@ -30,3 +30,11 @@ class Reader(ABC):
     def takes_untyped(self, content: bytes) -> bool:
         """Whether an answer without a type looks like one of its files."""
         return False
+
+    def stops_midway(self, content: bytes) -> bool:
+        """For a kind of file whose `tree` cannot tell a part from the whole."""
+        return False
+
+    def goes_on(self, content: bytes, rest: bytes) -> bool:
+        """Whether bytes that follow an answer's declared end are more of its content."""
+        return bool(rest.strip())

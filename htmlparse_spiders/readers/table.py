@@ -20,15 +20,25 @@ def reader_of(page: Page) -> Reader:
     content = page.html if isinstance(page.html, bytes) else b""
     kind = read_media_type(page.fetch.headers.get("content-type", "")) if page.fetch else ""
     url = page.fetch.final_url.partition("#")[0].partition("?")[0] if page.fetch and kind else ""
-    fitting = _readers_of_answer(kind, content) if page.fetch else _recognising(content)
+    fitting = readers_of_answer(kind, content) if page.fetch else _recognising(content)
     # Several may share a type, as text and Markdown do.
     candidates, name = fitting or READERS, _plain_name(page.path or url)
     return next((each for each in candidates if name.endswith(each.endings)), candidates[0])
 
 
+def readers_of_answer(kind: str, content: bytes) -> list[Reader]:
+    """Those that take an answer with this media type."""
+    if not may_be_readable(kind):
+        return []
+    return _recognising(content) or [
+        reader
+        for reader in READERS
+        if (kind in reader.media_types if kind else reader.takes_untyped(content))
+    ]
+
+
 def is_readable(kind: str, content: bytes) -> bool:
-    """For an answer with this media type."""
-    return may_be_readable(kind) and bool(_readers_of_answer(kind, content))
+    return bool(readers_of_answer(kind, content))
 
 
 def may_be_readable(kind: str) -> bool:
@@ -49,14 +59,6 @@ def read_media_type(content_type: str) -> str:
         if "/" in (kind := written.partition(";")[0].strip()) and kind != "*/*":
             return "" if kind in _UNKNOWN_TYPES else kind.split(" ")[0]
     return ""
-
-
-def _readers_of_answer(kind: str, content: bytes) -> list[Reader]:
-    return _recognising(content) or [
-        reader
-        for reader in READERS
-        if (kind in reader.media_types if kind else reader.takes_untyped(content))
-    ]
 
 
 def _recognising(content: bytes) -> list[Reader]:

@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import sync_playwright
 
+from htmlparse_spiders.fetching.chunks import ChunkDecoder
 from htmlparse_spiders.fetching.codings import BodyTooLarge, DamagedBody, decode_body, zstd
 from tests.support.commands import crawl, outcome, program
 from tests.support.proxies import Authority
@@ -166,6 +167,94 @@ def test_tls_changes_none_of_that(tmp_path):
     failed = {name: outcome(records[url]) for name, url in urls.items() if records[url]["error"]}
     assert failed == dict.fromkeys(DAMAGED, "connection")
     assert records[urls["large"]]["html_parser"]["text"].endswith("THE-END")
+
+
+def in_two_steps(first, rest, *headers):
+    """The length is that of `first`, and the connection stays open."""
+
+    def route(handler):
+        handler.wfile.write(b"\r\n".join([b"HTTP/1.1 200 OK", HTML, length(first), *headers]))
+        handler.wfile.write(b"\r\n\r\n" + first)
+        time.sleep(0.05)
+        handler.wfile.write(rest)
+
+    return route
+
+
+def with_close_notify(route):
+    def politely(handler):
+        route(handler)
+        if hasattr(handler.connection, "unwrap"):
+            handler.connection.unwrap()
+
+    return politely
+
+
+SMALL = article().encode()
+UNCLOSED = PAGE.removesuffix(b"</body></html>")
+GZIP = b"Content-Encoding: gzip"
+MEMBERS = gzip.compress(PAGE[:HALF]), gzip.compress(PAGE[HALF:])
+HALVES = {
+    "rest-follows": answer(HTML, length(PAGE[:HALF])),
+    "rest-follows-later": in_two_steps(PAGE[:HALF], PAGE[HALF:]),
+    "all-follows-later": in_two_steps(b"", PAGE),
+    "rest-of-plain-page": answer(HTML, length(b"<p>One."), body=b"<p>One.\n<p>Two."),
+    "rest-of-gzip": answer(HTML, GZIP, b"Content-Length: 9000", body=gzip.compress(PAGE)),
+    "next-gzip-member": answer(HTML, GZIP, length(MEMBERS[0]), body=b"".join(MEMBERS)),
+    "no-length": answer(HTML, body=PAGE[:HALF]),
+    "no-length-nor-type": answer(body=PAGE[:HALF]),
+    "no-length-polite": with_close_notify(answer(HTML, body=PAGE[:HALF])),
+    "no-length-small": answer(HTML, body=SMALL[: SMALL.index(b"aground") + 3]),
+    "no-length-gzip": answer(HTML, GZIP, body=gzip.compress(PAGE)[:9000]),
+    "in-a-tag": answer(HTML, body=b'<p>See <a href="/tab'),
+    "in-a-script": answer(HTML, body=b'<p>Hello.<script>write("</html>");' + b" " * 300),
+    "between-paragraphs": answer(HTML, body=b"<main>" + b"<p>High water at six.</p>\n" * 200),
+}
+UNUSUAL = {
+    "no-length": answer(HTML),
+    "no-length-polite": with_close_notify(answer(HTML)),
+    "no-closing-tags": answer(HTML, body=b"<html><title>Tides</title><body><div><p>High water"),
+    "only-the-head-closed": answer(HTML, body=SMALL.partition(b"</p>")[0]),
+    "no-last-tags": answer(HTML, body=UNCLOSED),
+    "long-and-bare": answer(HTML, body=b"<p>High water at six.\n" * 200),
+    "comment-after-the-end": answer(HTML, body=PAGE + b"<!-- %s -->" % (b"cached " * 99)),
+    "utf-16": answer(HTML, body=PAGE.decode().encode("utf-16")),
+    "whole-gzip-stream": answer(HTML, GZIP, body=gzip.compress(PAGE[:HALF])),
+    "newline-after-length": answer(HTML, length(b"<p>High water"), body=b"<p>High water\r\n"),
+    "newline-later": in_two_steps(PAGE[:HALF], b"\n"),
+    "length-in-characters": answer(HTML, length(PAGE[:-10])),
+    "farewell-after-length": in_two_steps(PAGE[:HALF], b"HTTP/1.1 408 Request Timeout\r\n\r\n"),
+    "true-length": in_two_steps(PAGE[:HALF], b""),
+}
+
+
+@pytest.mark.parametrize("is_secure", [False, True])
+def test_half_a_page_is_a_failure_though_its_server_says_nothing(tmp_path, is_secure):
+    """Chromium shows these halves without a word, so here it is no guide."""
+    authority = Authority(tmp_path)
+    routes = {f"/half/{name}": route for name, route in HALVES.items()}
+    routes |= {f"/whole/{name}": route for name, route in UNUSUAL.items()}
+    with Site(tls=authority.context() if is_secure else None) as site:
+        urls = {path: site.add(path, route) for path, route in routes.items()}
+        options = ("-s", "RETRY_TIMES=0", "-s", "ROBOTSTXT_OBEY=0", "--formats", "html_parser")
+        options += ("-s", f"CONCURRENT_REQUESTS_PER_DOMAIN={len(urls)}")  # a connection each
+        records = crawl(list(urls.values()), *options, env=authority.env)
+    assert {path: outcome(records[url]) for path, url in urls.items()} == {
+        path: "connection" if "/half/" in path else "ok" for path in urls
+    }
+
+
+def test_chunks_give_the_same_content_however_they_arrive():
+    generator = random.Random(4)
+    for _ in range(200):
+        parts = [generator.randbytes(generator.randrange(1, 40)) for _ in range(5)]
+        end = generator.choice([b"\r\n", b"\n"])
+        body = b"".join(b"%x;a=b%s%s%s" % (len(part), end, part, end) for part in parts)
+        body += b"0%sX-A: b%s%smore" % (end, end, end)
+        decoder, step = ChunkDecoder(), generator.randrange(1, 60)
+        pieces = (decoder.decode(body[at : at + step]) for at in range(0, len(body), step))
+        assert b"".join(piece for some in pieces for piece in some) == b"".join(parts)
+        assert (decoder.is_finished, decoder.unused) == (True, b"more")
 
 
 def test_endless_hints_or_trailers_are_refused_at_the_limit_on_headers(site):
