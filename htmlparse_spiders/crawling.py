@@ -64,6 +64,7 @@ def _records(run: "_Crawl") -> Generator[RecordDict, None, None]:
     try:
         run.start()
         while (record := run.next_record()) is not None:
+            run.take()
             yield record
     finally:
         run.hang_up()
@@ -79,6 +80,7 @@ async def _records_in_turn(options: Any, inputs: Any) -> AsyncGenerator[RecordDi
     try:
         await loop.run_in_executor(thread, run.start)
         while (record := await loop.run_in_executor(thread, run.next_record)) is not None:
+            run.take()
             yield record
     finally:
         run.hang_up()
@@ -120,11 +122,7 @@ def _plain(value: Any) -> Any:
 
 
 class _Crawl:
-    """It sends the job as a pickle. Back come records, a blank line, and the run's error or null.
-
-    The blank line asks whether the caller has had every record: until then, a state file must not
-    take the pages for seen.
-    """
+    """It sends the job as a pickle. Back come the records, and then the run's error or null."""
 
     def __init__(self, options: Any, inputs: Input | Iterable[Input]) -> None:
         is_one = isinstance(inputs, str | PathLike)
@@ -156,8 +154,7 @@ class _Crawl:
     def next_record(self) -> RecordDict | None:
         """None after the last."""
         try:
-            while (line := self._lines.readline()) == b"\n":
-                self._socket.sendall(line)
+            line = self._lines.readline()
         except ConnectionError:
             line = b""
         message = json.loads(line) if line.endswith(b"\n") else self._cause_of_death()
@@ -165,6 +162,11 @@ class _Crawl:
             raise RunError(message)
         record: RecordDict | None = message
         return record
+
+    def take(self) -> None:
+        """Tell the crawl that the caller has the last record, which may now be stored."""
+        with suppress(ConnectionError):  # `next_record` tells why it has ended
+            self._socket.sendall(b"\n")
 
     def hang_up(self) -> None:
         """The crawl takes this for the order to stop. Any thread may call it."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import Enum, IntEnum, auto
 from typing import Any
 
 from htmlparse_spiders.errors import Problem
@@ -10,6 +11,31 @@ from htmlparse_spiders.errors import Problem
 def timestamp(time: datetime | None) -> str | None:
     """A time in UTC, as a record has it."""
     return time.isoformat(timespec="milliseconds").replace("+00:00", "Z") if time else None
+
+
+class Wholeness(IntEnum):
+    """How much of a page an answer holds, by its verdict. State files hold these numbers."""
+
+    NOTICE = 0
+    """A wall, a bot check or an error message."""
+    EMPTY = 1
+    """No text of its own, as in a script shell. It may still have the data that is asked for."""
+    TEASER = 2
+    WHOLE = 3
+
+    @classmethod
+    def of(cls, *, has_content: bool, is_walled: bool) -> "Wholeness":
+        if has_content:
+            return cls.TEASER if is_walled else cls.WHOLE
+        return cls.NOTICE if is_walled else cls.EMPTY
+
+
+class Turn(Enum):
+    """An answer that could be part of an outage waits for the others, and then comes again."""
+
+    FIRST = auto()
+    HELD = auto()
+    SECOND = auto()
 
 
 @dataclass(slots=True)
@@ -41,9 +67,14 @@ class Answer:
 
     html: str | bytes | None = field(default=None, repr=False)
     """The markup. It is None again once the loaders have run."""
+    body: bytes | None = field(default=None, repr=False)
+    """A fetched page's markup as it came, whatever becomes of `html`."""
     encoding: str | None = None
     """The charset in the Content-Type header."""
     fetch: Fetch | None = None
     error: Problem | None = None
     change: str | None = None
     """With a state file: new, changed, unchanged or removed."""
+    stand_in: str | None = None
+    """Why it is not taken for the page."""
+    turn: Turn = Turn.FIRST

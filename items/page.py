@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from htmlparse_spiders.errors import Problem
+from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.extraction.links.trail import Trail
-from htmlparse_spiders.items.answer import Answer, Fetch
+from htmlparse_spiders.items.answer import Answer, Fetch, Wholeness
 from htmlparse_spiders.items.metadata import SECTIONS, Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
 from htmlparse_spiders.items.record import capture_time, input_key, is_failure
@@ -36,7 +36,7 @@ class Input:
     sections: tuple[str, ...] = SECTIONS
     """The parts of html_parser to compute."""
     needs_verdict: bool = field(default=False, repr=False)
-    """Fill `content` whatever the formats: rendering is decided by it."""
+    """Fill `content` whatever the formats: rendering and what is stored depend on it."""
     needs_text: bool = field(default=False, repr=False)
     """An output has the body as plain text, whatever the formats."""
     needs_fields: frozenset[str] = field(default=frozenset(), repr=False)
@@ -100,7 +100,29 @@ class Page(Input):
 
     @property
     def has_failed(self) -> bool:
-        return is_failure(self.error, self.fetch and self.fetch.render_error)
+        answer = self.answer
+        return is_failure(answer.error, answer.fetch and answer.fetch.render_error, answer.stand_in)
+
+    @property
+    def wholeness(self) -> Wholeness:
+        """Without a verdict, it is taken to be whole."""
+        if not (content := self.results.content):
+            return Wholeness.WHOLE
+        has_content = bool(content.simplified_html or content.is_consumable)
+        is_walled = bool(content.access_restrictions or content.is_notice)
+        return Wholeness.of(has_content=has_content, is_walled=is_walled)
+
+    @property
+    def is_link(self) -> bool:
+        return bool(self.trail and self.trail.depth)
+
+    @property
+    def is_not_found(self) -> bool:
+        """Whether the server says that there is no such page."""
+        error, fetch = self.answer.error, self.answer.fetch
+        return bool(
+            error and error.code is Code.HTTP_STATUS and fetch and fetch.status in (404, 410)
+        )
 
     @property
     def key(self) -> bytes:

@@ -35,6 +35,8 @@ class PrimaryContent:
     """Why it can or cannot, in a sentence."""
     is_script_shell: bool = False
     """Whether the page is empty until a browser runs its scripts."""
+    is_notice: bool = False
+    """Whether a wall, an error message or a request for consent is all that the page holds."""
     access_restrictions: list[str] = field(default_factory=list)
     """What kept this response from being whole."""
     is_sponsored: bool | None = None

@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.results import Conversions
 
 FRONT_MATTER = ("title", "author", "published_at", "updated_at", "language")
@@ -25,9 +26,9 @@ def capture_time(origin: dict[str, Any] | None, fetched_at: str | None) -> str |
     return fetched_at if origin and origin["via"] == "warc" else None
 
 
-def is_failure(error: object, render_error: object) -> bool:
-    """A script shell that the browser could not fill has no error, and has failed all the same."""
-    return bool(error or render_error)
+def is_failure(error: object, render_error: object, stand_in: object) -> bool:
+    """Whether an answer is not the page. A shell that could not be rendered has no error."""
+    return bool(error or render_error or stand_in)
 
 
 class Record(dict[str, Any]):
@@ -40,12 +41,25 @@ class Record(dict[str, Any]):
 
     @property
     def outcome(self) -> str:
-        """The error's code, or "ok"."""
-        return str(self["error"]["code"]) if self.get("error") else "ok"
+        """The error's code, "stand_in" or "ok"."""
+        if self.get("error"):
+            return str(self["error"]["code"])
+        return "stand_in" if self.get("stand_in") else "ok"
 
     @property
     def has_failed(self) -> bool:
-        return is_failure(self.get("error"), (self.get("fetch") or {}).get("render_error"))
+        render_error = (self.get("fetch") or {}).get("render_error")
+        return is_failure(self.get("error"), render_error, self.get("stand_in"))
+
+    @cached_property
+    def wholeness(self) -> Wholeness:
+        """As far as its formats tell. A record that was just made is given its page's."""
+        if data := self.parse_data:
+            is_walled = bool((data["primaryContent"] or {}).get("accessRestrictionType"))
+            has_content = data["hasPrimaryContent"] or data["consumability"]["isConsumable"]
+            return Wholeness.of(has_content=has_content, is_walled=is_walled)
+        has_body = self.get("markdown", True) and (self.get("details") or {}).get("text", True)
+        return Wholeness.WHOLE if has_body else Wholeness.EMPTY
 
     @cached_property
     def about(self) -> dict[str, str | None]:

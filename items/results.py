@@ -1,6 +1,6 @@
 """What the loaders made of an answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -40,4 +40,6 @@ class Results:
     """The user's own fields, from a rules file or a loader."""
     links: Links | None = None
     """Set for a page with a trail."""
+    drift: tuple[Sequence[str], Sequence[str]] = (), ()
+    """With a state file: labels such as "2 hours ago", and the sentences that hold one too."""
     conversions: Conversions = field(default_factory=Conversions, compare=False)

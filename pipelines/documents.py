@@ -3,7 +3,7 @@
 from typing import Any
 
 from htmlparse_spiders.errors import Code, Problem
-from htmlparse_spiders.formats import FORMATS
+from htmlparse_spiders.formats import FORMATS, value_of
 from htmlparse_spiders.items import Fetch, Page
 from htmlparse_spiders.items.record import FRONT_MATTER, Record
 
@@ -24,7 +24,7 @@ def record_for(page: Page) -> Record:
         page.fail(_NOT_EXTRACTED)
     answer, results = page.answer, page.results
     record = Record(url=page.url)
-    record.conversions = results.conversions
+    record.conversions, record.wholeness = results.conversions, page.wholeness
     if page.path is not None:
         record["path"] = page.path
     if page.job_id is not None:
@@ -35,12 +35,13 @@ def record_for(page: Page) -> Record:
         record["origin"] = page.origin
     if page.has_state:
         record["change"] = None if page.has_failed and page.change != "removed" else page.change
+    if answer.stand_in:
+        record["stand_in"] = answer.stand_in
     record["fetch"] = answer.fetch and _fetch(answer.fetch)
     error = answer.error
     record["error"] = error and {"code": error.code.value, "message": error.message}
     for name in page.formats:
-        build = FORMATS[name].build
-        record[name] = build(page) if build else results.values.get(name)
+        record[name] = value_of(name, page)
     if results.fields:
         record["fields"] = results.fields
     if results.content:

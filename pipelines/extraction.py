@@ -17,7 +17,8 @@ class ExtractionPipeline:
     def __init__(self, settings: Settings) -> None:
         self.workers = WorkerPool(settings)
         feeds = settings.getdict("FEEDS").values()
-        self._needs_text = any(feed.get("format") == "parquet" for feed in feeds)
+        self._needs_text = any(feed.get("format") in ("csv", "parquet") for feed in feeds)
+        self._has_files = bool(settings["HTMLPARSE_OUTPUT_DIR"])
         self._needs_fields = frozenset[str]()
         if has_users_pipeline(settings):
             self._needs_fields = frozenset(PrimaryContent.__annotations__)
@@ -31,6 +32,7 @@ class ExtractionPipeline:
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
             item.needs_text, item.needs_fields = self._needs_text, self._needs_fields
+            item.needs_verdict |= item.has_state or self._has_files
             await self.workers.load(item)
         return item
 

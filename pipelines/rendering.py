@@ -12,6 +12,7 @@ from scrapy.http import Response
 from htmlparse_spiders.fetching.failures import problem_of
 from htmlparse_spiders.fetching.responses import read_response
 from htmlparse_spiders.items import Fetch, Page, PrimaryContent
+from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
 from htmlparse_spiders.rendering.browser_path import find_browser
 from htmlparse_spiders.rendering.middleware import BROWSER
@@ -43,7 +44,7 @@ class RenderingPipeline:
     async def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page) or item.error or not (item.fetch and item.content):
             return item
-        if item.is_stored or not self._is_wanted(item.content):
+        if item.is_stored or item.answer.turn is Turn.SECOND or not self._is_wanted(item.content):
             return item
         try:
             read_response(item, await self._render(item, item.fetch))

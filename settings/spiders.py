@@ -26,7 +26,7 @@ _COMPONENTS: Components = {
     "DOWNLOADER_MIDDLEWARES": {
         "htmlparse_spiders.inputs.local_pages.LocalPagesMiddleware": -1,
         "htmlparse_spiders.fetching.retries.PlainHttpMiddleware": 555,
-        "htmlparse_spiders.fetching.conditional.ConditionalMiddleware": 570,
+        "htmlparse_spiders.changes.conditional.ConditionalMiddleware": 570,
         "htmlparse_spiders.fetching.cookies.RedirectCookiesMiddleware": 710,
         "htmlparse_spiders.rendering.middleware.RenderMiddleware": 960,
     },

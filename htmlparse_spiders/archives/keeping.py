@@ -17,6 +17,7 @@ from htmlparse_spiders.errors import Code, RunError, cause_of
 from htmlparse_spiders.fetching.responses import ANSWERS, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
@@ -136,6 +137,8 @@ class WarcKeeper:
 
     def _note_finished(self, page: Page) -> None:
         """Its answer is still held only if a pipeline dropped it."""
+        if page.answer.turn is Turn.HELD:  # its record comes later, with no new answer
+            self._note_record(None)
         self._keep_as_hop([page])
 
     def _hold(self, pages: list[Page], answer: Answer, has_reached_spider: bool = False) -> None:

@@ -64,18 +64,37 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="with --state, leave out the pages that have not changed",
     )
+    add(
+        "--allow-removals",
+        action="store_true",
+        help="believe a run in which most of a site is gone",
+    )
     add_setting_options(parser)
     add_render_options(parser)
 
 
-def run(options: argparse.Namespace, watch: "Watch | None" = None) -> int:
-    arguments = spider_arguments(options)
+def run(
+    options: argparse.Namespace,
+    spider: str = "spiders.pages.PagesSpider",
+    watch: "Watch | None" = None,
+    **more: Any,
+) -> int:
+    arguments = spider_arguments(options) | more
     with early_worker(options.formats), collector_paused():
-        return run_spider("spiders.pages.PagesSpider", output_settings(options), arguments, watch)
+        return run_spider(spider, output_settings(options), arguments, watch)
 
 
 def spider_arguments(options: argparse.Namespace) -> dict[str, Any]:
-    names = ("formats", "resume", "retry_failed", "state", "changed_only", "render", "wait_for")
+    names = (
+        "formats",
+        "resume",
+        "retry_failed",
+        "state",
+        "changed_only",
+        "allow_removals",
+        "render",
+        "wait_for",
+    )
     return input_arguments(options) | {name: getattr(options, name) for name in names}
 
 

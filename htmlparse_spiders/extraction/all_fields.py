@@ -45,6 +45,7 @@ FIELDS: dict[str, Field] = {
         access.REASON,
         access.ACCESS_RESTRICTIONS,
         access.IS_SCRIPT_SHELL,
+        access.IS_NOTICE,
         LANGUAGE,
         AUTHORS,
         SECTION,

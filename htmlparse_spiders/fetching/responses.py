@@ -16,6 +16,8 @@ from htmlparse_spiders.readers.table import is_readable, read_media_type
 
 ANSWERS = "htmlparse_answers"
 """The `meta` key of a list that gets each hop's (URL, status), even if its body then fails."""
+FETCHED_AT = "htmlparse_fetched_at"
+"""The `meta` key of the answer's time, where a stored copy answers with no request made."""
 
 _WAY_OF_ASKING = ("proxy", "cookiejar", "dont_merge_cookies", "dont_obey_robotstxt", SET_COOKIES)
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
@@ -41,7 +43,9 @@ def read_response(page: Page, response: Response) -> None:
     """Set the page's `fetch`, and its markup or its error or, for an HTML error page, both."""
     rendered = "playwright" in response.flags
     page.html = response.body if is_readable(media_type(response.headers), response.body) else None
-    fetch = Fetch(response.url, response.status, datetime.now(UTC), rendered=rendered)
+    page.answer.body = None if page.html is None else response.body
+    time = response.request and response.request.meta.get(FETCHED_AT)
+    fetch = Fetch(response.url, response.status, time or datetime.now(UTC), rendered=rendered)
     fetch.asked_with = _asked_with(response)
     read_answer(page, fetch, response.headers)
     # scrapy-playwright encodes the browser's text anew, whatever the site's header says.

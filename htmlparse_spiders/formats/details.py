@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, TypedDict
 
+from htmlparse_spiders.formats.comparing import content_parts
 from htmlparse_spiders.formats.format import Format, Schema
 from htmlparse_spiders.formats.text import body_text
 from htmlparse_spiders.items import Page, PrimaryContent
@@ -51,6 +52,8 @@ Value = Annotated[
         content_fields=PrimaryContent.__annotations__,  # `sources` tells of them all
         converts=body_text,
         build=_build,
+        compared=content_parts("section", "tags", "next_page"),
+        text_of=lambda value: value["text"] or "",
         csv_columns=("language", "section", "tags", "content_hash", "next_page"),
     ),
 ]

@@ -1,7 +1,7 @@
 """What a format declares, and the marks that its type can carry."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any
 
 from htmlparse_spiders.items import Page
@@ -26,6 +26,12 @@ class Format:
     """What it makes of the body, for a worker to do ahead of `build`."""
     build: Callable[[Page], Any] | None = None
     """Its value, from the items as the pipelines leave them. Also asked of a page that failed."""
+    compared: Mapping[str, Callable[[Page], Any]] = field(default_factory=dict)
+    """What in it counts as a change, in named parts that formats may share. By default, all."""
+    compared_without_body: Mapping[str, Callable[[Page], Any]] = field(default_factory=dict)
+    """What counts too where no format has the body, as a sidebar does."""
+    text_of: Callable[[Any], str | None] = lambda value: str(value or "")
+    """How much its file holds, so that less does not replace it. None for an error's value."""
     file_ending: str = "json"
     """In `--output-dir`. With another ending than this, the value is the file's text."""
     file_encoding: str = "utf-8"

@@ -1,12 +1,16 @@
 """The html_parser format: what the whole page's markup says, uninterpreted."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any, TypedDict
 
 from htmlparse_spiders.errors import Code
+from htmlparse_spiders.formats.comparing import steady_value
 from htmlparse_spiders.formats.format import NO_COLUMN, Column, Either, Format, Schema
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.metadata import SECTION_KEYS
 
+_REST = ("meta", "opengraph", "twitter", "headings", "links", "images", "text")
 _LEVELS = Schema(propertyNames={"pattern": "^h[1-6]$"})
 
 
@@ -58,12 +62,19 @@ def _build(page: Page) -> dict[str, Any]:
     return {key: getattr(metadata, key) for part in page.sections for key in SECTION_KEYS[part]}
 
 
+def _steady(keys: Iterable[str], page: Page) -> Any:
+    return [steady_value(page, getattr(page.metadata, key)) for key in keys]
+
+
 Value = Annotated[
     HtmlParser,
     Either(_Success, _Failure),
     Format(
         reads_metadata=True,
         build=_build,
+        compared={"head": partial(_steady, ("title", "lang", "description", "canonical"))},
+        compared_without_body={"whole page": partial(_steady, _REST)},
+        text_of=lambda value: None if "error" in value else " ".join(value["text"].split()),
         csv_columns=(),  # every CSV has its main ones
     ),
 ]

@@ -11,6 +11,7 @@ from ada_url import URL
 
 from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import Code, PageError, Problem
+from htmlparse_spiders.extraction.fields.drift import find_drift
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
@@ -28,7 +29,7 @@ TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
 # What change detection and rendering read, whatever the formats.
 _ALWAYS = frozenset(
     {"simplified_html", "title", "author", "image_url", "video_url"}
-    | {"is_consumable", "access_restrictions", "is_script_shell"}
+    | {"is_consumable", "access_restrictions", "is_script_shell", "is_notice"}
 )
 
 
@@ -83,6 +84,8 @@ class Loaders:
         # The user's rules change the tree, and so come after all that reads it as it is.
         values = {name: each.load(document, page) for name, each in formats.items() if each.load}
         results, fields = Results(values=values), dict[str, Any]()
+        if page.has_state:
+            results.drift = find_drift(document)
         # The html_parser format has no document for an answer that is not 2xx.
         if page.error is None and any(each.reads_metadata for each in formats.values()):
             results.metadata = metadata = _run(
@@ -102,7 +105,9 @@ class Loaders:
                 overrides=ruled.overrides,
                 wanted=_ALWAYS | wanted | page.needs_fields,
             )
-            converts = [each.converts for each in formats.values()] + [body_text] * page.needs_text
+            converts = [each.converts for each in formats.values()] + [body_text] * (
+                page.needs_text or page.has_state
+            )
             for convert in filter(None, converts if content.simplified_html else ()):
                 results.conversions.of(convert, content.simplified_html)
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from htmlparse_spiders.formats.comparing import content_parts
 from htmlparse_spiders.formats.format import Format
 from htmlparse_spiders.items import Page
 
@@ -23,6 +24,7 @@ Value = Annotated[
         content_fields=("simplified_html",),
         converts=_markdown,
         build=_build,
+        compared=content_parts(),
         file_ending="md",
     ),
 ]

@@ -5,7 +5,9 @@ from uuid import uuid4
 
 from htmlparse_spiders import items
 from htmlparse_spiders.errors import Code
+from htmlparse_spiders.formats.comparing import content_parts
 from htmlparse_spiders.formats.format import NO_COLUMN, Column, Either, Format, Schema, Time
+from htmlparse_spiders.formats.text import body_text
 
 _RESTRICTIONS = "subscription-required bot-detected captcha adblock-detected login-required geo"
 _WALLS = Schema(items={"enum": [*_RESTRICTIONS.split(), "other"]}, minItems=1, uniqueItems=True)
@@ -138,6 +140,16 @@ def _primary_content(content: items.PrimaryContent) -> PrimaryContent:
     }
 
 
+def _text_of(value: Parse) -> str | None:
+    if (
+        not value["success"]
+        or value["data"].get("scrape", {"httpStatus": 200})["httpStatus"] >= 300
+    ):
+        return None
+    content = value["data"]["primaryContent"]
+    return body_text(content["text"]["simplifiedHtml"])[0] if content and content["text"] else ""
+
+
 _DETAILS_ONLY = {"language", "authors", "section", "tags", "next_page", "outline", "sources"}
 
 Value = Annotated[
@@ -146,6 +158,9 @@ Value = Annotated[
     Format(
         content_fields=items.PrimaryContent.__annotations__.keys() - _DETAILS_ONLY,
         build=_build,
+        # Not its dates: a page can show the time of serving, or "2 hours ago".
+        compared=content_parts("description", "image_url", "image_caption", "video_url"),
+        text_of=_text_of,
         csv_columns=(),  # every CSV has its main ones
     ),
 ]

@@ -49,6 +49,7 @@ class RecordDict(TypedDict):
     input: NotRequired[dict[str, Any]]
     origin: NotRequired[Annotated[Origin, Column()]]
     change: NotRequired[Literal["new", "changed", "unchanged", "removed"] | None]
+    stand_in: NotRequired[str]
     fetch: Fetch | None
     error: Error | None
     parse: NotRequired[parse.Value]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
+from htmlparse_spiders.formats.comparing import steady_value
 from htmlparse_spiders.formats.format import Column, Format, Schema
 from htmlparse_spiders.items import Page
 
@@ -36,5 +37,9 @@ def _load(document: "Document", page: Page) -> dict[str, Any]:
 
 Value = Annotated[
     Structured | None,
-    Format(load=_load, csv_columns=("structured",)),
+    Format(
+        load=_load,
+        compared={"structured": lambda page: steady_value(page, page.results.values["structured"])},
+        csv_columns=("structured",),
+    ),
 ]

@@ -1,15 +1,22 @@
 """The formats by name, and the ones that a user asks for."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from htmlparse_spiders.formats.format import Format
 from htmlparse_spiders.formats.record import RecordDict
 from htmlparse_spiders.formats.shapes import shape_of
+from htmlparse_spiders.items import Page
 
 FORMATS = {
     key: each for key, shape in shape_of(RecordDict).members() for each in shape.marked(Format)
 }
 """In the record's order."""
+
+
+def value_of(name: str, page: Page) -> Any:
+    build = FORMATS[name].build
+    return build(page) if build else page.results.values.get(name)
 
 
 def read_formats(formats: str | Iterable[str]) -> tuple[str, ...]:

@@ -29,6 +29,8 @@ class Entry:
     """Of several links, the one that is surest to be the HTML page wins."""
     latest: datetime | None = None
     """The last moment that any of its dates could mean."""
+    modified: datetime | None = None
+    """The same, of its dates of modification. Only these say that it has not been corrected."""
     published: datetime | None = None
     title: str = ""
     authors: list[str] = field(default_factory=list)
@@ -41,9 +43,11 @@ class Entry:
         if link and rank > self.link_rank:
             self.url, self.link_rank = link, rank
 
-    def note_date(self, text: str, *, is_publication: bool) -> None:
+    def note_date(self, text: str, *, is_publication: bool, is_modification: bool) -> None:
         if period := _period(text):
             self.latest = max(period[1], self.latest or period[1])
+            if is_modification:
+                self.modified = max(period[1], self.modified or period[1])
             # A year or a month is no date of publication.
             if is_publication and period[1] - period[0] <= timedelta(days=1):
                 self.published = self.published or period[0]

@@ -75,5 +75,5 @@ def entry_page(index: Page, entry: Entry) -> Page:
     if entry.is_sitemap:
         page.index_depth = max(index.index_depth, 1) + 1
     else:
-        page.since, page.entry_date = None, entry.latest
+        page.since, page.entry_date = None, entry.modified
     return page

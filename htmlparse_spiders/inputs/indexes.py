@@ -133,7 +133,8 @@ def _note(entry: Entry, part: etree._Element, parent: str, is_own: bool, url: st
     name, text = _name(part), (part.text or "").strip()
     is_news = parent == "news"
     if name in _PUBLISHED or name in _UPDATED:
-        entry.note_date(text, is_publication=name in _PUBLISHED and parent != "video")
+        is_publication = name in _PUBLISHED and parent != "video"
+        entry.note_date(text, is_publication=is_publication, is_modification=name in _UPDATED)
     elif name == "title" and (is_own or is_news) and parent != "image":
         entry.title = entry.title or "".join(part.itertext())
     elif name == "creator" or (name == "author" and is_own):

@@ -23,8 +23,8 @@ def json_feed_entries(text: bytes, url: str | None) -> Iterator[Entry]:
             entry.url = resolve(url, link)
         elif _text(item, "id").startswith(("http://", "https://")):
             entry.url = _text(item, "id")
-        entry.note_date(_text(item, "date_published"), is_publication=True)
-        entry.note_date(_text(item, "date_modified"), is_publication=False)
+        entry.note_date(_text(item, "date_published"), is_publication=True, is_modification=False)
+        entry.note_date(_text(item, "date_modified"), is_publication=False, is_modification=True)
         yield entry
 
 

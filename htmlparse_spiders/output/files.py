@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +16,7 @@ from htmlparse_spiders.formats import FORMATS
 # Legal inside a JSON string, but some readers of JSON Lines take them for line ends.
 _LINE_ENDS = {end.encode(): b"\\u%04x" % ord(end) for end in "\u2028\u2029\x85"}
 _OUR_KEYS = frozenset({"url", "fetch", "error", *FORMATS})
+_PART = re.compile(r"\..+\.([1-9]\d{0,6})\.part")
 _TOO_ODD = (TypeError, ValueError, OverflowError, RecursionError, msgspec.MsgspecError)
 
 
@@ -64,6 +66,18 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_abandoned_parts(folder: Path) -> None:
+    """Those that `write_atomically` was writing when its process was killed."""
+    with os.scandir(folder) as entries:
+        for found in filter(None, (_PART.fullmatch(entry.name) for entry in entries)):
+            try:
+                os.kill(int(found[1]), 0)
+            except ProcessLookupError:
+                (folder / found[0]).unlink(missing_ok=True)
+            except PermissionError:
+                continue  # another user's run is writing it
 
 
 def open_alone(path: Path) -> IO[bytes]:

@@ -91,7 +91,8 @@ class Spreadsheet:
         columns += [f"fields.{name}" for name in names]
         columns += ["fields"] * bool(names or self._own.has_loader)
         # Any later record may have an origin, even if the first was listed.
-        return [*columns, *["change"] * ("change" in first), *_ORIGIN]
+        has_state = "change" in first
+        return [*columns, *["change"] * has_state, *_ORIGIN, *["stand_in"] * has_state]
 
     def _fitted(self, row: dict[str, Any]) -> list[str]:
         """The row's cells. A text that is too long for one goes to a file, which the row names."""

@@ -99,6 +99,11 @@ CAUSES = {
         "Their entries were extracted. `--follow` crawls the pages that they link to.",
         "--follow --max-depth 1",
     ),
+    "stand_in": Cause(
+        "Stand-ins for the page",
+        "What you had of these was kept. The next run, or `--retry-failed`, asks again.",
+        "",
+    ),
     "removed": Cause("Removed since the last run", "Delete these wherever you keep a copy."),
 }
 HARMLESS = ("index", "removed")
@@ -122,6 +127,8 @@ def diagnose(record: Record, words: int | None) -> tuple[str | None, str]:
             return walls[0], f"{error['message']} {reason}"
         has_status = record.outcome == "http_status" and fetch
         return f"http_{fetch['status']}" if has_status else record.outcome, error["message"]
+    if stand_in := record.get("stand_in"):
+        return "stand_in", stand_in if reason in ("", stand_in) else f"{stand_in} {reason}"
     if fetch.get("render_error"):
         return "render_failed", fetch["render_error"]
     if not data:

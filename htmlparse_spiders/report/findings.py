@@ -22,7 +22,8 @@ _GROUPS = {
     "unreadable": "outcome = 'ok' AND cause IS NOT NULL",
     "walled": "walls != '[]'",
     "doubtful": f"confidence < {DOUBTFUL_BELOW}",
-    "broken_link": "outcome != 'ok' AND via IN ('link', 'feed', 'sitemap') AND cause != 'removed'",
+    "broken_link": "outcome != 'ok' AND via IN ('link', 'feed', 'sitemap') "
+    "AND cause NOT IN ('removed', 'stand_in')",
     **{name: f"change = '{name}'" for name in CHANGES},
     **{name: f"instr(walls, '\"{name}\"')" for name in WALLS},
 }

@@ -7,6 +7,7 @@ from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.links.addresses import address, bare, identity
 from htmlparse_spiders.extraction.links.trail import Signs, Trail
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.runs.digests import digest
 
 
@@ -49,9 +50,21 @@ def reason_to_leave(page: Page) -> str | None:
     if page.error:
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
         return page.error.code.value if is_no_page and not page.error.is_outage else None
+    if is_walled_off(page):
+        return None
     url = final_url(page)
     is_inside = f"{address(url)}/".startswith(page.trail.scope) and page.trail.reach.allows(url)
     return None if is_inside else "out_of_scope"
+
+
+def leads_elsewhere(page: Page) -> bool:
+    """Whether a link was redirected to another page."""
+    return page.is_link and not page.error and identity(final_url(page)) != identity(page.url or "")
+
+
+def is_walled_off(page: Page) -> bool:
+    """Whether a link led to a log-in form or the like. It keeps its own URL, and gets a record."""
+    return page.wholeness is Wholeness.NOTICE and leads_elsewhere(page)
 
 
 def final_url(page: Page) -> str:
@@ -70,7 +83,7 @@ def likeness_key(page: Page) -> bytes | None:
 
 def page_keys(page: Page) -> list[bytes]:
     """A page that has any of these in common with another is the same page."""
-    if page.error:
+    if page.error or is_walled_off(page):
         return [page.key]
     keys = page.key, identity_key(final_url(page), page.job_id), likeness_key(page)
     return [key for key in keys if key]

@@ -95,17 +95,17 @@ class LinkStore:
         )
         self._database.executemany(_ADD, rows)
 
-    def add_start(self, site: str, url: str, scope: str, *, is_up: bool) -> None:
+    def add_start(self, site: str, url: str, scope: str) -> None:
         """Its place is its site."""
-        self._database.execute("REPLACE INTO sites VALUES (?, ?, ?)", (site, scope, is_up))
+        self._database.execute("REPLACE INTO sites VALUES (?, ?, 1)", (site, scope))
         self._database.execute(_ADD, (site, site, url, None, 0, None, "taken"))
 
-    def finished_start(self, site: str) -> tuple[str, bool] | None:
-        """Its scope, and whether it worked."""
-        query = """SELECT scope, is_up FROM sites JOIN links ON place = sites.site
+    def finished_start(self, site: str) -> str | None:
+        """Its scope."""
+        query = """SELECT scope FROM sites JOIN links ON place = sites.site
             WHERE sites.site = ? AND status = 'done'"""
         row = self._database.execute(query, (site,)).fetchone()
-        return row and (row[0], bool(row[1]))
+        return str(row[0]) if row else None
 
     def earlier_pages(self, site: str) -> int:
         """How many of its pages were done when this run began."""

@@ -19,6 +19,8 @@ from htmlparse_spiders.runs.summary import Summary
 
 logger = logging.getLogger(__name__)
 
+_OUTAGES_NAMED = 5
+
 
 class Run:
     def __init__(self, crawler: Crawler) -> None:
@@ -41,6 +43,10 @@ class Run:
         """What stopped the run. After one, nothing more is stored."""
         self.input_error: str | None = None
         """Why the inputs were not read to their end. Those that were read still get records."""
+        self.outages: list[str] = []
+        """For each site that is mostly lost, why. The run goes on to its end, and then fails."""
+        self.is_cut_short = False
+        """Whether pages were left unfinished, even if Scrapy then ran out of work."""
         self.how_to_go_on = ""
         """What to tell a user whose run was cut short."""
         self.closing_line = ""
@@ -55,6 +61,18 @@ class Run:
     def is_stopping(self) -> bool:
         """Whether the run has met a fault, or Scrapy is closing it for any other reason."""
         return bool(self.fault) or is_closing(self._crawler)
+
+    @property
+    def has_reached_its_end(self) -> bool:
+        """With its outputs stored."""
+        return self._close_reason == "finished" and not self.fault
+
+    @property
+    def error(self) -> str | None:
+        """What the user must be told, whatever the records say."""
+        more = len(self.outages) - _OUTAGES_NAMED
+        outages = self.outages[:_OUTAGES_NAMED] + [f"So too for {more:,} more sites."] * (more > 0)
+        return self.fault or self.input_error or " ".join(outages) or None
 
     def fail(self, cause: str) -> None:
         """End the run, unsuccessfully. The first cause is the one that the user is told."""
@@ -99,11 +117,11 @@ class Run:
             self._copying = asyncio.get_running_loop().call_soon(self._copy_skipped)
 
     def summary(self) -> Summary:
-        error, is_whole = self.fault or self.input_error, self._close_reason == "finished"
+        error, is_whole = self.error, self._close_reason == "finished"
         if self._close_reason == "start_error":
             error = error or "the start requests ended in an error, which is in the log"
-        worked = self.outcomes["ok"] or self.skipped["unchanged"] or self.earlier["ok"]
         failures = self.outcomes + self.earlier
+        worked = failures["ok"] or failures["stand_in"] or self.skipped["unchanged"] or self.changes
         if not error and is_whole and failures and not worked and self.must_have_a_success:
             [(commonest, _)] = failures.most_common(1)
             error = f"every input failed; for example: {self._first_errors[commonest]}"
@@ -134,7 +152,7 @@ class Run:
             self._crawler.stats.set_value(f"htmlparse/skipped/{reason}", count)
 
     def _note_reason(self, reason: str) -> None:
-        self._close_reason = reason
+        self._close_reason = "shutdown" if self.is_cut_short else reason
 
     async def _close(self) -> None:
         if not is_closing(self._crawler):

@@ -87,5 +87,5 @@ class Failures:
     def note(self, number: int, record: Record) -> None:
         if self.standing and (earlier := self.standing.pop(record.key, None)):
             self.replaced.add(earlier)
-        if record["error"]:
+        if record.outcome != "ok":
             self.standing[record.key] = number

@@ -10,6 +10,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.digests import digest
 from htmlparse_spiders.runs.found_pages import (
     final_url,
+    is_walled_off,
     linked_page,
     page_keys,
     reason_to_leave,
@@ -51,7 +52,9 @@ class QueueFollower:
         owner = entry_key(page)
         trail = page.trail._replace(site=site_of(page))
         trail = trail._replace(scope=page.results.links.scope) if page.results.links else trail
-        if trail.depth and not page.error:
+        if is_walled_off(page):
+            page.results.links = None
+        elif trail.depth and not page.error:
             page.url = final_url(page)
         verdict = await self._claim(page, owner, trail, page_keys(page))
         # Found again by a shorter way, a page may have links that were too deep before.

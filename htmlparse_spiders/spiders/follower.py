@@ -11,16 +11,21 @@ from pathlib import Path
 from scrapy import signals
 from scrapy.exceptions import DontCloseSpider
 
+from htmlparse_spiders.changes.state import State
+from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.links.trail import Link, Reach, Trail
 from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Turn, Wholeness
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.found_pages import (
     final_url,
     identity_key,
+    is_walled_off,
+    leads_elsewhere,
     likeness_key,
     linked_page,
     page_keys,
@@ -30,8 +35,6 @@ from htmlparse_spiders.runs.found_pages import (
 )
 from htmlparse_spiders.runs.ledger import page_finished
 from htmlparse_spiders.runs.link_store import Claim, LinkStore
-from htmlparse_spiders.runs.removals import is_gone, mark_removed, shows_site_is_up
-from htmlparse_spiders.runs.state import State
 from htmlparse_spiders.spiders.base import RecordSpider
 
 _RECENT_LINKS = 50_000
@@ -45,8 +48,6 @@ class _Site:
     """Only its id, columns and formats."""
     trail: Trail
     territory: str
-    is_up: bool
-    """If not, nothing can be said to be gone."""
     pages: int = 0
     in_hand: int = 0
     depth: int = 0
@@ -60,8 +61,9 @@ class _Site:
 
 
 class LocalFollower:
-    def __init__(self, spider: RecordSpider, reach: Reach, state: State | None) -> None:
-        self._spider, self._run, self._state = spider, spider.run, state
+    def __init__(self, spider: RecordSpider, reach: Reach, watch: Watch | None) -> None:
+        self._spider, self._run, self._watch = spider, spider.run, watch
+        self._state = watch.state if watch else None
         self.reach = reach
         self._store: LinkStore
         self._path: Path | None = None
@@ -93,7 +95,7 @@ class LocalFollower:
 
     def note_earlier(self, record: Record) -> None:
         keys, fetch = [record.key], record.get("fetch")
-        if has_worked := bool(fetch and not record["error"] and record.get("path") is None):
+        if has_worked := bool(fetch and record.outcome == "ok" and record.get("path") is None):
             keys.append(identity_key(record["fetch"]["final_url"], record.get("id")))
         self._store.claim(keys, Claim(record.key, None, "worked" if has_worked else "failed"))
 
@@ -106,9 +108,9 @@ class LocalFollower:
 
     def goes_on_from(self, start: Page) -> bool:
         """For a start URL that has its record. False if it must be read again for its links."""
-        if not (finished := self._store.finished_start(site_of(start))):
+        if (scope := self._store.finished_start(site_of(start))) is None:
             return False
-        self._feed(self._open_site(start, *finished))
+        self._feed(self._open_site(start, scope))
         return True
 
     async def take_in(self, page: Page) -> str | None:
@@ -118,35 +120,46 @@ class LocalFollower:
 
     def _take_in(self, page: Page) -> str | None:
         assert page.trail
-        if not page.trail.depth:
+        is_known = bool(self._state and self._state.knows(page))
+        is_notice = page.wholeness is Wholeness.NOTICE
+        is_doubted = (
+            is_known and not page.is_link and self._watch and self._watch.doubts_links_of(page)
+        )
+        if is_doubted or (is_notice and (is_known or leads_elsewhere(page))):
+            page.results.links = None  # they are not the page's
+        if not page.is_link:
             self._begin(page)
         site = self._sites[site_of(page)]
         place = self._places.get(page.ticket, site.trail.site)
-        is_known = bool(page.trail.depth and self._state and self._state.knows(page))
-        if is_known and site.is_up and is_gone(page):
-            self._add(site, page, mark_removed(page))
-        elif not (is_known and page.error) and (reason := reason_to_leave(page)):
+        # A page that we knew keeps its URL wherever that leads: `Watch` says what has become of it.
+        is_displaced = is_known and leads_elsewhere(page)
+        if not (is_displaced or (is_known and page.error)) and (reason := reason_to_leave(page)):
             self._store.mark(place, "done")
             return reason
-        elif page.trail.depth and (site.room <= 0 or self._is_too_deep(page.trail)):
+        may_be_gone = is_displaced or (is_known and page.is_not_found)
+        if page.is_link and not may_be_gone and (site.room <= 0 or self._is_too_deep(page.trail)):
             self._store.mark(place, "max_pages" if site.room <= 0 else "max_depth")
+            if is_known and self._watch:
+                self._watch.count_without_record(page)
             return "over_limit"
-        elif page.trail.depth and not page.error:
+        if is_displaced:
+            if not (is_notice or reason_to_leave(page)):
+                self._add(site, page, [Link(final_url(page), address(final_url(page)))])
+            page.results.links = None
+        elif page.is_link and not (page.error or is_walled_off(page)):
             self._settle_url(page)
-        return self._claim(site, place, page)
+        return self._claim(site, place, page, [page.key] if is_displaced else page_keys(page))
 
     def _begin(self, page: Page) -> None:
         scope = page.results.links.scope if page.results.links else ""
-        known = next(self._state.followed_pages(site_of(page)), []) if self._state else []
-        is_up = shows_site_is_up(page, len(known))
-        self._store.add_start(site_of(page), page.url or "", scope, is_up=is_up)
-        self._open_site(page, scope, is_up).in_hand = 1
+        self._store.add_start(site_of(page), page.url or "", scope)
+        self._open_site(page, scope).in_hand = 1
 
-    def _open_site(self, start: Page, scope: str, is_up: bool) -> _Site:
+    def _open_site(self, start: Page, scope: str) -> _Site:
         trail = Trail(self.reach, site_of(start), scope)
         row = Page(job_id=start.job_id, columns=dict(start.columns), formats=self._spider.formats)
         pages = self._store.earlier_pages(trail.site)
-        site = self._sites[trail.site] = _Site(row, trail, territory_of(row, trail), is_up, pages)
+        site = self._sites[trail.site] = _Site(row, trail, territory_of(row, trail), pages)
         return site
 
     def _is_too_deep(self, trail: Trail) -> bool:
@@ -158,14 +171,13 @@ class LocalFollower:
         known = self._state and self._state.followed_url(identity_key(url, page.job_id))
         page.url = known or url
 
-    def _claim(self, site: _Site, place: str, page: Page) -> str | None:
+    def _claim(self, site: _Site, place: str, page: Page, keys: list[bytes]) -> str | None:
         assert page.trail
-        keys = page_keys(page)
         # A listed URL gives way to nothing but its own record from an earlier run.
         held = next(filter(None, map(self._store.claimed, keys if page.origin else keys[:1])), None)
         if held and not page.origin and held.record == page.key and not held.earlier:
             held = None
-        if held and held.earlier == "worked" and page.error and page.change != "removed":
+        if held and held.earlier == "worked" and not page.results.links:
             self._store.mark(place, "unread")
             return "resumed"
         is_resumed = bool(held and held.earlier in ("worked", "failed"))
@@ -194,7 +206,8 @@ class LocalFollower:
         self._store.add(site.territory, site.trail.site, new)
 
     def _finished(self, page: Page) -> None:
-        if page.trail and (site := self._sites.get(site_of(page))):
+        is_in_hand = page.trail and page.answer.turn is not Turn.SECOND
+        if is_in_hand and (site := self._sites.get(site_of(page))):
             self._places.pop(page.ticket, None)
             site.in_hand -= 1
             self._feed(site)
@@ -260,8 +273,12 @@ class LocalFollower:
         if not task.cancelled() and (error := task.exception()):
             self._run.fail_with(error)
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._tasks)
+
     def _stay_open(self) -> None:
-        if self._tasks:
+        if self.is_busy:
             raise DontCloseSpider
 
     def _close(self) -> None:

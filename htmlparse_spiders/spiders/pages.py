@@ -8,9 +8,13 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Self, TypeVar
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
 
+from htmlparse_spiders.changes.record_options import record_options
+from htmlparse_spiders.changes.state import State
+from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.trail import Reach, Trail
 from htmlparse_spiders.fetching.requests import url_to_fetch
@@ -24,14 +28,12 @@ from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import NO_HOST
 from htmlparse_spiders.runs.resume import output_read
 from htmlparse_spiders.runs.seen import Seen
-from htmlparse_spiders.runs.state import State
 from htmlparse_spiders.runs.stored_records import earlier_records
 from htmlparse_spiders.spiders.arguments import Names, flag, limit, names, patterns
 from htmlparse_spiders.spiders.backlog import Backlog
 from htmlparse_spiders.spiders.discovery import DiscoverySpider
 from htmlparse_spiders.spiders.follower import LocalFollower
 from htmlparse_spiders.spiders.indexes import NO_REFERRER
-from htmlparse_spiders.spiders.record_options import record_options
 
 T = TypeVar("T")
 
@@ -64,6 +66,7 @@ class PagesSpider(DiscoverySpider):
         retry_failed: str | bool = False,
         state: str | None = None,
         changed_only: str | bool = False,
+        allow_removals: str | bool = False,
         **others: Any,
     ) -> None:
         super().__init__(**others)
@@ -72,6 +75,7 @@ class PagesSpider(DiscoverySpider):
         self.changed_only = flag("changed_only", changed_only)
         if self.changed_only and not state:
             raise RunError("changed_only needs a state file (--state FILE)")
+        self.allows_removals = flag("allow_removals", allow_removals)
         self.since = read_since(since) if since else None
         self.discovers = flag("discover", discover)
         reach = Reach(
@@ -92,6 +96,7 @@ class PagesSpider(DiscoverySpider):
         self.inputs = Inputs(listed, indexes, url_column, self.seen.has)
         self._state_file = state
         self.known_pages: State | None = None
+        self.watch: Watch | None = None
         self._spared = Seen()
 
     @classmethod
@@ -110,13 +115,19 @@ class PagesSpider(DiscoverySpider):
         if both := [path for path in spider.inputs.files if path.resolve() in outputs]:
             raise RunError(f"{both[0]} is both an input and the output")
         if spider._state_file:
-            options = record_options(spider, changed_only=spider.changed_only)
-            path = Path(spider._state_file)
-            spider.known_pages = State(crawler, path, options, resume=spider.resume)
+            options = record_options(
+                crawler.settings, spider.formats, spider.rendering, changed_only=spider.changed_only
+            )
+            spider.known_pages = State(crawler, Path(spider._state_file), options)
+        if spider.known_pages or crawler.settings["HTMLPARSE_OUTPUT_DIR"]:
+            spider.watch = Watch(
+                crawler, spider.known_pages, allows_removals=spider.allows_removals
+            )
+            crawler.signals.connect(spider._send_held_pages, signals.spider_idle)
         if spider.reach and not crawler.settings.getbool("HTMLPARSE_AVOID_TRAPS", True):
             spider.reach = replace(spider.reach, avoids_traps=False)
         if spider.reach and cls.follows_here:
-            spider.follower = LocalFollower(spider, spider.reach, spider.known_pages)
+            spider.follower = LocalFollower(spider, spider.reach, spider.watch)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -147,13 +158,15 @@ class PagesSpider(DiscoverySpider):
 
     def entry_requests(self, page: Page) -> Iterator[Request]:
         state = self.known_pages
-        earlier = state.recall(page) if state and page.entry_date else None
+        earlier = state.recall(page.key) if state and page.entry_date else None
         if not (state and earlier and state.has_its_date(page, earlier)):
             yield from super().entry_requests(page)
         elif state.needs_no_record(earlier) and not page.trail:
             # It has not had its turn: another index may know of a later date.
             if not self._spared.reason_to_skip(page.key):
                 self.run.skip("unchanged")
+                assert self.watch
+                self.watch.count_spared(earlier.site)
         elif self.admit(page):  # the state file's copy answers, so no host's delay applies
             yield self.request([page], NO_REFERRER | {"download_slot": NO_HOST})
 
@@ -169,6 +182,18 @@ class PagesSpider(DiscoverySpider):
 
     def is_stored(self, page: Page) -> bool:
         return super().is_stored(page) or bool(self.known_pages and self.known_pages.knows(page))
+
+    def _send_held_pages(self) -> None:
+        """Once all the others have answered."""
+        if not self.watch or self.run.is_stopping or (self.follower and self.follower.is_busy):
+            return
+        pages = []
+        with self.run.stopping_on_faults():
+            pages = list(self.watch.released())
+            for page in pages:
+                self.crawler.engine.crawl(self.request([page], callback=self.parse))
+        if pages:
+            raise DontCloseSpider
 
     def _is_site(self, page: Page) -> bool:
         return self.discovers and url_to_fetch(page) is not None
@@ -225,15 +250,15 @@ class PagesSpider(DiscoverySpider):
         for _, record in earlier_records(Path(storage.path)):
             if formats:
                 formats.check(record)
-            key, error = record.key, record["error"]
+            key, error = record.key, record.outcome != "ok"
             is_retried = error and self.retry_failed and record.get("change") != "removed"
             # Either this run will replace a failure, or a killed one did.
             if is_retried or key in failed:
                 storage.mended_inputs = self.indexes_read
             if error:
                 failed.add(key)
-            if self.known_pages:  # a killed run could not store it
-                self.known_pages.note_earlier(record)
+            if self.watch:
+                self.watch.note_earlier(record, is_kept=not is_retried)
             self.inputs.earlier_rows.note(record, is_kept=not is_retried)
             if not is_retried:
                 self.seen.add_finished(key)

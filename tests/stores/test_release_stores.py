@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.stores.old_site import LISTING, ROOT, serve
+from tests.stores.old_site import LISTING, ROOT, RULES, serve, serve_manual
 from tests.support.api import Api
 from tests.support.commands import content, htmlparse, outcome, read_records
 from tests.support.redis import RedisServer
-from tests.support.servers import article
+from tests.support.servers import article, reply
 
 
 @pytest.fixture
@@ -79,3 +79,59 @@ def test_a_servers_database_keeps_its_keys_jobs_and_usage(old):
     with Api(old) as api:
         stored = api.parse(key, html="<p>Another page", jobId="job-1").json()
     assert stored["data"]["primaryContent"]["title"] == "Stored job"
+
+
+@pytest.fixture
+def changes(site, tmp_path):
+    """Runs a job whose state file is of version 2."""
+    shutil.copytree(Path(__file__).with_name("aa23b72"), tmp_path, dirs_exist_ok=True)
+    proxy = serve_manual(site)
+
+    def run(state, *arguments):
+        options = (*proxy, "--state", state, "--changed-only")
+        result = htmlparse("crawl", *arguments, *options, cwd=tmp_path)
+        found = {
+            r["url"].removeprefix(f"{ROOT}/manual/"): r["change"]
+            for r in read_records(result.stdout)
+        }
+        return found if result.returncode == 0 else result.stderr
+
+    return run
+
+
+MANUAL = (f"{ROOT}/manual/", "--follow", "--formats", "markdown")
+
+
+def test_a_state_file_of_version_2_tells_just_the_real_changes(changes, site):
+    site.add(
+        f"{ROOT}/manual/3", article("Chapter 3", "It has all been written anew, from end to end.")
+    )
+    site.add(f"{ROOT}/manual/5", reply("", 404))
+    assert changes("manual.db", *MANUAL) == {"3": "changed", "5": "removed"}
+    assert changes("manual.db", *MANUAL) == {}
+
+
+def test_a_state_file_of_version_2_knows_a_bad_night(changes, site):
+    site.routes |= {
+        f"{ROOT}/manual/{number}": article("Ashore", "The crew is ashore tonight.")
+        for number in range(8)
+    }
+    assert "of its 9 known pages, 8 are stand-ins" in changes("manual.db", *MANUAL)
+
+
+def test_a_date_of_publication_in_version_2_spares_no_request(changes, site):
+    site.add(f"{ROOT}/manual/1", article("Corrected"))
+    assert changes("feed.db", "--feed", f"{ROOT}/feed") == {"1": "changed"}
+
+
+def test_fields_that_version_2_did_not_compare_are_written_once(changes, tmp_path):
+    (tmp_path / "rules.toml").write_text(RULES)
+    job = ("rules.db", f"{ROOT}/manual/1", f"{ROOT}/manual/2", "--rules", "rules.toml")
+    assert [changes(*job), changes(*job)] == [{"1": "unchanged", "2": "unchanged"}, {}]
+
+
+def test_a_killed_crawl_with_a_link_store_and_a_state_file_resumes(changes, site, tmp_path):
+    assert changes("killed.db", *MANUAL, "-o", "killed.jsonl", "--resume") == {}
+    assert {hit.path for hit in site.hits} == {f"{ROOT}/robots.txt", f"{ROOT}/manual/7"}
+    assert len(read_records((tmp_path / "killed.jsonl").read_text())) == 10
+    assert changes("killed.db", *MANUAL) == {}

@@ -46,7 +46,14 @@ def _is_script_shell(page: ParsedPage) -> Found | None:
     return Found(True, rule) if verdict.is_script_shell else None
 
 
+def _is_notice(page: ParsedPage) -> Found | None:
+    rule, verdict = page.once(_final_verdict)
+    is_merely_empty = rule in ("no_text", "script_shell", "frameset")
+    return None if verdict.has_content or is_merely_empty else Found(True, "")
+
+
 ACCESS_RESTRICTIONS = DerivedField("access_restrictions", as_given, derive=_restrictions)
 IS_CONSUMABLE = DerivedField("is_consumable", clean_flag, derive=_is_consumable)
 REASON = DerivedField("reason", as_given, derive=_reason)
 IS_SCRIPT_SHELL = DerivedField("is_script_shell", clean_flag, derive=_is_script_shell)
+IS_NOTICE = DerivedField("is_notice", clean_flag, derive=_is_notice)

@@ -5,12 +5,15 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
+from htmlparse_spiders.changes.state import State
+from htmlparse_spiders.changes.state_file import Remembered
+from htmlparse_spiders.fetching.responses import FETCHED_AT, utc_time
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.meta import pages_of
-from htmlparse_spiders.runs.state import Remembered, State, state_of
 
 _ASKED = "htmlparse_conditions"
 
@@ -21,7 +24,9 @@ class ConditionalMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(state_of(crawler))
+        if not (state := getattr(crawler.spider, "known_pages", None)):
+            raise NotConfigured
+        return cls(state)
 
     def process_request(self, request: Request) -> Response | None:
         for name in request.meta.pop(_ASKED, ()):  # they were for the hop before
@@ -30,6 +35,7 @@ class ConditionalMiddleware:
             return None
         page = pages_of(request)[0]
         if earlier.html is not None and self._state.has_its_date(page, earlier):
+            request.meta[FETCHED_AT] = utc_time(earlier.fetched_at)
             return self._stored(page, earlier, Response(earlier.final_url or request.url))
         if earlier.final_url == request.url and self._state.can_do_without_body(page, earlier):
             given = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.last_modified}
@@ -64,4 +70,4 @@ class ConditionalMiddleware:
 
     def _earlier(self, request: Request) -> Remembered | None:
         pages = pages_of(request)
-        return self._state.recall(pages[0]) if pages and request.meta.get(HTML_ONLY) else None
+        return self._state.recall(pages[0].key) if pages and request.meta.get(HTML_ONLY) else None

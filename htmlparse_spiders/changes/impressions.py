@@ -1,0 +1,96 @@
+"""What is kept of a page in order to compare a later answer with it."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from htmlparse_spiders.formats import FORMATS, value_of
+from htmlparse_spiders.formats.comparing import steady_text
+from htmlparse_spiders.formats.text import body_text
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Wholeness
+from htmlparse_spiders.runs.digests import digest
+
+_SAMPLED = 16
+_SENTENCE_END = re.compile(r"[.!?。！？\n]")
+_DIGITS = str.maketrans("", "", "0123456789")
+# A notice may quote the time, the address that was asked for, or a number for the request.
+_QUOTED = re.compile(r"(?<!\S)(?:\S*/\S*|(?=\S{5})[^\s\d]*\d\S*)")
+
+
+class Impression(NamedTuple):
+    wholeness: Wholeness
+    parts: dict[str, str]
+    """A digest of each thing that the user asked for."""
+    gist: str
+    """The same for pages that have the same body."""
+    title: str
+    sample: list[int]
+    """Of the body's sentences."""
+
+
+class Earlier(NamedTuple):
+    """What we had of a page, beside its new answer."""
+
+    wholeness: Wholeness
+    is_same: bool
+    is_alike: bool
+    """Whether it is evidently the same piece, edited or not."""
+    mark: str
+    """Differs between pages that used to differ."""
+    site: str | None = None
+    final_url: str | None = None
+
+
+def impression_of(page: Page) -> Impression:
+    text = " ".join(steady_text(page, text_of(page)))
+    parts = {name: _short(part(page)) for name, part in _compared(page).items()}
+    if page.fields:
+        parts["fields"] = _short(page.fields)
+    title = _short(steady_text(page, page.content.title if page.content else None))
+    gist = _short(_QUOTED.sub("", text).split() or parts)
+    return Impression(page.wholeness, parts, gist, title, sample_of(text_of(page)))
+
+
+def compare(page: Page, now: Impression, then: Impression) -> Earlier:
+    shared = now.parts.keys() & then.parts.keys()  # the formats may be others now
+    is_same = all(now.parts[name] == then.parts[name] for name in shared)
+    is_same &= bool(shared) or now.gist == then.gist
+    has_title = now.title == then.title
+    is_alike = now.gist == then.gist or (has_title and holds_most_of(text_of(page), then.sample))
+    return Earlier(then.wholeness, is_same, is_alike, then.gist + ("" if has_title else then.title))
+
+
+def text_of(page: Page) -> str:
+    body = page.content and page.content.simplified_html
+    return page.results.conversions.of(body_text, body)[0] if body else ""
+
+
+def sample_of(text: str) -> list[int]:
+    return sorted(_sentences(text))[:_SAMPLED]
+
+
+def holds_most_of(text: str, sample: list[int]) -> bool:
+    return 2 * len(_sentences(text).intersection(sample)) > len(sample)
+
+
+def _sentences(text: str) -> set[int]:
+    pieces = map(str.strip, _SENTENCE_END.split(text.translate(_DIGITS)))
+    return {crc32(piece.encode(errors="replace")) for piece in pieces if piece}
+
+
+def _compared(page: Page) -> dict[str, Callable[[Page], Any]]:
+    formats = {name: FORMATS[name] for name in page.formats}
+    has_body = any(each.content_fields for each in formats.values())
+    parts: dict[str, Callable[[Page], Any]] = {}
+    for name, each in formats.items():
+        parts |= each.compared or {name: partial(value_of, name)}
+        parts |= {} if has_body else each.compared_without_body
+    return parts
+
+
+def _short(value: Any) -> str:
+    return digest([json.dumps(value, default=str, skipkeys=True, ensure_ascii=False)])[:8].hex()

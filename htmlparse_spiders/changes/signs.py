@@ -1,0 +1,61 @@
+"""What one answer shows by itself, beside what we had of its page."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from htmlparse_spiders.changes.impressions import Earlier, Impression
+from htmlparse_spiders.extraction.links.addresses import identity
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Wholeness
+from htmlparse_spiders.runs.found_pages import final_url
+
+
+class Sign(Enum):
+    SAME = auto()
+    EDITED = auto()
+    """Changed, and evidently the same piece."""
+    REWRITTEN = auto()
+    """So changed that it could be a notice which no verdict knows."""
+    NEW = auto()
+    """We had nothing better of it, though it may be a notice."""
+    LESS = auto()
+    """Less than we had: a wall, a shell or a teaser in place of the piece."""
+    GONE = auto()
+    MISSING = auto()
+    """A 404 for a URL that a list or a feed still names."""
+    DETOUR = auto()
+    """A followed page that leads to another for now."""
+    FAILED = auto()
+
+
+class Finding(NamedTuple):
+    sign: Sign
+    site: str
+    now: Impression | None = None
+    earlier: Earlier | None = None
+    target: str | None = None
+    """Where it newly leads, if that is not evidently its own piece."""
+
+
+def sign_of_failure(page: Page, *, is_known: bool, allows_removals: bool) -> Sign:
+    if not (is_known and page.is_not_found):
+        return Sign.FAILED
+    is_sure = page.is_link or allows_removals or (page.fetch and page.fetch.status == 410)
+    return Sign.GONE if is_sure else Sign.MISSING
+
+
+def sign_of_answer(page: Page, earlier: Earlier | None) -> Sign:
+    if not earlier or earlier.wholeness is Wholeness.NOTICE:
+        return Sign.NEW
+    if page.wholeness < earlier.wholeness:
+        return Sign.LESS
+    if page.is_link and page.fetch and identity(final_url(page)) != identity(page.url or ""):
+        return Sign.GONE if page.fetch.has_moved else Sign.DETOUR
+    return Sign.SAME if earlier.is_same else Sign.EDITED if earlier.is_alike else Sign.REWRITTEN
+
+
+def new_target(page: Page, earlier: Earlier | None) -> str | None:
+    if not (earlier and page.fetch) or earlier.is_alike:
+        return None
+    target = identity(final_url(page))
+    return None if target == identity(earlier.final_url or page.url or "") else target

@@ -1,0 +1,238 @@
+"""What a repeated job remembers of its pages, in SQLite."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from htmlparse_spiders.changes.impressions import Earlier, Impression, compare
+from htmlparse_spiders.changes.old_digests import has_old_digests
+from htmlparse_spiders.changes.state_file import APPLICATION_ID, GONE, MIGRATIONS, Remembered
+from htmlparse_spiders.database import open_database
+from htmlparse_spiders.extraction.links.trail import Signs
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Wholeness
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.runs.found_pages import final_url, identity_key
+from htmlparse_spiders.runs.run import run_of
+
+_BATCH = 1000
+
+
+class Followed(NamedTuple):
+    """How a page was found."""
+
+    url: str
+    parent: str
+    depth: int
+    scope: str
+    signs: Signs
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options that shape a record."""
+
+    digest: bytes
+    are_plain: bool
+    """None but the formats is in use."""
+    changed_only: bool
+
+
+class State:
+    """A page's row is written before its record and files, so that no kill can fall between.
+
+    Its change stays `untold`, and is written again by later runs, until a run that wrote it ends
+    with its output stored. A run that resumes another takes over what the output holds.
+    """
+
+    def __init__(self, crawler: Crawler, path: Path, options: Options) -> None:
+        self.options = options
+        self._run = run_of(crawler)
+        self._database = open_database(path, APPLICATION_ID, MIGRATIONS, alone=True)
+        self._execute("PRAGMA journal_mode = WAL")
+        self._execute("PRAGMA synchronous = NORMAL")
+        self._execute("CREATE TEMP TABLE told (key BLOB PRIMARY KEY) WITHOUT ROWID")
+        # Stories that all read the same were likely first caught during an outage.
+        self._execute(
+            """UPDATE pages SET entry_date = NULL WHERE entry_date IS NOT NULL AND digest IN (
+            SELECT digest FROM pages WHERE entry_date IS NOT NULL
+            GROUP BY digest HAVING count(*) > 1)"""
+        )
+        crawler.signals.connect(self._close, signals.engine_stopped)
+
+    def recall(self, key: bytes) -> Remembered | None:
+        row = self._execute("SELECT * FROM pages WHERE key = ? AND digest != ?", key, GONE)
+        return Remembered(*row) if row else None
+
+    def knows(self, page: Page) -> bool:
+        query = "SELECT 1 FROM pages WHERE key = ? AND digest != ?"
+        return bool(self._execute(query, page.key, GONE))
+
+    def has_told_of_broken_link(self, page: Page) -> bool:
+        query = "SELECT 1 FROM pages WHERE key = ? AND digest = ? AND untold IS NULL"
+        return bool(self._execute(query, page.key, GONE))
+
+    def known_pages(self, site: str) -> int:
+        query = "SELECT count(*) FROM pages WHERE site = ? AND digest != ? AND untold IS NOT 'new'"
+        return int((self._execute(query, site, GONE) or [0])[0])
+
+    def followed_url(self, identity: bytes) -> str | None:
+        row = self._execute("SELECT link FROM pages WHERE identity = ?", identity)
+        return json.loads(row[0])[0] if row else None
+
+    def followed_pages(self, start: str) -> Iterator[list[Followed]]:
+        query = "SELECT key, link FROM pages WHERE start = ? AND key > ? ORDER BY key LIMIT ?"
+        last = b""
+        while rows := self._rows(query, start, last, _BATCH):
+            links, last = (json.loads(link) for _, link in rows), rows[-1][0]
+            yield [Followed._make((*link, Signs.from_json(signs))) for *link, signs in links]
+
+    def is_owed(self, row: Remembered) -> bool:
+        """Whether the page needs a new record even if it has not changed."""
+        return bool(row.has_failed or row.untold) or row.options not in (None, self.options.digest)
+
+    def needs_no_record(self, row: Remembered) -> bool:
+        """Whether it would be enough to know that the page has not changed."""
+        return self.options.changed_only and bool(row.impression) and not self.is_owed(row)
+
+    def can_do_without_body(self, page: Page, row: Remembered) -> bool:
+        return row.html is not None or (self.needs_no_record(row) and not page.trail)
+
+    def has_its_date(self, page: Page, row: Remembered) -> bool:
+        """Whether the date of its entry in a sitemap or feed says that it need not be fetched."""
+        if page.entry_date is None or row.entry_date is None or self.is_owed(row):
+            return False
+        has_moved = page.entry_date.timestamp() > row.entry_date
+        return not has_moved and self.can_do_without_body(page, row)
+
+    def remember(self, page: Page, now: Impression, site: str, untold: str | None) -> None:
+        fetch = page.fetch
+        # What a script shows can change while the markup that loads it does not.
+        headers = fetch.headers if fetch and not fetch.rendered else {}
+        date = _entry_date(page) if now.wholeness is Wholeness.WHOLE else None
+        can_be_spared = headers and (date or headers.keys() & {"etag", "last-modified"})
+        # A followed page's links are needed even when its record is not.
+        is_needed = can_be_spared and (page.trail or not self.options.changed_only)
+        copy = zlib.compress(page.answer.body, 1) if is_needed and page.answer.body else None
+        row = (
+            *(page.key, fetch and fetch.final_url, headers.get("etag")),
+            *(headers.get("last-modified"), digest([now.title, now.gist])),
+            *(headers.get("content-type"), copy, None, self.options.digest, False, date),
+            *(*_how_found(page), untold, site, json.dumps(now), fetch and fetch.timestamp),
+        )
+        self._execute(f"REPLACE INTO pages VALUES ({', '.join('?' * len(row))})", *row)
+        if untold:
+            self._note_told(page.key)
+
+    def note_removed(self, page: Page) -> None:
+        """Its row stays until the user is told, so that a later run asks for it again."""
+        self._execute("UPDATE pages SET untold = 'removed' WHERE key = ?", page.key)
+        self._note_told(page.key)
+
+    def note_broken_link(self, page: Page) -> None:
+        self._execute(
+            "REPLACE INTO pages (key, digest, untold) VALUES (?, ?, 'unchanged')", page.key, GONE
+        )
+        self._note_told(page.key)
+
+    def note_not_modified(self, page: Page) -> None:
+        self._execute(
+            """UPDATE pages SET fetched_at = ?, start = coalesce(?, start),
+            identity = coalesce(?, identity), link = coalesce(?, link),
+            entry_date = CASE json_extract(impression, '$[0]') WHEN ? THEN ? END WHERE key = ?""",
+            *(page.fetch and page.fetch.timestamp, *_how_found(page)),
+            *(Wholeness.WHOLE, _entry_date(page), page.key),
+        )
+
+    def note_failure(self, key: bytes) -> None:
+        self._execute("UPDATE pages SET has_failed = 1 WHERE key = ?", key)
+        self._execute("DELETE FROM told WHERE key = ?", key)
+
+    def note_earlier(self, record: Record) -> None:
+        """For each record that a resumed run finds in its output."""
+        change, time = record.get("change"), (record.get("fetch") or {}).get("fetched_at")
+        if record.has_failed and change != "removed":
+            self.note_failure(record.key)
+        self._execute(
+            """INSERT OR IGNORE INTO told SELECT key FROM pages WHERE key = ? AND CASE
+            WHEN digest = ? THEN ? WHEN untold = 'removed' THEN ? = untold
+            ELSE coalesce(fetched_at = ?, ? = untold) END""",
+            *(record.key, GONE, record.has_failed, change, time, change),
+        )
+
+    def is_known_stand_in(self, mark: str) -> bool:
+        return bool(self._execute("SELECT 1 FROM stand_ins WHERE mark = ?", mark))
+
+    def note_stand_in(self, mark: str, *, is_url: bool) -> None:
+        """A body is one for good. A URL that many pages led to is one until the run finishes."""
+        self._execute("REPLACE INTO stand_ins VALUES (?, ?)", mark, is_url)
+
+    def _note_told(self, key: bytes) -> None:
+        self._execute("INSERT OR IGNORE INTO told VALUES (?)", key)
+
+    def _execute(self, statement: str, *values: object) -> Any:
+        """Gives the first row."""
+        return next(iter(self._rows(statement, *values)), None)
+
+    def _rows(self, statement: str, *values: object) -> list[Any]:
+        """A fault here is the run's, and no page's."""
+        try:
+            return self._database.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            self._run.fail(f"cannot use the state file: {error}")
+            return []
+
+    def _close(self) -> None:
+        for statement in (
+            "BEGIN",
+            """REPLACE INTO pages (key, digest)
+            SELECT key, x'' FROM pages WHERE key IN told AND untold = 'removed'""",
+            "UPDATE pages SET untold = NULL WHERE key IN told",
+            "DELETE FROM stand_ins WHERE is_url",
+            "COMMIT",
+        ):
+            if self._run.has_reached_its_end:
+                self._execute(statement)
+        if not self._run.fault:
+            self._execute("PRAGMA journal_mode = DELETE")  # at rest it is one plain file
+        self._database.close()
+
+
+def earlier_in(row: Remembered, page: Page, now: Impression) -> Earlier:
+    if row.impression:
+        wholeness, *others = json.loads(row.impression)
+        earlier = compare(page, now, Impression(Wholeness(wholeness), *others))
+    else:
+        # Extraction has changed since, so a server's word that the page is the same counts too.
+        has_tag = bool(row.etag and page.fetch) and page.fetch.headers.get("etag") == row.etag  # type: ignore[union-attr]
+        is_same = has_old_digests(page, row.digest, row.targets)
+        is_same |= has_tag and now.wholeness is Wholeness.WHOLE
+        wholeness = now.wholeness if is_same else Wholeness.WHOLE
+        earlier = Earlier(wholeness, is_same, is_same, row.digest.hex() + row.key.hex())
+    return earlier._replace(site=row.site, final_url=row.final_url)
+
+
+def _entry_date(page: Page) -> float | None:
+    """Only one that is past: a page dated today can change again under the same date."""
+    fetched_at = page.fetch.fetched_at if page.fetch else None
+    if page.entry_date and fetched_at and page.entry_date <= fetched_at:
+        return page.entry_date.timestamp()
+    return None
+
+
+def _how_found(page: Page) -> tuple[str | None, bytes | None, str | None]:
+    if page.error or not (page.trail and page.trail.depth and page.origin):
+        return None, None, None
+    trail = page.trail
+    link = Followed(page.url or "", page.origin["from"], trail.depth, trail.scope, trail.signs)
+    # A link that leads to a log-in form is not that form's URL.
+    url = page.url if page.wholeness is Wholeness.NOTICE else final_url(page)
+    return trail.site, identity_key(url or "", page.job_id), json.dumps(link)

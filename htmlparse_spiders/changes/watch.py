@@ -1,0 +1,217 @@
+"""The one place that decides what an answer is: the page, a stand-in for it, gone, or failed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from htmlparse_spiders.changes.crowd import Crowd
+from htmlparse_spiders.changes.impressions import (
+    Earlier,
+    impression_of,
+    text_of,
+)
+from htmlparse_spiders.changes.in_files import earlier_in_file
+from htmlparse_spiders.changes.old_digests import is_beyond_old_digests
+from htmlparse_spiders.changes.signs import (
+    Finding,
+    Sign,
+    new_target,
+    sign_of_answer,
+    sign_of_failure,
+)
+from htmlparse_spiders.changes.state import State, earlier_in
+from htmlparse_spiders.errors import Code, Problem
+from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.formats import FORMATS, value_of
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Turn, Wholeness
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.items.results import Results
+from htmlparse_spiders.output.page_files import PageFiles
+from htmlparse_spiders.runs.found_pages import final_url, reason_to_leave
+from htmlparse_spiders.runs.run import run_of
+
+_RELEASED_AT_ONCE = 100
+_LESS = {
+    Wholeness.NOTICE: "A wall or a notice stands in place of the page.",
+    Wholeness.EMPTY: "The page had content, and now has none.",
+    Wholeness.TEASER: "The page was whole, and is now a teaser.",
+}
+_WAY_OUT = "If those pages have really gone, pass --allow-removals."
+
+
+class Watch:
+    """It compares answers with the state file or, failing that, with the files of an earlier run.
+
+    An answer that would replace or delete something, and could be part of an outage, is held until
+    the others are in. It then goes through the pipelines again, with its fate on it.
+    """
+
+    def __init__(self, crawler: Crawler, state: State | None, *, allows_removals: bool) -> None:
+        folder = crawler.settings["HTMLPARSE_OUTPUT_DIR"]
+        self.state, self._files = state, PageFiles(Path(folder)) if folder else None
+        self._run, self._allows_removals = run_of(crawler), allows_removals
+        self._crowd = Crowd(state, has_files=bool(folder), allows_removals=allows_removals)
+        self._doubted: set[str] = set()
+        crawler.signals.connect(self._note_error, signals.item_error)
+        crawler.signals.connect(self._tell_of_trouble, signals.spider_closed)
+
+    def judge(self, page: Page) -> str | None:
+        """Set `change` and `stand_in`. Gives the reason, if the page is to have no record now."""
+        if page.answer.turn is Turn.SECOND:
+            return self._conclude(page, None)
+        finding = self.examine(page)
+        if page.fetch and not page.is_stored:
+            self._crowd.count(finding.site, finding.sign)
+            if self._crowd.must_wait(finding):
+                page.answer.turn = Turn.HELD
+                self._crowd.hold(_as_it_came(page), finding)
+                return "held"
+        if finding.sign is Sign.LESS:
+            page.answer.stand_in = _LESS[page.wholeness]
+        elif finding.sign is Sign.GONE:  # in an archive
+            finding = finding._replace(sign=Sign.FAILED)
+        return self._conclude(page, finding)
+
+    def examine(self, page: Page) -> Finding:
+        row = self.state.recall(page.key) if self.state else None
+        site = (row and row.site) or _site_of(page)
+        if page.change == "unchanged":  # the server, or its feed, said so
+            return Finding(Sign.SAME, site)
+        if page.has_failed:
+            is_known, allows = bool(row), self._allows_removals
+            return Finding(sign_of_failure(page, is_known=is_known, allows_removals=allows), site)
+        earlier = None if row else self._in_files(page)
+        if not (self.state or earlier):
+            return Finding(Sign.NEW, site)
+        now = impression_of(page)
+        earlier = earlier_in(row, page, now) if row else earlier
+        return Finding(sign_of_answer(page, earlier), site, now, earlier, new_target(page, earlier))
+
+    def doubts_links_of(self, start: Page) -> bool:
+        """Whether a start URL has newly led somewhere else, which may be a status page's site."""
+        return not self._allows_removals and self.examine(start).target is not None
+
+    def count_without_record(self, page: Page) -> None:
+        finding = self.examine(page)
+        self._crowd.count(finding.site, finding.sign)
+
+    def count_spared(self, site: str | None) -> None:
+        self._crowd.count(site or "", Sign.SAME)
+
+    def note_earlier(self, record: Record, *, is_kept: bool) -> None:
+        """For each record that a resumed run finds in its output."""
+        if not self.state:
+            return
+        self.state.note_earlier(record)
+        is_sound = record.get("change") in ("changed", "unchanged")
+        if is_kept and (is_sound or record.get("stand_in")):
+            row = self.state.recall(record.key)
+            if row and row.site:
+                self._crowd.count(row.site, Sign.SAME if is_sound else Sign.LESS)
+
+    def released(self) -> Iterator[Page]:
+        """Some of the held pages; none only when all have gone. Call it when the rest are done."""
+        self._crowd.settle()
+        has_any = False
+        while not has_any and (batch := list(self._crowd.release(_RELEASED_AT_ONCE))):
+            for page, finding, doubt in batch:
+                page.answer.turn, page.answer.stand_in = Turn.SECOND, doubt
+                if doubt:
+                    self._doubted.add(finding.site)
+                elif finding.sign is Sign.DETOUR:
+                    self._run.skip(reason_to_leave(page) or "repeated")
+                    continue
+                elif finding.sign is Sign.GONE:
+                    _mark_removed(page)
+                has_any = True
+                yield page
+
+    def _conclude(self, page: Page, finding: Finding | None) -> str | None:
+        state, answer = self.state, page.answer
+        if answer.stand_in and page.content and page.content.is_consumable:
+            page.content.is_consumable, page.content.reason = False, answer.stand_in
+        if not state:
+            return None
+        if page.change == "unchanged":
+            page.error = None
+            state.note_not_modified(page)
+            return "unchanged"
+        if page.change == "removed":
+            state.note_removed(page)
+        elif page.is_link and page.is_not_found and not state.knows(page):
+            if state.options.changed_only and state.has_told_of_broken_link(page):
+                return "unchanged"
+            state.note_broken_link(page)
+        elif page.has_failed:
+            state.note_failure(page.key)
+        else:
+            return self._accept(page, state, finding or self.examine(page))
+        return None
+
+    def _accept(self, page: Page, state: State, finding: Finding) -> str | None:
+        now, earlier, row = finding.now, finding.earlier, state.recall(page.key)
+        assert now
+        is_same = bool(row and earlier and earlier.is_same)
+        is_notice = now.wholeness is Wholeness.NOTICE
+        is_same &= bool(earlier and (earlier.wholeness is Wholeness.NOTICE) == is_notice)
+        change = "unchanged" if is_same else "new" if finding.sign is Sign.NEW else "changed"
+        is_needed = not (is_same and state.options.changed_only)
+        if not row or row.untold in ("new", "removed"):
+            change = "new"
+        elif row.untold == "changed" and is_same:
+            change = "changed"
+        if row and (state.is_owed(row) or (not row.impression and is_beyond_old_digests(page))):
+            is_needed = True
+        state.remember(page, now, finding.site, change if is_needed else None)
+        if is_notice:
+            page.answer.stand_in = _LESS[now.wholeness]
+        page.change = change
+        return None if is_needed else "unchanged"
+
+    def _in_files(self, page: Page) -> Earlier | None:
+        if not (self._files and (stored := self._files.stored_text(page, page.formats))):
+            return None
+        name, then = stored
+        text = FORMATS[name].text_of(value_of(name, page)) or text_of(page)
+        return earlier_in_file(then, text, page.wholeness)
+
+    def _note_error(self, item: object) -> None:
+        if self.state and isinstance(item, Page):
+            self.state.note_failure(item.key)
+
+    def _tell_of_trouble(self, reason: str) -> None:
+        for site in self._crowd.sites() if reason == "finished" else ():
+            if trouble := self._crowd.trouble(site):
+                line = f"Nothing of {site} was deleted or replaced: {trouble}. {_WAY_OUT}"
+                if self._crowd.is_mostly_lost(site):
+                    self._run.outages.append(line)
+                elif site in self._doubted:
+                    self._run.notes.append(line)
+
+
+def _site_of(page: Page) -> str:
+    """The scope that it was followed in. A sitemap's or a feed's entry counts with its host."""
+    links = page.results.links
+    if page.trail and page.trail.depth:
+        return page.trail.scope
+    return (
+        links.scope if links and not page.origin else address(final_url(page)).split("/")[0] + "/"
+    )
+
+
+def _as_it_came(page: Page) -> Page:
+    """Before any pipeline changed it."""
+    answer = replace(page.answer, html=page.answer.body)
+    held = Page.__new__(Page)
+    vars(held).update(vars(page), answer=answer, results=Results())
+    return held
+
+
+def _mark_removed(page: Page) -> None:
+    page.change = "removed"
+    if not page.error:
+        page.fail(Problem(Code.HTTP_STATUS, f"The page has moved for good, to {final_url(page)}"))
