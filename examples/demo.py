@@ -9,7 +9,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from htmlparse_spiders.platforms import USE_WSL, is_unix
+from htmlparse_spiders.support.platforms import USE_WSL, is_unix
 
 EXAMPLES = Path(__file__).resolve().parent
 PAGES = ("tide-tables.html", "members-only.html", "missing.html")

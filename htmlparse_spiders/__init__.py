@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from htmlparse_spiders import platforms
+from htmlparse_spiders.support import platforms
 
 # Git on Windows checks the package's links out as text files, and then no part of it can load.
 if not platforms.is_unix() and Path(__file__).with_name("items").is_file():
@@ -34,23 +34,23 @@ _MODULES = {
     "ExtractionAddon": "settings.addon",
     "RecordDict": "record_types",
     "RunError": "errors",
-    "acrawl": "crawling",
-    "crawl": "crawling",
-    "extract": "offline",
-    "extract_batch": "batches",
+    "acrawl": "python_api.crawl",
+    "crawl": "python_api.crawl",
+    "extract": "python_api.extract",
+    "extract_batch": "python_api.batches",
     "page_from_response": "fetching.responses",
-    "parquet_schema": "batches",
-    "read_warc": "batches",
+    "parquet_schema": "python_api.batches",
+    "read_warc": "python_api.batches",
 }
 
 if TYPE_CHECKING:
-    from htmlparse_spiders.batches import extract_batch as extract_batch
-    from htmlparse_spiders.batches import parquet_schema as parquet_schema
-    from htmlparse_spiders.batches import read_warc as read_warc
-    from htmlparse_spiders.crawling import acrawl, crawl
     from htmlparse_spiders.errors import RunError
     from htmlparse_spiders.fetching.responses import page_from_response
-    from htmlparse_spiders.offline import extract
+    from htmlparse_spiders.python_api.batches import extract_batch as extract_batch
+    from htmlparse_spiders.python_api.batches import parquet_schema as parquet_schema
+    from htmlparse_spiders.python_api.batches import read_warc as read_warc
+    from htmlparse_spiders.python_api.crawl import acrawl, crawl
+    from htmlparse_spiders.python_api.extract import extract
     from htmlparse_spiders.record_types import RecordDict
     from htmlparse_spiders.settings.addon import Addon, ExtractionAddon
 else:

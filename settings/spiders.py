@@ -6,11 +6,11 @@ from scrapy import version_info
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
 from htmlparse_spiders.settings import project
 from htmlparse_spiders.settings.addon import add_components
 from htmlparse_spiders.settings.defaults import Components
+from htmlparse_spiders.support.extras import require_extra
 
 logger = logging.getLogger(__name__)
 

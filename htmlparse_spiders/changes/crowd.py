@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from htmlparse_spiders.changes.signs import Finding, Sign
 from htmlparse_spiders.changes.state import State
-from htmlparse_spiders.database import scratch_database
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.support.database import scratch_database
 
 _MANY = 4
 """Two or three pages are often merged, or made copies of one another."""

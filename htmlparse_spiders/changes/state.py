@@ -14,7 +14,6 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.changes.impressions import Earlier, Impression, compare
 from htmlparse_spiders.changes.old_digests import has_old_digests
 from htmlparse_spiders.changes.state_file import APPLICATION_ID, GONE, MIGRATIONS, Remembered
-from htmlparse_spiders.database import open_database
 from htmlparse_spiders.extraction.links.trail import Signs
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
@@ -22,6 +21,7 @@ from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.digests import digest
 from htmlparse_spiders.runs.found_pages import final_url, identity_key
 from htmlparse_spiders.runs.run import run_of
+from htmlparse_spiders.support.database import open_database
 
 _BATCH = 1000
 

@@ -7,7 +7,7 @@ from htmlparse_spiders import __version__
 from htmlparse_spiders.cli.options import Parser
 from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.output.standard_output import finish_short_writes
-from htmlparse_spiders.platforms import require_unix
+from htmlparse_spiders.support.platforms import require_unix
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

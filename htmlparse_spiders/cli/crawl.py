@@ -14,9 +14,9 @@ from htmlparse_spiders.cli.options import (
     input_arguments,
     scrapy_settings,
 )
-from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import UsageError
 from htmlparse_spiders.output.feed_options import feed
+from htmlparse_spiders.support.garbage import collector_paused
 from htmlparse_spiders.workers.launch import early_worker
 
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ def run_spider(
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.utils.misc import load_object
 
-    from htmlparse_spiders.running import run_crawl
+    from htmlparse_spiders.cli.runner import run_crawl
 
     settings.set("SPIDER_MODULES", [])  # the others' imports would only slow the start
     process = AsyncCrawlerProcess(settings)

@@ -24,4 +24,4 @@ def add_command(commands: "Commands") -> None:
 
 def run(options: argparse.Namespace) -> int:
     arguments = {"records": options.records}
-    return run_spider("exporting.ExportSpider", output_settings(options), arguments)
+    return run_spider("cli.export_spider.ExportSpider", output_settings(options), arguments)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from htmlparse_spiders.cli import options as shared
 from htmlparse_spiders.cli.crawl import output_settings, run_spider
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.support.extras import require_extra
 
 if TYPE_CHECKING:
     from htmlparse_spiders.shared_queue.store import SharedQueue

@@ -10,7 +10,7 @@ from htmlparse_spiders.cli.options import (
     add_setting_options,
     scrapy_settings,
 )
-from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.support.extras import require_extra
 
 if TYPE_CHECKING:
     from htmlparse_spiders.cli.options import Commands

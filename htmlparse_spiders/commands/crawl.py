@@ -7,10 +7,10 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
+from htmlparse_spiders.cli.runner import run_crawl
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.formats import DEFAULT_FORMATS
 from htmlparse_spiders.output.feed_options import feed
-from htmlparse_spiders.running import run_crawl
 from htmlparse_spiders.workers.launch import early_worker
 
 

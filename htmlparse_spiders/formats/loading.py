@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 
 from ada_url import URL
 
-from htmlparse_spiders.collector import collector_paused
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.fields.drift import find_drift
 from htmlparse_spiders.extraction.links.anchors import page_links
@@ -20,6 +19,7 @@ from htmlparse_spiders.formats.text import body_text, collapsed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.readers.table import ENDINGS, reader_of
+from htmlparse_spiders.support.garbage import collector_paused
 
 logger = logging.getLogger(__name__)
 

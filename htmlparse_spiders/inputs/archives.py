@@ -4,8 +4,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
-from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.support.extras import require_extra
 
 
 def is_archive(name: str) -> bool:

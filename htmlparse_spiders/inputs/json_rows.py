@@ -9,7 +9,7 @@ from htmlparse_spiders.inputs.delimited import Line, is_comment
 from htmlparse_spiders.inputs.rows import page_from_row, plain_name
 from htmlparse_spiders.inputs.tables import SAMPLE_ROWS, choose_url_column, is_header_name
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.json_arrays import DECODER
+from htmlparse_spiders.support.json_arrays import DECODER
 
 
 def json_line_pages(lines: Iterable[Line], source: str, url_column: str | None) -> Iterator[Page]:

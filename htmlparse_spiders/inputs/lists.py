@@ -20,14 +20,14 @@ from zipfile import BadZipFile
 from w3lib.encoding import read_bom
 
 from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.inputs.archives import archive_pages, is_archive
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
 from htmlparse_spiders.inputs.json_rows import json_line_pages, json_pages
 from htmlparse_spiders.inputs.older_encodings import decoded_lines
 from htmlparse_spiders.inputs.tables import table_pages
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.json_arrays import array_items
+from htmlparse_spiders.support.extras import require_extra
+from htmlparse_spiders.support.json_arrays import array_items
 
 _ZIP = b"PK\x03\x04"
 _PARQUET = b"PAR1"

@@ -7,10 +7,10 @@ from hashlib import blake2b
 from typing import Any
 from uuid import UUID
 
-from htmlparse_spiders.database import PendingKeys, scratch_database
 from htmlparse_spiders.inputs.rows import html_digest
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.support.database import PendingKeys, scratch_database
 
 _ID_LENGTH = 36
 _SORTED = json.JSONEncoder(sort_keys=True, default=str)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
 from htmlparse_spiders.inputs.archives import is_archive
 from htmlparse_spiders.inputs.index_files import Index
@@ -16,6 +15,7 @@ from htmlparse_spiders.inputs.repeated_urls import EarlierRows, RepeatedUrls
 from htmlparse_spiders.inputs.saved import files_under, saved_pages
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.readers.table import is_readable_file
+from htmlparse_spiders.support.extras import require_extra
 
 _FILE_NAME = re.compile(
     r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|xml|gz|list|lst|urls|dat|md"

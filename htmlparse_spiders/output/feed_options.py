@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.support.extras import require_extra
 
 JSON_LINES = ("jsonl", "jsonlines", "jl", "ndjson")
 

@@ -8,8 +8,8 @@ from itemadapter import ItemAdapter
 from scrapy.exporters import BaseItemExporter
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extras import require_extra
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.support.extras import require_extra
 
 _ROWS_IN_A_BATCH = 32
 _BYTES_IN_A_ROW_GROUP = 8 * 1024 * 1024

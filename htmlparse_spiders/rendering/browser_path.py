@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.support.extras import require_extra
 
 # A headless shell has no window to build for each page, and so takes half the time.
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")

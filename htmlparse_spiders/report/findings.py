@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from htmlparse_spiders.database import scratch_database
 from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.report.causes import CAUSES, HARMLESS, STATUS_CAUSE, WALLS
 from htmlparse_spiders.report.reading import Row, row_of
 from htmlparse_spiders.runs.stored_records import read_record, record_lines
+from htmlparse_spiders.support.database import scratch_database
 
 DOUBTFUL_BELOW = 0.8
 CHANGES = ("new", "changed", "unchanged", "removed")

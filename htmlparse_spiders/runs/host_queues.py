@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from scrapy import Spider
 
-from htmlparse_spiders.database import scratch_database
+from htmlparse_spiders.support.database import scratch_database
 
 T = TypeVar("T")
 

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from htmlparse_spiders.database import NewerStoreError, open_database, scratch_database
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.trail import NO_SIGNS, Link, Signs
+from htmlparse_spiders.support.database import NewerStoreError, open_database, scratch_database
 
 _APPLICATION_ID = int.from_bytes(b"hpfl")
 # `status` is waiting, taken, done, or the name of the limit that stopped the link.

@@ -1,6 +1,6 @@
 """Telling repeats from new inputs, in memory that does not grow with the list."""
 
-from htmlparse_spiders.database import PendingKeys, scratch_database
+from htmlparse_spiders.support.database import PendingKeys, scratch_database
 
 
 class Seen:

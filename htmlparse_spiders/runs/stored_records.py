@@ -12,7 +12,7 @@ from typing import IO, cast
 
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.json_arrays import array_items
+from htmlparse_spiders.support.json_arrays import array_items
 
 RECORD_VERSION = 1
 """A record without a `version` key has this one."""

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from subprocess import Popen
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.scheduling.job_process import end_run, start_run
 from htmlparse_spiders.scheduling.jobs import Job
-from htmlparse_spiders.scheduling.runs import end_run, start_run
 
 _TICK_SECONDS = 0.2
 

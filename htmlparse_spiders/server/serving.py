@@ -11,9 +11,7 @@ from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 from scrapy.utils.reactor import install_reactor
 
-from htmlparse_spiders.collector import settle
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.running import allow_more_open_files, trim_overhead
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
@@ -24,6 +22,8 @@ from htmlparse_spiders.server.spider import ServerSpider
 from htmlparse_spiders.server.store import open_store
 from htmlparse_spiders.server.usage import Usage
 from htmlparse_spiders.settings.spiders import MAX_ACTIVE_SIZE
+from htmlparse_spiders.support.garbage import settle
+from htmlparse_spiders.support.process import allow_more_open_files, trim_overhead
 
 SETTINGS = {
     "SPIDER_MODULES": [],

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from pathlib import Path
 
-from htmlparse_spiders.database import open_database
+from htmlparse_spiders.support.database import open_database
 
 _APPLICATION_ID = int.from_bytes(b"hpsv")
 _MIGRATIONS = (

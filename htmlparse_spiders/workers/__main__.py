@@ -10,7 +10,7 @@ from importlib import import_module
 from time import monotonic
 from typing import IO, Any
 
-from htmlparse_spiders.collector import collect_less_often, collector_paused, settle
+from htmlparse_spiders.support.garbage import collect_less_often, collector_paused, settle
 from htmlparse_spiders.workers.frames import Request, StartBy, frame
 from htmlparse_spiders.workers.launch import SAMPLE
 

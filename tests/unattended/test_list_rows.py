@@ -14,7 +14,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items.record import Record, input_key
-from htmlparse_spiders.json_arrays import array_items
+from htmlparse_spiders.support.json_arrays import array_items
 from tests.support.commands import ALLOW, htmlparse, read_records
 from tests.support.servers import article, reply
 

@@ -37,7 +37,7 @@ def main() -> None:
         else:
             crawl.run(
                 options,
-                "relay.RelayedSpider",
+                "python_api.relay.RelayedSpider",
                 crawlers.append,
                 caller=caller,
                 has_output=has_output,

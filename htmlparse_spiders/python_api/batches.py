@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from htmlparse_spiders.errors import Code
-from htmlparse_spiders.extras import require_extra
+from htmlparse_spiders.support.extras import require_extra
 
 require_extra("parquet", "pyarrow", ImportError)
 
@@ -22,7 +22,6 @@ from htmlparse_spiders.inputs.rows import page_from_row, plain_name
 from htmlparse_spiders.inputs.tables import names_html
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.rules_file import Rules, given_rules
-from htmlparse_spiders.offline import record_of
 from htmlparse_spiders.output.arrow import (
     COUNT,
     FLAG,
@@ -33,6 +32,7 @@ from htmlparse_spiders.output.arrow import (
     array,
     record_batch,
 )
+from htmlparse_spiders.python_api.extract import record_of
 from htmlparse_spiders.settings.defaults import OWN_SETTINGS
 from htmlparse_spiders.workers.blocking import BlockingPool
 from htmlparse_spiders.workers.frames import Request

@@ -1,23 +1,21 @@
 """Running one crawl to its end, for `scrapy crawl` and `htmlparse` alike."""
 
 import logging
-import resource
 import sys
-from contextlib import suppress
 from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
-from htmlparse_spiders.collector import collect_less_often, settle
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.output.closing import conclude
 from htmlparse_spiders.runs.run import run_of
+from htmlparse_spiders.support.garbage import settle
+from htmlparse_spiders.support.process import allow_more_open_files, trim_overhead
 
 logger = logging.getLogger(__name__)
 
 EXIT_STATUS = {"finished": 0, "failed": 1, "interrupted": 130}
-_OPEN_FILES = 10_240
 
 
 def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any]) -> int:
@@ -38,20 +36,3 @@ def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[st
     for line in lines:
         print(line, file=sys.stderr)
     return EXIT_STATUS[summary.status]
-
-
-def trim_overhead() -> None:
-    """For a process that is ours alone, once its log has its handlers."""
-    # Scrapy makes two debug messages for each page, and leaves it to the handlers to drop them.
-    handlers = logging.root.handlers + (scrapys := logging.getLogger("scrapy")).handlers
-    scrapys.setLevel(min((handler.level for handler in handlers), default=logging.NOTSET))
-    collect_less_often()
-
-
-def allow_more_open_files() -> None:
-    """The usual soft limit, 256 or 1,024, is too few for the connections of a wide crawl."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-    if 0 <= soft < wanted:
-        with suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
