@@ -71,7 +71,7 @@ class ListFile:
             if head == _ZIP:
                 from htmlparse_spiders.inputs.workbooks import count_rows  # slow to import
 
-                return count_rows(file)
+                return count_rows(file, self._label)
             if head == _PARQUET:
                 return int(_parquet().count_parquet_rows(file))
             return sum(block.count(b"\n") for block in iter(partial(file.read, _BLOCK), b""))

@@ -4,6 +4,7 @@ import datetime
 import io
 import json
 import random
+import tracemalloc
 import uuid
 import zipfile
 
@@ -200,16 +201,55 @@ def test_cells_and_rows_need_not_name_their_places(pages):
     assert [page.url for page in pages("l.xlsx", workbook(rows, changes=changes))] == [A]
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        (('ref="A2"', 'ref="A2:C1000000"'), "links on over 2,000,000 cells"),
-        (('<c r="B2"', '<c r="XFD1048576"'), "Cell limit exceeded"),
-    ],
-)
-def test_a_workbook_past_a_limit_is_refused(pages, change, cause):
-    with pytest.raises(RunError, match=cause):
-        pages("l.xlsx", workbook([["url"], ["Read", "x"]], {"A2": A}, [change]))
+def test_whole_numbers_keep_every_digit(pages):
+    chance = random.Random(0)
+    ids = [str(chance.randrange(10**digits, 10 ** (digits + 1))) for digits in range(12, 24)]
+    rows = [["url", "id", "post"], *([A, n, n] for n in range(len(ids)))]
+    changes = [(f'"n"><v>{n}</v>', f'"n"><v>{each}</v>') for n, each in enumerate(ids)]
+    read = pages("l.xlsx", workbook(rows, changes=changes))
+    assert [(page.job_id, page.columns["post"]) for page in read] == [(n, n) for n in ids]
+
+
+def test_escaped_line_breaks_are_read_and_text_that_looks_like_an_escape_is_kept(pages):
+    rows = [["url", "note"], [f"{A}_x000D_\n", "a_x000D_\nb"], [f"{B}_x1080_", "_x005F_x000D_"]]
+    read = [(page.url, page.columns["note"]) for page in pages("l.xlsx", workbook(rows))]
+    assert read == [(A, "a\r\nb"), (f"{B}_x1080_", "_x000D_")]
+
+
+def test_a_workbook_need_not_say_where_its_main_part_is(pages):
+    content = workbook([["url"], [A]], rename=lambda name: name.replace("_rels/.rels", "unused"))
+    assert [page.url for page in pages("l.xlsx", content)] == [A]
+
+
+def test_a_rows_number_may_have_a_decimal_point(pages):
+    content = workbook([["url"], ["Read"]], {"A2": A}, [('<row r="2"', '<row r="2.0"')])
+    assert [page.url for page in pages("l.xlsx", content)] == [A]
+
+
+def test_a_link_that_names_no_row_is_on_the_first(pages):
+    content = workbook([["Read"], [B]], {"A1": A}, [('ref="A1"', 'ref="A:A"')])
+    assert [page.url for page in pages("l.xlsx", content)] == [A, B]
+
+
+def test_a_far_cell_or_a_link_down_a_whole_column_costs_no_memory(pages):
+    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    changes = [("</sheetData>", far), ('ref="A2"', 'ref="A2:A1048575"')]
+    content = workbook([["url"], ["Read"], ["More"]], {"A2": A}, changes)
+    pages("l.xlsx", workbook([[A]]))  # so that imports are not counted
+    tracemalloc.start()
+    try:
+        read = pages("l.xlsx", content)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert [page.url for page in read] == [A, A, ""]
+    assert peak < 10_000_000
+
+
+def test_a_workbook_with_too_many_linked_cells_is_refused(pages):
+    content = workbook([["Read"]] * 200, {"A1": A}, [('ref="A1"', 'ref="A1:XFD200"')])
+    with pytest.raises(RunError, match="links on over 2,000,000 cells"):
+        pages("l.xlsx", content)
 
 
 def test_rows_that_differ_only_in_other_columns_each_get_a_record_and_resume(site, tmp_path):
@@ -310,13 +350,12 @@ def test_a_json_array_on_one_long_line_is_read_as_far_as_it_is_whole(tmp_path):
     assert read == rows[:-1]
 
 
-def test_a_later_sheet_past_the_limit_is_a_clear_error_while_rows_are_counted(tmp_path):
-    book = openpyxl.Workbook()
-    book.active.append([A])
-    later = book.create_sheet()
-    later["A1"] = later["XFD1048576"] = B
-    book.save(tmp_path / "l.xlsx")
-    with pytest.raises(RunError, match="Cell limit exceeded"):
+def test_a_missing_later_sheet_is_a_clear_error_while_rows_are_counted(tmp_path):
+    second = '<sheet name="Lost" sheetId="2" xmlns:r="relationships" r:id="lost"/></sheets>'
+    relation = '<Relationship Id="lost" Type="/worksheet" Target="lost.xml"/></Relationships>'
+    changes = [("</sheets>", second), ("</Relationships>", relation)]
+    (tmp_path / "l.xlsx").write_bytes(workbook([[A]], changes=changes))
+    with pytest.raises(RunError, match=r"l\.xlsx is not an \.xlsx workbook .*lost\.xml"):
         Inputs([str(tmp_path / "l.xlsx")], [], None).estimate()
 
 
