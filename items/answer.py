@@ -77,4 +77,6 @@ class Answer:
     """With a state file: new, changed, unchanged or removed."""
     stand_in: str | None = None
     """Why it is not taken for the page."""
+    is_back: bool = False
+    """Whether it is as it was before a failure, so that its files need no writing."""
     turn: Turn = Turn.FIRST

@@ -34,6 +34,9 @@ def is_failure(error: object, render_error: object, stand_in: object) -> bool:
 class Record(dict[str, Any]):
     """One input's result: a dict that our exporters can tell from other people's items."""
 
+    is_back = False
+    """As its `Answer` says, in a record that was just made."""
+
     @property
     def key(self) -> bytes:
         capture = capture_time(self.get("origin"), (self.get("fetch") or {}).get("fetched_at"))

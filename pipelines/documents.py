@@ -25,6 +25,7 @@ def record_for(page: Page) -> Record:
     answer, results = page.answer, page.results
     record = Record(url=page.url)
     record.conversions, record.wholeness = results.conversions, page.wholeness
+    record.is_back = answer.is_back
     if page.path is not None:
         record["path"] = page.path
     if page.job_id is not None:

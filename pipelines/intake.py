@@ -1,4 +1,4 @@
-"""The first of our spiders' pipelines, which sees each page to its end."""
+"""The first of our spiders' pipelines, which sees that each page gets a record."""
 
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.documents import record_for
 from htmlparse_spiders.runs.frontier import frontier_of
-from htmlparse_spiders.runs.ledger import Unfinished, page_finished, page_in_hand
+from htmlparse_spiders.runs.ledger import page_in_hand
 from htmlparse_spiders.runs.run import run_of
 
 
@@ -21,8 +21,7 @@ class IntakePipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._run = run_of(crawler)
-        crawler.signals.connect(self._scraped, signals.item_scraped)
-        crawler.signals.connect(self._dropped, signals.item_dropped)
+        crawler.signals.connect(self._count, signals.item_scraped)
         crawler.signals.connect(self._raised, signals.item_error)
 
     @classmethod
@@ -36,14 +35,9 @@ class IntakePipeline:
             frontier_of(self._crawler).ledger.note_safe(page)
         return item
 
-    async def _scraped(self, item: Any, response: object) -> None:
+    def _count(self, item: Any) -> None:
         if isinstance(item, Record) and not self._run.fault:
             self._run.count(item)
-        await self._finish(item, response)
-
-    async def _dropped(self, response: object, exception: Exception) -> None:
-        if not isinstance(exception, Unfinished):
-            await self._finish(None, response)
 
     async def _raised(self, item: Any, response: object, failure: Failure) -> None:
         if isinstance(item, Page):
@@ -53,10 +47,4 @@ class IntakePipeline:
                 item=record_for(item),
                 response=response,
                 spider=self._crawler.spider,
-            )
-
-    async def _finish(self, item: Any, response: object) -> None:
-        if (page := page_in_hand.get()) and not self._run.fault:
-            await self._crawler.signals.send_catch_log_async(
-                page_finished, page=page, item=item, response=response
             )

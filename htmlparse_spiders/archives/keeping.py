@@ -22,8 +22,8 @@ from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.readers.table import is_readable
-from htmlparse_spiders.runs.ledger import page_finished, page_in_hand
-from htmlparse_spiders.runs.meta import RENDERED_PAGE, pages_of
+from htmlparse_spiders.runs.ledger import finished_page, page_in_hand
+from htmlparse_spiders.runs.meta import BROWSER, pages_of
 from htmlparse_spiders.runs.resume import output_read
 from htmlparse_spiders.runs.run import run_of
 
@@ -69,7 +69,7 @@ class WarcKeeper:
             (signals.request_scheduled, self._note_next_hop),
             (signals.response_received, self._note_last_answer),
             (signals.item_scraped, self._note_record),
-            (page_finished, self._note_finished),
+            (signals.item_dropped, self._note_dropped),
             (signals.spider_closed, self._close),
         ):
             crawler.signals.connect(handler, signal)
@@ -109,13 +109,13 @@ class WarcKeeper:
             self._keep(_answer(response, request))
 
     def _note_next_hop(self, request: Request) -> None:
-        if self._held:
+        if self._held and BROWSER not in request.meta:  # a render may fail
             self._keep_as_hop(pages_of(request))
 
     def _note_last_answer(self, response: Response, request: Request) -> None:
         """As the spider gets it, so that extracting it again gives the same documents."""
-        rendered = request.meta.get(RENDERED_PAGE)
-        if not (pages := [rendered] if rendered else _pages_in(request)):
+        rendered = BROWSER in request.meta
+        if not (pages := pages_of(request) if rendered else _pages_in(request)):
             return
         answer, earlier = _answer(response, request), self._held.get(pages[0].ticket)
         if rendered and isinstance(response, TextResponse):
@@ -135,8 +135,9 @@ class WarcKeeper:
             is_random = isinstance(item, Record) and page.job_id is None
             self._keep_as_page(held, item.parse_data.get("jobId") if is_random else None)
 
-    def _note_finished(self, page: Page) -> None:
-        """Its answer is still held only if a pipeline dropped it."""
+    def _note_dropped(self, exception: Exception) -> None:
+        if not (page := finished_page(exception)):
+            return
         if page.answer.turn is Turn.HELD:  # its record comes later, with no new answer
             self._note_record(None)
         self._keep_as_hop([page])

@@ -54,6 +54,8 @@ class Crowd:
         sign, site, now, earlier, target = finding
         # A page that is evidently itself is no copy of a notice, whatever others look like.
         gist = now.gist if now and not (earlier and earlier.is_alike) else None
+        if self._allows_removals:
+            gist, target = None if sign is Sign.GONE else gist, None
         row = site, sign.name, gist, target, earlier and earlier.mark, pickle.dumps((page, finding))
         self._database.execute("INSERT INTO held VALUES (?, ?, ?, ?, ?, ?)", row)
 
@@ -63,8 +65,7 @@ class Crowd:
             return
         self._is_settled = True
         self._find_stand_ins("gist", "now have this same body")
-        if not self._allows_removals:
-            self._find_stand_ins("target", "now lead to this same URL")
+        self._find_stand_ins("target", "now lead to this same URL")
         rows = self._database.execute(
             "SELECT site, sign, gist, target FROM held WHERE sign != 'NEW'"
         )
@@ -118,7 +119,7 @@ class Crowd:
                     self._state.note_stand_in(mark, is_url=column == "target")
 
     def _shared_reason(self, gist: str | None, target: str | None) -> str | None:
-        for mark in filter(None, (gist, None if self._allows_removals else target)):
+        for mark in filter(None, (gist, target)):
             if reason := self._stand_ins.get(mark):
                 return reason
             if self._state and self._state.is_known_stand_in(mark):

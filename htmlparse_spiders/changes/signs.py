@@ -7,7 +7,7 @@ from htmlparse_spiders.changes.impressions import Earlier, Impression
 from htmlparse_spiders.extraction.links.addresses import identity
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
-from htmlparse_spiders.runs.found_pages import final_url
+from htmlparse_spiders.runs.found_pages import final_url, leads_elsewhere
 
 
 class Sign(Enum):
@@ -44,13 +44,16 @@ def sign_of_failure(page: Page, *, is_known: bool, allows_removals: bool) -> Sig
     return Sign.GONE if is_sure else Sign.MISSING
 
 
-def sign_of_answer(page: Page, earlier: Earlier | None) -> Sign:
+def sign_of_answer(page: Page, earlier: Earlier | None, *, allows_removals: bool) -> Sign:
     if not earlier or earlier.wholeness is Wholeness.NOTICE:
         return Sign.NEW
+    has_moved = leads_elsewhere(page) and page.fetch and page.fetch.has_moved
+    if has_moved and allows_removals:
+        return Sign.GONE
     if page.wholeness < earlier.wholeness:
         return Sign.LESS
-    if page.is_link and page.fetch and identity(final_url(page)) != identity(page.url or ""):
-        return Sign.GONE if page.fetch.has_moved else Sign.DETOUR
+    if leads_elsewhere(page):
+        return Sign.GONE if has_moved else Sign.DETOUR
     return Sign.SAME if earlier.is_same else Sign.EDITED if earlier.is_alike else Sign.REWRITTEN
 
 

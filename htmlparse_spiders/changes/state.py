@@ -97,7 +97,11 @@ class State:
 
     def is_owed(self, row: Remembered) -> bool:
         """Whether the page needs a new record even if it has not changed."""
-        return bool(row.has_failed or row.untold) or row.options not in (None, self.options.digest)
+        return row.has_failed or self.has_stale_files(row)
+
+    def has_stale_files(self, row: Remembered) -> bool:
+        """Whether its files were made with other options, or by a run that did not finish."""
+        return bool(row.untold) or row.options not in (None, self.options.digest)
 
     def needs_no_record(self, row: Remembered) -> bool:
         """Whether it would be enough to know that the page has not changed."""

@@ -89,7 +89,8 @@ class Watch:
             return Finding(Sign.NEW, site)
         now = impression_of(page)
         earlier = earlier_in(row, page, now) if row else earlier
-        return Finding(sign_of_answer(page, earlier), site, now, earlier, new_target(page, earlier))
+        sign = sign_of_answer(page, earlier, allows_removals=self._allows_removals)
+        return Finding(sign, site, now, earlier, new_target(page, earlier))
 
     def doubts_links_of(self, start: Page) -> bool:
         """Whether a start URL has newly led somewhere else, which may be a status page's site."""
@@ -155,21 +156,23 @@ class Watch:
     def _accept(self, page: Page, state: State, finding: Finding) -> str | None:
         now, earlier, row = finding.now, finding.earlier, state.recall(page.key)
         assert now
-        is_same = bool(row and earlier and earlier.is_same)
         is_notice = now.wholeness is Wholeness.NOTICE
-        is_same &= bool(earlier and (earlier.wholeness is Wholeness.NOTICE) == is_notice)
-        change = "unchanged" if is_same else "new" if finding.sign is Sign.NEW else "changed"
-        is_needed = not (is_same and state.options.changed_only)
-        if not row or row.untold in ("new", "removed"):
-            change = "new"
-        elif row.untold == "changed" and is_same:
-            change = "changed"
-        if row and (state.is_owed(row) or (not row.impression and is_beyond_old_digests(page))):
-            is_needed = True
+        if not (row and earlier):
+            change, is_owed = "new", True
+        else:
+            is_same = earlier.is_same and is_notice == (earlier.wholeness is Wholeness.NOTICE)
+            change = "unchanged" if is_same else "new" if finding.sign is Sign.NEW else "changed"
+            # A stopped run may or may not have told the user what it saw.
+            if row.untold in ("new", "removed") or (row.untold and is_same):
+                change = "new" if row.untold == "removed" else str(row.untold)
+            is_stale = state.has_stale_files(row) or (
+                not row.impression and is_beyond_old_digests(page)
+            )
+            page.answer.is_back = is_same and row.has_failed and not is_stale
+            is_owed = not is_same or is_stale or row.has_failed
+        is_needed = is_owed or not state.options.changed_only
         state.remember(page, now, finding.site, change if is_needed else None)
-        if is_notice:
-            page.answer.stand_in = _LESS[now.wholeness]
-        page.change = change
+        page.change, page.answer.stand_in = change, _LESS[now.wholeness] if is_notice else None
         return None if is_needed else "unchanged"
 
     def _in_files(self, page: Page) -> Earlier | None:

@@ -25,6 +25,8 @@ class PageFiles:
         name = _name(record)
         for key in filter(record.__contains__, _KINDS):
             path, is_json = self._path(key, name), _KINDS[key].file_ending == "json"
+            if record.is_back and path.exists():
+                continue
             if record[key] and (is_json or not record.has_failed):
                 content = self._content(key, record)
                 if record.get("change") != "unchanged" or not _holds(path, content):

@@ -14,8 +14,6 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.meta import LOCAL, NO_URL, PAGES, pages_of
 
-page_finished = object()
-"""A signal: `page` has been through the pipelines and the feeds. `item` is None if dropped."""
 page_in_hand: ContextVar[Page | None] = ContextVar("page", default=None)
 """For handlers of Scrapy's item signals, which give only what came out of the pipelines."""
 
@@ -25,10 +23,15 @@ _DROPPED = Problem(
 
 
 class Unfinished(DropItem):
-    """Drops a page because the run is stopping. It is not finished, so a later run does it."""
+    """Drops a page that is still to get its record: in a later run, or from another request."""
 
-    def __init__(self) -> None:
-        super().__init__("the run is stopping", log_level="DEBUG")
+    def __init__(self, reason: str = "the run is stopping") -> None:
+        super().__init__(reason, log_level="DEBUG")
+
+
+def finished_page(exception: BaseException | None = None) -> Page | None:
+    """For a handler of `item_scraped` or `item_dropped`: the page, if that is its end."""
+    return None if isinstance(exception, Unfinished) else page_in_hand.get()
 
 
 _Entries = dict[int, tuple[Page, Request]]

@@ -5,7 +5,7 @@ import logging
 from scrapy import Request
 
 from htmlparse_spiders.errors import Code, PageError, Problem
-from htmlparse_spiders.rendering.middleware import BROWSER
+from htmlparse_spiders.runs.meta import BROWSER
 
 logger = logging.getLogger(__name__)
 

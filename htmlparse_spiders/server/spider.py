@@ -12,7 +12,7 @@ from twisted.python.failure import Failure
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
-from htmlparse_spiders.runs.ledger import page_finished
+from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.server.privacy import discreet
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.settings.defaults import Components
@@ -33,7 +33,8 @@ class ServerSpider(RecordSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._hand_over, page_finished)
+        for end in (signals.item_scraped, signals.item_dropped):
+            crawler.signals.connect(spider._hand_over, end)
         crawler.signals.connect(spider._stay_open, signals.spider_idle)
         return spider
 
@@ -65,8 +66,9 @@ class ServerSpider(RecordSpider):
         for ticket in list(self._calls):
             self._answer(ticket, None)
 
-    def _hand_over(self, page: Page, item: Any) -> None:
-        self._answer(page.ticket, item)
+    def _hand_over(self, item: Any, exception: Exception | None = None) -> None:
+        if page := finished_page(exception):
+            self._answer(page.ticket, None if exception else item)
 
     def _answer(self, ticket: int, item: Any) -> None:
         if (call := self._calls.pop(ticket, None)) and not call.cancelled():

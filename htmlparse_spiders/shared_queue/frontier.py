@@ -15,7 +15,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.frontier import Frontier
-from htmlparse_spiders.runs.ledger import page_finished
+from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
 from htmlparse_spiders.shared_queue.store import Taken
 
@@ -48,7 +48,9 @@ class RedisFrontier(Frontier):
         self._tasks: list[asyncio.Task[None]] = []
         self.on_room = self._note_room
         crawler.signals.connect(self._begin, signals.engine_started)
-        crawler.signals.connect(self._finish, page_finished)
+        for end in (signals.item_scraped, signals.item_dropped):
+            crawler.signals.connect(self._store, end)
+        self._spider.finish_entry = self._finish
         crawler.signals.connect(self._leave, signals.spider_closed)
 
     def has_pending_requests(self) -> bool:
@@ -108,9 +110,13 @@ class RedisFrontier(Frontier):
             await asyncio.sleep(self._lease / 4)
             await self._queue.renew(self._lease, self._places_held)
 
+    async def _store(self, item: Any, exception: Exception | None = None) -> None:
+        """The queue is a worker's output, and takes its records where a feed would."""
+        if page := finished_page(exception):
+            await self._finish(page, None if exception else item)
+
     async def _finish(self, page: Page, item: Any) -> None:
-        """A pipeline may have dropped the record."""
-        if taken := self.held.get(page.ticket):
+        if not self.run.fault and (taken := self.held.get(page.ticket)):
             with self._spider.stopping_on_faults():
                 found = self._spider.found.pop(page.ticket, None)
                 await self._queue.add(found or ())

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
@@ -13,7 +13,6 @@ from scrapy.exceptions import DontCloseSpider
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
-from htmlparse_spiders.runs.ledger import page_finished
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.shared_queue.follower import QueueFollower
 from htmlparse_spiders.shared_queue.store import SharedQueue, as_run_errors
@@ -140,6 +139,8 @@ class WorkSpider(QueueSpider, IndexSpider):
         self.follower = QueueFollower(self.queue, self.stopping_on_faults)
         self.found: dict[int, list[Page]] = {}
         """By an index's ticket, its entries. They join the queue before the index leaves it."""
+        self.finish_entry: Callable[[Page, Any], Coroutine[Any, Any, None]]
+        """Its scheduler's."""
         self._endings: set[asyncio.Task[Any]] = set()
 
     def admit(self, page: Page) -> bool:
@@ -156,8 +157,7 @@ class WorkSpider(QueueSpider, IndexSpider):
 
     def without_record(self, page: Page) -> Iterator[Any]:
         self.found.setdefault(page.ticket, [])
-        ending = self.crawler.signals.send_catch_log_async(page_finished, page=page, item=None)
-        self._endings.add(task := asyncio.create_task(ending))
+        self._endings.add(task := asyncio.create_task(self.finish_entry(page, None)))
         task.add_done_callback(self._endings.discard)
         return super().without_record(page)
 

@@ -11,15 +11,16 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.fetching.failures import read_failure
+from htmlparse_spiders.fetching.failures import problem_of, read_failure
 from htmlparse_spiders.fetching.requests import request_for
 from htmlparse_spiders.fetching.responses import page_from_response, read_response
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.output.closing import conclude
+from htmlparse_spiders.rendering.middleware import RunIsStopping
 from htmlparse_spiders.rendering.options import read_rendering
 from htmlparse_spiders.runs.frontier import frontier_of
-from htmlparse_spiders.runs.meta import LOCAL, pages_of
+from htmlparse_spiders.runs.meta import BROWSER, LOCAL, pages_of
 from htmlparse_spiders.runs.run import Run, run_of
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.settings.spiders import FRONTIER, prepare_settings
@@ -89,10 +90,13 @@ class RecordSpider(Spider):
             yield page
         for page in pages:
             if not response.meta.get(LOCAL):
-                read_response(page, response)
                 reasons = response.meta.get("redirect_reasons", ())
+                has_moved = bool(reasons) and _PERMANENT.issuperset(reasons)
+                if BROWSER in response.meta and page.fetch:
+                    has_moved = page.fetch.has_moved
+                read_response(page, response)
                 assert page.fetch
-                page.fetch.has_moved = bool(reasons) and _PERMANENT.issuperset(reasons)
+                page.fetch.has_moved = has_moved
             elif isinstance(page.html, bytes):
                 page.html = response.body  # a middleware may have changed it
             yield page
@@ -103,6 +107,19 @@ class RecordSpider(Spider):
         for page in pages_of(request):
             read_failure(page, request, failure.value)
             yield page
+
+    def not_rendered(self, failure: Failure) -> Iterator[Page]:
+        [page] = pages_of(failure.request)  # type: ignore[attr-defined]
+        assert failure.value and page.fetch and self.rendering
+        if failure.check(RunIsStopping):  # a resumed run renders it
+            frontier_of(self.crawler).ledger.note_safe(page)
+            return
+        problem = problem_of(failure.value)
+        if self.rendering.always:
+            page.fail(problem)
+        else:  # the plain answer stands
+            page.html, page.error, page.fetch.render_error = page.answer.body, None, problem.message
+        yield page
 
     def _conclude_later(self) -> None:
         """In another project, `scrapy crawl` is Scrapy's own, and would say nothing of the run."""

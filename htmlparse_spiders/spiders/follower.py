@@ -33,7 +33,7 @@ from htmlparse_spiders.runs.found_pages import (
     site_of,
     territory_of,
 )
-from htmlparse_spiders.runs.ledger import page_finished
+from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.runs.link_store import Claim, LinkStore
 from htmlparse_spiders.spiders.base import RecordSpider
 
@@ -74,7 +74,8 @@ class LocalFollower:
         """The depths of places that are stored: a menu's links need not be looked up each time."""
         self._tasks: set[asyncio.Task[None]] = set()
         self._window = 2 * _AT_ONCE + spider.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        spider.crawler.signals.connect(self._finished, page_finished)
+        for end in (signals.item_scraped, signals.item_dropped):
+            spider.crawler.signals.connect(self._finished, end)
         spider.crawler.signals.connect(self._stay_open, signals.spider_idle)
 
     def open(self, output: Path | None, *, resume: bool) -> None:
@@ -205,9 +206,11 @@ class LocalFollower:
                     recent[place] = depth
         self._store.add(site.territory, site.trail.site, new)
 
-    def _finished(self, page: Page) -> None:
-        is_in_hand = page.trail and page.answer.turn is not Turn.SECOND
-        if is_in_hand and (site := self._sites.get(site_of(page))):
+    def _finished(self, exception: Exception | None = None) -> None:
+        page = finished_page(exception)
+        if not page or page.answer.turn is Turn.SECOND:
+            return
+        if page.trail and (site := self._sites.get(site_of(page))):
             self._places.pop(page.ticket, None)
             site.in_hand -= 1
             self._feed(site)

@@ -34,10 +34,7 @@ def test_each_outage_keeps_every_file_and_fails_the_run(site, tmp_path):
     manual.serve()
     night = job.run()
     assert (night.status, night.changes) == (0, {})
-    # The others show an age, which has moved.
-    steady = [path for path in files if path.name.split("-")[-2] in "2468"]
-    assert [job.files()[path] for path in steady] == [files[path] for path in steady]
-    assert (job.files().keys(), job.run().records) == (files.keys(), {})
+    assert (job.files(), job.run().records) == (files, {})
 
 
 def test_on_a_bad_night_not_even_a_real_edit_or_a_lone_notice_replaces_a_file(site, tmp_path):
@@ -200,7 +197,7 @@ def test_a_queue_gives_a_walled_link_its_record_and_its_export_keeps_good_files(
     manual, folder = Manual(site, 4), tmp_path / "pages"
     manual.serve()
     htmlparse("crawl", manual.url, "--follow", *ALLOW, "--output-dir", folder)
-    files = {path: path.read_bytes() for path in folder.glob("*/*-[123]-*")}
+    files = {path: path.read_bytes() for path in folder.glob("*/*-manual-[123]-*")}
     manual.serve("302 to a log-in", list(manual.texts)[1:])
     redis.queue("add", manual.url, "--follow")
     redis.queue("work", *ALLOW)

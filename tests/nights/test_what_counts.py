@@ -154,7 +154,8 @@ def test_after_sigterm_the_same_command_lists_every_change(site, tmp_path, endin
     with start(*HTMLPARSE, *command, "-s", "DOWNLOAD_DELAY=0.1") as process:
         wait_until(lambda: len(site.hits) > 12)
         process.send_signal(signal.SIGTERM)
-    assert process.returncode == 130
+        stderr = process.communicate()[1]
+    assert process.returncode == 130, stderr
     for expected in (["changed"] * 30, []):
         htmlparse(*command)
         rows = (
