@@ -17,8 +17,11 @@ from htmlparse_spiders.runs.digests import digest
 _SAMPLED = 16
 _SENTENCE_END = re.compile(r"[.!?。！？\n]")
 _DIGITS = str.maketrans("", "", "0123456789")
-# A notice may quote the time, the address that was asked for, or a number for the request.
-_QUOTED = re.compile(r"(?<!\S)(?:\S*/\S*|(?=\S{5})[^\s\d]*\d\S*)")
+_LONGEST_NAME = 40
+# An address, a time or a request's number; or a name in quotation marks.
+_QUOTED = re.compile(
+    r"(?<!\S)(?:[^\s/]*+/\S*|(?=\S{5})[^\s\d]*+\d\S*)|[\"“„«][^\"“”„«»]{1,80}[\"”“»]"
+)
 
 
 class Impression(NamedTuple):
@@ -46,12 +49,11 @@ class Earlier(NamedTuple):
 
 
 def impression_of(page: Page) -> Impression:
-    text = " ".join(steady_text(page, text_of(page)))
     parts = {name: _short(part(page)) for name, part in _compared(page).items()}
     if page.fields:
         parts["fields"] = _short(page.fields)
     title = _short(steady_text(page, page.content.title if page.content else None))
-    gist = _short(_QUOTED.sub("", text).split() or parts)
+    gist = _short(_general_words(page) or parts)
     return Impression(page.wholeness, parts, gist, title, sample_of(text_of(page)))
 
 
@@ -75,6 +77,15 @@ def sample_of(text: str) -> list[int]:
 
 def holds_most_of(text: str, sample: list[int]) -> bool:
     return 2 * len(_sentences(text).intersection(sample)) > len(sample)
+
+
+def _general_words(page: Page) -> list[str]:
+    """Its body, but for what a notice may repeat of the request. A short line may be its name."""
+    lines = text_of(page).splitlines()
+    prose = [line for line in lines if len(line) > _LONGEST_NAME]
+    is_mostly_prose = 2 * sum(map(len, prose)) > sum(map(len, lines))
+    text = " ".join(steady_text(page, " ".join(prose if is_mostly_prose else lines)))
+    return _QUOTED.sub("", text).split()
 
 
 def _sentences(text: str) -> set[int]:

@@ -27,7 +27,13 @@ def unknown_notice(handler):
         "The crew is ashore for the night, and the harbour lights will be lit again by morning. "
         f"You asked for {handler.path} and your ticket is {next(_numbers)}-b."
     )
-    handler.answer(article("Ashore", f"{text} <a href=/manual/crew>Meet the crew</a>"))
+    name = handler.path.rpartition("/")[2]
+    handler.answer(
+        article(
+            "Ashore",
+            f"Part {name}<p>{text} “Part {name}” is safe. <a href=/manual/crew>Meet the crew</a>",
+        )
+    )
 
 
 KNOWN_TO_VERDICTS = {
