@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from htmlparse_spiders.extraction.links.trail import Links
 from htmlparse_spiders.items.metadata import Metadata
@@ -11,21 +11,34 @@ from htmlparse_spiders.items.primary_content import PrimaryContent
 T = TypeVar("T")
 
 
-class Conversions:
+class Conversions(dict[tuple[str, str], Any]):
     """Forms of a page's text, such as its Markdown, that a worker makes ahead of the pipelines.
 
     There are many workers and one main process, which would otherwise limit a large machine. Each
     is kept under its input, so none is used for a text that a pipeline has changed.
     """
 
-    def __init__(self) -> None:
-        self._made: dict[tuple[str, str], Any] = {}
+    __slots__ = ()
 
     def of(self, convert: Callable[[str], T], text: str) -> T:
-        if (key := (convert.__name__, text)) not in self._made:
-            self._made[key] = convert(text)
-        result: T = self._made[key]
+        if (key := (convert.__name__, text)) not in self:
+            self[key] = convert(text)
+        result: T = self[key]
         return result
+
+
+class Drift(NamedTuple):
+    """The words of a page that move by themselves."""
+
+    labels: Sequence[str] = ()
+    """Such as "2 hours ago"."""
+    stated: Sequence[str] = ()
+    """The stretches of sentences that hold one of those too."""
+    rest: str | None = None
+    """If there are any, a digest of all else that the page shows and declares."""
+
+
+_NO_DRIFT = Drift()
 
 
 @dataclass(slots=True)
@@ -40,6 +53,6 @@ class Results:
     """The user's own fields, from a rules file or a loader."""
     links: Links | None = None
     """Set for a page with a trail."""
-    drift: tuple[Sequence[str], Sequence[str]] = (), ()
-    """With a state file: labels such as "2 hours ago", and the sentences that hold one too."""
+    drift: Drift = _NO_DRIFT
+    """Set with a state file."""
     conversions: Conversions = field(default_factory=Conversions, compare=False)

@@ -12,9 +12,10 @@ from htmlparse_spiders.formats.comparing import steady_text
 from htmlparse_spiders.formats.text import body_text
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
-from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.support.digests import digest
 
 _SAMPLED = 16
+_CHOSEN = {"body", "title", "author", "image_url", "image_caption"}
 _SENTENCE_END = re.compile(r"[.!?。！？\n]")
 _DIGITS = str.maketrans("", "", "0123456789")
 _LONGEST_NAME = 40
@@ -33,6 +34,9 @@ class Impression(NamedTuple):
     title: str
     sample: list[int]
     """Of the body's sentences."""
+    labels: str
+    rest: str | None
+    """Digests of its drifting labels, and of all else on the page."""
 
 
 class Earlier(NamedTuple):
@@ -52,13 +56,17 @@ def impression_of(page: Page) -> Impression:
     parts = {name: _short(part(page)) for name, part in _compared(page).items()}
     if page.fields:
         parts["fields"] = _short(page.fields)
-    title = _short(steady_text(page, page.content.title if page.content else None))
+    title = _short(steady_text(page.results.drift, page.content.title if page.content else None))
     gist = _short(_general_words(page) or parts)
-    return Impression(page.wholeness, parts, gist, title, sample_of(text_of(page)))
+    drift, sample = page.results.drift, sample_of(text_of(page))
+    return Impression(page.wholeness, parts, gist, title, sample, _short(drift.labels), drift.rest)
 
 
 def compare(page: Page, now: Impression, then: Impression) -> Earlier:
     shared = now.parts.keys() & then.parts.keys()  # the formats may be others now
+    # A label's new length can tip the choice of a body's edge, or of an author.
+    if now.rest and now.rest == then.rest and now.labels != then.labels:
+        shared, now = shared - _CHOSEN, now._replace(gist=then.gist, title=then.title)
     is_same = all(now.parts[name] == then.parts[name] for name in shared)
     is_same &= bool(shared) or now.gist == then.gist
     has_title = now.title == then.title
@@ -84,7 +92,7 @@ def _general_words(page: Page) -> list[str]:
     lines = text_of(page).splitlines()
     prose = [line for line in lines if len(line) > _LONGEST_NAME]
     is_mostly_prose = 2 * sum(map(len, prose)) > sum(map(len, lines))
-    text = " ".join(steady_text(page, " ".join(prose if is_mostly_prose else lines)))
+    text = " ".join(steady_text(page.results.drift, " ".join(prose if is_mostly_prose else lines)))
     return _QUOTED.sub("", text).split()
 
 

@@ -2,7 +2,7 @@
 
 from htmlparse_spiders.changes.impressions import Earlier, holds_most_of, sample_of
 from htmlparse_spiders.items.answer import Wholeness
-from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.support.digests import digest
 
 
 def earlier_in_file(stored: str, text: str, wholeness: Wholeness) -> Earlier:

@@ -7,7 +7,7 @@ from htmlparse_spiders.changes.impressions import text_of
 from htmlparse_spiders.extraction.page.tracking import lasting_part
 from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.support.digests import digest
 
 _TARGET = re.compile(r'<\w+ [^<>]*?\b(?:href|src)="([^"]*)"')
 

@@ -7,7 +7,7 @@ from scrapy.settings import BaseSettings
 from htmlparse_spiders.changes.state import Options
 from htmlparse_spiders.items.rules_file import read_rules_file
 from htmlparse_spiders.rendering.options import Rendering
-from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.support.digests import digest
 from htmlparse_spiders.workers.loader_choice import loader_paths
 
 

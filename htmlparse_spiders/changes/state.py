@@ -18,10 +18,10 @@ from htmlparse_spiders.extraction.links.trail import Signs
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.digests import digest
 from htmlparse_spiders.runs.found_pages import final_url, identity_key
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.support.database import open_database
+from htmlparse_spiders.support.digests import digest
 
 _BATCH = 1000
 

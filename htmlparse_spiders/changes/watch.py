@@ -40,7 +40,7 @@ _LESS = {
     Wholeness.EMPTY: "The page had content, and now has none.",
     Wholeness.TEASER: "The page was whole, and is now a teaser.",
 }
-_WAY_OUT = "If those pages have really gone, pass --allow-removals."
+_WAY_OUT = "If that is no outage, pass --allow-removals."
 
 
 class Watch:

@@ -25,7 +25,7 @@ def _load(document: "Document", page: Page) -> str:
 
 
 def _steady(page: Page) -> list[Any]:
-    return steady_markup(page, _PASSING.sub("", page.results.values["html"]))
+    return steady_markup(page.results.drift, _PASSING.sub("", page.results.values["html"]))
 
 
 def _text_of(markup: str) -> str:

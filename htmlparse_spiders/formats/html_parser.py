@@ -63,7 +63,7 @@ def _build(page: Page) -> dict[str, Any]:
 
 
 def _steady(keys: Iterable[str], page: Page) -> Any:
-    return [steady_value(page, getattr(page.metadata, key)) for key in keys]
+    return [steady_value(page.results.drift, getattr(page.metadata, key)) for key in keys]
 
 
 Value = Annotated[

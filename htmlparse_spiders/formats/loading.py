@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 from ada_url import URL
 
 from htmlparse_spiders.errors import Code, PageError, Problem
-from htmlparse_spiders.extraction.fields.drift import find_drift
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
+from htmlparse_spiders.formats.drift import drift_of
 from htmlparse_spiders.formats.table import FORMATS
 from htmlparse_spiders.formats.text import body_text, collapsed
 from htmlparse_spiders.items import Page
@@ -84,8 +84,6 @@ class Loaders:
         # The user's rules change the tree, and so come after all that reads it as it is.
         values = {name: each.load(document, page) for name, each in formats.items() if each.load}
         results, fields = Results(values=values), dict[str, Any]()
-        if page.has_state:
-            results.drift = find_drift(document)
         # The html_parser format has no document for an answer that is not 2xx.
         if page.error is None and any(each.reads_metadata for each in formats.values()):
             results.metadata = metadata = _run(
@@ -110,6 +108,8 @@ class Loaders:
             )
             for convert in filter(None, converts if content.simplified_html else ()):
                 results.conversions.of(convert, content.simplified_html)
+        if page.has_state:
+            results.drift = drift_of(document)
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
         results.fields = ruled.own | found
         return results

@@ -39,7 +39,11 @@ Value = Annotated[
     Structured | None,
     Format(
         load=_load,
-        compared={"structured": lambda page: steady_value(page, page.results.values["structured"])},
+        compared={
+            "structured": lambda page: steady_value(
+                page.results.drift, page.results.values["structured"]
+            )
+        },
         csv_columns=("structured",),
     ),
 ]

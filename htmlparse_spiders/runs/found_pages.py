@@ -8,7 +8,7 @@ from htmlparse_spiders.extraction.links.addresses import address, bare, identity
 from htmlparse_spiders.extraction.links.trail import Signs, Trail
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
-from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.support.digests import digest
 
 
 class Follower(Protocol):

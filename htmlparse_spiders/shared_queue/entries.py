@@ -8,7 +8,7 @@ from typing import Any
 from htmlparse_spiders.errors import Code, Problem, RunError
 from htmlparse_spiders.extraction.links.trail import Reach, Signs, Trail
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.runs.digests import digest
+from htmlparse_spiders.support.digests import digest
 
 _FIELDS = (
     *("url", "path", "job_id", "title_hint", "base_url"),

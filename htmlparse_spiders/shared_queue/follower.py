@@ -7,7 +7,6 @@ from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.links.trail import Trail
 from htmlparse_spiders.fetching.requests import host_of
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.runs.digests import digest
 from htmlparse_spiders.runs.found_pages import (
     final_url,
     is_walled_off,
@@ -20,6 +19,7 @@ from htmlparse_spiders.runs.found_pages import (
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import entry_key, to_entry
 from htmlparse_spiders.shared_queue.store import SharedQueue
+from htmlparse_spiders.support.digests import digest
 
 _RECENT_LINKS = 50_000
 _BATCH = 500

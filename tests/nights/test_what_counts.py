@@ -103,6 +103,25 @@ def test_a_change_is_a_difference_in_the_formats(site, tmp_path, formats, change
     assert night.changes == {f"/{name}": "changed" for name in changed}
 
 
+def test_a_label_that_tips_the_choice_of_the_body_is_no_change(site, tmp_path):
+    """A loader stands in for the model, whose choice can turn on a line's length."""
+    (tmp_path / "tipped.py").write_text(
+        "from htmlparse_spiders.items.content_loader import PrimaryContentLoader\n"
+        "class Loader(PrimaryContentLoader):\n"
+        " def populate(self):\n"
+        "  if 'hours' in self.document.tree.html: self.add_value('author', 'Ann Lee')\n"
+        "  super().populate()"
+    )
+    command = ("crawl", f"{site.url}/a", *ALLOW, "--state", tmp_path / "state.db")
+    command += ("-s", "HTMLPARSE_CONTENT_LOADER=tipped.Loader")
+    changes = []
+    for more in ("1 hour ago", "2 hours ago", "3 hours ago<p>A correction is made here."):
+        site.add("/a", story(f"<p>Posted {more}</p>"))
+        [record] = read_records(htmlparse(*command, env={"PYTHONPATH": str(tmp_path)}).stdout)
+        changes.append(record["change"])
+    assert changes == ["new", "unchanged", "changed"]
+
+
 def test_a_field_of_the_users_counts_even_on_a_page_with_no_text(site, tmp_path):
     (rules := tmp_path / "rules.toml").write_text(
         '["*".fields]\nprice = "[data-price]::attr(data-price)"'

@@ -22,12 +22,11 @@ _INLINE = "time, relative-time, time-ago, span, small, abbr"
 _MOST_WORDS = 10
 
 
-def find_drift(document: Document) -> tuple[list[str], list[str]]:
+def find_drift(text: str, document: Document) -> tuple[list[str], list[str]]:
     """The phrases that are labels, and the stretches of sentences that hold one of those too.
 
     "Posted 2 hours ago" is a label. In "The fire began 2 hours ago." the figure is the author's.
     """
-    text = document.tree.to_text()
     middle = len(text) // 2
     guessed = guess_language(text[max(0, middle - 500) : middle + 500])
     codes = document.lang.lower().partition("-")[0], guessed, "en"

@@ -1,0 +1,30 @@
+"""What a worker notes of a page's drifting labels, for the comparison that follows."""
+
+import json
+
+from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.extraction.fields.drift import find_drift
+from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.structured import structured_data
+from htmlparse_spiders.formats.comparing import steady_text, steady_value
+from htmlparse_spiders.items.results import Drift
+from htmlparse_spiders.support.digests import digest
+
+_MARKED = "a, img, pre, code, strong, b, em, i, s, del, li, td, h1, h2, h3, h4, blockquote"
+
+
+def drift_of(document: Document) -> Drift:
+    drift = Drift(*find_drift(text := document.tree.to_text(), document))
+    if not drift.labels:
+        return drift
+    marked = [
+        [each.tag, each.attr("href"), each.attr("src"), each.attr("alt")]
+        for each in document.tree.select(_MARKED)
+    ]
+    code = [each.text for each in document.tree.select("pre")]
+    try:
+        declared = [document.title, structured_data(document)]
+    except PageError:  # its microdata is too large
+        return drift
+    rest = steady_text(drift, text), code, steady_value(drift, [marked, declared])
+    return drift._replace(rest=digest([json.dumps(rest, default=str)]).hex()[:16])
