@@ -39,3 +39,14 @@ def serve_manual(site):
     feed = f"<rss><channel>{item.format(ROOT, 0)}{item.format(ROOT, 1)}</channel></rss>"
     site.add(f"{ROOT}/feed", reply(feed, Content_Type="application/rss+xml"))
     return serve(site)
+
+
+def serve_book(site):
+    """Three parts of two chapters, each with notes. Every page links to the index, respelled."""
+    pages = {"": "abc"} | {part: (f"{part}1", f"{part}2") for part in "abc"}
+    pages |= {part + n: [f"{part}{n}-notes"] for part in "abc" for n in "12"}
+    for name, hrefs in pages.items():
+        links = " ".join(f"<a href={href}>On</a>" for href in (*hrefs, "index.html"))
+        site.add(f"{ROOT}/book/{name}", article(f"Book {name}", f"{SENTENCES} {links}"))
+    site.routes[f"{ROOT}/book/index.html"] = site.routes[f"{ROOT}/book/"]
+    return serve(site)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.stores.old_site import LISTING, ROOT, RULES, serve, serve_manual
+from tests.stores.old_site import LISTING, ROOT, RULES, serve, serve_book, serve_manual
 from tests.support.api import Api
 from tests.support.commands import content, htmlparse, outcome, read_records
 from tests.support.redis import RedisServer
@@ -135,3 +135,17 @@ def test_a_killed_crawl_with_a_link_store_and_a_state_file_resumes(changes, site
     assert {hit.path for hit in site.hits} == {f"{ROOT}/robots.txt", f"{ROOT}/manual/7"}
     assert len(read_records((tmp_path / "killed.jsonl").read_text())) == 10
     assert changes("killed.db", *MANUAL) == {}
+
+
+def test_a_queue_whose_worker_was_killed_while_following_goes_on(site, tmp_path):
+    """It has --max-depth 2 and --max-pages 9. Page `b` had been counted, and not yet stored."""
+    shutil.copy(Path(__file__).with_name("aa23b72") / "dump.rdb", tmp_path)
+    with RedisServer(tmp_path, "--appendonly", "no") as redis:
+        assert (redis.status()["done"], redis.status()["in_progress"]) == (5, 4)
+        assert redis.queue("work", *serve_book(site)).returncode == 0
+        names = [path.removeprefix("/book/") for path in paths(redis.exported())]
+        limits = {name: limit["links"] for name, limit in redis.status()["limits"].items()}
+    assert {"", "a", "a1", "b", "b1", "c"} <= set(names)
+    assert len(names) == len(set(names)) == 9
+    assert limits == {"max_depth": 5, "max_pages": 1}
+    assert not any(site.hits_on(f"{ROOT}/book/{name}") for name in ("", "a", "a1", "b1"))
