@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from htmlparse_spiders.errors import Code, Problem
-from htmlparse_spiders.extraction.links.trail import Trail
+from htmlparse_spiders.extraction.links.context import FollowContext
 from htmlparse_spiders.items.answer import Answer, Fetch, Wholeness
 from htmlparse_spiders.items.metadata import SECTIONS, Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
@@ -47,7 +47,7 @@ class Input:
     """Why an archive's answer needs no record. It is counted, and goes no further."""
     ticket: int = field(default=0, repr=False)
     """Its number in the run, by which a dropped request is noticed."""
-    trail: Trail | None = field(default=None, repr=False)
+    following: FollowContext | None = field(default=None, repr=False)
     """Set where its links are to be followed."""
     index_depth: int = field(default=0, repr=False)
     """1 for a sitemap or a feed, 2 for a sitemap that it lists, and so on."""
@@ -114,7 +114,7 @@ class Page(Input):
 
     @property
     def is_link(self) -> bool:
-        return bool(self.trail and self.trail.depth)
+        return bool(self.following and self.following.depth)
 
     @property
     def is_not_found(self) -> bool:

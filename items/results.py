@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
-from htmlparse_spiders.extraction.links.trail import Links
+from htmlparse_spiders.extraction.links.context import Links
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
 
@@ -52,7 +52,7 @@ class Results:
     fields: dict[str, Any] = field(default_factory=dict)
     """The user's own fields, from a rules file or a loader."""
     links: Links | None = None
-    """Set for a page with a trail."""
+    """Set for a page whose links are followed."""
     drift: Drift = _NO_DRIFT
     """Set with a state file."""
     conversions: Conversions = field(default_factory=Conversions, compare=False)

@@ -5,9 +5,9 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
+from htmlparse_spiders.following.found_pages import Follower
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
-from htmlparse_spiders.runs.found_pages import Follower
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.run import Run, run_of
 
@@ -26,7 +26,7 @@ class LinksPipeline:
         return cls(follower, run_of(crawler))
 
     async def process_item(self, item: Any) -> Any:
-        if not isinstance(item, Page) or not item.trail or item.answer.turn is Turn.SECOND:
+        if not isinstance(item, Page) or not item.following or item.answer.turn is Turn.SECOND:
             return item
         reason = await self._follower.take_in(item)
         if self._run.fault:

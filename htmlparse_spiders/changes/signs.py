@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from htmlparse_spiders.changes.impressions import Earlier, Impression
 from htmlparse_spiders.extraction.links.addresses import identity
+from htmlparse_spiders.following.found_pages import final_url, leads_elsewhere
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
-from htmlparse_spiders.runs.found_pages import final_url, leads_elsewhere
 
 
 class Sign(Enum):

@@ -14,11 +14,11 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.changes.impressions import Earlier, Impression, compare
 from htmlparse_spiders.changes.old_digests import has_old_digests
 from htmlparse_spiders.changes.state_file import APPLICATION_ID, GONE, MIGRATIONS, Remembered
-from htmlparse_spiders.extraction.links.trail import Signs
+from htmlparse_spiders.extraction.links.context import TrapEvidence
+from htmlparse_spiders.following.found_pages import final_url, identity_key
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.found_pages import final_url, identity_key
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.support.database import open_database
 from htmlparse_spiders.support.digests import digest
@@ -33,7 +33,7 @@ class Followed(NamedTuple):
     parent: str
     depth: int
     scope: str
-    signs: Signs
+    evidence: TrapEvidence
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,10 @@ class State:
         last = b""
         while rows := self._rows(query, start, last, _BATCH):
             links, last = (json.loads(link) for _, link in rows), rows[-1][0]
-            yield [Followed._make((*link, Signs.from_json(signs))) for *link, signs in links]
+            yield [
+                Followed._make((*link, TrapEvidence.from_json(evidence)))
+                for *link, evidence in links
+            ]
 
     def is_owed(self, row: Remembered) -> bool:
         """Whether the page needs a new record even if it has not changed."""
@@ -108,7 +111,7 @@ class State:
         return self.options.changed_only and bool(row.impression) and not self.is_owed(row)
 
     def can_do_without_body(self, page: Page, row: Remembered) -> bool:
-        return row.html is not None or (self.needs_no_record(row) and not page.trail)
+        return row.html is not None or (self.needs_no_record(row) and not page.following)
 
     def has_its_date(self, page: Page, row: Remembered) -> bool:
         """Whether the date of its entry in a sitemap or feed says that it need not be fetched."""
@@ -124,7 +127,7 @@ class State:
         date = _entry_date(page) if now.wholeness is Wholeness.WHOLE else None
         can_be_spared = headers and (date or headers.keys() & {"etag", "last-modified"})
         # A followed page's links are needed even when its record is not.
-        is_needed = can_be_spared and (page.trail or not self.options.changed_only)
+        is_needed = can_be_spared and (page.following or not self.options.changed_only)
         copy = zlib.compress(page.answer.body, 1) if is_needed and page.answer.body else None
         row = (
             *(page.key, fetch and fetch.final_url, headers.get("etag")),
@@ -233,10 +236,12 @@ def _entry_date(page: Page) -> float | None:
 
 
 def _how_found(page: Page) -> tuple[str | None, bytes | None, str | None]:
-    if page.error or not (page.trail and page.trail.depth and page.origin):
+    if page.error or not (page.following and page.following.depth and page.origin):
         return None, None, None
-    trail = page.trail
-    link = Followed(page.url or "", page.origin["from"], trail.depth, trail.scope, trail.signs)
+    following = page.following
+    link = Followed(
+        page.url or "", page.origin["from"], following.depth, following.scope, following.evidence
+    )
     # A link that leads to a log-in form is not that form's URL.
     url = page.url if page.wholeness is Wholeness.NOTICE else final_url(page)
-    return trail.site, identity_key(url or "", page.job_id), json.dumps(link)
+    return following.start_key, identity_key(url or "", page.job_id), json.dumps(link)

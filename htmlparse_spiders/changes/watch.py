@@ -25,13 +25,13 @@ from htmlparse_spiders.changes.signs import (
 from htmlparse_spiders.changes.state import State, earlier_in
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.following.found_pages import final_url, reason_to_leave
 from htmlparse_spiders.formats import FORMATS, value_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn, Wholeness
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.output.page_files import PageFiles
-from htmlparse_spiders.runs.found_pages import final_url, reason_to_leave
 from htmlparse_spiders.runs.run import run_of
 
 _RELEASED_AT_ONCE = 100
@@ -199,8 +199,8 @@ class Watch:
 def _site_of(page: Page) -> str:
     """The scope that it was followed in. A sitemap's or a feed's entry counts with its host."""
     links = page.results.links
-    if page.trail and page.trail.depth:
-        return page.trail.scope
+    if page.following and page.following.depth:
+        return page.following.scope
     return (
         links.scope if links and not page.origin else address(final_url(page)).split("/")[0] + "/"
     )

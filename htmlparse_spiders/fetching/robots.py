@@ -121,7 +121,7 @@ class RobotsMiddleware:
     async def _ask(self, site: _Site, url: URL, page: Request) -> Exception | None:
         answers: list[tuple[str, int]] = []
         try:
-            with frontier_of(self._crawler).place_lent():
+            with frontier_of(self._crawler).connection_lent():
                 response = await self._crawler.engine.download_async(_request(url, page, answers))
         except Exception as error:
             status = answers[-1][1] if answers else 0

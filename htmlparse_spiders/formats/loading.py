@@ -66,8 +66,8 @@ class Loaders:
         links = None
         try:
             document = _document(page)
-            if page.trail and page.fetch and not page.error:
-                links = page_links(document, page.trail, page.url or "", ENDINGS)
+            if page.following and page.fetch and not page.error:
+                links = page_links(document, page.following, page.url or "", ENDINGS)
             # A page that is known to need no record is read for its links alone.
             is_needed = page.change != "unchanged"
             loaded = Loaded(self._load(page, document) if is_needed else Results())

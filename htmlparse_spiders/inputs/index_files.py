@@ -63,7 +63,7 @@ def page_from(row: Page, url: str) -> Page:
         job_id=row.job_id,
         columns=title | row.columns,
         formats=row.formats,
-        trail=row.trail,
+        following=row.following,
         since=row.since,
         has_state=row.has_state,
     )

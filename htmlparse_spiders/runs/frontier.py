@@ -21,7 +21,7 @@ _SECONDS_BETWEEN_CHECKS = 1
 
 
 class Frontier(BaseScheduler):
-    """It offers a request only when its host has a free place and no pause. Hosts take turns.
+    """It offers a request only when its host has a free connection and no pause. Hosts take turns.
 
     A redirect comes back through it, so the limits fall on the host that really answers.
     It filters nothing: several inputs may lead to one page, and each needs its record.
@@ -42,7 +42,7 @@ class Frontier(BaseScheduler):
         self._queues: HostQueues[Request] = HostQueues(crawler.spider)
         self._ready: OrderedDict[str, None] = OrderedDict()
         self._downloading: dict[Request, str] = {}
-        self._places_taken: Counter[str] = Counter()
+        self._connections: Counter[str] = Counter()
         self._lent = 0
         self._paused: dict[str, asyncio.TimerHandle] = {}
         self._held_back: dict[Request, asyncio.TimerHandle] = {}
@@ -95,7 +95,7 @@ class Frontier(BaseScheduler):
         self._review(host)
 
     @contextmanager
-    def place_lent(self) -> Iterator[None]:
+    def connection_lent(self) -> Iterator[None]:
         """For a request that a page waits for. Scrapy would count the two as two downloads."""
         extra = 1 if self._downloader.total_concurrency else 0  # 0 is no limit
         self._lent += extra
@@ -115,7 +115,7 @@ class Frontier(BaseScheduler):
         own = self._downloader.per_slot_settings.get(host, {})
         return float(own.get("delay", self._default_delay))
 
-    def places(self, host: str) -> int:
+    def connection_limit(self, host: str) -> int:
         """How many connections the host may get."""
         if slot := self._downloader.slots.get(host):
             return slot.concurrency
@@ -136,16 +136,16 @@ class Frontier(BaseScheduler):
         # Unlike request_left_downloader, this also sees the requests that a middleware answered.
         for finished in self._downloading.keys() - self._downloader.active:
             host = self._downloading.pop(finished)
-            count_down(self._places_taken, host)
+            count_down(self._connections, host)
             self._review(host)
         if not self._ready or self._is_full() or self.run.fault:
             return None
         host, _ = self._ready.popitem(last=False)
         request = self._queues.take(host)
         self._downloading[request] = host
-        self._places_taken[host] += 1
+        self._connections[host] += 1
         self.ledger.note_moving(request)
-        # The downloader would keep the delay too, but with the waiting requests in its places.
+        # The downloader would keep the delay too, but count waiting requests as downloads.
         self.pause(host, self.delay(host))
         self._review(host)
         self.on_room(host)
@@ -154,16 +154,16 @@ class Frontier(BaseScheduler):
     def _is_full(self) -> bool:
         """Pages in the pipelines count too, or quick downloads would pile up before them.
 
-        The first few are free: with slow hosts, they would keep places from being used.
+        The first few are free: with slow hosts, they would keep connections from being used.
         """
         scraping = self.crawler.engine.scraper.slot
         assert scraping
-        places = self._downloader.total_concurrency - self._lent
-        return 0 < places <= len(self._downloading) + max(0, len(scraping.active) - places // 4)
+        most = self._downloader.total_concurrency - self._lent
+        return 0 < most <= len(self._downloading) + max(0, len(scraping.active) - most // 4)
 
     def _review(self, host: str) -> None:
         can_go = host in self.waiting and host not in self._paused
-        if can_go and self._places_taken[host] < self.places(host):
+        if can_go and self._connections[host] < self.connection_limit(host):
             self._ready[host] = None
         else:
             self._ready.pop(host, None)

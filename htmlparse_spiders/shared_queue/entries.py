@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from htmlparse_spiders.errors import Code, Problem, RunError
-from htmlparse_spiders.extraction.links.trail import Reach, Signs, Trail
+from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, TrapEvidence
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.support.digests import digest
 
@@ -14,13 +14,15 @@ _FIELDS = (
     *("url", "path", "job_id", "title_hint", "base_url"),
     *("columns", "origin", "formats", "index_depth"),
 )
+_CONTEXT = ("reach", "site", "scope", "depth", "signs")
+"""The stored names of a `FollowContext`'s fields."""
 
 
 def entry_key(page: Page) -> bytes:
     """A link's is not its record's: whether it gets one is known only once it has answered."""
-    if not (page.trail and page.trail.depth):
+    if not (page.following and page.following.depth):
         return page.key
-    return digest([page.key.hex(), page.trail.site, str(page.trail.depth)])
+    return digest([page.key.hex(), page.following.start_key, str(page.following.depth)])
 
 
 def to_entry(page: Page) -> str:
@@ -33,8 +35,9 @@ def to_entry(page: Page) -> str:
         entry["error"] = [page.error.code, page.error.message]
     if page.since:
         entry["since"] = page.since.isoformat()
-    if page.trail:
-        entry["trail"] = page.trail._asdict() | {"reach": asdict(page.trail.reach)}
+    if page.following:
+        entry["trail"] = dict(zip(_CONTEXT, page.following, strict=True))
+        entry["trail"]["reach"] = asdict(page.following.options)
     return json.dumps(entry)
 
 
@@ -48,10 +51,14 @@ def from_entry(text: bytes) -> Page:
     if "since" in entry:
         page.since = datetime.fromisoformat(entry["since"])
     if "trail" in entry:
-        page.trail = _trail(**entry["trail"])
+        page.following = _context(*(entry["trail"][name] for name in _CONTEXT))
     return page
 
 
-def _trail(reach: dict[str, Any], signs: list[Any], **others: Any) -> Trail:
-    patterns: dict[str, Any] = {name: tuple(reach[name]) for name in ("include", "exclude")}
-    return Trail(Reach(**reach | patterns), signs=Signs.from_json(signs), **others)
+def _context(
+    options: dict[str, Any], start_key: str, scope: str, depth: int, evidence: list[Any]
+) -> FollowContext:
+    options |= {name: tuple(options[name]) for name in ("include", "exclude")}
+    return FollowContext(
+        FollowOptions(**options), start_key, scope, depth, TrapEvidence.from_json(evidence)
+    )

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.extraction.links.trail import Trail
+from htmlparse_spiders.extraction.links.context import FollowContext
 from htmlparse_spiders.fetching.requests import host_of
-from htmlparse_spiders.items import Page
-from htmlparse_spiders.runs.found_pages import (
+from htmlparse_spiders.following.found_pages import (
     final_url,
     is_walled_off,
     linked_page,
     page_keys,
     reason_to_leave,
-    site_of,
+    start_key_of,
     territory_of,
 )
+from htmlparse_spiders.items import Page
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import entry_key, to_entry
 from htmlparse_spiders.shared_queue.store import SharedQueue
@@ -43,36 +43,47 @@ class QueueFollower:
 
     async def is_over_limit(self, page: Page) -> bool:
         """Whether a link is not worth fetching, since its start URL has all its pages."""
-        if not (page.trail and page.trail.depth and page.trail.reach.max_pages):
+        if not (page.following and page.following.depth and page.following.options.max_pages):
             return False
-        return await self._claim(page, entry_key(page), page.trail, []) == "over_limit"
+        return await self._claim(page, entry_key(page), page.following, []) == "over_limit"
 
     async def _take_in(self, page: Page) -> str | None:
-        assert page.trail
+        assert page.following
         owner = entry_key(page)
-        trail = page.trail._replace(site=site_of(page))
-        trail = trail._replace(scope=page.results.links.scope) if page.results.links else trail
+        following = page.following._replace(start_key=start_key_of(page))
+        following = (
+            following._replace(scope=page.results.links.scope) if page.results.links else following
+        )
         if is_walled_off(page):
             page.results.links = None
-        elif trail.depth and not page.error:
+        elif following.depth and not page.error:
             page.url = final_url(page)
-        verdict = await self._claim(page, owner, trail, page_keys(page))
+        verdict = await self._claim(page, owner, following, page_keys(page))
         # Found again by a shorter way, a page may have links that were too deep before.
-        is_read = verdict == "read" and trail.reach.max_depth is None and trail.depth
+        is_read = verdict == "read" and following.options.max_depth is None and following.depth
         if page.results.links and verdict != "over_limit" and not is_read:
-            await self._add(page, trail)
+            await self._add(page, following)
         return "repeated" if verdict == "read" else verdict or None
 
-    async def _claim(self, page: Page, owner: bytes, trail: Trail, keys: list[bytes]) -> str:
+    async def _claim(
+        self, page: Page, owner: bytes, following: FollowContext, keys: list[bytes]
+    ) -> str:
         # A listed URL gives way only to a record under its own key.
         rivals = len(keys) if page.origin else 1
-        most = trail.reach.most_pages if trail.depth else 0
-        about = (owner, territory_of(page, trail), trail.site, most, page.url or "", rivals)
+        most = following.options.most_pages if following.depth else 0
+        about = (
+            owner,
+            territory_of(page, following),
+            following.start_key,
+            most,
+            page.url or "",
+            rivals,
+        )
         return str((await self._queue.run(scripts.CLAIM, *about, *keys)).decode())
 
-    async def _add(self, page: Page, trail: Trail) -> None:
+    async def _add(self, page: Page, following: FollowContext) -> None:
         assert page.results.links
-        territory, depth, recent = territory_of(page, trail), trail.depth + 1, self._recent
+        territory, depth, recent = territory_of(page, following), following.depth + 1, self._recent
         if len(recent) > _RECENT_LINKS:
             recent.clear()
         new = [
@@ -82,13 +93,15 @@ class QueueFollower:
         ]
         own = digest([territory, address(final_url(page))])
         for start in range(0, len(new) or 1, _BATCH):
-            flat: list[object] = [own, depth, int(trail.reach.max_depth is not None)]
+            flat: list[object] = [own, depth, int(following.options.max_depth is not None)]
             for link in new[start : start + _BATCH]:
                 flat += digest([territory, link.address]), link.limit or ""
                 if link.limit:
                     flat += "", "", link.url
                 else:
-                    found = linked_page(page, trail, link.url, page.url or "", depth, link.signs)
+                    found = linked_page(
+                        page, following, link.url, page.url or "", depth, link.evidence
+                    )
                     flat += entry_key(found), host_of(found), to_entry(found)
             await self._queue.run(scripts.ADD_LINKS, *flat)
         recent.update((territory + link.address, depth) for link in new if not link.limit)

@@ -122,7 +122,7 @@ class RedisFrontier(Frontier):
                 await self._queue.add(found or ())
                 record = Record(item) if isinstance(item, dict) else None
                 await self._queue.finish(
-                    taken, record, is_spare=bool(page.trail) or found is not None
+                    taken, record, is_spare=bool(page.following) or found is not None
                 )
                 del self.held[page.ticket]
                 self._places_held.remove(taken.place)

@@ -35,12 +35,12 @@ class SharedHostLimitMiddleware:
 
     async def process_request(self, request: Request) -> Request | None:
         frontier, host, name = frontier_of(self._crawler), slot_of(request), uuid4().hex
-        limit, delay = frontier.places(host), frontier.delay(host)
+        limit, delay = frontier.connection_limit(host), frontier.delay(host)
         seconds = request.meta["download_timeout"] + _SPARE_SECONDS + 1.5 * delay
         terms = (limit, name, int(1000 * seconds), int(1000 * delay))
         while wait := await self._run(scripts.LEASE, host, *terms) / 1000:
             if pages_of(request) and (wait > _LONGEST_SLEEP or self._spider.run.is_stopping):
-                # In the frontier, it keeps no other host's request from a place.
+                # In the frontier, it keeps no other host's request from a connection.
                 frontier.pause(host, wait)
                 return request.copy()
             await asyncio.sleep(max(wait, 0) + random.uniform(0.01, 0.1))

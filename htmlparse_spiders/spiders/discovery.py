@@ -161,7 +161,7 @@ class DiscoverySpider(IndexSpider):
             return
         del self._searches[search.number]
         row, trouble = search.row, search.trouble
-        if row.trail:  # its links are followed too, so it has its record
+        if row.following:  # its links are followed too, so it has its record
             return
         is_broken_index = trouble and trouble.index_depth and trouble.key == row.key
         if search.found and not is_broken_index:

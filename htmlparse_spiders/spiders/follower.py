@@ -15,13 +15,9 @@ from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.extraction.links.trail import Link, Reach, Trail
+from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, Link
 from htmlparse_spiders.fetching.requests import url_to_fetch
-from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Turn, Wholeness
-from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.engine import wake
-from htmlparse_spiders.runs.found_pages import (
+from htmlparse_spiders.following.found_pages import (
     final_url,
     identity_key,
     is_walled_off,
@@ -30,11 +26,15 @@ from htmlparse_spiders.runs.found_pages import (
     linked_page,
     page_keys,
     reason_to_leave,
-    site_of,
+    start_key_of,
     territory_of,
 )
+from htmlparse_spiders.following.link_store import Claim, LinkStore
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Turn, Wholeness
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.ledger import finished_page
-from htmlparse_spiders.runs.link_store import Claim, LinkStore
 from htmlparse_spiders.spiders.base import RecordSpider
 
 _RECENT_LINKS = 50_000
@@ -46,7 +46,7 @@ _AT_ONCE = 32
 class _Site:
     start: Page
     """Only its id, columns and formats."""
-    trail: Trail
+    following: FollowContext
     territory: str
     pages: int = 0
     in_hand: int = 0
@@ -57,14 +57,14 @@ class _Site:
 
     @property
     def room(self) -> int:
-        return self.trail.reach.most_pages - self.pages
+        return self.following.options.most_pages - self.pages
 
 
 class LocalFollower:
-    def __init__(self, spider: RecordSpider, reach: Reach, watch: Watch | None) -> None:
+    def __init__(self, spider: RecordSpider, reach: FollowOptions, watch: Watch | None) -> None:
         self._spider, self._run, self._watch = spider, spider.run, watch
         self._state = watch.state if watch else None
-        self.reach = reach
+        self.follow_options = reach
         self._store: LinkStore
         self._path: Path | None = None
         self._sites: dict[str, _Site] = {}
@@ -81,7 +81,9 @@ class LocalFollower:
     def open(self, output: Path | None, *, resume: bool) -> None:
         """The store lies beside an output that can be resumed, and under that output's lock."""
         self._path = output and output.with_name(f"{output.name}.links")
-        options = json.dumps(astuple(replace(self.reach, max_pages=self.reach.is_limited)))
+        options = json.dumps(
+            astuple(replace(self.follow_options, max_pages=self.follow_options.is_limited))
+        )
         with self._stopping_on_faults():
             self._store = LinkStore(self._path, options, keep=resume)
             self._spider.crawler.signals.connect(self._close, signals.spider_closed)
@@ -109,7 +111,7 @@ class LocalFollower:
 
     def goes_on_from(self, start: Page) -> bool:
         """For a start URL that has its record. False if it must be read again for its links."""
-        if (scope := self._store.finished_start(site_of(start))) is None:
+        if (scope := self._store.finished_start(start_key_of(start))) is None:
             return False
         self._feed(self._open_site(start, scope))
         return True
@@ -120,7 +122,7 @@ class LocalFollower:
         return None
 
     def _take_in(self, page: Page) -> str | None:
-        assert page.trail
+        assert page.following
         is_known = bool(self._state and self._state.knows(page))
         is_notice = page.wholeness is Wholeness.NOTICE
         is_doubted = (
@@ -130,15 +132,19 @@ class LocalFollower:
             page.results.links = None  # they are not the page's
         if not page.is_link:
             self._begin(page)
-        site = self._sites[site_of(page)]
-        place = self._places.get(page.ticket, site.trail.site)
+        site = self._sites[start_key_of(page)]
+        place = self._places.get(page.ticket, site.following.start_key)
         # A page that we knew keeps its URL wherever that leads: `Watch` says what has become of it.
         is_displaced = is_known and leads_elsewhere(page)
         if not (is_displaced or (is_known and page.error)) and (reason := reason_to_leave(page)):
             self._store.mark(place, "done")
             return reason
         may_be_gone = is_displaced or (is_known and page.is_not_found)
-        if page.is_link and not may_be_gone and (site.room <= 0 or self._is_too_deep(page.trail)):
+        if (
+            page.is_link
+            and not may_be_gone
+            and (site.room <= 0 or self._is_too_deep(page.following))
+        ):
             self._store.mark(place, "max_pages" if site.room <= 0 else "max_depth")
             if is_known and self._watch:
                 self._watch.count_without_record(page)
@@ -153,18 +159,23 @@ class LocalFollower:
 
     def _begin(self, page: Page) -> None:
         scope = page.results.links.scope if page.results.links else ""
-        self._store.add_start(site_of(page), page.url or "", scope)
+        self._store.add_start(start_key_of(page), page.url or "", scope)
         self._open_site(page, scope).in_hand = 1
 
     def _open_site(self, start: Page, scope: str) -> _Site:
-        trail = Trail(self.reach, site_of(start), scope)
+        following = FollowContext(self.follow_options, start_key_of(start), scope)
         row = Page(job_id=start.job_id, columns=dict(start.columns), formats=self._spider.formats)
-        pages = self._store.earlier_pages(trail.site)
-        site = self._sites[trail.site] = _Site(row, trail, territory_of(row, trail), pages)
+        pages = self._store.earlier_pages(following.start_key)
+        site = self._sites[following.start_key] = _Site(
+            row, following, territory_of(row, following), pages
+        )
         return site
 
-    def _is_too_deep(self, trail: Trail) -> bool:
-        return self.reach.max_depth is not None and trail.depth > self.reach.max_depth
+    def _is_too_deep(self, following: FollowContext) -> bool:
+        return (
+            self.follow_options.max_depth is not None
+            and following.depth > self.follow_options.max_depth
+        )
 
     def _settle_url(self, page: Page) -> None:
         """A page keeps one URL from run to run, whichever link to it happens to answer first."""
@@ -173,7 +184,7 @@ class LocalFollower:
         page.url = known or url
 
     def _claim(self, site: _Site, place: str, page: Page, keys: list[bytes]) -> str | None:
-        assert page.trail
+        assert page.following
         # A listed URL gives way to nothing but its own record from an earlier run.
         held = next(filter(None, map(self._store.claimed, keys if page.origin else keys[:1])), None)
         if held and not page.origin and held.record == page.key and not held.earlier:
@@ -186,7 +197,7 @@ class LocalFollower:
         site.pages += counts
         record = held.record if held else page.key
         if page.results.links and not (
-            held and held.territory == site.territory and page.trail.depth
+            held and held.territory == site.territory and page.following.depth
         ):
             self._add(site, page, page.results.links.found)
         earlier = "counted" if held and held.earlier else None
@@ -195,8 +206,8 @@ class LocalFollower:
         return None if not held else "resumed" if is_resumed else "repeated"
 
     def _add(self, site: _Site, page: Page, links: list[Link]) -> None:
-        assert page.trail
-        recent, depth, new = self._recent, page.trail.depth + 1, []
+        assert page.following
+        recent, depth, new = self._recent, page.following.depth + 1, []
         if len(recent) > _RECENT_LINKS:
             recent.clear()
         for link in links:
@@ -204,13 +215,13 @@ class LocalFollower:
                 new.append((link, page.url or "", depth))
                 if not link.limit:
                     recent[place] = depth
-        self._store.add(site.territory, site.trail.site, new)
+        self._store.add(site.territory, site.following.start_key, new)
 
     def _finished(self, exception: Exception | None = None) -> None:
         page = finished_page(exception)
         if not page or page.answer.turn is Turn.SECOND:
             return
-        if page.trail and (site := self._sites.get(site_of(page))):
+        if page.following and (site := self._sites.get(start_key_of(page))):
             self._places.pop(page.ticket, None)
             site.in_hand -= 1
             self._feed(site)
@@ -221,32 +232,32 @@ class LocalFollower:
                 pass
             if site.in_hand or self._run.is_stopping:
                 return
-            self._store.stop_waiting(site.trail.site, "max_pages")
+            self._store.stop_waiting(site.following.start_key, "max_pages")
             if self._state and not site.is_checking:
                 site.is_checking = True
                 self._tasks.add(task := asyncio.create_task(self._check_known(site, self._state)))
                 task.add_done_callback(self._end_task)
             else:
-                del self._sites[site.trail.site]
+                del self._sites[site.following.start_key]
 
     def _send_some(self, site: _Site) -> bool:
         """False when there is no more to send for now."""
         most = _AT_ONCE if site.is_checking else min(_AT_ONCE, site.room - site.in_hand)
         if most <= 0 or site.in_hand + _AT_ONCE > self._window:
             return False
-        waiting = self._store.take(site.trail.site, most)
+        waiting = self._store.take(site.following.start_key, most)
         if not waiting:
             return False
         with self._store.at_once():
             for place, url, parent, depth, signs in waiting:
                 # Level by level, a limit cuts the same pages on every run, and at their true depth.
-                if self.reach.is_limited and site.in_hand and depth > site.depth:
+                if self.follow_options.is_limited and site.in_hand and depth > site.depth:
                     return False
                 held = self._store.claimed(identity_key(url, site.start.job_id))
                 if held and held.territory == site.territory:
                     self._store.mark(place, "done", held.record)
                     continue
-                page = linked_page(site.start, site.trail, url, parent, depth, signs)
+                page = linked_page(site.start, site.following, url, parent, depth, signs)
                 request = self._spider.request([page])
                 self._store.mark(place, "taken")
                 self._places[page.ticket] = place
@@ -256,17 +267,17 @@ class LocalFollower:
 
     async def _check_known(self, site: _Site, state: State) -> None:
         """Line up the pages that an earlier run found. Those that this one has met stay done."""
-        for batch in state.followed_pages(site.trail.site):
+        for batch in state.followed_pages(site.following.start_key):
             if self._run.is_stopping:
                 return
-            site.trail = site.trail._replace(scope=site.trail.scope or batch[0].scope)
+            site.following = site.following._replace(scope=site.following.scope or batch[0].scope)
             found = [
-                (Link(known.url, address(known.url), known.signs), known.parent, known.depth)
+                (Link(known.url, address(known.url), known.evidence), known.parent, known.depth)
                 for known in batch
-                if self.reach.allows(known.url)
+                if self.follow_options.allows(known.url)
             ]
             with self._stopping_on_faults(), self._store.at_once():
-                self._store.add(site.territory, site.trail.site, found)
+                self._store.add(site.territory, site.following.start_key, found)
             await asyncio.sleep(0)
         self._feed(site)
         wake(self._spider.crawler)

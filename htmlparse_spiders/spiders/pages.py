@@ -16,7 +16,7 @@ from htmlparse_spiders.changes.record_options import record_options
 from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extraction.links.trail import Reach, Trail
+from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
 from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.inputs.entries import read_since
 from htmlparse_spiders.inputs.shared_urls import with_shared_urls
@@ -78,16 +78,16 @@ class PagesSpider(DiscoverySpider):
         self.allows_removals = flag("allow_removals", allow_removals)
         self.since = read_since(since) if since else None
         self.discovers = flag("discover", discover)
-        reach = Reach(
+        follow_options = FollowOptions(
             patterns("include", include),
             patterns("exclude", exclude),
             limit("max_depth", max_depth, 0),
             limit("max_pages", max_pages, 1),
         )
-        self.reach = reach if flag("follow", follow) else None
-        if not self.reach and reach != Reach():
+        self.follow_options = follow_options if flag("follow", follow) else None
+        if not self.follow_options and follow_options != FollowOptions():
             raise RunError("include, exclude, max_depth and max_pages need follow (--follow)")
-        self.finds_pages = self.discovers or bool(self.reach)
+        self.finds_pages = self.discovers or bool(self.follow_options)
         self.follower: LocalFollower | None = None
         listed, indexes = names(urls) + names(self.start_urls), names(sitemap) + names(feed)
         # `scrapy parse`, and a subclass with a start() of its own, bring their own requests.
@@ -124,10 +124,10 @@ class PagesSpider(DiscoverySpider):
                 crawler, spider.known_pages, allows_removals=spider.allows_removals
             )
             crawler.signals.connect(spider._send_held_pages, signals.spider_idle)
-        if spider.reach and not crawler.settings.getbool("HTMLPARSE_AVOID_TRAPS", True):
-            spider.reach = replace(spider.reach, avoids_traps=False)
-        if spider.reach and cls.follows_here:
-            spider.follower = LocalFollower(spider, spider.reach, spider.watch)
+        if spider.follow_options and not crawler.settings.getbool("HTMLPARSE_AVOID_TRAPS", True):
+            spider.follow_options = replace(spider.follow_options, avoids_traps=False)
+        if spider.follow_options and cls.follows_here:
+            spider.follower = LocalFollower(spider, spider.follow_options, spider.watch)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -149,7 +149,7 @@ class PagesSpider(DiscoverySpider):
         if self._is_site(pages[0]):
             for page in pages:
                 yield from self.search_requests(page)
-            pages = list(filter(self.admit, pages)) if self.reach else []
+            pages = list(filter(self.admit, pages)) if self.follow_options else []
         if pages:
             yield from self.page_requests(pages)
 
@@ -161,7 +161,7 @@ class PagesSpider(DiscoverySpider):
         earlier = state.recall(page.key) if state and page.entry_date else None
         if not (state and earlier and state.has_its_date(page, earlier)):
             yield from super().entry_requests(page)
-        elif state.needs_no_record(earlier) and not page.trail:
+        elif state.needs_no_record(earlier) and not page.following:
             # It has not had its turn: another index may know of a later date.
             if not self._spared.reason_to_skip(page.key):
                 self.run.skip("unchanged")
@@ -176,7 +176,7 @@ class PagesSpider(DiscoverySpider):
         return super().request(pages, meta, **own)
 
     def needs_turn_again(self, page: Page) -> bool:
-        if not (self.follower and page.trail) or page.error:
+        if not (self.follower and page.following) or page.error:
             return False
         return not self.follower.goes_on_from(page)
 
@@ -201,8 +201,8 @@ class PagesSpider(DiscoverySpider):
     def _with_options(self, page: Page) -> Page:
         page.formats, page.since = self.formats, self.since
         page.has_state = self.known_pages is not None
-        if self.reach and (page.index_depth or url_to_fetch(page)):
-            page.trail = Trail(self.reach)
+        if self.follow_options and (page.index_depth or url_to_fetch(page)):
+            page.following = FollowContext(self.follow_options)
         return page
 
     async def listed(self) -> AsyncIterator[list[Page]]:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
-from htmlparse_spiders.extraction.links.trail import Reach, Trail
+from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
 from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Fetch, Page
 from tests.sites.linked import page
@@ -22,12 +22,20 @@ def words(seed):
 
 def walk(serve, start, most=20_000):
     """The paths that a crawl reaches, and the limits that stop the others."""
-    waiting, seen, limits = deque([(ROOT + start, Trail(Reach()))]), {ROOT + start}, Counter()
+    waiting, seen, limits = (
+        deque([(ROOT + start, FollowContext(FollowOptions()))]),
+        {ROOT + start},
+        Counter(),
+    )
     while waiting:
-        url, trail = waiting.popleft()
+        url, following = waiting.popleft()
         fetch = Fetch(url, 200, datetime(2026, 6, 1, tzinfo=UTC))
         item = Page(
-            url=url, html=serve(url.removeprefix(ROOT)), fetch=fetch, trail=trail, formats=()
+            url=url,
+            html=serve(url.removeprefix(ROOT)),
+            fetch=fetch,
+            following=following,
+            formats=(),
         )
         links = Loaders().load(item).results.links
         for link in links.found:
@@ -35,7 +43,9 @@ def walk(serve, start, most=20_000):
                 limits[link.limit] += 1
             elif link.url not in seen:
                 seen.add(link.url)
-                waiting.append((link.url, Trail(Reach(), "", links.scope, 1, link.signs)))
+                waiting.append(
+                    (link.url, FollowContext(FollowOptions(), "", links.scope, 1, link.evidence))
+                )
         assert len(seen) < most
     return {url.removeprefix(ROOT) for url in seen}, set(limits)
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 from ada_url import join_url
 
 from htmlparse_spiders.extraction.links.addresses import address, bare
-from htmlparse_spiders.extraction.links.likeness import likeness
-from htmlparse_spiders.extraction.links.trail import Link, Links, Reach, Trail
-from htmlparse_spiders.extraction.links.traps import judged
+from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, Link, Links
+from htmlparse_spiders.extraction.links.fingerprint import fingerprint
+from htmlparse_spiders.extraction.links.traps import with_trap_limits
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Tree, parse_markup
 
@@ -34,10 +34,12 @@ _NOFOLLOW = re.compile(r"(?<![\w:-])(?:nofollow|none)\b")
 _FOR_ONE_AGENT = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:")
 
 
-def page_links(document: Document, trail: Trail, asked: str, readable: tuple[str, ...]) -> Links:
+def page_links(
+    document: Document, following: FollowContext, asked: str, readable: tuple[str, ...]
+) -> Links:
     """`asked` is the page's URL before any redirect. Of files, only `readable` endings count."""
-    url, reach = bare(document.url or ""), trail.reach
-    scope = trail.scope or reach.scope(asked, url)
+    url, options = bare(document.url or ""), following.options
+    scope = following.scope or options.scope(asked, url)
     if _forbids_following(document):
         return Links(scope, [])
     base = (document.base_url or url).partition("#")[0]
@@ -48,15 +50,15 @@ def page_links(document: Document, trail: Trail, asked: str, readable: tuple[str
         # Most links recur on other pages, so each is worked out from as little as it depends on.
         is_from_root = href.startswith(("/", "http://", "https://"))
         start = root if is_from_root else base if href[0] == "?" or ":" in href else folder
-        link = _link(start, href, scope, reach, is_secure, readable)
+        link = _link(start, href, scope, options, is_secure, readable)
         if link and link.address != own:
             found.setdefault(link.address, link)
     links = list(found.values())
-    if reach.avoids_traps:
-        links = judged(document, own, trail.signs, links)
-    if trail.depth == reach.max_depth:
+    if options.avoids_traps:
+        links = with_trap_limits(document, own, following.evidence, links)
+    if following.depth == options.max_depth:
         links = [link._replace(limit="max_depth") for link in links]
-    return Links(scope, links, likeness(document, own, links))
+    return Links(scope, links, fingerprint(document, own, links))
 
 
 def _references(tree: Tree) -> Iterator[str]:
@@ -76,21 +78,27 @@ def _references(tree: Tree) -> Iterator[str]:
 
 @lru_cache(maxsize=8192)
 def _link(
-    base: str, href: str, scope: str, reach: Reach, is_secure: bool, readable: tuple[str, ...]
+    base: str,
+    href: str,
+    scope: str,
+    options: FollowOptions,
+    is_secure: bool,
+    readable: tuple[str, ...],
 ) -> Link | None:
     try:
         url = bare(join_url(base, href))
     except ValueError:
         return None
-    if not url.startswith(("http://", "https://")) or not (place := address(url)).startswith(scope):
+    target = address(url)
+    if not (url.startswith(("http://", "https://")) and target.startswith(scope)):
         return None
-    path = place.partition("?")[0]
+    path = target.partition("?")[0]
     is_file = _FILE.search(path) and not path.lower().endswith(readable)
     if is_file and not _ABOUT_A_FILE.search(path, path.index("/")):
         return None
     if is_secure:
         url = f"https:{url.partition(':')[2]}"
-    return Link(url, place) if reach.allows(url) else None
+    return Link(url, target) if options.allows(url) else None
 
 
 def _forbids_following(document: Document) -> bool:

@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from htmlparse_spiders.extraction.links.likeness import pictures
-from htmlparse_spiders.extraction.links.trail import NO_SIGNS, Link, Signs
+from htmlparse_spiders.extraction.links.context import NO_EVIDENCE, Link, TrapEvidence
+from htmlparse_spiders.extraction.links.fingerprint import pictures
 from htmlparse_spiders.extraction.page.document import Document
 
 MAX_URL_LENGTH = 2000
@@ -20,7 +20,7 @@ MAX_STEPS = 5000
 MAX_STALE = {"calendar": 12, "series": 500}
 MAX_REPEATS = {"filters": 1, "growing_path": 2}
 
-_SAYINGS_KEPT = 16  # month names come round in 12
+_CONTENTS_KEPT = 16  # month names come round in 12
 _OFFERS_KEPT = 100
 _YEARS_AHEAD = 2
 _EARLIEST_YEAR = 1990
@@ -51,39 +51,41 @@ class _Url(NamedTuple):
     year: int | None
 
 
-def judged(document: Document, own: str, signs: Signs, links: list[Link]) -> list[Link]:
-    """The links, each with its signs and any limit that stops it. `own` is the page's address."""
+def with_trap_limits(
+    document: Document, own: str, evidence: TrapEvidence, links: list[Link]
+) -> list[Link]:
+    """Each link, with its evidence and any limit that stops it. `own` is the page's address."""
     here, urls = _read(own), [_read(link.address) for link in links]
     added = [_added(here, url) for url in urls]
     offers = {part for parts in added if parts for part in parts[1]}
     kept_offers = tuple(sorted(offers)[:_OFFERS_KEPT])
-    repeated = offers.intersection(signs.offers)
+    repeated = offers.intersection(evidence.offers)
     series = [_series(here, url) for url in urls]
-    stepped = NO_SIGNS
+    stepped = NO_EVIDENCE
     if any(series):
         others = (
             link.address for link, url in zip(links, urls, strict=True) if _is_news(here, url)
         )
-        stepped = _step(signs, _saying(document, sorted(others)))
+        stepped = _step(evidence, _checksum(document, sorted(others)))
     result = []
     for link, url, addition, kind in zip(links, urls, added, series, strict=True):
-        new, limit = stepped if kind else NO_SIGNS, None
+        new, limit = stepped if kind else NO_EVIDENCE, None
         if kind:
             if _leads_out_of_time(here, url, document):
-                new = new._replace(stale=signs.stale + 1)
+                new = new._replace(stale=evidence.stale + 1)
             limit = kind if new.stale > MAX_STALE[kind] or new.steps > MAX_STEPS else None
         if addition:
             name, parts = addition
             # In a real tree, too, a folder may have a name or two in common with its parent.
             is_echo = name == "filters" or 2 * len(repeated) > len(kept_offers)
             is_repeat = is_echo and not repeated.isdisjoint(parts)
-            new = new._replace(repeats=signs.repeats + is_repeat, offers=kept_offers)
+            new = new._replace(repeats=evidence.repeats + is_repeat, offers=kept_offers)
             limit = name if is_repeat and new.repeats > MAX_REPEATS[name] else limit
-        elif (signs.repeats or kept_offers) and _is_sibling(here, url):
-            new = new._replace(repeats=signs.repeats, offers=kept_offers)
+        elif (evidence.repeats or kept_offers) and _is_sibling(here, url):
+            new = new._replace(repeats=evidence.repeats, offers=kept_offers)
         if len(url.segments) > MAX_SEGMENTS or len(link.url) > MAX_URL_LENGTH:
             limit = "growing_path"
-        result.append(link if new is NO_SIGNS and not limit else Link(*link[:2], new, limit))
+        result.append(link if new is NO_EVIDENCE and not limit else Link(*link[:2], new, limit))
     return result
 
 
@@ -144,16 +146,16 @@ def _is_news(here: _Url, url: _Url) -> bool:
     return not (url.is_calendar or url.shape == here.shape or url.path == here.path)
 
 
-def _saying(document: Document, targets: list[str]) -> int:
+def _checksum(document: Document, targets: list[str]) -> int:
     text = document.tree.to_text().encode(errors="replace").translate(None, b"0123456789 \t\n|-")
     return crc32("\0".join((*pictures(document), *targets)).encode(errors="replace"), crc32(text))
 
 
-def _step(signs: Signs, saying: int) -> Signs:
-    if saying in signs.sayings:
-        return Signs(signs.steps + 1, signs.stale + 1, signs.sayings)
-    sayings = (*signs.sayings[1 - _SAYINGS_KEPT :], saying)
-    return Signs(signs.steps + 1, max(0, signs.stale - 1), sayings)
+def _step(evidence: TrapEvidence, checksum: int) -> TrapEvidence:
+    if checksum in evidence.contents:
+        return TrapEvidence(evidence.steps + 1, evidence.stale + 1, evidence.contents)
+    contents = (*evidence.contents[1 - _CONTENTS_KEPT :], checksum)
+    return TrapEvidence(evidence.steps + 1, max(0, evidence.stale - 1), contents)
 
 
 def _leads_out_of_time(here: _Url, url: _Url, document: Document) -> bool:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.links.addresses import address, bare, identity
-from htmlparse_spiders.extraction.links.trail import Signs, Trail
+from htmlparse_spiders.extraction.links.context import FollowContext, TrapEvidence
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.support.digests import digest
@@ -16,21 +16,25 @@ class Follower(Protocol):
         """Store the page's links. Gives the reason, if it is to have no record."""
 
 
-def site_of(page: Page) -> str:
-    assert page.trail
-    return page.trail.site or page.key.hex()
+def start_key_of(page: Page) -> str:
+    assert page.following
+    return page.following.start_key or page.key.hex()
 
 
-def territory_of(page: Page, trail: Trail) -> str:
+def territory_of(page: Page, following: FollowContext) -> str:
     """Start URLs with one scope share their links, unless each has limits of its own to count."""
-    reach = trail.reach
+    reach = following.options
     shared = (
-        (trail.site,) if reach.is_limited else (trail.scope, *reach.include, "", *reach.exclude)
+        (following.start_key,)
+        if reach.is_limited
+        else (following.scope, *reach.include, "", *reach.exclude)
     )
     return digest([*shared, page.job_id or ""]).hex()[:12]
 
 
-def linked_page(row: Page, trail: Trail, url: str, parent: str, depth: int, signs: Signs) -> Page:
+def linked_page(
+    row: Page, following: FollowContext, url: str, parent: str, depth: int, signs: TrapEvidence
+) -> Page:
     """`row` is any page of the same site: they all have their start URL's id and columns."""
     return Page(
         url=url,
@@ -38,14 +42,16 @@ def linked_page(row: Page, trail: Trail, url: str, parent: str, depth: int, sign
         columns=copy(row.columns),
         formats=row.formats,
         origin={"via": "link", "from": parent, "depth": depth},
-        trail=Trail(trail.reach, trail.site, trail.scope, depth, signs),
+        following=FollowContext(
+            following.options, following.start_key, following.scope, depth, signs
+        ),
     )
 
 
 def reason_to_leave(page: Page) -> str | None:
     """Why a link turned out to be no page of its site. A start URL always is one."""
-    assert page.trail
-    if not page.trail.depth:
+    assert page.following
+    if not page.following.depth:
         return None
     if page.error:
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
@@ -53,7 +59,9 @@ def reason_to_leave(page: Page) -> str | None:
     if is_walled_off(page):
         return None
     url = final_url(page)
-    is_inside = f"{address(url)}/".startswith(page.trail.scope) and page.trail.reach.allows(url)
+    is_inside = f"{address(url)}/".startswith(
+        page.following.scope
+    ) and page.following.options.allows(url)
     return None if is_inside else "out_of_scope"
 
 
@@ -77,7 +85,7 @@ def identity_key(url: str, job_id: str | None) -> bytes:
 
 
 def likeness_key(page: Page) -> bytes | None:
-    likeness = page.results.links and page.results.links.likeness
+    likeness = page.results.links and page.results.links.fingerprint
     return digest([likeness, page.job_id or ""]) if likeness else None
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.extraction.links.trail import NO_SIGNS, Link, Signs
+from htmlparse_spiders.extraction.links.context import NO_EVIDENCE, Link, TrapEvidence
 from htmlparse_spiders.support.database import NewerStoreError, open_database, scratch_database
 
 _APPLICATION_ID = int.from_bytes(b"hpfl")
@@ -48,7 +48,7 @@ class Waiting(NamedTuple):
     url: str
     parent: str
     depth: int
-    signs: Signs
+    signs: TrapEvidence
 
 
 class Claim(NamedTuple):
@@ -88,7 +88,7 @@ class LinkStore:
         rows = (
             (
                 *(territory + link.address, site, link.url, parent, depth),
-                None if link.limit or link.signs == NO_SIGNS else json.dumps(link.signs),
+                None if link.limit or link.evidence == NO_EVIDENCE else json.dumps(link.evidence),
                 link.limit or "waiting",
             )
             for link, parent, depth in found
@@ -172,8 +172,8 @@ class LinkStore:
         return int(self._database.execute(query).fetchone()[0])
 
 
-def _read_signs(text: str | None) -> Signs:
-    return Signs.from_json(json.loads(text)) if text else NO_SIGNS
+def _read_signs(text: str | None) -> TrapEvidence:
+    return TrapEvidence.from_json(json.loads(text)) if text else NO_EVIDENCE
 
 
 def _reopened(path: Path, options: str) -> sqlite3.Connection | None:

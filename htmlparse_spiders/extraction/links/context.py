@@ -11,7 +11,7 @@ MOST_PAGES = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class FollowOptions:
     """How far the user lets a crawl go."""
 
     include: tuple[str, ...] = ()
@@ -44,43 +44,44 @@ class Reach:
         return not any(re.search(pattern, url) for pattern in self.exclude)
 
 
-class Signs(NamedTuple):
-    """The evidence, gathered from link to link, that a crawl is in a trap."""
+class TrapEvidence(NamedTuple):
+    """What suggests that a crawl is in a trap. It is gathered from link to link."""
 
     steps: int = 0
     """How many links in a row changed only a number or a date."""
     stale: int = 0
     """By how many the pages of those steps that said nothing new outnumber the others."""
-    sayings: tuple[int, ...] = ()
-    """A checksum of what each of the last of those pages said."""
+    contents: tuple[int, ...] = ()
+    """A checksum of the content of each of the last of those pages."""
     repeats: int = 0
     """How many links added a part to the URL that the page before had offered too."""
     offers: tuple[int, ...] = ()
     """A checksum of each part that the last page offered to add."""
 
     @classmethod
-    def from_json(cls, values: list[Any]) -> "Signs":
+    def from_json(cls, values: list[Any]) -> "TrapEvidence":
         return cls._make(tuple(each) if isinstance(each, list) else each for each in values)
 
 
-NO_SIGNS = Signs()
+NO_EVIDENCE = TrapEvidence()
 
 
-class Trail(NamedTuple):
-    """A start URL's has only its reach."""
+class FollowContext(NamedTuple):
+    """How the crawl came to a page. A start URL's has only the options."""
 
-    reach: Reach
-    site: str = ""
+    options: FollowOptions
+    start_key: str = ""
     """The start URL's key, in hex."""
     scope: str = ""
+    """What the addresses of the start URL's pages begin with, as in `example.com/docs/`."""
     depth: int = 0
-    signs: Signs = NO_SIGNS
+    evidence: TrapEvidence = NO_EVIDENCE
 
 
 class Link(NamedTuple):
     url: str
     address: str
-    signs: Signs = NO_SIGNS
+    evidence: TrapEvidence = NO_EVIDENCE
     limit: str | None = None
     """The name of the limit that keeps it from being followed."""
 
@@ -90,5 +91,5 @@ class Links(NamedTuple):
 
     scope: str
     found: list[Link]
-    likeness: str | None = None
+    fingerprint: str | None = None
     """Shared by the spellings of one page that only its content shows to be one."""
