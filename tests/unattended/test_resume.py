@@ -84,6 +84,19 @@ def test_ctrl_c_stops_cleanly_and_says_how_to_go_on(site, job):
     job.assert_whole()
 
 
+def test_a_second_ctrl_c_waits_for_no_download_and_blames_no_page(site, job):
+    job.list(1, site.add("/hang", hang))
+    with start(*HTMLPARSE, *job.command, "--timeout", "100", "--verbose") as process:
+        wait_until(lambda: job.size() and site.hits_on("/hang"))
+        process.send_signal(signal.SIGINT)
+        assert any("Closing spider" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read()
+    assert (process.returncode, "Traceback" in said) == (130, False), said
+    assert len(site.hits_on("/hang")) == 1
+    assert list(map(outcome, read_records(job.out.read_text()))) == ["ok"]
+
+
 def test_a_full_disk_stops_the_run_and_leaves_a_file_that_resumes(job):
     job.list(60)
     limit = 20_000
