@@ -19,7 +19,7 @@ ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 MAX_CODINGS = 5
 _SLICE = 4096  # of the input: what follows a stream's end is copied once for each stream
 _STEP = 256 * 1024  # of the output, between checks of the limit
-_GZIP_MAGIC = b"\x1f\x8b\x08"
+GZIP_MAGIC = b"\x1f\x8b\x08"
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _END_TAG = re.compile(rb"(?i)</(?:title|head|body|html|div)>")
 _BINARY_BYTE = re.compile(rb"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]")
@@ -68,7 +68,7 @@ def is_compressed(codings: Iterable[str]) -> bool:
 
 def starts_stream(data: bytes) -> bool:
     """A gzip or zstd body may be several streams, and is then whole at the end of each."""
-    return data.startswith(_GZIP_MAGIC) or _ZSTD_MAGIC.match(data) is not None
+    return data.startswith(GZIP_MAGIC) or _ZSTD_MAGIC.match(data) is not None
 
 
 def is_plain_markup(body: bytes) -> bool:
@@ -122,10 +122,10 @@ class _Stream:
 
 
 def _gzip(body: bytes) -> Iterator[bytes]:
-    if not body.startswith(_GZIP_MAGIC[: len(body)]):
+    if not body.startswith(GZIP_MAGIC[: len(body)]):
         raise zlib.error("it is not gzip")
     at = 0
-    while at < len(body) and _GZIP_MAGIC.startswith(body[at : at + 3]):  # or it is padding
+    while at < len(body) and GZIP_MAGIC.startswith(body[at : at + 3]):  # or it is padding
         stream = _Stream(zlib.decompressobj(-zlib.MAX_WBITS), body, _after_gzip_header(body, at))
         checksum = 0
         for piece in stream:

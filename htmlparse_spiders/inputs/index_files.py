@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from scrapy.http import Response
-from scrapy.utils.gz import gunzip, gzip_magic_number
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.fetching.codings import GZIP_MAGIC, BodyTooLarge, DamagedBody, decode_body
 from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES
 from htmlparse_spiders.items import Page
@@ -44,14 +44,14 @@ def suggests_index(url: str) -> bool:
 
 
 def index_body(response: Response) -> bytes:
-    if not gzip_magic_number(response):
+    if not response.body.startswith(GZIP_MAGIC):
         return response.body
     try:
-        return gunzip(response.body, max_size=MAX_INDEX_BYTES)
-    except ValueError:
+        return decode_body(response.body, "gzip", MAX_INDEX_BYTES)
+    except BodyTooLarge:
         raise PageError(Code.TOO_LARGE, "The sitemap expands to over 50 MiB.") from None
-    except Exception as error:
-        raise PageError(Code.CONNECTION, f"The sitemap is not valid gzip: {error}") from error
+    except DamagedBody as error:
+        raise PageError(Code.CONNECTION, f"The sitemap is not valid gzip. {error}") from error
 
 
 def page_from(row: Page, url: str) -> Page:
