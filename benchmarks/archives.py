@@ -33,9 +33,8 @@ def cpu_seconds():
 # Each program gets ready, then prints the seconds that it worked and their CPU seconds.
 _POOL = f"""
 import asyncio, sys, time, psutil
-from scrapy.settings import Settings
 from htmlparse_spiders.inputs.lists import ListFile
-from htmlparse_spiders.settings.defaults import OWN_SETTINGS
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.workers.pool import WorkerPool
 {_CPU_SECONDS}
 async def feed(pool, pages):
@@ -44,7 +43,7 @@ async def feed(pool, pages):
 
 async def main():
     pages = [page for path in sys.argv[1:] for page in ListFile(path, None)]
-    pool = WorkerPool(Settings(OWN_SETTINGS | dict(HTMLPARSE_WORKERS={CORES})))
+    pool = WorkerPool(Options(dict(workers={CORES})))
     for share in (pages[:{SAMPLE}], pages[{SAMPLE}:]):  # the first file warms the workers
         started, cpu, own = time.monotonic(), cpu_seconds(), time.process_time()
         await asyncio.gather(*(feed(pool, share) for _ in range(100)))

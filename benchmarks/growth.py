@@ -5,14 +5,13 @@ import resource
 import tracemalloc
 from collections.abc import Callable
 from time import process_time
-from typing import cast
 
 from htmlparse_spiders import extract
 from htmlparse_spiders.formats import FORMATS
-from htmlparse_spiders.settings.defaults import OWN_SETTINGS
+from htmlparse_spiders.options import Options
 
 _SENTENCE = "The ferry number {} left the harbour at dawn, and was back before the tide turned. "
-_MEMORY = cast("int", OWN_SETTINGS["HTMLPARSE_WORKER_MEMORY"])
+_MEMORY = Options({}).worker_memory
 _LIMIT = 3 * 1024 * 1024
 
 

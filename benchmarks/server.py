@@ -13,12 +13,11 @@ from time import monotonic
 
 import aiohttp
 import psutil
-from scrapy.settings import Settings
 
 from benchmarks.corpora import load_corpora
 from benchmarks.processes import HTMLPARSE, memory_mb
-from htmlparse_spiders import Addon
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.server.endpoints import MAX_HTML_BYTES
 from htmlparse_spiders.workers.pool import WorkerPool
 
@@ -41,9 +40,7 @@ async def load(call: Callable[[int], Awaitable[None]], seconds: float) -> list[f
 
 
 async def workers_alone(pages: list[str]) -> float:
-    settings = Settings()
-    Addon().update_settings(settings)
-    pool = WorkerPool(settings)
+    pool = WorkerPool(Options({}))
 
     async def call(number: int) -> None:
         await pool.load(Page(html=pages[number % len(pages)], formats=("parse",)))

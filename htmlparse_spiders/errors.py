@@ -48,6 +48,10 @@ class UsageError(RunError):
     """The command line is wrong."""
 
 
+class OptionError(UsageError, ValueError):
+    """An option or a setting has a value that it cannot take."""
+
+
 class PageError(Exception):
     """Raised where one input's problem is found; caught where its record is made."""
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.changes.watch import Watch
+from htmlparse_spiders.changes.watch import WATCH, Watch
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.run import Run, run_of
@@ -20,7 +20,7 @@ class ChangesPipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (watch := getattr(crawler.spider, "watch", None)):
+        if not (watch := WATCH.of(crawler)):
             raise NotConfigured
         return cls(watch, run_of(crawler))
 

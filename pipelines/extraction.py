@@ -7,6 +7,7 @@ from scrapy.settings import Settings
 
 from htmlparse_spiders.items import Page, PrimaryContent
 from htmlparse_spiders.items.record import FRONT_MATTER
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.runs.formats_note import has_users_pipeline
 from htmlparse_spiders.workers.pool import WorkerPool
 
@@ -15,14 +16,15 @@ class ExtractionPipeline:
     """Fills `content` and `metadata` on a page that still has its markup."""
 
     def __init__(self, settings: Settings) -> None:
-        self.workers = WorkerPool(settings)
+        options = Options({}, settings)
+        self.workers = WorkerPool(options)
         feeds = settings.getdict("FEEDS").values()
         self._needs_text = any(feed.get("format") in ("csv", "parquet") for feed in feeds)
-        self._has_files = bool(settings["HTMLPARSE_OUTPUT_DIR"])
+        self._has_files = bool(options.output_dir)
         self._needs_fields = frozenset[str]()
         if has_users_pipeline(settings):
             self._needs_fields = frozenset(PrimaryContent.__annotations__)
-        elif settings.getbool("HTMLPARSE_FRONT_MATTER"):
+        elif options.front_matter:
             self._needs_fields = frozenset(FRONT_MATTER)
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.following.found_pages import Follower
+from htmlparse_spiders.following.found_pages import FOLLOWER, Follower
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.runs.ledger import Unfinished
@@ -21,7 +21,7 @@ class LinksPipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (follower := getattr(crawler.spider, "follower", None)):
+        if not (follower := FOLLOWER.of(crawler)):
             raise NotConfigured
         return cls(follower, run_of(crawler))
 

@@ -9,8 +9,8 @@ from scrapy.exceptions import NotConfigured
 from htmlparse_spiders.items import Fetch, Page, PrimaryContent
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.results import Results
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.rendering.browser_path import find_browser
-from htmlparse_spiders.rendering.options import Rendering
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.meta import BROWSER, PAGES
@@ -24,16 +24,17 @@ class RenderingPipeline:
     What the browser shows comes to the spider, and through the pipelines, as any answer does.
     """
 
-    def __init__(self, crawler: Crawler, rendering: Rendering) -> None:
+    def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._rendering = rendering
-        self._browser = find_browser(crawler.settings["HTMLPARSE_BROWSER"])
+        self._options = options_of(crawler)
+        self._is_always = self._options.render == "always"
+        self._browser = find_browser(self._options.browser)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (rendering := getattr(crawler.spider, "rendering", None)):
+        if not options_of(crawler).renders:
             raise NotConfigured
-        return cls(crawler, rendering)
+        return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page) or item.error or not (item.fetch and item.content):
@@ -52,15 +53,15 @@ class RenderingPipeline:
     def _is_wanted(self, content: PrimaryContent) -> bool:
         # A browser might pass a challenge, and we report those instead.
         is_challenge = _CHALLENGES.intersection(content.access_restrictions)
-        return not is_challenge and (self._rendering.always or content.is_script_shell)
+        return not is_challenge and (self._is_always or content.is_script_shell)
 
     def _request(self, page: Page, fetch: Fetch) -> Request:
         meta = fetch.asked_with.get("meta", {}) | {
             "verbatim_url": True,
             BROWSER: self._browser,
             PAGES: [page],
-            "wait_for": self._rendering.wait_for,
-            "download_timeout": self._crawler.settings.getfloat("HTMLPARSE_RENDER_TIMEOUT"),
+            "wait_for": self._options.wait_for,
+            "download_timeout": self._options.render_timeout,
             "dont_retry": True,
             "dont_redirect": True,
         }

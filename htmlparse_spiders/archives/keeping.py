@@ -19,6 +19,7 @@ from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.readers.table import is_readable
@@ -48,7 +49,7 @@ class WarcKeeper:
         self._mark: str | None = None
         self._is_gzip = path.suffix.lower() == ".gz"
         self._held: dict[int, _Held] = {}
-        self._resumes = getattr(crawler.spider, "resume", False)
+        self._resumes = options_of(crawler).resumes
         feeds = list(crawler.settings.getdict("FEEDS").values())
         self._replaces = not self._resumes and any(
             feed.get("overwrite") or feed.get("mode") == "overwrite" for feed in feeds

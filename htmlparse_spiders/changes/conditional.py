@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
-from htmlparse_spiders.changes.state import State
+from htmlparse_spiders.changes.state import KNOWN_PAGES, State
 from htmlparse_spiders.changes.state_file import Remembered
 from htmlparse_spiders.fetching.responses import FETCHED_AT, utc_time
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
@@ -24,7 +24,7 @@ class ConditionalMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (state := getattr(crawler.spider, "known_pages", None)):
+        if not (state := KNOWN_PAGES.of(crawler)):
             raise NotConfigured
         return cls(state)
 

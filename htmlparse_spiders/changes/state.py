@@ -22,6 +22,7 @@ from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.support.database import open_database
 from htmlparse_spiders.support.digests import digest
+from htmlparse_spiders.support.parts import Part
 
 _BATCH = 1000
 
@@ -245,3 +246,6 @@ def _how_found(page: Page) -> tuple[str | None, bytes | None, str | None]:
     # A link that leads to a log-in form is not that form's URL.
     url = page.url if page.wholeness is Wholeness.NOTICE else final_url(page)
     return following.start_key, identity_key(url or "", page.job_id), json.dumps(link)
+
+
+KNOWN_PAGES = Part[State]("known_pages")

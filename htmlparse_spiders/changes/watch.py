@@ -33,6 +33,7 @@ from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.output.page_files import PageFiles
 from htmlparse_spiders.runs.run import run_of
+from htmlparse_spiders.support.parts import Part
 
 _RELEASED_AT_ONCE = 100
 _LESS = {
@@ -218,3 +219,6 @@ def _mark_removed(page: Page) -> None:
     page.change = "removed"
     if not page.error:
         page.fail(Problem(Code.HTTP_STATUS, f"The page has moved for good, to {final_url(page)}"))
+
+
+WATCH = Part[Watch]("watch")

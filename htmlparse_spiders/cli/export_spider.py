@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.exporters import STORED_FIELDS
 from htmlparse_spiders.runs.stored_records import (
     Failures,
     is_torn,
@@ -27,8 +28,7 @@ class ExportSpider(ReplayingSpider):
     def __init__(self, *, records: Path, **others: Any) -> None:
         super().__init__(**others)
         self._path, self._failures, self._last_line = records, Failures(), 0
-        self.field_names: dict[str, None] = {}
-        """Of the user's own fields, which a CSV must know before its first row."""
+        self._field_names: dict[str, None] = {}
         if records.exists() and not records.is_file():
             raise RunError(f"{records} is not a file")
         for number, line in record_lines(records):
@@ -37,7 +37,7 @@ class ExportSpider(ReplayingSpider):
                 break
             record = read_record(line, number, records)
             self._failures.note(number, record)
-            self.field_names |= dict.fromkeys(record.get("fields") or ())
+            self._field_names |= dict.fromkeys(record.get("fields") or ())
             self._last_line = number
 
     @classmethod
@@ -47,6 +47,7 @@ class ExportSpider(ReplayingSpider):
         if spider._path.resolve() in outputs:
             raise RunError(f"{spider._path} is both the input and the output")
         spider.run.must_have_a_success = False
+        STORED_FIELDS.give(crawler, spider._field_names)
         return spider
 
     async def stored_records(self) -> AsyncIterator[Record]:

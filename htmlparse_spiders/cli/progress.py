@@ -2,7 +2,7 @@
 
 import asyncio
 
-from scrapy import Spider, signals
+from scrapy import signals
 from scrapy.crawler import Crawler
 from tqdm import tqdm
 
@@ -14,9 +14,8 @@ _SECONDS_BETWEEN_UPDATES = 0.2
 def show_progress(crawler: Crawler) -> None:
     tasks: list[asyncio.Task[None]] = []
 
-    def start(spider: Spider) -> None:
-        inputs = None if getattr(spider, "finds_pages", False) else getattr(spider, "inputs", None)
-        tasks.append(asyncio.create_task(_draw(run_of(crawler), inputs and inputs.estimate())))
+    def start() -> None:
+        tasks.append(asyncio.create_task(_draw(run_of(crawler))))
 
     async def stop() -> None:
         for task in tasks:
@@ -27,7 +26,8 @@ def show_progress(crawler: Crawler) -> None:
     crawler.signals.connect(stop, signals.spider_closed, weak=False)
 
 
-async def _draw(run: Run, total: int | None) -> None:
+async def _draw(run: Run) -> None:
+    total = run.estimate_inputs()
     with tqdm(total=total, unit=" pages", leave=False, dynamic_ncols=True, miniters=0) as bar:
         while True:
             records = run.outcomes.total()

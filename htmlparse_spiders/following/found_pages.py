@@ -9,11 +9,15 @@ from htmlparse_spiders.extraction.links.context import FollowContext, TrapEviden
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.support.digests import digest
+from htmlparse_spiders.support.parts import Part
 
 
 class Follower(Protocol):
     async def take_in(self, page: Page) -> str | None:
         """Store the page's links. Gives the reason, if it is to have no record."""
+
+
+FOLLOWER = Part[Follower]("follower")
 
 
 def start_key_of(page: Page) -> str:

@@ -1,21 +1,18 @@
-"""What a sitemap or a feed says of one page, and how its dates are read."""
+"""What a sitemap or a feed says of one page."""
 
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
-from functools import lru_cache
+from datetime import datetime, timedelta
 from typing import Any
 
-from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.page.tree import collapse, parse_markup, unescape
 from htmlparse_spiders.items.answer import timestamp
+from htmlparse_spiders.support.periods import period_of
 
 _MAX_TEXT = 1000
 _MAX_NAMES = 50
 _MARKUP = re.compile(r"</[a-z]\w*>|<br\s*/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
-_PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:Z|[+-]\d\d:\d\d)?)?)?")
 # RSS asks for "ann@example.com (Ann Lee)".
 _MAILBOX = re.compile(r"<?[^\s@<]+@[^\s@>]+>?")
 
@@ -44,7 +41,7 @@ class Entry:
             self.url, self.link_rank = link, rank
 
     def note_date(self, text: str, *, is_publication: bool, is_modification: bool) -> None:
-        if period := _period(text):
+        if period := period_of(text):
             self.latest = max(period[1], self.latest or period[1])
             if is_modification:
                 self.modified = max(period[1], self.modified or period[1])
@@ -64,40 +61,6 @@ class Entry:
             "tags": _distinct(self.tags),
         }
         return found | {k: v for k, v in said.items() if v}
-
-
-def read_since(text: str) -> datetime:
-    """From `2026-01-31`, an ISO 8601 time, or an age such as `36h` or `7d`."""
-    if age := re.fullmatch(r"(\d{1,5})\s*([hd])", text.strip().lower()):
-        return datetime.now(UTC) - timedelta(hours=int(age[1]) * (24 if age[2] == "d" else 1))
-    if period := _period(text.strip()):
-        return period[0]
-    raise RunError(f"since takes a date such as 2026-01-31, or an age such as 7d, not {text!r}")
-
-
-@lru_cache(maxsize=1024)  # a sitemap's entries share few dates
-def _period(text: str) -> tuple[datetime, datetime] | None:
-    """The first and last moments, in UTC, of a year, a month, a day or a time."""
-    try:
-        if not (found := _PERIOD.fullmatch(text)):
-            is_iso = text[:4].isdigit()
-            moment = datetime.fromisoformat(text) if is_iso else parsedate_to_datetime(text)
-            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-            start = end = moment
-        else:
-            year, month, day = (int(part or 1) for part in found.groups())
-            start = datetime(year, month, day, tzinfo=UTC)
-            if found[3]:
-                end = start + timedelta(days=1)
-            elif found[2]:
-                end = (start + timedelta(days=31)).replace(day=1)
-            else:
-                end = start.replace(year=year + 1)
-            end -= timedelta(microseconds=1)
-    except (ValueError, OverflowError):
-        return None
-    # Generators write year 1, or the Unix epoch, for a date that they lack.
-    return (start, end) if start.year > 1 and start.timestamp() else None
 
 
 def _plain(text: str) -> str:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import json
 import logging
+from collections.abc import Iterable
 from typing import IO, Any, Self
 
 from itemadapter import ItemAdapter
@@ -13,9 +14,11 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.rules_file import read_rules
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.files import json_bytes, record_bytes, safe_json
 from htmlparse_spiders.output.long_cells import LongCells
 from htmlparse_spiders.output.spreadsheet import OwnFields, Spreadsheet
+from htmlparse_spiders.support.parts import Part
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +37,10 @@ def chosen_fields(exporter: exporters.BaseItemExporter, record: Record) -> dict[
     """A record is plain data, so there is no need for Scrapy's slow walk through every value."""
     is_whole = exporter.fields_to_export is None
     return record if is_whole else dict(exporter.get_serialized_fields(record))
+
+
+STORED_FIELDS = Part[Iterable[str]]("stored_fields")
+"""The user's own, in records being exported. A CSV must know them before its first row."""
 
 
 class _Encoder(ScrapyJSONEncoder):
@@ -113,13 +120,12 @@ class CsvExporter(exporters.CsvItemExporter):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
-        exporter, settings = cls(*arguments, **options), crawler.settings
-        path = settings["HTMLPARSE_RULES"]
-        sites = read_rules(path).values() if path else ()
-        stored = getattr(crawler.spider, "field_names", ())  # those in the records being exported
+        exporter, chosen = cls(*arguments, **options), options_of(crawler)
+        sites = read_rules(chosen.rules).values() if chosen.rules else ()
+        stored = STORED_FIELDS.of(crawler) or ()
         exporter._own = OwnFields(
             (*(name for site in sites for name in site.own), *stored),
-            bool(settings["HTMLPARSE_CONTENT_LOADER"] or settings["HTMLPARSE_METADATA_LOADER"]),
+            bool(chosen.content_loader or chosen.metadata_loader),
         )
         return exporter
 

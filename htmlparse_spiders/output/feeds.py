@@ -18,6 +18,7 @@ from scrapy.utils.conf import feed_complete_default_values_from_settings
 from scrapy.utils.defer import ensure_awaitable
 
 from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.runs.resume import drop_replaced_failures, mend_last_line
@@ -90,7 +91,7 @@ class LockedFileStorage(FileFeedStorage):
         self._file = _StoppingFile(open_alone(path), self._stop)
         if not path.is_file() or not path.stat().st_size:
             return
-        if getattr(spider, "resume", False):
+        if options_of(spider.crawler).resumes:
             mend_last_line(path)
         elif self._options.get("overwrite"):
             self._is_replaced = True

@@ -7,12 +7,12 @@ from functools import cache
 from typing import Any
 
 from htmlparse_spiders.errors import Code
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.support.extras import require_extra
 
 require_extra("parquet", "pyarrow", ImportError)
 
 import pyarrow as pa
-from scrapy.settings import Settings
 
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.formats.loading import Loaders
@@ -33,7 +33,6 @@ from htmlparse_spiders.output.arrow import (
     record_batch,
 )
 from htmlparse_spiders.python_api.extract import record_of
-from htmlparse_spiders.settings.defaults import OWN_SETTINGS
 from htmlparse_spiders.workers.blocking import BlockingPool
 from htmlparse_spiders.workers.frames import Request
 
@@ -133,7 +132,7 @@ def parquet_schema() -> Any:
 @cache
 def _pool(process: int) -> BlockingPool:
     """Workers are slow to start, so they are kept. After a fork, they are still the parent's."""
-    return BlockingPool(Settings(OWN_SETTINGS | {"HTMLPARSE_WORKERS": _MOST_CALLING_THREADS}))
+    return BlockingPool(Options({"workers": _MOST_CALLING_THREADS}))
 
 
 def _slices(rows: Any, size: int) -> Iterator[Any]:

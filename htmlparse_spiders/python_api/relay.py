@@ -83,7 +83,7 @@ class RelayPipeline:
         while self._untaken:
             self._untaken.popleft().set_result(False)
         # A browser has to be closed, and an output left whole. Nothing else is worth the wait.
-        if self._spider.has_output or self._spider.rendering:
+        if self._spider.has_output or self._spider.options.renders:
             signal.raise_signal(signal.SIGTERM)
             return
         if extraction := self._crawler.get_item_pipeline(ExtractionPipeline):

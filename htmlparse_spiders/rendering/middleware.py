@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.meta import BROWSER
 from htmlparse_spiders.runs.run import run_of
 
@@ -28,7 +29,7 @@ class RenderMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not getattr(crawler.spider, "rendering", None):
+        if not options_of(crawler).renders:
             raise NotConfigured
         return cls(crawler)
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
@@ -53,6 +53,8 @@ class Run:
         """What to say at the end, in place of the counts."""
         self.must_have_a_success = True
         """Whether it is a failure that every input failed."""
+        self.estimate_inputs: Callable[[], int | None] = lambda: None
+        """For the progress bar."""
         self.is_watched = False
         """Whether one of our commands will tell the user how it went."""
         crawler.signals.connect(self._note_reason, signals.spider_closed)

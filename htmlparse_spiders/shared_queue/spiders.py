@@ -10,6 +10,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
+from htmlparse_spiders.following.found_pages import FOLLOWER
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import wake
@@ -142,6 +143,12 @@ class WorkSpider(QueueSpider, IndexSpider):
         self.finish_entry: Callable[[Page, Any], Coroutine[Any, Any, None]]
         """Its scheduler's."""
         self._endings: set[asyncio.Task[Any]] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        FOLLOWER.give(crawler, spider.follower)
+        return spider
 
     def admit(self, page: Page) -> bool:
         return True  # the queue has let it in

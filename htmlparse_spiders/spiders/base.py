@@ -1,7 +1,7 @@
 """What our spiders share: a request for each input, and a `Page` for each answer or failure."""
 
 import logging
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from inspect import Parameter, signature
 from typing import Any, ClassVar, Self
 
@@ -14,11 +14,10 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.failures import problem_of, read_failure
 from htmlparse_spiders.fetching.requests import request_for
 from htmlparse_spiders.fetching.responses import page_from_response, read_response
-from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.options import OPTIONS, RUN_OPTIONS, Options
 from htmlparse_spiders.output.closing import conclude
 from htmlparse_spiders.rendering.middleware import RunIsStopping
-from htmlparse_spiders.rendering.options import read_rendering
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import BROWSER, LOCAL, pages_of
 from htmlparse_spiders.runs.run import Run, run_of
@@ -29,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 # A site of plain files has no other way than a meta refresh to say that a page has moved.
 _PERMANENT = frozenset({301, 308, "meta refresh"})
+_ARGUMENTS = {name for name, option in OPTIONS.items() if option.is_argument}
 
 
 class RecordSpider(Spider):
@@ -41,29 +41,23 @@ class RecordSpider(Spider):
     """Those that this spider needs beside the usual ones."""
     run: Run
 
-    def __init__(
-        self,
-        *,
-        formats: str | Iterable[str] = DEFAULT_FORMATS,
-        render: str = "never",
-        wait_for: str | None = None,
-        **others: Any,
-    ) -> None:
+    def __init__(self, **arguments: Any) -> None:
         # Scrapy's own arguments, and Scrapyd's, start with an underscore.
-        if unknown := [name for name in others if not name.startswith("_")]:
+        super().__init__(**{name: v for name, v in arguments.items() if name.startswith("_")})
+        given = {name: v for name, v in arguments.items() if not name.startswith("_")}
+        if unknown := [name for name in given if name not in _ARGUMENTS]:
             choices = ", ".join(self.arguments())
             raise RunError(f"unknown argument {unknown[0]!r}; choose from {choices}")
-        super().__init__(**others)
-        try:
-            self.formats = read_formats(formats)
-        except ValueError as error:
-            raise RunError(str(error)) from None
-        self.rendering = read_rendering(render, wait_for)
+        self.options = Options(given)
+        self.options.check_together()
+        self.formats = self.options.formats
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         prepare_settings(crawler.settings, cls.scheduler, cls.components)
         spider = super().from_crawler(crawler, *args, **kwargs)
+        spider.options.settings = crawler.settings
+        RUN_OPTIONS.give(crawler, spider.options)
         spider.run = run_of(crawler)
         spider.run.how_to_go_on = cls.how_to_go_on
         crawler.signals.connect(spider._conclude_later, signals.spider_opened)
@@ -76,7 +70,7 @@ class RecordSpider(Spider):
     def request(self, pages: list[Page], meta: dict[str, Any] | None = None, **own: Any) -> Request:
         """The request for inputs that share a URL. From here on, each is sure of its record."""
         for page in pages:
-            page.needs_verdict = self.rendering is not None
+            page.needs_verdict = self.options.renders
         arguments = {"callback": self.parse, "errback": self.failed} | own
         request = request_for(pages, meta or {}, **arguments)
         frontier_of(self.crawler).ledger.note_sent(request)
@@ -86,7 +80,7 @@ class RecordSpider(Spider):
         assert response.request
         if not (pages := pages_of(response.request)):  # a user's request, or `scrapy parse`'s
             page = page_from_response(response, self.formats)
-            page.needs_verdict = self.rendering is not None
+            page.needs_verdict = self.options.renders
             yield page
         for page in pages:
             if not response.meta.get(LOCAL):
@@ -110,12 +104,12 @@ class RecordSpider(Spider):
 
     def not_rendered(self, failure: Failure) -> Iterator[Page]:
         [page] = pages_of(failure.request)  # type: ignore[attr-defined]
-        assert failure.value and page.fetch and self.rendering
+        assert failure.value and page.fetch and self.options.renders
         if failure.check(RunIsStopping):  # a resumed run renders it
             frontier_of(self.crawler).ledger.note_safe(page)
             return
         problem = problem_of(failure.value)
-        if self.rendering.always:
+        if self.options.render == "always":
             page.fail(problem)
         else:  # the plain answer stands
             page.html, page.error, page.fetch.render_error = page.answer.body, None, problem.message
@@ -133,10 +127,11 @@ class RecordSpider(Spider):
 
     @classmethod
     def arguments(cls) -> list[str]:
+        """The declared ones, and those of a subclass."""
         parameters = (
             parameter
             for owner in cls.__mro__
             if issubclass(owner, RecordSpider)
             for parameter in signature(owner.__init__).parameters.values()
         )
-        return sorted({p.name for p in parameters if p.kind is Parameter.KEYWORD_ONLY})
+        return sorted(_ARGUMENTS | {p.name for p in parameters if p.kind is Parameter.KEYWORD_ONLY})

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import Any, Self, TypeVar
@@ -13,15 +12,16 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
 from htmlparse_spiders.changes.record_options import record_options
-from htmlparse_spiders.changes.state import State
-from htmlparse_spiders.changes.watch import Watch
+from htmlparse_spiders.changes.state import KNOWN_PAGES, State
+from htmlparse_spiders.changes.watch import WATCH, Watch
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
 from htmlparse_spiders.fetching.requests import url_to_fetch
-from htmlparse_spiders.inputs.entries import read_since
+from htmlparse_spiders.following.found_pages import FOLLOWER
 from htmlparse_spiders.inputs.shared_urls import with_shared_urls
 from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.options.readers import texts
 from htmlparse_spiders.output.feeds import is_resumable, resumable_path, resumed_storage
 from htmlparse_spiders.runs.formats_note import FormatsCheck
 from htmlparse_spiders.runs.frontier import frontier_of
@@ -29,7 +29,6 @@ from htmlparse_spiders.runs.meta import NO_HOST
 from htmlparse_spiders.runs.resume import output_read
 from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.runs.stored_records import earlier_records
-from htmlparse_spiders.spiders.arguments import Names, flag, limit, names, patterns
 from htmlparse_spiders.spiders.backlog import Backlog
 from htmlparse_spiders.spiders.discovery import DiscoverySpider
 from htmlparse_spiders.spiders.follower import LocalFollower
@@ -48,53 +47,17 @@ class PagesSpider(DiscoverySpider):
     follows_here = True
     """Whether links are followed in this process."""
 
-    def __init__(
-        self,
-        *,
-        urls: Names = (),
-        sitemap: Names = (),
-        feed: Names = (),
-        since: str | None = None,
-        url_column: str | None = None,
-        discover: str | bool = False,
-        follow: str | bool = False,
-        include: Names = (),
-        exclude: Names = (),
-        max_depth: str | int | None = None,
-        max_pages: str | int | None = None,
-        resume: str | bool = False,
-        retry_failed: str | bool = False,
-        state: str | None = None,
-        changed_only: str | bool = False,
-        allow_removals: str | bool = False,
-        **others: Any,
-    ) -> None:
-        super().__init__(**others)
-        self.retry_failed = flag("retry_failed", retry_failed)
-        self.resume = flag("resume", resume) or self.retry_failed
-        self.changed_only = flag("changed_only", changed_only)
-        if self.changed_only and not state:
-            raise RunError("changed_only needs a state file (--state FILE)")
-        self.allows_removals = flag("allow_removals", allow_removals)
-        self.since = read_since(since) if since else None
-        self.discovers = flag("discover", discover)
-        follow_options = FollowOptions(
-            patterns("include", include),
-            patterns("exclude", exclude),
-            limit("max_depth", max_depth, 0),
-            limit("max_pages", max_pages, 1),
-        )
-        self.follow_options = follow_options if flag("follow", follow) else None
-        if not self.follow_options and follow_options != FollowOptions():
-            raise RunError("include, exclude, max_depth and max_pages need follow (--follow)")
-        self.finds_pages = self.discovers or bool(self.follow_options)
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.follow_options: FollowOptions | None = None
         self.follower: LocalFollower | None = None
-        listed, indexes = names(urls) + names(self.start_urls), names(sitemap) + names(feed)
+        options = self.options
+        listed = [*options.urls, *texts(self.start_urls)]
+        indexes = [*options.sitemap, *options.feed]
         # `scrapy parse`, and a subclass with a start() of its own, bring their own requests.
         if not (listed or indexes) and type(self).start is _START:
             raise RunError("no input: name a list of URLs, as in -a urls=urls.txt")
-        self.inputs = Inputs(listed, indexes, url_column, self.seen.has)
-        self._state_file = state
+        self.inputs = Inputs(listed, indexes, options.url_column, self.seen.has)
         self.known_pages: State | None = None
         self.watch: Watch | None = None
         self._spared = Seen()
@@ -102,32 +65,36 @@ class PagesSpider(DiscoverySpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        options = spider.options
         if is_resumable(crawler.settings):
             advice = "To go on, run the same command with --resume (-a resume=true)."
             spider.run.how_to_go_on = advice
-        elif spider.resume:
+        elif options.resumes:
             raise RunError(
                 "resume needs one output: a local, uncompressed .jsonl in UTF-8, with all fields; "
                 "`htmlparse export` then turns it into any other format"
             )
-        written = *crawler.settings.getdict("FEEDS"), crawler.settings["HTMLPARSE_WARC"]
+        written = *crawler.settings.getdict("FEEDS"), options.warc
         outputs = {Path(name).resolve() for name in written if name}
         if both := [path for path in spider.inputs.files if path.resolve() in outputs]:
             raise RunError(f"{both[0]} is both an input and the output")
-        if spider._state_file:
-            options = record_options(
-                crawler.settings, spider.formats, spider.rendering, changed_only=spider.changed_only
-            )
-            spider.known_pages = State(crawler, Path(spider._state_file), options)
-        if spider.known_pages or crawler.settings["HTMLPARSE_OUTPUT_DIR"]:
+        if options.state:
+            spider.known_pages = State(crawler, Path(options.state), record_options(options))
+            KNOWN_PAGES.give(crawler, spider.known_pages)
+        if options.state or options.output_dir:
             spider.watch = Watch(
-                crawler, spider.known_pages, allows_removals=spider.allows_removals
+                crawler, spider.known_pages, allows_removals=options.allow_removals
             )
+            WATCH.give(crawler, spider.watch)
             crawler.signals.connect(spider._send_held_pages, signals.spider_idle)
-        if spider.follow_options and not crawler.settings.getbool("HTMLPARSE_AVOID_TRAPS", True):
-            spider.follow_options = replace(spider.follow_options, avoids_traps=False)
+        if options.follow:
+            limits = options.include, options.exclude, options.max_depth, options.max_pages
+            spider.follow_options = FollowOptions(*limits, avoids_traps=options.avoid_traps)
+        elif not options.discover:
+            spider.run.estimate_inputs = spider.inputs.estimate
         if spider.follow_options and cls.follows_here:
             spider.follower = LocalFollower(spider, spider.follow_options, spider.watch)
+            FOLLOWER.give(crawler, spider.follower)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -196,10 +163,10 @@ class PagesSpider(DiscoverySpider):
             raise DontCloseSpider
 
     def _is_site(self, page: Page) -> bool:
-        return self.discovers and url_to_fetch(page) is not None
+        return self.options.discover and url_to_fetch(page) is not None
 
     def _with_options(self, page: Page) -> Page:
-        page.formats, page.since = self.formats, self.since
+        page.formats, page.since = self.formats, self.options.since
         page.has_state = self.known_pages is not None
         if self.follow_options and (page.index_depth or url_to_fetch(page)):
             page.following = FollowContext(self.follow_options)
@@ -235,8 +202,8 @@ class PagesSpider(DiscoverySpider):
         output = resumable_path(self.crawler)
         formats = FormatsCheck(output, self.formats, self.settings) if output else None
         if self.follower:
-            self.follower.open(output, resume=self.resume)
-        if self.resume and not self.run.fault:
+            self.follower.open(output, resume=self.options.resumes)
+        if self.options.resumes and not self.run.fault:
             yield from self._earlier_records(formats)
         if formats:
             formats.leave_note()
@@ -251,7 +218,7 @@ class PagesSpider(DiscoverySpider):
             if formats:
                 formats.check(record)
             key, error = record.key, record.outcome != "ok"
-            is_retried = error and self.retry_failed and record.get("change") != "removed"
+            is_retried = error and self.options.retry_failed and record.get("change") != "removed"
             # Either this run will replace a failure, or a killed one did.
             if is_retried or key in failed:
                 storage.mended_inputs = self.indexes_read

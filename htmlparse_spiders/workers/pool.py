@@ -10,10 +10,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
 
-from scrapy.settings import BaseSettings
-
 from htmlparse_spiders.formats.loading import Loaded, extraction_failed
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.workers.channel import Channel
 from htmlparse_spiders.workers.frames import Request, pickled
 from htmlparse_spiders.workers.groups import Groups
@@ -49,12 +48,12 @@ class WorkerPool:
     page turns out slow, or ends it, those go to another.
     """
 
-    def __init__(self, settings: BaseSettings) -> None:
-        self.size = settings.getint("HTMLPARSE_WORKERS") or _cores()
-        self._spares = settings.getint("HTMLPARSE_SPARE_WORKERS")
-        self._seconds = settings.getfloat("HTMLPARSE_EXTRACTION_TIMEOUT")
-        self._memory = settings.getint("HTMLPARSE_WORKER_MEMORY")
-        self._loaders = LoaderChoice(settings)
+    def __init__(self, options: Options) -> None:
+        self.size = options.workers or _cores()
+        self._spares = options.spare_workers
+        self._seconds = options.extraction_timeout
+        self._memory = options.worker_memory
+        self._loaders = LoaderChoice(options)
         self._workers: list[_Worker] = []
         self._waiting: deque[_Job] = deque()
         self._unanswered: set[asyncio.Future[bytes]] = set()

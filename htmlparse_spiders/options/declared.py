@@ -1,0 +1,278 @@
+"""Every option and setting, in the order of `--help`."""
+
+from typing import TYPE_CHECKING, Any
+
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.options import readers as read
+from htmlparse_spiders.options.option import Group, Option, Values
+from htmlparse_spiders.support.parts import Part
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+INPUTS = Group("inputs", ("crawl", "queue add"))
+SITES = Group("sites", INPUTS.commands)
+OUTPUT = Group("output", ("crawl", "export", "queue export"))
+FORMATS = Group("output", INPUTS.commands)
+RUN = Group("output", ("crawl",))
+FETCHING = Group("fetching and extraction", ("crawl", "queue add", "queue work", "serve"))
+SCRAPY = Group(None, (*FETCHING.commands, "export"))
+RENDERING = Group("rendering", ("crawl", "queue work", "serve"))
+
+
+def _formats_help() -> str:
+    """Late, since the formats are slow to import."""
+    from htmlparse_spiders.formats import FORMATS
+
+    return f"a choice of {','.join(FORMATS)}"
+
+
+class Options(Values):
+    urls = Option(
+        read.texts,
+        (),
+        group=INPUTS,
+        metavar="INPUT",
+        help="a URL; a list of URLs or of HTML (text, CSV, TSV, JSON, .xlsx, Parquet; - for "
+        "standard input); a saved page; a WARC file; or a folder of pages or WARC files",
+    )
+    sitemap = Option(read.texts, (), group=INPUTS, metavar="URL", help="crawl a sitemap's pages")
+    feed = Option(
+        read.texts, (), group=INPUTS, metavar="URL", help="crawl an RSS, Atom or JSON feed's pages"
+    )
+    since = Option(
+        read.moment,
+        group=INPUTS,
+        metavar="WHEN",
+        help="skip feed and sitemap entries older than this: 2026-01-31, 7d or 36h",
+    )
+    url_column = Option(
+        read.text, group=INPUTS, metavar="NAME", help="the list's column that holds the URLs"
+    )
+
+    discover = Option(
+        read.switch,
+        False,
+        group=SITES,
+        help="treat each URL as a site, and crawl the pages in its feeds and sitemaps",
+    )
+    follow = Option(
+        read.switch, False, group=SITES, help="follow links within each URL's host and folder"
+    )
+    include = Option(
+        read.patterns,
+        (),
+        group=SITES,
+        metavar="REGEX",
+        help="follow only URLs that match, in any folder of the host",
+    )
+    exclude = Option(
+        read.patterns, (), group=SITES, metavar="REGEX", help="do not follow URLs that match"
+    )
+    max_depth = Option(
+        read.whole_from(0),
+        group=SITES,
+        metavar="N",
+        help="go at most N links away from a start URL",
+    )
+    max_pages = Option(
+        read.whole_from(1),
+        group=SITES,
+        metavar="N",
+        help="write at most N records for each start URL",
+    )
+    avoid_traps = Option(read.switch, True, setting="HTMLPARSE_AVOID_TRAPS")
+
+    output = Option(
+        read.text,
+        group=OUTPUT,
+        is_for_command=True,
+        letter="o",
+        metavar="FILE",
+        help="write the records here: .jsonl, .json, .csv or .xml, each with or without .gz, "
+        "or .parquet (default: JSON Lines on standard output)",
+    )
+    output_dir = Option(
+        read.text,
+        group=OUTPUT,
+        setting="HTMLPARSE_OUTPUT_DIR",
+        metavar="FOLDER",
+        help="also write a file for each page and format in this folder",
+    )
+    front_matter = Option(
+        read.switch,
+        False,
+        group=OUTPUT,
+        setting="HTMLPARSE_FRONT_MATTER",
+        help="start each Markdown file with its URL, title, author, dates and language, as YAML",
+    )
+    overwrite = Option(
+        read.switch,
+        False,
+        group=OUTPUT,
+        is_for_command=True,
+        help="replace the output if it exists",
+    )
+    formats = Option(
+        read.format_names, "parse,html_parser", group=FORMATS, metavar="LIST", help=_formats_help
+    )
+    summary = Option(
+        read.text,
+        group=RUN,
+        setting="HTMLPARSE_SUMMARY",
+        metavar="FILE",
+        help="write the run's counts as JSON",
+    )
+    warc = Option(
+        read.text,
+        group=RUN,
+        setting="HTMLPARSE_WARC",
+        metavar="FILE",
+        help="also save every HTTP response in this WARC file",
+    )
+    resume = Option(
+        read.switch,
+        False,
+        group=RUN,
+        help="skip the inputs that already have a record in the .jsonl output",
+    )
+    retry_failed = Option(
+        read.switch, False, group=RUN, help="resume, and fetch the failures again"
+    )
+    state = Option(
+        read.text,
+        group=RUN,
+        metavar="FILE",
+        help="remember pages in this file, to tell what changed in the next run",
+    )
+    changed_only = Option(
+        read.switch,
+        False,
+        group=RUN,
+        help="with --state, leave out the pages that have not changed",
+    )
+    allow_removals = Option(
+        read.switch, False, group=RUN, help="believe a run in which most of a site is gone"
+    )
+
+    timeout = Option(
+        read.seconds,
+        8,
+        group=FETCHING,
+        setting="DOWNLOAD_TIMEOUT",
+        read_setting=read.positive,
+        metavar="SECONDS",
+        help="time limit for one attempt at a URL, redirects included",
+    )
+    max_size = Option(
+        read.size,
+        "3MiB",
+        group=FETCHING,
+        setting="DOWNLOAD_MAXSIZE",
+        read_setting=read.whole_from(0),
+        metavar="SIZE",
+        help="size limit for a page, in bytes or like 10MB",
+    )
+    allow_network = Option(
+        read.networks,
+        (),
+        group=FETCHING,
+        setting="HTMLPARSE_ALLOW_NETWORKS",
+        metavar="CIDR",
+        help="allow a private address or network, such as 127.0.0.1 or 10.0.0.0/8",
+    )
+    proxy = Option(
+        read.proxy_url,
+        group=FETCHING,
+        setting="HTMLPARSE_PROXY",
+        is_given_once=True,
+        metavar="URL",
+        help="send every request through this HTTP proxy",
+    )
+    rules = Option(
+        read.text,
+        group=FETCHING,
+        setting="HTMLPARSE_RULES",
+        metavar="FILE",
+        help="a TOML file of CSS or XPath selectors for each host",
+    )
+    verify_certificates = Option(read.switch, True, setting="DOWNLOAD_VERIFY_CERTIFICATES")
+    max_retry_after = Option(read.not_negative, 120, setting="HTMLPARSE_MAX_RETRY_AFTER")
+    max_crawl_delay = Option(read.not_negative, 30, setting="HTMLPARSE_MAX_CRAWL_DELAY")
+    # Only checked: the add-on leaves these as Scrapy or the project has them.
+    requests = Option(read.whole_from(0), setting="CONCURRENT_REQUESTS")
+    requests_per_host = Option(read.whole_from(1), setting="CONCURRENT_REQUESTS_PER_DOMAIN")
+    delay = Option(read.not_negative, setting="DOWNLOAD_DELAY")
+    retries = Option(read.whole_from(0), setting="RETRY_TIMES")
+    obey_robots = Option(read.switch, setting="ROBOTSTXT_OBEY")
+
+    content_loader = Option(read.class_path, setting="HTMLPARSE_CONTENT_LOADER")
+    metadata_loader = Option(read.class_path, setting="HTMLPARSE_METADATA_LOADER")
+    workers = Option(read.whole_from(0), 0, setting="HTMLPARSE_WORKERS")
+    spare_workers = Option(read.whole_from(0), 0, setting="HTMLPARSE_SPARE_WORKERS")
+    extraction_timeout = Option(read.positive, 30, setting="HTMLPARSE_EXTRACTION_TIMEOUT")
+    worker_memory = Option(read.whole_from(1), 4 * 1024**3, setting="HTMLPARSE_WORKER_MEMORY")
+
+    set = Option(
+        read.assignments,
+        (),
+        group=SCRAPY,
+        is_for_command=True,
+        letter="s",
+        metavar="NAME=VALUE",
+        help="set any Scrapy setting",
+    )
+    verbose = Option(
+        read.switch, False, group=SCRAPY, is_for_command=True, letter="v", help="show Scrapy's log"
+    )
+
+    render = Option(
+        read.one_of("never", "auto", "always"),
+        "never",
+        group=RENDERING,
+        metavar="{never,auto,always}",
+        help="run pages' scripts in Chromium; auto does so only for pages that are empty "
+        "without them",
+    )
+    wait_for = Option(
+        read.selector,
+        group=RENDERING,
+        metavar="CSS",
+        help="wait until a rendered page has this element",
+    )
+    browser = Option(read.text, setting="HTMLPARSE_BROWSER")
+    render_timeout = Option(read.positive, 20, setting="HTMLPARSE_RENDER_TIMEOUT")
+    render_maxsize = Option(read.whole_from(1), 30 * 1024**2, setting="HTMLPARSE_RENDER_MAXSIZE")
+    render_pages = Option(read.whole_from(1), 4, setting="HTMLPARSE_RENDER_PAGES")
+
+    queue_lease = Option(read.positive, 30, setting="HTMLPARSE_QUEUE_LEASE")
+    max_calls = Option(read.whole_from(1), 256, setting="HTMLPARSE_MAX_CALLS")
+    job_seconds = Option(read.positive, 24 * 3600, setting="HTMLPARSE_JOB_SECONDS")
+
+    @property
+    def resumes(self) -> bool:
+        return self.resume or self.retry_failed
+
+    @property
+    def renders(self) -> bool:
+        return self.render != "never"
+
+    def check_together(self) -> None:
+        if self.wait_for and not self.renders:
+            raise RunError("wait_for needs a browser: add --render auto, or --render always")
+        if self.changed_only and not self.state:
+            raise RunError("changed_only needs a state file (--state FILE)")
+        limits = self.include or self.exclude or self.max_pages or self.max_depth is not None
+        if limits and not self.follow:
+            raise RunError("include, exclude, max_depth and max_pages need follow (--follow)")
+
+
+OPTIONS: dict[str, Option[Any]] = {
+    name: each for name, each in vars(Options).items() if isinstance(each, Option)
+}
+RUN_OPTIONS = Part[Options]("options")
+
+
+def options_of(crawler: "Crawler") -> Options:
+    """Under another project's spider, the settings count, and the arguments are the defaults."""
+    return RUN_OPTIONS.of(crawler) or Options({}, crawler.settings)

@@ -1,0 +1,113 @@
+"""What an option declares."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
+
+from htmlparse_spiders.errors import OptionError
+from htmlparse_spiders.options.readers import Reader, Unfit
+
+if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
+
+T = TypeVar("T", covariant=True)
+
+
+class Group(NamedTuple):
+    heading: str | None
+    """In `--help`. With None, its options go on under the heading before."""
+    commands: tuple[str, ...]
+    """Those that take its options. Jobs files and `crawl()` take those of "crawl"."""
+
+
+class Option(Generic[T]):
+    """An attribute of `Options`. On an instance, it is the value that `read` gives.
+
+    - `default` is written as a user would. False makes a switch, and () a list to repeat.
+    - With a `group`, `max_pages` is `--max-pages`, and a key in jobs files and `crawl()`.
+    - With a `setting`, it is kept there. `read_setting` is for one that Scrapy reads too, and
+      that cannot take the option's units.
+    - With none, it is a spider argument, unless it `is_for_command` alone.
+    """
+
+    @overload
+    def __init__(self, read: Reader[T], default: str | int | tuple[()], **more: Any) -> None: ...
+    @overload
+    def __init__(self: "Option[T | None]", read: Reader[T], **more: Any) -> None: ...
+    def __init__(  # type: ignore[misc]
+        self,
+        read: Reader[Any],
+        default: str | int | tuple[()] | None = None,
+        *,
+        group: Group | None = None,
+        help: str | Callable[[], str] = "",
+        metavar: str | None = None,
+        letter: str | None = None,
+        setting: str | None = None,
+        read_setting: Reader[Any] | None = None,
+        is_for_command: bool = False,
+        is_given_once: bool = False,
+    ) -> None:
+        self._read, self._read_setting, self._help = read, read_setting or read, help
+        self.default, self.group, self.metavar, self.letter = default, group, metavar, letter
+        self.setting, self.is_given_once = setting, is_given_once
+        self.is_switch, self.repeats = isinstance(default, bool), default == ()
+        self.is_argument = not (setting or is_for_command)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name, self.flag = name, f"--{name.replace('_', '-')}"
+
+    @overload
+    def __get__(self, values: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, values: "Values", owner: type) -> T: ...
+    def __get__(self, values: "Values | None", owner: type) -> Self | T:
+        if values is None:
+            return self
+        if self.name in values.given:
+            given: T = values.given[self.name]
+            return given
+        return self.in_settings(values.settings)
+
+    @property
+    def help(self) -> str:
+        return self._help if isinstance(self._help, str) else self._help()
+
+    def read(self, value: object, label: str) -> T:
+        """`label` is its name as the user wrote it, for the error."""
+        return self._checked(self._read, value, label)
+
+    def in_settings(self, settings: "BaseSettings | None") -> T:
+        """Or else its default."""
+        if self.setting and settings and settings[self.setting] is not None:
+            return self._checked(self._read_setting, settings[self.setting], self.setting)
+        return self.read(self.default, self.name)
+
+    def is_taken_by(self, command: str) -> bool:
+        return self.group is not None and command in self.group.commands
+
+    def _checked(self, read: Reader[Any], value: object, label: str) -> T:
+        try:
+            result: T = None if value is None else read(value)  # type: ignore[assignment]
+        except Unfit as error:
+            raise OptionError(f"{label} {error}") from None
+        except ValueError as error:
+            raise OptionError(f"{label}: {error}") from None
+        return result
+
+
+class Values:
+    """One run's. Those that were given are checked at once; None is as good as not given."""
+
+    def __init__(
+        self,
+        given: Mapping[str, object],
+        settings: "BaseSettings | None" = None,
+        *,
+        as_flags: bool = False,
+    ) -> None:
+        self.given: dict[str, Any] = {}
+        self.settings = settings
+        for name, value in given.items():
+            option: Option[object] = getattr(type(self), name)
+            if value is not None:
+                self.given[name] = option.read(value, option.flag if as_flags else name)

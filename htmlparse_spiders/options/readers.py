@@ -1,0 +1,158 @@
+"""From an option's value, as text or as Python's own, to its type.
+
+A reader also takes what it gives. Every command imports them, so they import slow modules late.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_network
+from os import PathLike
+from typing import Any, TypeVar
+
+T = TypeVar("T", covariant=True)
+Reader = Callable[[Any], T]
+
+
+class Unfit(ValueError):
+    """Its message goes on from the option's name, as in "must be true or false"."""
+
+
+def switch(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "1", "false", "no", "0"):
+        raise Unfit(f"must be true or false, not {value!r}")
+    return word in ("true", "yes", "1")
+
+
+def text(value: object) -> str | None:
+    if not isinstance(value, str | PathLike | int | float) or value is True:
+        raise Unfit(f"takes one text, not a {type(value).__name__}")
+    return None if value in ("", False) else str(value)
+
+
+def texts(value: object) -> tuple[str, ...]:
+    """One, or any number."""
+    given = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(each if isinstance(each, str) else str(each) for each in given)
+
+
+def one_of(*words: str) -> Reader[str]:
+    def read(value: object) -> str:
+        if (word := str(value).strip().lower()) not in words:
+            raise Unfit(f"must be {', '.join(words[:-1])} or {words[-1]}, not {value!r}")
+        return word
+
+    return read
+
+
+def _number(value: object) -> float:
+    """NaN, which is in no range, if it is none."""
+    try:
+        number = float(str(value))
+    except ValueError:
+        return math.nan
+    return int(number) if number.is_integer() else number
+
+
+def whole_from(least: int) -> Reader[int]:
+    def read(value: object) -> int:
+        if not isinstance(number := _number(value), int) or number < least:
+            raise Unfit(f"must be a whole number from {least}, not {value!r}")
+        return number
+
+    return read
+
+
+def positive(value: object) -> float:
+    if not 0 < (number := _number(value)) < math.inf:
+        raise Unfit(f"must be a positive number, not {value!r}")
+    return number
+
+
+def not_negative(value: object) -> float:
+    return 0 if _number(value) == 0 else positive(value)
+
+
+def seconds(value: object) -> float:
+    if not 0 < (number := _number(str(value).removesuffix("s"))) < math.inf:
+        raise Unfit(f"must be a positive number of seconds, not {value!r}")
+    return number
+
+
+def size(value: object) -> int:
+    found = re.fullmatch(r"(\d*\.?\d+)\s*(?:([kmg])i?)?b?", str(value).strip().lower())
+    count = float(found[1]) * 1024 ** " kmg".index(found[2] or " ") if found else 0
+    if not 1 <= count < math.inf:
+        raise Unfit(f"must be a size such as 500KB or 10MB, not {value!r}")
+    return int(count)
+
+
+def moment(value: object) -> datetime | None:
+    """From `2026-01-31`, an ISO 8601 time, or an age such as `36h` or `7d`."""
+    from htmlparse_spiders.support.periods import period_of
+
+    if age := re.fullmatch(r"(\d{1,5})\s*([hd])", str(value).strip().lower()):
+        return datetime.now(UTC) - timedelta(hours=int(age[1]) * (24 if age[2] == "d" else 1))
+    if period := period_of(str(value).strip()):
+        return period[0]
+    if value:
+        raise Unfit(f"takes a date such as 2026-01-31, or an age such as 7d, not {value!r}")
+    return None
+
+
+def patterns(value: object) -> tuple[str, ...]:
+    for pattern in (given := texts(value)):
+        try:
+            re.compile(pattern)
+        except (re.error, OverflowError) as error:
+            raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+    return given
+
+
+def selector(value: object) -> str | None:
+    from cssselect import SelectorError, parse
+
+    try:
+        parse(text(value) or "*")
+    except SelectorError as error:
+        raise Unfit(f"takes a CSS selector: {error}") from None
+    return text(value)
+
+
+def networks(value: object) -> tuple[str, ...]:
+    names = filter(None, map(str.strip, ",".join(texts(value)).split(",")))
+    try:
+        return tuple(str(ip_network(name, strict=False)) for name in names)
+    except ValueError as error:
+        wanted = "a CIDR such as 10.0.0.0/8, or an IP address such as 127.0.0.1"
+        raise Unfit(f"takes {wanted}: {error}") from None
+
+
+def proxy_url(value: object) -> str | None:
+    from ada_url import URL
+
+    url = text(value)
+    if url and not (URL.can_parse(url) and url.startswith(("http://", "https://"))):
+        raise Unfit("must look like http://user:password@host:port")  # never show a password
+    return url
+
+
+def format_names(value: object) -> tuple[str, ...]:
+    from htmlparse_spiders.formats import read_formats
+
+    return read_formats(",".join(texts(value)))
+
+
+def class_path(value: object) -> str | None:
+    return f"{value.__module__}.{value.__qualname__}" if isinstance(value, type) else text(value)
+
+
+def assignments(value: object) -> dict[str, Any]:
+    if isinstance(value, dict):
+        return value
+    pairs = [each.partition("=") for each in texts(value)]
+    if wrong := [pair for pair in pairs if not (pair[0] and pair[1])]:
+        raise Unfit(f"takes NAME=VALUE, not {''.join(wrong[0])!r}")
+    return {name: setting for name, _, setting in pairs}
