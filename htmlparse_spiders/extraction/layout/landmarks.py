@@ -13,7 +13,7 @@ from htmlparse_spiders.extraction.layout.headline import declared_titles, find_h
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.sites import Site
 from htmlparse_spiders.extraction.page.tree import Element
-from htmlparse_spiders.extraction.phrases import Phrases
+from htmlparse_spiders.extraction.phrases import Phrases, fold
 
 PARAGRAPH = 140
 """A block of this many characters is prose, and no label or byline."""
@@ -88,6 +88,13 @@ class Layout:
     def short_blocks(self, positions: Sequence[int], limit: int = PARAGRAPH) -> Iterator[Block]:
         blocks = self.body.blocks
         return (blocks[position] for position in positions if len(blocks[position].text) <= limit)
+
+    def lines_mentioning(self, key: str, positions: Sequence[int], limit: int) -> list[int]:
+        """The positions of the blocks that are no longer than `limit`, and may hold a phrase."""
+        blocks = self.body.blocks
+        short = [at for at in positions if len(blocks[at].text) <= limit]
+        likely = self.phrases.mentioning(key, [fold(blocks[at].text) for at in short])
+        return [short[number] for number in likely]
 
     @cached_property
     def opening_text(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
+from operator import attrgetter
 
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.body.signatures import is_signature
@@ -10,27 +10,32 @@ from htmlparse_spiders.extraction.body.signatures import is_signature
 CODE_TITLE = re.compile(r"file-?name|(?:code|block)[\w-]{0,12}(?:title|caption)", re.I)
 _LONGEST_LABEL = 200
 _LONGEST_SWITCH = 30
+_START = attrgetter("start")
 
 
 def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
     """`kept`, with the tab, question, signature or file name that stands before each part of it."""
     blocks = outline.blocks
-    positions = [block.start for block in blocks]
-    panel_at = {bisect_left(positions, outline.starts[node]): node for node in outline.panels}
-    numbers = [bisect_left(positions, block.start) for block in kept]
-    chosen = set(numbers)
-    for previous, number in pairwise([-1, *numbers]):
-        if number == previous + 1:
-            continue
-        for before in range(number - 1, max(previous, number - 3), -1):
-            if len(blocks[before].text) <= _LONGEST_LABEL and (
-                _is_label(outline, blocks[before], blocks[number])
-                or (before + 1 in panel_at and _is_question(outline, blocks[before]))
-            ):
-                chosen.add(before)
+
+    def number_at(piece: int) -> int:
+        return bisect_left(blocks, piece, key=_START)
+
+    panel_at = {number_at(outline.starts[node]): node for node in outline.panels}
+    chosen, number = set(), -1
+    for block in kept:
+        previous, number = number, number + 1
+        if blocks[number].start != block.start:
+            number = number_at(block.start)
+            for before in range(number - 1, max(previous, number - 3), -1):
+                if len(blocks[before].text) <= _LONGEST_LABEL and (
+                    _is_label(outline, blocks[before], block)
+                    or (before + 1 in panel_at and _is_question(outline, blocks[before]))
+                ):
+                    chosen.add(before)
+        chosen.add(number)
     for number, panel in panel_at.items():
         if number < len(blocks) and outline.tags[blocks[number].box] == "legend":
-            content = range(number + 1, bisect_left(positions, outline.stops[panel]))
+            content = range(number + 1, number_at(outline.stops[panel]))
             (chosen.discard if chosen.isdisjoint(content) else chosen.add)(number)
     return [blocks[number] for number in sorted(chosen)]
 

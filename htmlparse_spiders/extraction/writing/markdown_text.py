@@ -18,6 +18,7 @@ _LITERAL = f"code, kbd, pre, {VERBATIM}"
 _ONE_LINE = ", ".join(("td", "th", *HEADING_TAGS))
 _AUTOLINK = re.compile(r"https?://[^\s<>&|]+")
 _ANY_SIGN = re.compile(r"[`~\\&<[\]*_$]")
+_BLOCK_SIGNS = "#>-+=:| 0123456789"
 _ENTITY = r"&(?=#?\w{1,32};)"
 # It opens with a set of characters, which lets the search skip ahead.
 _SIGNS = re.compile(
@@ -79,7 +80,8 @@ def escape_texts(body: Element, *, tex: bool) -> None:
     for node in body.descendants:
         if type(node) is Text:
             text = node.data
-            if _ANY_SIGN.search(text) or _LINE_START.match(text) or "://" in text or "www." in text:
+            may_start_block = text[0] in _BLOCK_SIGNS and _LINE_START.match(text)
+            if may_start_block or _ANY_SIGN.search(text) or "://" in text or "www." in text:
                 node.data = _markdown_of(node, tex=tex)
 
 

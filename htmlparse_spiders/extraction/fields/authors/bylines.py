@@ -1,7 +1,7 @@
 """The bylines that a page shows."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from htmlparse_spiders.extraction.fields.authors.names import (
@@ -34,12 +34,12 @@ _GLUED = re.compile(r"[A-Z][a-z]{1,5}(?=[A-Z])")
 _LONGEST_LINE = 200
 
 
-def after_by(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]:
+def after_by(page: ParsedPage, positions: Sequence[int]) -> Iterator[Candidate]:
     """A line such as "By Ada Reed"."""
     phrases, blocks, top = page.phrases, page.body.blocks, page.layout.top
-    for position in positions:
+    for position in page.layout.lines_mentioning("by", positions, _LONGEST_LINE):
         text, element = blocks[position].text, blocks[position].element
-        if len(text) > _LONGEST_LINE or (page.layout.headline and position == top):
+        if page.layout.headline and position == top:
             continue
         if (glued := _GLUED.match(text)) and phrases.is_all("by", glued[0]):
             text = f"{glued[0]} {text[glued.end() :]}"

@@ -14,9 +14,9 @@ _TAGS = """article:modified_time og:article:modified_time og:updated_time articl
 
 
 def _in_lines(page: ParsedPage) -> Iterator[str]:
-    blocks = page.body.blocks
-    for at in (*page.layout.opening, *page.layout.ending):
-        if len(blocks[at].text) <= 200 and page.phrases.search("updated", blocks[at].text):
+    blocks, layout = page.body.blocks, page.layout
+    for at in layout.lines_mentioning("updated", layout.opening + layout.ending, 200):
+        if page.phrases.search("updated", blocks[at].text):
             # The date may be on the line below its label.
             yield from _updates(page, datelines(page, range(at, min(at + 2, len(blocks)))))
 
