@@ -11,6 +11,9 @@ from htmlparse_spiders.options import Options
 from htmlparse_spiders.runs.formats_note import has_users_pipeline
 from htmlparse_spiders.workers.pool import WorkerPool
 
+# What is read to compare a page with an earlier run's, in a state file or in the files.
+_COMPARED = frozenset({"title", "author", "image_url", "video_url", "is_consumable"})
+
 
 class ExtractionPipeline:
     """Fills `content` and `metadata` on a page that still has its markup."""
@@ -34,7 +37,9 @@ class ExtractionPipeline:
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
             item.needs_text, item.needs_fields = self._needs_text, self._needs_fields
-            item.needs_verdict |= item.has_state or self._has_files
+            if item.has_state or self._has_files:
+                item.needs_verdict = True
+                item.needs_fields |= _COMPARED
             await self.workers.load(item)
         return item
 

@@ -26,11 +26,8 @@ logger = logging.getLogger(__name__)
 MAX_PAGE_BYTES = 32 * 1024 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
 
-# What change detection and rendering read, whatever the formats.
-_ALWAYS = frozenset(
-    {"simplified_html", "title", "author", "image_url", "video_url"}
-    | {"is_consumable", "access_restrictions", "is_script_shell", "is_notice"}
-)
+# What rendering and the stores read, whatever the formats.
+_ALWAYS = frozenset({"simplified_html", "access_restrictions", "is_script_shell", "is_notice"})
 
 
 class Loaded(NamedTuple):

@@ -30,7 +30,8 @@ def test_each_fields_rules_are_listed_in_order():
 
 
 def test_verdict_rules_are_listed_in_order():
-    assert [row[0][0] for row in table("| Rule | The page is |")] == names(judge.RULES)
+    rules = judge.OBSTACLES + judge.KINDS
+    assert [row[0][0] for row in table("| Rule | The page is |")] == names(rules)
 
 
 def test_languages_are_listed():

@@ -41,6 +41,15 @@ def test_only_new_changed_or_failed_pages_are_emitted(site, tmp_path):
     assert set(emitted(site, tmp_path, "--changed-only")) == {"/gone"}
 
 
+def test_a_new_headline_is_a_change_though_markdown_does_not_show_it(site, tmp_path):
+    records = []
+    for headline in ("Ferries in winter", "Ferries in summer"):
+        site.add("/a", article(headline))
+        records.append(emitted(site, tmp_path, "--formats", "markdown")["/a"])
+    assert records[0]["markdown"] == records[1]["markdown"]
+    assert records[1]["change"] == "changed"
+
+
 def test_without_changed_only_an_unchanged_page_still_gets_its_whole_record(site, tmp_path):
     site.add("/a", with_validators(article("Grüße"), '"1"'))
     first, _, third = (emitted(site, tmp_path)["/a"] for _ in range(3))

@@ -69,13 +69,13 @@ def _is_furniture(page: ParsedPage, img: Element) -> bool:
             return True
     around = (node for node in (img, *islice(img.ancestors, 2)) if isinstance(node, Element))
     names = " ".join(node.attr("class") or "" for node in around if node.find("p") is None)
-    alt, author = img.attr("alt") or "", AUTHOR.of(page)
+    alt = img.attr("alt") or ""
     return bool(
-        (author and len(alt) < len(author) + 20 and author in alt)
-        or _PORTRAIT.search(names := names[:300].lower())
+        _PORTRAIT.search(names := names[:300].lower())
         or _NOT_A_PICTURE.search(f"{names} {alt[:40].lower()}")
         or img.closest('a[href="/"]') is not None
         or page.asides.hold(img)
+        or (alt and (author := AUTHOR.of(page)) and len(alt) < len(author) + 20 and author in alt)
     )
 
 

@@ -1,23 +1,25 @@
 """The fields that say whether the piece can be read, and why."""
 
-from dataclasses import replace
-
 from htmlparse_spiders.extraction.field import DerivedField, as_given, clean_flag
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.verdicts.evidence import Verdict
-from htmlparse_spiders.extraction.verdicts.judge import judge
-from htmlparse_spiders.extraction.verdicts.open_pages import piece_in_words
+from htmlparse_spiders.extraction.verdicts.judge import NO_OBSTACLE, find_obstacle, kind_of_text
 
 
 def _final_verdict(page: ParsedPage) -> tuple[str, Verdict]:
     """The verdict, now that it is known what text is left."""
-    rule, verdict = page.once(judge)
+    rule, verdict = page.once(find_obstacle)
     if verdict.restrictions or verdict.has_content == bool(SIMPLIFIED_HTML.of(page)):
         return rule, verdict
     if verdict.has_content:
         return "no_text", Verdict("The page has a headline and no text below it")
     return "loader", Verdict("The loader gave the text", has_content=True, is_consumable=True)
+
+
+def _described_verdict(page: ParsedPage) -> tuple[str, Verdict]:
+    found = page.once(_final_verdict)
+    return kind_of_text(page) if found == NO_OBSTACLE else found
 
 
 def _restrictions(page: ParsedPage) -> Found | None:
@@ -27,16 +29,14 @@ def _restrictions(page: ParsedPage) -> Found | None:
 
 
 def _is_consumable(page: ParsedPage) -> Found:
-    rule, verdict = page.once(_final_verdict)
+    rule, verdict = page.once(_described_verdict)
     if verdict.is_consumable and ACCESS_RESTRICTIONS.of(page):
         return Found(False, "loader")
     return Found(verdict.is_consumable, rule, verdict.evidence)
 
 
 def _reason(page: ParsedPage) -> Found:
-    rule, verdict = page.once(_final_verdict)
-    if rule == "whole_piece":
-        verdict = replace(verdict, finding=piece_in_words(page))
+    _, verdict = page.once(_described_verdict)
     is_overruled = bool(IS_CONSUMABLE.of(page)) != verdict.is_consumable
     return Found("The site's override decides." if is_overruled else verdict.reason, "")
 

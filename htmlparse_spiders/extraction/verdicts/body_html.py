@@ -10,7 +10,7 @@ from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
 from htmlparse_spiders.extraction.page.tree import escape
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
-from htmlparse_spiders.extraction.verdicts.judge import judge
+from htmlparse_spiders.extraction.verdicts.judge import find_obstacle
 from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html, simplified_html
 
 
@@ -19,7 +19,7 @@ def _clean_html(page: ParsedPage, raw: str) -> str | None:
 
 
 def _body_html(page: ParsedPage) -> Found | None:
-    rule, verdict = page.once(judge)
+    rule, verdict = page.once(find_obstacle)
     if not verdict.has_content:
         return None
     if rule == "video_page":
@@ -30,8 +30,8 @@ def _body_html(page: ParsedPage) -> Found | None:
             page.document,
             _before_prompt(page.body, verdict.evidence) if verdict.restrictions else page.body,
             headline=headline.text if headline else TITLE.of(page),
-            author=AUTHOR.of(page),
-            lead_image_url=IMAGE_URL.of(page),
+            author=lambda: AUTHOR.of(page),
+            lead_image_url=lambda: IMAGE_URL.of(page),
         )
     return Found(markup, "body") if markup else None
 

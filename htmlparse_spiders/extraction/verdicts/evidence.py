@@ -56,12 +56,11 @@ def is_signed(page: ParsedPage) -> bool:
     """Whether the page presents a piece: a short story about robots is no robot check."""
     if is_refused(page) or not page.layout.headline or not page.body.text:
         return False
-    heading = page.body.blocks[page.layout.top].element
+    if page.body.blocks[page.layout.top].element.closest("article") is not None:
+        return True
     # A date alone is not enough: block pages print the time of the request.
-    is_dated = PUBLISHED_AT.of(page) and (
-        AUTHOR.of(page) or DESCRIPTION.of(page) or PUBLISHER.of(page)
-    )
-    return bool(is_dated) or heading.closest("article") is not None
+    has_more = DESCRIPTION.of(page) or PUBLISHER.of(page) or AUTHOR.of(page)
+    return bool(has_more and PUBLISHED_AT.of(page))
 
 
 def notices(page: ParsedPage) -> list[str]:

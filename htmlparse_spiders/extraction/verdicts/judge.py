@@ -6,8 +6,8 @@ from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.verdicts import open_pages, shells, teasers, walls
 from htmlparse_spiders.extraction.verdicts.evidence import Verdict
 
-# The first rule that answers settles the matter, and the last always answers.
-RULES = (
+# What may keep a page from showing its text. The first rule that answers settles the matter.
+OBSTACLES = (
     walls.legal_block,
     walls.region_block,
     walls.challenge,
@@ -26,9 +26,10 @@ RULES = (
     teasers.locked_markup,
     open_pages.video_page,
     open_pages.no_text,
-    open_pages.index_page,
-    open_pages.whole_piece,
 )
+# Where none does, these say what the text is. The last always answers.
+KINDS = (open_pages.index_page, open_pages.whole_piece)
+NO_OBSTACLE = "", Verdict("The page shows its text", has_content=True)
 # These guess that a page has no piece, and yield to a user's rule that finds its body.
 _GUESSES = (
     open_pages.soft_error,
@@ -39,9 +40,15 @@ _GUESSES = (
 )
 
 
-def judge(page: ParsedPage) -> tuple[str, Verdict]:
-    """The page's verdict, with the name of the rule that gave it."""
+def find_obstacle(page: ParsedPage) -> tuple[str, Verdict]:
+    """A verdict with the name of the rule that gave it, or `NO_OBSTACLE`."""
     is_ruled = page.is_body_given and bool(page.body.text)
-    rules = [rule for rule in RULES if not (is_ruled and rule in _GUESSES)]
-    name, verdict = next((rule.__name__, verdict) for rule in rules if (verdict := rule(page)))
-    return name, replace(verdict, has_content=True) if is_ruled else verdict
+    for rule in OBSTACLES:
+        if not (is_ruled and rule in _GUESSES) and (verdict := rule(page)):
+            return rule.__name__, replace(verdict, has_content=True) if is_ruled else verdict
+    return NO_OBSTACLE
+
+
+def kind_of_text(page: ParsedPage) -> tuple[str, Verdict]:
+    """It reads several fields that the body does not need, and so is a step of its own."""
+    return next((rule.__name__, verdict) for rule in KINDS if (verdict := rule(page)))

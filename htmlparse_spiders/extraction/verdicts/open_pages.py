@@ -109,7 +109,7 @@ def frameset(page: ParsedPage) -> Verdict | None:
 
 def video_page(page: ParsedPage) -> Verdict | None:
     headline = page.layout.headline.text if page.layout.headline else ""
-    if not VIDEO_URL.of(page) or page.body.text not in ("", headline):
+    if page.body.text not in ("", headline) or not VIDEO_URL.of(page):
         return None
     finding = "The page holds a video, and no text"
     return Verdict(finding, _title(page), has_content=True, is_consumable=True)
@@ -134,18 +134,13 @@ def index_page(page: ParsedPage) -> Verdict | None:
 
 
 def whole_piece(page: ParsedPage) -> Verdict:
-    return Verdict("The page holds a piece", _title(page), has_content=True, is_consumable=True)
-
-
-def piece_in_words(page: ParsedPage) -> str:
-    """What `whole_piece` found, in full. It reads several fields, so only the reason asks."""
     kind = "a digest" if IS_DIGEST.of(page) else _KINDS.get(page.page_type, "an article")
     finding = f"The page holds {kind} of {len(page.body.text):,} characters"
     if author := AUTHOR.of(page):
         finding += f" by {shortened(author, 60)}"
     if following := NEXT_PAGE.of(page):
         finding += f", and is page {max(page_number(following) - 1, 1)} of several"
-    return finding
+    return Verdict(finding, _title(page), has_content=True, is_consumable=True)
 
 
 def _title(page: ParsedPage) -> str:

@@ -129,7 +129,7 @@ def region_block(page: ParsedPage) -> Verdict | None:
     if len(page.body.text) > SMALL_PAGE and not (is_refused(page) or is_video):
         return None
     lines, layout = None, page.layout
-    if not is_refused(page) and (is_signed(page) or layout.visible_chars >= SMALL_PAGE):
+    if not is_refused(page) and (layout.visible_chars >= SMALL_PAGE or is_signed(page)):
         # A player's message stands above the page's other text, or in place of it.
         below = 12 if is_video or len(page.body.text) < 700 else 3
         near = range(max(layout.top - 25, 0), min(layout.top + below, len(page.body.blocks)))

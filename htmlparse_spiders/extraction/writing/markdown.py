@@ -52,8 +52,9 @@ def _reshape(body: Element) -> None:
     """Put what Markdown cannot show in a form that it can."""
     for definitions in body.select("dl"):
         _list_bare_terms(definitions)
-    for term in body.select("dt:not(:has(code, strong, p, pre, img, math, h2, h3, h4))"):
-        term.wrap_children(Element("strong"))
+    for term in body.select("dt"):
+        if not term.select_one("code, strong, p, pre, img, math, h2, h3, h4"):
+            term.wrap_children(Element("strong"))
     markdown_lists.set_apart(body)
     for table in body.select("table"):
         markdown_tables.reshape(table)

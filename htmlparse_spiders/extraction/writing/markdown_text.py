@@ -80,7 +80,7 @@ def escape_texts(body: Element, *, tex: bool) -> None:
     for node in body.descendants:
         if type(node) is Text:
             text = node.data
-            may_start_block = text[0] in _BLOCK_SIGNS and _LINE_START.match(text)
+            may_start_block = text[:1] in _BLOCK_SIGNS and _LINE_START.match(text)
             if may_start_block or _ANY_SIGN.search(text) or "://" in text or "www." in text:
                 node.data = _markdown_of(node, tex=tex)
 

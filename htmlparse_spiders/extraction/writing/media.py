@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 from operator import attrgetter
@@ -36,6 +37,10 @@ _AMBIENT = ("muted", "loop")
 _HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 _SMALLEST_SIDE = 50
 _START = attrgetter("start")
+_picture_key = lru_cache(maxsize=16)(picture_key)
+
+Lazy = Callable[[], str | None]
+"""Gives a field's value, which many bodies never ask for."""
 
 
 def textless_in_body(outline: Outline, captions: Captions, kept: list[Block]) -> list[Block]:
@@ -82,12 +87,10 @@ def _is_decoration(classes: str) -> bool:
 
 
 def image_tags(
-    document: Document, outline: Outline, blocks: list[Block], lead_image_url: str | None
+    document: Document, outline: Outline, blocks: list[Block], lead_image_url: Lazy
 ) -> dict[int, str]:
     """The `<img>` to write for each image node of `blocks`: once a picture, and never the lead."""
     found: dict[int, str] = {}
-    keys: dict[str, str] = {}
-    lead = lead_image_url and picture_key(lead_image_url)
     positions = [block.start for block in blocks]
     previous, last = None, -1
     for image_at in outline.images:
@@ -109,8 +112,8 @@ def image_tags(
                 continue
             file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
             if url := safe_url(document, file):
-                key = keys.get(url) or keys.setdefault(url, picture_key(url))
-                if key not in (lead, previous):
+                key, lead = _picture_key(url), lead_image_url()
+                if key not in (lead and _picture_key(lead), previous):
                     alt = collapse(image.attr("alt") or image.attr("aria-label") or image.text)
                     found[node] = start_tag("img", {"src": url, "alt": alt})
                 previous = key

@@ -9,13 +9,14 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import parse_fragment
 from htmlparse_spiders.extraction.writing.blocks import write_blocks
 from htmlparse_spiders.extraction.writing.labels import with_labels
-from htmlparse_spiders.extraction.writing.media import image_tags, textless_in_body
+from htmlparse_spiders.extraction.writing.media import Lazy, image_tags, textless_in_body
 
 _WORD = re.compile(r"\w+")
 _CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n")
 _OPENING_BLOCKS = 6
 _LONGEST_HEADLINE = 250
 _WORDS_AROUND_A_NAME = 9
+_SMALL_WORDS_IN_NAMES = 4
 
 
 def simplified_html(
@@ -23,8 +24,8 @@ def simplified_html(
     body: Body,
     *,
     headline: str | None = None,
-    author: str | None = None,
-    lead_image_url: str | None = None,
+    author: Lazy = lambda: None,
+    lead_image_url: Lazy = lambda: None,
 ) -> str:
     """The body without its headline, byline and lead image; "" if nothing is left."""
     if not body.kept:
@@ -36,10 +37,10 @@ def simplified_html(
 def sanitized_html(document: Document, markup: str) -> str:
     """Any markup, reduced to the allowlist."""
     body = whole_body([parse_fragment(markup)])
-    return _write(document, body, body.kept, None)
+    return _write(document, body, body.kept, lambda: None)
 
 
-def _write(document: Document, body: Body, text: list[Block], lead_image_url: str | None) -> str:
+def _write(document: Document, body: Body, text: list[Block], lead_image_url: Lazy) -> str:
     outline, captions = body.outline, body.captions
     textless = outline.textless if body.is_whole else textless_in_body(outline, captions, text)
     blocks = sorted(text + textless, key=attrgetter("start"))
@@ -62,13 +63,12 @@ def _write(document: Document, body: Body, text: list[Block], lead_image_url: st
     return markup.replace("\ufffe", "").replace("\uffff", "")
 
 
-def _without_heading(kept: list[Block], headline: str | None, author: str | None) -> list[Block]:
+def _without_heading(kept: list[Block], headline: str | None, author: Lazy) -> list[Block]:
     title = _words(headline or "")
-    names = [words for name in (author or "").split(", ") if (words := _words(name))]
     opening = []
     for block in kept[:_OPENING_BLOCKS]:
         words = _words(block.text) if len(block.text) <= _LONGEST_HEADLINE else ""
-        if not (words and (_is_headline(block, words, title) or _is_byline(block, words, names))):
+        if not (words and (_is_headline(block, words, title) or _is_byline(block, words, author))):
             opening.append(block)
     return opening + kept[_OPENING_BLOCKS:]
 
@@ -88,13 +88,17 @@ def _is_headline(block: Block, words: str, title: str) -> bool:
     )
 
 
-def _is_byline(block: Block, words: str, names: list[str]) -> bool:
-    rest = f" {words} "
-    for name in names:
-        rest = rest.replace(f" {name} ", " ")
-    if len(rest) > len(words) + 1:
+def _is_byline(block: Block, words: str, author: Lazy) -> bool:
+    """Whether it is the author's name and little else."""
+    if block.text.endswith((".", "!", "?", "。", "”", '"', ":")):
+        most_others = 1
+    else:
+        most_others = _WORDS_AROUND_A_NAME if any(map(str.isdigit, words)) else 3
+    # Prose is told by its words in lower case, without waiting for the author.
+    if sum(map(str.islower, block.text.split())) > most_others + _SMALL_WORDS_IN_NAMES:
         return False
-    others = len(rest.split())
-    is_sentence = block.text.endswith((".", "!", "?", "。", "”", '"', ":")) and others > 1
-    is_dated = any(map(str.isdigit, rest))
-    return others <= (_WORDS_AROUND_A_NAME if is_dated else 3) and not is_sentence
+    rest = f" {words} "
+    for name in filter(None, map(_words, (author() or "").split(", "))):
+        rest = rest.replace(f" {name} ", " ")
+    most_others = most_others if any(map(str.isdigit, rest)) else min(most_others, 3)
+    return len(rest) <= len(words) + 1 and len(rest.split()) <= most_others
