@@ -47,29 +47,31 @@ class PrimaryContentLoader(DocumentLoader):
     outline_out = Identity()
 
     def __init__(self, **arguments: Any) -> None:
-        self._places: dict[str, int] = {}
+        self._page_value_at: dict[str, int] = {}
         self._page: ParsedPage | None = None
         super().__init__(**arguments)
 
     def populate(self) -> None:
         added = super().get_collected_values
-        self._places = dict.fromkeys(FIELDS, 0)
-        self._places |= {name: len(added(name)) for name in self.added_names if name in FIELDS}
+        self._page_value_at = dict.fromkeys(FIELDS, 0)
+        self._page_value_at |= {
+            name: len(added(name)) for name in self.added_names if name in FIELDS
+        }
         self._page = None
 
     def on_change(self, name: str, *, is_replaced: bool) -> None:
         super().on_change(name, is_replaced=is_replaced)
         self._page = None
         if is_replaced:
-            self._places.pop(name, None)
+            self._page_value_at.pop(name, None)
 
     def get_collected_values(self, field_name: str) -> list[Any]:
         if self.parent is not None:
             return self.parent.get_collected_values(field_name)
         added = super().get_collected_values(field_name)
-        if (own := self._own(field_name)) is None:
+        if (own := self._from_page(field_name)) is None:
             return added
-        place = self._places[field_name]
+        place = self._page_value_at[field_name]
         return [*added[:place], *self.processed(field_name, own.value), *added[place:]]
 
     def load_item(self) -> PrimaryContent:
@@ -81,7 +83,7 @@ class PrimaryContentLoader(DocumentLoader):
         if self._is_stock:
             wanted = self.context.get("wanted", _EVERYTHING)
         for name, field in FIELDS.items():
-            if name in wanted and (found := field.settled(page)) is not None:
+            if name in wanted and (found := field.final(page)) is not None:
                 setattr(item, name, found.value)
                 if found.rule and "sources" in wanted:
                     raw = shortened(found.raw, _LONGEST_RAW)
@@ -98,7 +100,7 @@ class PrimaryContentLoader(DocumentLoader):
                 self._body,
                 self.context.get("overrides", {}),
                 # Processors are slow to look up, and the stock loader has none.
-                settle=None if self._is_stock and self._places else cache(self._settle),
+                settle=None if self._is_stock and self._page_value_at else cache(self._settle),
                 is_body_given=bool(self.context.get("body_elements")),
                 given={name: value for name in self.added_names if (value := self._leading(name))},
             )
@@ -112,17 +114,17 @@ class PrimaryContentLoader(DocumentLoader):
     def _body(self) -> Body:
         return find_body(self.document, only=self.context.get("body_elements", ()))
 
-    def _own(self, name: str) -> Found | None:
-        return FIELDS[name].own(self.page) if name in self._places else None
+    def _from_page(self, name: str) -> Found | None:
+        return FIELDS[name].from_page(self.page) if name in self._page_value_at else None
 
     def _leading(self, name: str) -> str:
         """The first value that was added ahead of the page's own, or in its place."""
-        values = super().get_collected_values(name)[: self._places.get(name)]
+        values = super().get_collected_values(name)[: self._page_value_at.get(name)]
         return next((text for value in values if (text := tidy(_as_text(value)))), "")
 
     def _settle(self, name: str) -> Found | None:
         """The processors' result, made well-formed; if it cannot be, the next value collected."""
-        value, own = self.final_value(name), self._own(name)
+        value, own = self.final_value(name), self._from_page(name)
         if own and value == own.value:
             return own
         if FIELDS[name].clean is as_given:

@@ -29,17 +29,17 @@ class Field:
 
     def of(self, page: ParsedPage) -> Any:
         """The field's value, be it the user's or ours; None if there is none."""
-        found = self.settled(page)
+        found = self.final(page)
         return found and found.value
 
-    def settled(self, page: ParsedPage) -> Found | None:
-        return page.settle(self.name) if page.settle else self.own(page)
+    def final(self, page: ParsedPage) -> Found | None:
+        return page.settle(self.name) if page.settle else self.from_page(page)
 
-    def own(self, page: ParsedPage) -> Found | None:
+    def from_page(self, page: ParsedPage) -> Found | None:
         """What the page and the site's rules give, before a loader has its say."""
         if self.name not in page.found:
             is_possible = not self.needs or self.needs(page)
-            found = (self.find(page) or self._stand_in(page)) if is_possible else None
+            found = (self.find(page) or self._from_hint_or_feed(page)) if is_possible else None
             page.found[self.name] = found
         return page.found[self.name]
 
@@ -61,7 +61,7 @@ class Field:
     def _value_of(self, page: ParsedPage, raw: str) -> Any:
         return self.clean(page, raw)
 
-    def _stand_in(self, page: ParsedPage) -> Found | None:
+    def _from_hint_or_feed(self, page: ParsedPage) -> Found | None:
         """What the user's hint, a feed or a sitemap said stands in for what the page lacks."""
         if self.name not in _LISTED:
             return None

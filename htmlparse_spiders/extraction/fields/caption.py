@@ -54,7 +54,7 @@ def _showing(page: ParsedPage) -> list[Element]:
     selector = ", ".join(f"[{name}*='{needle}' i]" for name in _SOURCES)
     images = page.document.tree.select(f"img:is({selector})")[:5]
     same = (img for img in images if picture_key(image_url(page.document, img) or "") == key)
-    return [img for img in same if not page.asides.hold(img)]
+    return [img for img in same if not page.asides.contain(img)]
 
 
 def _image_objects(page: ParsedPage, *keys: str) -> Iterator[str]:

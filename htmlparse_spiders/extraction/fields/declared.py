@@ -24,7 +24,7 @@ def microdata(names: str, *, within: str = "*", inner: str = "name") -> Rule:
     def values(page: ParsedPage) -> Iterator[str]:
         for name in names.split():
             for item in page.document.properties.get(name, ())[:4]:
-                if item.closest(within) is not None and not page.asides.hold(item):
+                if item.closest(within) is not None and not page.asides.contain(item):
                     element = item.select_one(f"[itemprop~={inner}]") or item
                     given = map(element.attr, ("content", "datetime", "href"))
                     yield next(filter(None, given), "" if inner == "url" else element.text)

@@ -56,12 +56,12 @@ def _opening_pictures(page: ParsedPage, paragraphs: int) -> Iterator[tuple[Eleme
     prose = (at for at in layout.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
     last = next(islice(prose, paragraphs - 1, None), layout.span.stop)
     for _, img in layout.elements_at(range(layout.top - 2, last + 1), ["img"])[:40]:
-        url = not _is_furniture(page, img) and image_url(page.document, img)
+        url = not _is_not_of_the_piece(page, img) and image_url(page.document, img)
         if url and _is_picture(page, url):
             yield img, url
 
 
-def _is_furniture(page: ParsedPage, img: Element) -> bool:
+def _is_not_of_the_piece(page: ParsedPage, img: Element) -> bool:
     """Whether `img` is an icon, a logo, an advert, a teaser's picture or the author's portrait."""
     for side, least in (("width", 200), ("height", 100)):
         size = (img.attr(side) or "").removesuffix("px")[:6]
@@ -74,7 +74,7 @@ def _is_furniture(page: ParsedPage, img: Element) -> bool:
         _PORTRAIT.search(names := names[:300].lower())
         or _NOT_A_PICTURE.search(f"{names} {alt[:40].lower()}")
         or img.closest('a[href="/"]') is not None
-        or page.asides.hold(img)
+        or page.asides.contain(img)
         or (alt and (author := AUTHOR.of(page)) and len(alt) < len(author) + 20 and author in alt)
     )
 

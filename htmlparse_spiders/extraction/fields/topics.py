@@ -39,7 +39,7 @@ def _own_links(page: ParsedPage, selector: str) -> list[str]:
     links = set(page.document.tree.select(selector)[:_MOST_TAGS])
     around = range(page.layout.top - 5, page.layout.span.stop + 12)
     placed = page.layout.elements_at(around, ["a"]) if links and page.page_type == "article" else []
-    return [plain(a.text, 300) for _, a in placed if a in links and not page.asides.hold(a)]
+    return [plain(a.text, 300) for _, a in placed if a in links and not page.asides.contain(a)]
 
 
 def _breadcrumb(page: ParsedPage) -> Iterator[str]:

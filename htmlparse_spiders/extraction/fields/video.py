@@ -75,7 +75,7 @@ def _player(page: ParsedPage) -> Iterator[str]:
         :30
     ]:
         url = (embed_url(element) or "").replace("youtube.com/watch?v=", "youtube.com/embed/")
-        if (element.matches(_FILM) or _PLAYER.search(url)) and not page.asides.hold(element):
+        if (element.matches(_FILM) or _PLAYER.search(url)) and not page.asides.contain(element):
             yield url
 
 

@@ -20,18 +20,18 @@ _DEEPEST = 40
 class Asides:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._spine: set[Node] = set()
+        self._around_the_piece: set[Node] = set()
         """The elements around the headline and the body's first paragraph, whatever their names."""
         prose = (block for block in layout.body.kept if len(block.text) > PARAGRAPH)
         for block in (*layout.body.blocks[layout.top : layout.top + 1], *islice(prose, 1)):
-            self._spine.add(block.element)
-            self._spine.update(block.element.ancestors)
+            self._around_the_piece.add(block.element)
+            self._around_the_piece.update(block.element.ancestors)
 
-    def hold(self, element: Element) -> bool:
+    def contain(self, element: Element) -> bool:
         """Whether `element` is in a comment, menu, sidebar or teaser, and so not of the piece."""
         node: Node | None = element
         for _ in range(_DEEPEST):
-            if not isinstance(node, Element) or node in self._spine:
+            if not isinstance(node, Element) or node in self._around_the_piece:
                 break
             if node.tag == "nav" or _is_aside_name(f"{node.attr('class')} {node.attr('id')}"[:300]):
                 return True
@@ -40,24 +40,24 @@ class Asides:
             node = node.parent
         return False
 
-    def hold_block(self, position: int) -> bool:
-        """`hold` for a block. Layouts put a byline in a "sidebar" right below the headline."""
+    def contain_block(self, position: int) -> bool:
+        """`contain` for a block. Layouts put a byline in a "sidebar" right below the headline."""
         layout = self._layout
         if layout.headline and 0 < position - layout.top <= 5 and position < layout.span.stop - 3:
-            return self.surely_hold_block(position)
-        return self.hold(layout.body.blocks[position].element)
+            return self.surely_contain_block(position)
+        return self.contain(layout.body.blocks[position].element)
 
-    def surely_hold_block(self, position: int) -> bool:
+    def surely_contain_block(self, position: int) -> bool:
         """Whether the block is in a menu, a comment or a teaser, and no mere "sidebar"."""
         element = self._layout.body.blocks[position].element
         other = element.closest(_NEVER_OWN)
-        return other is not None and other not in self._spine and self.hold(element)
+        return other is not None and other not in self._around_the_piece and self.contain(element)
 
     def _stands_apart(self, landmark: Element) -> bool:
         if landmark.tag == "article":
             return landmark.select_one(":is(h1, h2, h3, h4) a, a :is(h2, h3, h4)") is not None
         is_byline = _BYLINE_NAMES.search(landmark.attr("class") or "")
-        return not is_byline and landmark.closest("article") not in self._spine
+        return not is_byline and landmark.closest("article") not in self._around_the_piece
 
 
 @lru_cache(maxsize=2048)

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from htmlparse_spiders.extraction.field import Field
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.ranking import ranker
-from htmlparse_spiders.extraction.ranking.places import place_cues
+from htmlparse_spiders.extraction.ranking.positions import position_cues
 
 SURE = 0.9
 """At this chance for one candidate, the later rounds of finders are skipped."""
 _MOST_FROM_A_FINDER = 8
 # The last round is not for these pages: its names and dates would be those of their products,
 # reviews and testimonials.
-_SHOP_WINDOWS = ("collection", "product", "service")
+_SALES_PAGES = ("collection", "product", "service")
 
 
 class Candidate(NamedTuple):
@@ -103,7 +103,7 @@ class RankedField(Field):
         """The options so far, after each round of finders."""
         options: list[Option] = []
         values: dict[str, Any] = {}
-        for finders in self.rounds[: 2 if page.page_type in _SHOP_WINDOWS else None]:
+        for finders in self.rounds[: 2 if page.page_type in _SALES_PAGES else None]:
             for name, finder in finders.items():
                 for rank, found in enumerate(islice(finder(page), _MOST_FROM_A_FINDER)):
                     candidate = Candidate(found) if isinstance(found, str) else found
@@ -125,7 +125,7 @@ class RankedField(Field):
         shared["page: has a headline"] = bool(page.layout.headline)
         features = [
             shared
-            | dict.fromkeys(option.cues + place_cues(page, option.position), 1.0)
+            | dict.fromkeys(option.cues + position_cues(page, option.position), 1.0)
             | {"finders": len(option.finders) / 3, "rivals": min(len(options) - 1, 8) / 4}
             | self.describe(page, option, [other for other in options if other is not option])
             for option in options
@@ -152,7 +152,7 @@ def _is_set_aside(page: ParsedPage, candidate: Candidate) -> bool:
     # A thread's posts are often marked up as comments.
     if candidate.position is None or page.page_type == "forum":
         return False
-    return page.asides.surely_hold_block(candidate.position)
+    return page.asides.surely_contain_block(candidate.position)
 
 
 def cues(**facts: object) -> list[str]:

@@ -39,7 +39,9 @@ def announced_items(page: ParsedPage) -> Iterator[str]:
         return
     # The body model leaves out some lists of links, which are the substance here.
     blocks = page.body.blocks[page.layout.span.start : page.layout.span.stop][:_MOST_BLOCKS]
-    items = _items([block for block in blocks if block.kept or not page.asides.hold(block.element)])
+    items = _items(
+        [block for block in blocks if block.kept or not page.asides.contain(block.element)]
+    )
     linked = {item.link for item in items} - {""}
     is_list = len(linked) >= max(3, 0.3 * len(items))
     if is_list and (len(linked) >= 8 or _are_unrelated(items)):

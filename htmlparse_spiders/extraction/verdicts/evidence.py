@@ -42,19 +42,23 @@ class Verdict:
         return f"{self.finding}: “{evidence}”." if evidence else f"{self.finding}."
 
 
-def is_refused(page: ParsedPage) -> bool:
+def has_error_status(page: ParsedPage) -> bool:
     status = page.document.status
     return status is not None and not 200 <= status < 300
 
 
 def is_thin(page: ParsedPage) -> bool:
     """Whether the page has too little text of its own to be more than a notice."""
-    return is_refused(page) or page.layout.visible_chars < SMALL_PAGE or len(page.body.text) < 700
+    return (
+        has_error_status(page)
+        or page.layout.visible_chars < SMALL_PAGE
+        or len(page.body.text) < 700
+    )
 
 
-def is_signed(page: ParsedPage) -> bool:
+def presents_a_piece(page: ParsedPage) -> bool:
     """Whether the page presents a piece: a short story about robots is no robot check."""
-    if is_refused(page) or not page.layout.headline or not page.body.text:
+    if has_error_status(page) or not page.layout.headline or not page.body.text:
         return False
     if page.body.blocks[page.layout.top].element.closest("article") is not None:
         return True
@@ -81,7 +85,7 @@ def notice_with(page: ParsedPage, key: str, lines: list[str] | None = None) -> s
     return text[start:].partition("\n")[0].strip()
 
 
-def names(page: ParsedPage) -> list[str]:
+def page_names(page: ParsedPage) -> list[str]:
     """What the page calls itself: the parts of its title, and its headline."""
     parts = SEPARATOR.split(page.document.title[:200])[::2]
     return [*parts, page.layout.headline.text] if page.layout.headline else parts

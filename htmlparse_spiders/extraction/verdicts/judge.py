@@ -42,10 +42,10 @@ _GUESSES = (
 
 def find_obstacle(page: ParsedPage) -> tuple[str, Verdict]:
     """A verdict with the name of the rule that gave it, or `NO_OBSTACLE`."""
-    is_ruled = page.is_body_given and bool(page.body.text)
+    has_users_body = page.is_body_given and bool(page.body.text)
     for rule in OBSTACLES:
-        if not (is_ruled and rule in _GUESSES) and (verdict := rule(page)):
-            return rule.__name__, replace(verdict, has_content=True) if is_ruled else verdict
+        if not (has_users_body and rule in _GUESSES) and (verdict := rule(page)):
+            return rule.__name__, replace(verdict, has_content=True) if has_users_body else verdict
     return NO_OBSTACLE
 
 

@@ -13,10 +13,10 @@ from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
 from htmlparse_spiders.extraction.verdicts.evidence import (
     Verdict,
-    is_refused,
-    is_signed,
-    names,
+    has_error_status,
     notice_with,
+    page_names,
+    presents_a_piece,
 )
 from htmlparse_spiders.extraction.verdicts.shells import empty_mount
 
@@ -32,7 +32,7 @@ _KINDS = {
 
 
 def http_error(page: ParsedPage) -> Verdict | None:
-    if not is_refused(page):
+    if not has_error_status(page):
         return None
     name = page.layout.headline.text if page.layout.headline else page.document.title
     return Verdict(f"The server answered with an error page (HTTP {page.document.status})", name)
@@ -44,13 +44,13 @@ def soft_error(page: ParsedPage) -> Verdict | None:
     phrases = page.phrases
     # Above several paragraphs, a longer headline is that of a piece about such errors.
     has_prose = sum(len(block.text) > 100 for block in page.body.kept) >= 3
-    for name in names(page):
+    for name in page_names(page):
         missing = phrases.search("not_found", name) if len(name) < 100 else None
         if missing and len(missing[0]) > len(name) * (0.7 if has_prose else 1 / 3):
             return Verdict("The page says that what was asked for does not exist", name)
         if phrases.is_all("error_title", name) and len(page.body.text) < 1000:
             return Verdict("The page is an error message", name)
-    is_bare = len(page.body.text) < 400 and not is_signed(page)
+    is_bare = len(page.body.text) < 400 and not presents_a_piece(page)
     if is_bare and (line := notice_with(page, "not_found")):
         return Verdict("The page says that what was asked for does not exist", line)
     return None
@@ -60,7 +60,7 @@ def consent_page(page: ParsedPage) -> Verdict | None:
     """A page whose only text asks for consent; a banner over a piece is no such page."""
     if page.layout.visible_chars > 5000 or len(page.body.text) > 3000:
         return None
-    if is_signed(page) and len(page.body.text) > 1000:
+    if presents_a_piece(page) and len(page.body.text) > 1000:
         return None
     if not (line := notice_with(page, "consent")):
         return None
@@ -71,9 +71,11 @@ def consent_page(page: ParsedPage) -> Verdict | None:
             return None
     prose = [block.text for block in page.body.kept if len(block.text) > 20]
     about = sum(len(text) for text in prose if phrases.search("privacy", text))
-    is_named = any(phrases.search("consent", name) for name in names(page))
+    is_named = any(phrases.search("consent", name) for name in page_names(page))
     if is_named or (
-        about * 2 >= sum(map(len, prose)) and not is_signed(page) and empty_mount(page) is None
+        about * 2 >= sum(map(len, prose))
+        and not presents_a_piece(page)
+        and empty_mount(page) is None
     ):
         return Verdict("A request for consent stands in place of the page", line)
     return None
@@ -82,7 +84,7 @@ def consent_page(page: ParsedPage) -> Verdict | None:
 def interstitial(page: ParsedPage) -> Verdict | None:
     if (
         page.layout.visible_chars < 600
-        and not is_signed(page)
+        and not presents_a_piece(page)
         and (line := notice_with(page, "leaving"))
     ):
         return Verdict("The page only leads on to another", line)

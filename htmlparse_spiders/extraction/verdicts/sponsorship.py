@@ -83,7 +83,7 @@ def disclosure(page: ParsedPage) -> Iterator[str]:
     for number in phrases.mentioning("sponsored", [block.text for block in blocks])[:30]:
         block = blocks[number]
         text = block.text[:2000]
-        if (match := phrases.search("sponsored", text)) and not page.asides.hold(block.element):
+        if (match := phrases.search("sponsored", text)) and not page.asides.contain(block.element):
             start = text.rfind(". ", 0, match.start()) + 1
             if not phrases.search("negation", text[start : match.end()]):
                 yield text[start:]
@@ -96,7 +96,7 @@ def _has_label(page: ParsedPage, block: Block) -> bool:
 
 
 def _is_by_headline(page: ParsedPage, element: Element, reach: int) -> bool:
-    if page.asides.hold(element):
+    if page.asides.contain(element):
         return False
     heading = page.body.blocks[page.layout.top].element
     around = set(islice(heading.ancestors, reach))

@@ -99,7 +99,7 @@ def agency_sign_off(page: ParsedPage) -> Iterator[Origin]:
         elif match := _SIGN_OFF.search(text[-50:]) or ("/" not in text and _COPYRIGHT.match(text)):
             text = match[1]
         found = _agency(page, _PARTS.split(text)[0], block.text[-100:]) if len(text) < 40 else []
-        if found and not _is_legend(page, block):
+        if found and not _is_caption_or_aside(page, block):
             yield from found
 
 
@@ -107,7 +107,7 @@ def source_line(page: ParsedPage) -> Iterator[Origin]:
     """An agency named as the source below the headline."""
     for block in page.layout.short_blocks(page.layout.opening[1:5], 100):
         label = page.phrases.search("source_label", block.text)
-        if label and not _is_legend(page, block):
+        if label and not _is_caption_or_aside(page, block):
             name = block.text[label.end() :].strip(" :：")
             yield from _agency(page, name, block.text) or _agency(
                 page, name.partition(" ")[0], block.text
@@ -196,7 +196,7 @@ def _named(page: ParsedPage, block: Block, rest: str) -> Origin | None:
         return None
     if (name[0].islower() and "." not in name and not url) or page.phrases.month(name.split()[0]):
         return None
-    if page.site.resembles(name) or page.asides.hold(block.element):
+    if page.site.resembles(name) or page.asides.contain(block.element):
         return None
     # The link to the piece itself is often beside the link to its publisher's home page.
     urls = [href for _, href in links if _is_foreign(page, href) and "creativecommons" not in href]
@@ -214,10 +214,10 @@ def _is_foreign(page: ParsedPage, url: str) -> bool:
     )
 
 
-def _is_legend(page: ParsedPage, block: Block) -> bool:
+def _is_caption_or_aside(page: ParsedPage, block: Block) -> bool:
     legend = "figure, [class*=caption i], [class*=credit i], [class*=image i], [class*=photo i]"
     around = block.element.closest(legend)
-    return (around is not None and len(around.text) < 1000) or page.asides.hold(block.element)
+    return (around is not None and len(around.text) < 1000) or page.asides.contain(block.element)
 
 
 def _agency(page: ParsedPage, name: str, evidence: str = "") -> list[Origin]:

@@ -57,7 +57,7 @@ def prompt_after_cut(page: ParsedPage) -> Verdict | None:
 
 def locked_markup(page: ParsedPage) -> Verdict | None:
     """The markup says "not free", which whole articles say too, and the body shows a cut."""
-    if len(page.body.text) > 2 * _SHORT_BODY or not (claim := _lock(page)):
+    if len(page.body.text) > 2 * _SHORT_BODY or not (claim := _paywall_markup(page)):
         return None
     teaser = _teaser(page, "")
     chars = sum(len(block.text) for block in teaser)
@@ -100,7 +100,7 @@ def _prompt_zone(page: ParsedPage) -> list[int]:
         start -= 1
         chars += len(blocks[start].text) * blocks[start].kept
     # A locked page may keep its prompt in a dialog at the very end.
-    ahead = 300 if len(page.body.text) < _SHORT_BODY and _lock(page) else 14
+    ahead = 300 if len(page.body.text) < _SHORT_BODY and _paywall_markup(page) else 14
     positions = range(start, min(span.stop + ahead, len(blocks)))
     return [at for at in positions if len(blocks[at].text) <= _LONGEST_PROMPT]
 
@@ -125,7 +125,7 @@ def _is_about_another(page: ParsedPage, position: int) -> bool:
     )
     if follows_cut and element.closest("li, nav, [class*=comment i], [class*=related i]") is None:
         return False
-    return page.asides.hold(element)
+    return page.asides.contain(element)
 
 
 def _follows_whole_piece(page: ParsedPage, position: int) -> bool:
@@ -140,7 +140,7 @@ def _follows_whole_piece(page: ParsedPage, position: int) -> bool:
     if any(page.phrases.search("this_piece", text) for text in box):
         return False
     chars = sum(len(block.text) for block in teaser)
-    if _lock(page) and chars < _SHORT_BODY:
+    if _paywall_markup(page) and chars < _SHORT_BODY:
         return False
     if _is_about_other_pieces(page, prompt) or notice_with(page, "mail", box):
         return True
@@ -178,7 +178,9 @@ def _kind(page: ParsedPage, prompt: str, around: list[str]) -> Restriction | Non
     if page.phrases.search("account", prompt):
         return Restriction.LOGIN
     return (
-        Restriction.SUBSCRIPTION if _lock(page) or page.phrases.search("member", prompt) else None
+        Restriction.SUBSCRIPTION
+        if _paywall_markup(page) or page.phrases.search("member", prompt)
+        else None
     )
 
 
@@ -211,7 +213,7 @@ def _ends_abruptly(teaser: list[Block]) -> bool:
     return last.endswith("...") or not last.endswith(_SENTENCE_ENDS)
 
 
-def _lock(page: ParsedPage) -> str:
+def _paywall_markup(page: ParsedPage) -> str:
     data = page.document.linked_data
     for node in chain(data.works, *(data.objects(work, "hasPart", 4) for work in data.works)):
         if node.get("isAccessibleForFree") in (False, "false", "False"):

@@ -7,13 +7,13 @@ from htmlparse_spiders.extraction.verdicts.evidence import (
     SMALL_PAGE,
     Restriction,
     Verdict,
-    is_refused,
-    is_signed,
+    has_error_status,
     is_thin,
-    names,
     noscript_lines,
     notice_with,
     notices,
+    page_names,
+    presents_a_piece,
 )
 
 # Only what a vendor serves on its challenge: their passive scripts are on whole articles too.
@@ -59,11 +59,11 @@ _LOGIN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|authwall|sso|wp-login)(?:[/.?
 
 def challenge(page: ParsedPage) -> Verdict | None:
     document = page.document
-    if page.layout.visible_chars >= SMALL_PAGE and not is_refused(page):
+    if page.layout.visible_chars >= SMALL_PAGE and not has_error_status(page):
         return None
     # A contact or log-in form may have a CAPTCHA of its own.
     is_form = document.tree.select_one(_OTHER_FORM) is not None
-    may_be_notice = is_refused(page) or not (is_form or is_signed(page))
+    may_be_notice = has_error_status(page) or not (is_form or presents_a_piece(page))
     asked = notice_with(page, "captcha") if may_be_notice else ""
     header = next((name for name in _CHALLENGE_HEADERS if name in document.headers), "")
     evidence = (
@@ -85,7 +85,7 @@ def challenge(page: ParsedPage) -> Verdict | None:
 
 
 def _challenge_title(page: ParsedPage) -> str:
-    return next((name for name in names(page) if page.phrases.is_all("bot_title", name)), "")
+    return next((name for name in page_names(page) if page.phrases.is_all("bot_title", name)), "")
 
 
 def _refused_client(page: ParsedPage) -> str:
@@ -94,14 +94,14 @@ def _refused_client(page: ParsedPage) -> str:
     if status in (401, 402, 404, 410) or page.layout.visible_chars >= SMALL_PAGE:
         return ""
     # Without a status, the page has to call itself a refusal, or say nothing else.
-    lines = names(page) if page.layout.visible_chars > 300 else None
+    lines = page_names(page) if page.layout.visible_chars > 300 else None
     refusal = notice_with(page, "refusal", lines)
     is_named = refusal and (lines is None or len(refusal) < 40)
     return notice_with(page, "client") if status in (403, 406, 429) or is_named else ""
 
 
 def _vendor_mark(page: ParsedPage) -> str:
-    if page.layout.visible_chars > 600 and not is_refused(page):
+    if page.layout.visible_chars > 600 and not has_error_status(page):
         return ""
     markup = page.document.tree.html
     is_bare = not page.layout.visible_chars and not page.document.title
@@ -112,7 +112,7 @@ def _vendor_mark(page: ParsedPage) -> str:
 def _is_only_a_widget(page: ParsedPage) -> bool:
     widget = ".g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], img[src*=captcha i]"
     is_shown = page.document.tree.select_one(widget) is not None
-    return is_shown and (is_refused(page) or page.layout.visible_chars < 300)
+    return is_shown and (has_error_status(page) or page.layout.visible_chars < 300)
 
 
 def legal_block(page: ParsedPage) -> Verdict | None:
@@ -126,10 +126,12 @@ def legal_block(page: ParsedPage) -> Verdict | None:
 
 def region_block(page: ParsedPage) -> Verdict | None:
     is_video = next(page.document.meta_values("og:type"), "").startswith("video")
-    if len(page.body.text) > SMALL_PAGE and not (is_refused(page) or is_video):
+    if len(page.body.text) > SMALL_PAGE and not (has_error_status(page) or is_video):
         return None
     lines, layout = None, page.layout
-    if not is_refused(page) and (layout.visible_chars >= SMALL_PAGE or is_signed(page)):
+    if not has_error_status(page) and (
+        layout.visible_chars >= SMALL_PAGE or presents_a_piece(page)
+    ):
         # A player's message stands above the page's other text, or in place of it.
         below = 12 if is_video or len(page.body.text) < 700 else 3
         near = range(max(layout.top - 25, 0), min(layout.top + below, len(page.body.blocks)))
@@ -157,15 +159,17 @@ def login_form(page: ParsedPage) -> Verdict | None:
     kinds = (Restriction.LOGIN,)
     if document.status == 401:
         return Verdict("The server asks for credentials (HTTP 401)", "", kinds)
-    if not is_thin(page) or is_signed(page) or document.status in (404, 410):
+    if not is_thin(page) or presents_a_piece(page) or document.status in (404, 410):
         return None
     evidence = notice_with(page, "login", _lines_by_the_body(page))
     if evidence and phrases.search("not_the_piece", evidence):
         evidence = ""
     if not evidence and page.layout.visible_chars < 100:  # Scripts have yet to draw the form.
-        evidence = next((name for name in names(page) if phrases.is_all("login_title", name)), "")
+        evidence = next(
+            (name for name in page_names(page) if phrases.is_all("login_title", name)), ""
+        )
     if not evidence and document.tree.select_one(_CREDENTIALS) is not None:
-        titles = (name for name in names(page) if len(name) < 60)
+        titles = (name for name in page_names(page) if len(name) < 60)
         evidence = next((name for name in titles if phrases.search("login_title", name)), "")
         if not evidence and (path := _LOGIN_PATH.search(document.url or "")):
             evidence = path[0]

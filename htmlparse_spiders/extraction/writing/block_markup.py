@@ -15,7 +15,7 @@ from htmlparse_spiders.extraction.writing.code import (
 )
 from htmlparse_spiders.extraction.writing.frames import Frame
 from htmlparse_spiders.extraction.writing.inline import InlineWriter
-from htmlparse_spiders.extraction.writing.labels import is_switch, names_a_panel
+from htmlparse_spiders.extraction.writing.labels import is_toggle, names_a_panel
 from htmlparse_spiders.extraction.writing.media import embed_link
 from htmlparse_spiders.extraction.writing.places import Places
 from htmlparse_spiders.extraction.writing.posts import quoted_text
@@ -46,7 +46,7 @@ class BlockWriter:
             return [("p", inline.write(block))]
         if not block.text:
             written = [("hr" if source == "hr" else "", inline.write(block))]
-        elif block.text == _INFO_ICON or (source == "summary" and is_switch(outline, block)):
+        elif block.text == _INFO_ICON or (source == "summary" and is_toggle(outline, block)):
             return []
         elif source in MAY_BE_CODE and is_code(outline, block, in_cell=in_cell):
             return [] if is_gutter(outline, block) else self._listing(block)

@@ -9,7 +9,7 @@ from htmlparse_spiders.extraction.writing.frames import (
     HOLD_PARTS_ONLY,
     Frame,
     common_frame,
-    passage,
+    tags_between,
 )
 from htmlparse_spiders.extraction.writing.places import Places
 
@@ -34,8 +34,8 @@ def write_blocks(
     for container, tag, markup, right_to_left in entries:
         if container is not opened:
             if right_to_left:
-                _turn_outermost(container, root, places)
-            out.append(passage(opened, container))
+                _mark_right_to_left(container, root, places)
+            out.append(tags_between(opened, container))
             opened = container
         holder = "" if container is root else container.tag
         if tag == "hr":
@@ -52,7 +52,7 @@ def write_blocks(
             tag = tag or "p"
             direction = _RIGHT_TO_LEFT if right_to_left and not holder and tag != "pre" else ""
             out.append(f"<{tag}{direction}>{markup}</{tag}>")
-    out.append(passage(opened, root))
+    out.append(tags_between(opened, root))
     return "".join(out)
 
 
@@ -127,7 +127,7 @@ def _wrapper(entries: list[_Entry]) -> Frame | None:
     return frame
 
 
-def _turn_outermost(container: Frame, root: Frame, places: Places) -> None:
+def _mark_right_to_left(container: Frame, root: Frame, places: Places) -> None:
     while container.depth > root.depth + 1:
         container = container.outer
     if (

@@ -27,7 +27,7 @@ class Frame:
         return frame.depth > 0
 
 
-def passage(old: Frame, new: Frame, gap: str = "") -> str:
+def tags_between(old: Frame, new: Frame, gap: str = "") -> str:
     """The end tags and start tags that lead from one frame to another, with `gap` between them."""
     ends = starts = ""
     while old is not new:

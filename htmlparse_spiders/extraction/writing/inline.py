@@ -6,7 +6,7 @@ from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.writing.allowlist import text_markup
 from htmlparse_spiders.extraction.writing.code import popups_in
-from htmlparse_spiders.extraction.writing.frames import passage
+from htmlparse_spiders.extraction.writing.frames import tags_between
 from htmlparse_spiders.extraction.writing.links import is_aside
 from htmlparse_spiders.extraction.writing.media import embed_link
 from htmlparse_spiders.extraction.writing.places import Places
@@ -58,10 +58,10 @@ class InlineWriter:
                 gap = gap or " "
             if markup:
                 gap = gap if out else ""
-                out += gap if formats is opened else passage(opened, formats, gap), markup
+                out += gap if formats is opened else tags_between(opened, formats, gap), markup
                 opened, gap = formats, " " if text[-1:].isspace() else ""
         if opened is not plain:
-            out.append(passage(opened, plain))
+            out.append(tags_between(opened, plain))
         return "".join(out)
 
     def write_signature(self, block: Block) -> str:

@@ -9,7 +9,7 @@ from htmlparse_spiders.extraction.body.signatures import is_signature
 
 CODE_TITLE = re.compile(r"file-?name|(?:code|block)[\w-]{0,12}(?:title|caption)", re.I)
 _LONGEST_LABEL = 200
-_LONGEST_SWITCH = 30
+_LONGEST_TOGGLE = 30
 _START = attrgetter("start")
 
 
@@ -40,9 +40,9 @@ def with_labels(outline: Outline, kept: list[Block]) -> list[Block]:
     return [blocks[number] for number in sorted(chosen)]
 
 
-def is_switch(outline: Outline, label: Block) -> bool:
+def is_toggle(outline: Outline, label: Block) -> bool:
     """Such as "Expand description", which is shown only while there is nothing else to see."""
-    return "hide" in outline.classes[label.box] and len(label.text) < _LONGEST_SWITCH
+    return "hide" in outline.classes[label.box] and len(label.text) < _LONGEST_TOGGLE
 
 
 def names_a_panel(outline: Outline, block: Block) -> bool:

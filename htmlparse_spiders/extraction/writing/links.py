@@ -1,4 +1,4 @@
-"""Links and buttons that are only a manual's furniture: permalinks, and a heading's way back."""
+"""Links and buttons that are only controls: permalinks, toggles, and links in headings."""
 
 import re
 
@@ -11,21 +11,21 @@ _SIGN = re.compile(r"[\s\u200b\ufe0f]*+[#¶§◆🔗⚓][\s\ufe0f]*+")
 _ASIDE = re.compile(r"\s*+(?:\[(?:[^\W\d]{2,10}|\d+)\]|[Ss]ource)\s*+")
 _CONTENTS = re.compile(r"#(?:.{0,20}[-_])?(?:toc|contents)(?![a-z])", re.I)
 _HEADINGS = frozenset({*HEADING_TAGS, "legend", "summary"})
-_SWITCHES = ("show", "hide", "expand", "collapse", "copy")
+_TOGGLES = ("show", "hide", "expand", "collapse", "copy")
 
 
-def is_furniture(outline: Outline, node: int) -> bool:
+def is_page_control(outline: Outline, node: int) -> bool:
     """Whether the link or button is left out, with its text."""
     start, stop = outline.starts[node], outline.stops[node]
     if stop - start > 3 or len(text := "".join(outline.pieces[start:stop]).strip()) > 12:
         return False
     if outline.tags[node] == "button":
-        return text.lower() in _SWITCHES
+        return text.lower() in _TOGGLES
     element = outline.elements[node]
     return _is_permalink(element, text) or (_is_in_heading(outline, node) and is_aside(element))
 
 
-def is_way_back(document: Document, outline: Outline, link: int) -> bool:
+def leads_to_own_page(document: Document, outline: Outline, link: int) -> bool:
     """Whether it is a heading's link to this page, or to the table of contents that lists it."""
     if not _is_in_heading(outline, link):
         return False

@@ -10,7 +10,7 @@ from htmlparse_spiders.extraction.writing.allowlist import copied_start_tag, saf
 from htmlparse_spiders.extraction.writing.callouts import is_callout
 from htmlparse_spiders.extraction.writing.frames import HOLD_PARTS_ONLY, Frame
 from htmlparse_spiders.extraction.writing.grids import Grids
-from htmlparse_spiders.extraction.writing.links import is_furniture, is_way_back
+from htmlparse_spiders.extraction.writing.links import is_page_control, leads_to_own_page
 
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
 _CONTAINERS = {
@@ -173,14 +173,14 @@ class Places(dict[int, Place]):
 
     def _with_format(self, outer: Frame, node: int, source: str) -> Frame | None:
         document, outline = self._document, self._outline
-        if source in ("a", "button") and is_furniture(outline, node):
+        if source in ("a", "button") and is_page_control(outline, node):
             return None
         tag = _FORMATS.get(source)
         if not tag or (outer.depth and outer.is_within(tag)):
             return outer
         if tag != "a":
             start = copied_start_tag(tag, outline.elements[node])
-        elif not is_way_back(document, outline, node) and (
+        elif not leads_to_own_page(document, outline, node) and (
             url := safe_url(document, outline.elements[node].attr("href"))
         ):
             start = f'<a href="{escape(url)}">'

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.fields.authors import bylines
-from htmlparse_spiders.extraction.fields.authors.names import is_person, is_personal, names_in
+from htmlparse_spiders.extraction.fields.authors.names import is_like_full_name, is_person, names_in
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of, words
@@ -64,7 +64,7 @@ def _in_microdata(page: ParsedPage) -> Iterator[str]:
 
 def _is_of_another(page: ParsedPage, item: Element) -> bool:
     owner = item.closest("[itemscope]:not([itemprop~=author])") or item
-    return (owner.attr("itemtype") or "").endswith(_OTHER_ITEMS) or page.asides.hold(item)
+    return (owner.attr("itemtype") or "").endswith(_OTHER_ITEMS) or page.asides.contain(item)
 
 
 class AuthorField(RankedField):
@@ -85,7 +85,9 @@ class AuthorField(RankedField):
         before, shown, after = page.layout.opening_text.partition(names[-1])
         goes_on = after.startswith((",", " &")) or phrases.starts("and", after[1:9])
         is_shown = shown and not goes_on and not phrases.search("other_role", before[-20:])
-        are_people = (is_personal(phrases, name) and not page.site.is_named(name) for name in names)
+        are_people = (
+            is_like_full_name(phrases, name) and not page.site.is_named(name) for name in names
+        )
         return bool(is_cook or (is_shown and len(options) == 1)) and all(are_people)
 
     def is_last_resort(self, page: ParsedPage, option: Option) -> bool:
@@ -99,7 +101,7 @@ class AuthorField(RankedField):
             "several names": len(names) > 1,
             "one word": " " not in first and first[0] < "\u2e7f",
             "a person": is_person(phrases, first),
-            "like persons": all(is_personal(phrases, name) for name in names),
+            "like persons": all(is_like_full_name(phrases, name) for name in names),
             "lower case": first.islower(),
             "upper case": first.isupper(),
             "the site's name": page.site.is_named(first),
@@ -122,7 +124,7 @@ class AuthorField(RankedField):
 
 
 def _authors(page: ParsedPage) -> Found | None:
-    if not (found := AUTHOR.settled(page)):
+    if not (found := AUTHOR.final(page)):
         return None
     names = names_in(page, found.raw)
     return Found(names if ", ".join(names) == found.value else found.value.split(", "), "")

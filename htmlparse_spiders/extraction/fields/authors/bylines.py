@@ -6,8 +6,8 @@ from itertools import islice, takewhile
 
 from htmlparse_spiders.extraction.fields.authors.names import (
     is_given_name,
+    is_like_full_name,
     is_person,
-    is_personal,
     names_in,
 )
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
@@ -77,7 +77,7 @@ def closing_byline(page: ParsedPage) -> list[Candidate]:
 def _is_other_by(page: ParsedPage, name: str, facts: list[str]) -> bool:
     """Whether a line is "Sorted by date", "By Monday the street was empty." or "By Region"."""
     if "follows_words" in facts and "is_a_phrase" not in facts:
-        return not is_personal(page.phrases, name)
+        return not is_like_full_name(page.phrases, name)
     if "in_a_sentence" in facts:
         is_other = not is_person(page.phrases, name)
     else:
@@ -127,7 +127,9 @@ def _name_in(page: ParsedPage, element: Element) -> str:
     # A wrapper holds the date and the section too, so its text has to look like a person's name.
     for raw in dict.fromkeys([_up_to_next_part(page, element, " ".join(parts)), *parts[:3]]):
         names = names_in(page, raw)
-        if names and (len(parts) == 1 or all(is_personal(page.phrases, name) for name in names)):
+        if names and (
+            len(parts) == 1 or all(is_like_full_name(page.phrases, name) for name in names)
+        ):
             return raw
     return ""
 
@@ -151,7 +153,7 @@ def bare_names(page: ParsedPage) -> Iterator[Candidate]:
                 continue
             names = names_in(page, raw := _up_to_next_part(page, element, segment))
             name = names[0] if names and raw.startswith(names[0]) else ""
-            is_name = name and (is_personal(page.phrases, name) or agency_named(name))
+            is_name = name and (is_like_full_name(page.phrases, name) or agency_named(name))
             if is_name and not _has_other_role(page, element, position):
                 facts = cues(not_in_ascii=not name.isascii(), quoted=_is_quoted(element))
                 yield Candidate(raw, facts + _link_cues(element, name), position)

@@ -45,7 +45,7 @@ def is_person(phrases: Phrases, name: str) -> bool:
     """Whether `name` is surely a person's: a full name with a known given name, or a doctor's."""
     first = name.partition(" ")[0]
     is_known = is_given_name(first) or phrases.is_all("honorific", first)
-    return is_known and " " in name and is_personal(phrases, name)
+    return is_known and " " in name and is_like_full_name(phrases, name)
 
 
 def is_given_name(word: str) -> bool:
@@ -57,7 +57,7 @@ def _given_names() -> frozenset[str]:
     return frozenset(read_table("given_names")["names"].split())
 
 
-def is_personal(phrases: Phrases, name: str) -> bool:
+def is_like_full_name(phrases: Phrases, name: str) -> bool:
     """Whether `name` is written like a person's full name."""
     if name[0] > "\u2e7f":
         return 2 <= len(name) <= 8
@@ -95,14 +95,14 @@ def _is_next_author(phrases: Phrases, parts: list[tuple[str, bool]], number: int
     has_job = any(phrases.search("job", text) for text, _ in after)
     # "Director of Food and Rural Affairs" is not finished at its "and".
     is_added = follows_and and not phrases.search("name_particle", before)
-    return is_personal(phrases, name) and (has_job or is_added)
+    return is_like_full_name(phrases, name) and (has_job or is_added)
 
 
 def _may_follow(phrases: Phrases, first: str, name: str) -> bool:
     """Whether `name` may be a co-author of `first`, and is no place, trade, agency or employer."""
     is_full = (" " in name and not name[0].islower()) or name[0] > "\u2e7f"
     is_human = is_full and not phrases.search("organisation", name)
-    return not agency_named(name) and (is_human or not is_personal(phrases, first))
+    return not agency_named(name) and (is_human or not is_like_full_name(phrases, first))
 
 
 def _without_labels(page: ParsedPage, line: str) -> str:
@@ -146,7 +146,7 @@ def _without_job(phrases: Phrases, text: str) -> str:
     field = phrases.search("job_field", before)
     before = (before[: field.start()] if field else before).strip(_EDGES)
     names = (name for name in (before, after) if name and not phrases.search("job", name))
-    return next((name for name in names if is_personal(phrases, name)), "")
+    return next((name for name in names if is_like_full_name(phrases, name)), "")
 
 
 def _is_name(phrases: Phrases, name: str) -> bool:

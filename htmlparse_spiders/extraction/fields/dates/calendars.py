@@ -34,7 +34,7 @@ def gregorian(page: ParsedPage, year: int, month: int, day: int) -> date:
     return date(622, 3, 21) + timedelta(days=before_year + before_month + day - 1)
 
 
-def in_figures(page: ParsedPage, text: str) -> str:
+def with_numeric_dates(page: ParsedPage, text: str) -> str:
     """`text` with "2025-3- 4" for each day that names an era, or a month in another language.
 
     Spaces pad the figures to the length of the words, so that offsets hold for `text` too.

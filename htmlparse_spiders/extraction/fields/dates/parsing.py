@@ -6,7 +6,11 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from htmlparse_spiders.extraction.fields.dates.calendars import gregorian, in_figures, time_ago
+from htmlparse_spiders.extraction.fields.dates.calendars import (
+    gregorian,
+    time_ago,
+    with_numeric_dates,
+)
 from htmlparse_spiders.extraction.fields.dates.zones import zone_of
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import languages, phrases_for
@@ -43,7 +47,7 @@ _LONGEST = 200
 DAY, TIME, INSTANT = range(3)
 
 
-class Stamp(NamedTuple):
+class ParsedDate(NamedTuple):
     moment: datetime
     """In UTC."""
     precision: int
@@ -61,7 +65,7 @@ def clean_date(page: ParsedPage, raw: str) -> str | None:
     return stamp and stamp.text
 
 
-def read_date(page: ParsedPage, raw: str) -> Stamp | None:
+def read_date(page: ParsedPage, raw: str) -> ParsedDate | None:
     """The date in a value that is meant to be one."""
     raw = " ".join(raw[: _LONGEST * 4].split())[:_LONGEST]
     stamp = _machine_date(raw) or next(dates_in(page, _CTIME.sub(r"\1 \3 \2", raw)), None)
@@ -72,10 +76,10 @@ def read_date(page: ParsedPage, raw: str) -> Stamp | None:
     return None if fetched_at and stamp.moment > fetched_at + timedelta(days=31) else stamp
 
 
-def dates_in(page: ParsedPage, text: str) -> Iterator[Stamp]:
+def dates_in(page: ParsedPage, text: str) -> Iterator[ParsedDate]:
     """The whole dates in a line of text, each with its time where one stands beside it."""
     if _HAS_YEAR.search(text):
-        figures, position = in_figures(page, text), 0
+        figures, position = with_numeric_dates(page, text), 0
         while match := _DATE.search(figures, position):
             position = match.start() + 1
             with suppress(ValueError, OverflowError):  # There is no such day.
@@ -83,18 +87,20 @@ def dates_in(page: ParsedPage, text: str) -> Iterator[Stamp]:
                 position = match.end()
                 yield stamp
     if (now := page.document.fetched_at) and len(text) < 80:
-        yield from (Stamp(moment, TIME, *span) for moment, span in time_ago(page, text, now))
+        yield from (ParsedDate(moment, TIME, *span) for moment, span in time_ago(page, text, now))
 
 
-def _machine_date(raw: str) -> Stamp | None:
+def _machine_date(raw: str) -> ParsedDate | None:
     if raw.isdecimal() and len(raw) in (10, 13) and raw[0] == "1":
-        return Stamp(datetime.fromtimestamp(int(raw[:10]), UTC), INSTANT)
+        return ParsedDate(datetime.fromtimestamp(int(raw[:10]), UTC), INSTANT)
     with suppress(ValueError, OverflowError):
         if _ISO.match(raw):
             zoned = _DAY_IN_ZONE.fullmatch(raw)
             moment = datetime.fromisoformat(f"{zoned[1]}T00:00{zoned[2]}" if zoned else raw)
             precision = DAY if zoned or len(raw) <= 10 else INSTANT if moment.tzinfo else TIME
-            return Stamp(moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC), precision)
+            return ParsedDate(
+                moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC), precision
+            )
     return None
 
 
@@ -134,7 +140,7 @@ def _shown_orders(page: ParsedPage) -> set[str]:
     }
 
 
-def _with_time(page: ParsedPage, day: date, match: re.Match[str]) -> Stamp:
+def _with_time(page: ParsedPage, day: date, match: re.Match[str]) -> ParsedDate:
     midnight, text = datetime.combine(day, time(), UTC), match.string
     start, end = match.span()
     if clock := _TIME_AFTER.match(text, end):
@@ -144,11 +150,11 @@ def _with_time(page: ParsedPage, day: date, match: re.Match[str]) -> Stamp:
     hour, minute = (int(clock["hour"]), int(clock["minute"] or 0)) if clock else (0, 0)
     # 24:00 is the end of the day.
     if not clock or (hour, minute) > (24, 0) or minute > 59:
-        return Stamp(midnight, DAY, *match.span())
+        return ParsedDate(midnight, DAY, *match.span())
     if half := clock["meridiem"] or clock["half"]:
         hour = hour % 12 + 12 * (hour > 12 or half in ("p", "P", "午後", "下午", "오후"))
     seconds = float(f"{clock['second'] or 0}.{clock['fraction'] or 0}")
     moment = midnight + timedelta(hours=hour, minutes=minute, seconds=seconds)
     zone = zone_of(page, clock["zone"] or "", clock["offset"] or "")
     moment = moment.replace(tzinfo=zone or UTC).astimezone(UTC)
-    return Stamp(moment, INSTANT if zone else TIME, start, end)
+    return ParsedDate(moment, INSTANT if zone else TIME, start, end)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from htmlparse_spiders.extraction.fields.dates.datelines import datelines, times
-from htmlparse_spiders.extraction.fields.dates.parsing import DAY, Stamp, clean_date, read_date
+from htmlparse_spiders.extraction.fields.dates.parsing import DAY, ParsedDate, clean_date, read_date
 from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.declared import microdata
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -57,10 +57,10 @@ def _publications(dates: Iterable[Candidate]) -> Iterator[Candidate]:
 
 
 class PublishedField(RankedField):
-    def read(self, page: ParsedPage, raw: str) -> Stamp | None:
+    def read(self, page: ParsedPage, raw: str) -> ParsedDate | None:
         return read_date(page, raw)
 
-    def is_same(self, one: Stamp, other: Stamp) -> bool:
+    def is_same(self, one: ParsedDate, other: ParsedDate) -> bool:
         """Whether some time zone puts both on one day."""
         day, timed = (one, other) if one.precision <= other.precision else (other, one)
         hours = (timed.moment - day.moment) / timedelta(hours=1)

@@ -26,7 +26,7 @@ def _updates(page: ParsedPage, dates: Iterable[Candidate]) -> Iterator[str]:
         if (
             "updated" in cues
             and "in_prose" not in cues
-            and not page.asides.hold_block(position or 0)
+            and not page.asides.contain_block(position or 0)
         ):
             yield raw
 

@@ -9,7 +9,7 @@ _FROM_HEADLINE = (-5, -1, 0, 1, 2, 4, 8, 24)
 _FROM_END = (-4, 0, 4, 12)
 
 
-def place_cues(page: ParsedPage, position: int | None) -> list[str]:
+def position_cues(page: ParsedPage, position: int | None) -> list[str]:
     if position is None:
         return []
     layout, block = page.layout, page.body.blocks[position]
@@ -20,7 +20,7 @@ def place_cues(page: ParsedPage, position: int | None) -> list[str]:
         cues.append(f"from the end: {bisect_right(_FROM_END, position - layout.span.stop)}")
     if block.kept:
         cues.append("in the body")
-    if page.asides.hold_block(position):
+    if page.asides.contain_block(position):
         cues.append("in an aside")
     if block.element.tag in ("h1", "h2", "h3"):
         cues.append(f"in {block.element.tag}")
