@@ -129,5 +129,11 @@ def test_what_a_stock_converter_would_write_otherwise(markup, expected):
     assert markdown(markup) == expected
 
 
+def test_a_pipelines_own_markup_is_written_too():
+    markup = """<div>\n <p>\n # a <b>b</b></p>\n <p><span>- c</span></p> <address>[d](e)</address>
+        <ul>\n <li> f </li>\n <li></li>\n </ul> <p><code><br></code></p></div>"""
+    assert to_markdown(markup) == "\\# a **b**\n\n\\- c\n\n\\[d\\](e)\n\n- f"
+
+
 def test_a_deep_list_stays_markdown():
     assert markdown("<p>x" + "<ul><li>a_*" * 15).split("\n")[-1] == "  " * 14 + "- a\\_\\*"

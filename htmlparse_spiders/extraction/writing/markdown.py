@@ -63,7 +63,7 @@ def _reshape(body: Element) -> None:
     for link in body.select("a[href*=' ']"):
         link.attrs["href"] = (link.attr("href") or "").replace(" ", "%20")
     # What needs an escape depends on the text on both sides of these.
-    body.strip_tags("u, mark, abbr").normalize()
+    body.strip_tags("u, mark, abbr, span").normalize()
 
 
 def _join_lines_of_tex(body: Element) -> None:

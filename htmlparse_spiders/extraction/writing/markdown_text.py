@@ -7,8 +7,8 @@ import re
 
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, HEADING_TAGS, Element, Text
 
-VERBATIM = "address"
-"""A block whose text is written as it is. Simplified HTML has no such tag."""
+VERBATIM = "body"
+"""A block whose text is written as it is. The parser puts no such tag in a fragment."""
 LINE_BREAK = "\0b"
 """Stands for `<br>` until it is known what holds it. No parsed text has a NUL."""
 # After each converter's ">", turbohtml reads the whole line again, which is slow on a long one.
@@ -18,7 +18,7 @@ _LITERAL = f"code, kbd, pre, {VERBATIM}"
 _ONE_LINE = ", ".join(("td", "th", *HEADING_TAGS))
 _AUTOLINK = re.compile(r"https?://[^\s<>&|]+")
 _ANY_SIGN = re.compile(r"[`~\\&<[\]*_$]")
-_BLOCK_SIGNS = "#>-+=:| 0123456789"
+_BLOCK_SIGNS = "#>-+=:|0123456789"
 _ENTITY = r"&(?=#?\w{1,32};)"
 # It opens with a set of characters, which lets the search skip ahead.
 _SIGNS = re.compile(
@@ -42,7 +42,7 @@ _TEX = (
     r"\\end\{(?P=name)\})"
     r"|(?<![\w$])\$(?P<dollar>[^$\s][^$]{0,300}+)(?<!\s)\$(?![\w$])"
 )
-_VERBATIM = re.compile(f"(?P<url>{_URL})|{_TEX}", re.I)
+_URL_OR_TEX = re.compile(f"(?P<url>{_URL})|{_TEX}", re.I)
 _TEX_SIGN = re.compile(r"\\[a-zA-Z]{2}|[\w}][_^]\{|\w\^\w")
 _FORMULA = re.compile(r"(?!.*[a-zA-Z]{2}).*\w|.*\w(?:_\w\b| = )")
 _DELIMITED_TEX = re.compile(rf"\\[(\[][^<]{{0,200}}?(?:{_TEX_SIGN.pattern})")
@@ -79,7 +79,7 @@ def escape_texts(body: Element, *, tex: bool) -> None:
     """Turn each text outside code into its Markdown. `tex` is what `uses_tex` said."""
     for node in body.descendants:
         if type(node) is Text:
-            text = node.data
+            text = node.data.lstrip()
             may_start_block = text[:1] in _BLOCK_SIGNS and _LINE_START.match(text)
             if may_start_block or _ANY_SIGN.search(text) or "://" in text or "www." in text:
                 node.data = _markdown_of(node, tex=tex)
@@ -97,8 +97,8 @@ def _markdown_of(node: Text, *, tex: bool) -> str:
         is_last = node.next_sibling is None and parent.tag in BLOCK_TAGS
         written = escaped(text.replace("\n", " "), is_last=is_last, tex=tex)
     # A bare "www." may have become a link, whose bracket must stay.
-    is_exposed = text[0] not in "wW" and _starts_line(node, parent)
-    return _line_start_escaped(written) if is_exposed else written
+    is_exposed = text.lstrip()[0] not in "wW" and _starts_line(node, parent)
+    return _line_start_escaped(written.lstrip()) if is_exposed else written
 
 
 def _starts_line(node: Text, parent: Element) -> bool:
@@ -128,7 +128,7 @@ def escaped(text: str, *, is_last: bool = True, tex: bool = False) -> str:
     parts: list[str] = []
     done = 0
     position = 0
-    while found := _VERBATIM.search(text, position):
+    while found := _URL_OR_TEX.search(text, position):
         if found["url"]:
             written, position = _bare_url(found, is_last=is_last)
         elif written := _raw_tex(found, is_sure=tex):
