@@ -1,6 +1,6 @@
 """What the loaders made of an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -30,9 +30,9 @@ class Conversions(dict[tuple[str, str], Any]):
 class Drift(NamedTuple):
     """The words of a page that move by themselves."""
 
-    labels: Sequence[str] = ()
+    labels: frozenset[str] = frozenset()
     """Such as "2 hours ago"."""
-    stated: Sequence[str] = ()
+    stated: tuple[str, ...] = ()
     """The stretches of sentences that hold one of those too."""
     rest: str | None = None
     """If there are any, a digest of all else that the page shows and declares."""

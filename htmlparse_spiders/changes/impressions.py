@@ -59,7 +59,9 @@ def impression_of(page: Page) -> Impression:
     title = _short(steady_text(page.results.drift, page.content.title if page.content else None))
     gist = _short(_general_words(page) or parts)
     drift, sample = page.results.drift, sample_of(text_of(page))
-    return Impression(page.wholeness, parts, gist, title, sample, _short(drift.labels), drift.rest)
+    return Impression(
+        page.wholeness, parts, gist, title, sample, _short(sorted(drift.labels)), drift.rest
+    )
 
 
 def compare(page: Page, now: Impression, then: Impression) -> Earlier:
@@ -92,7 +94,7 @@ def _general_words(page: Page) -> list[str]:
     lines = text_of(page).splitlines()
     prose = [line for line in lines if len(line) > _LONGEST_NAME]
     is_mostly_prose = 2 * sum(map(len, prose)) > sum(map(len, lines))
-    text = " ".join(steady_text(page.results.drift, " ".join(prose if is_mostly_prose else lines)))
+    text = steady_text(page.results.drift, " ".join(prose if is_mostly_prose else lines))
     return _QUOTED.sub("", text).split()
 
 

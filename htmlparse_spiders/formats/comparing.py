@@ -4,6 +4,7 @@ State files hold digests of these. When a recipe changes, give its part a new na
 """
 
 import re
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -11,7 +12,7 @@ from htmlparse_spiders.extraction.page.tracking import lasting_part
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Drift
 
-_TAG = re.compile(r"""<(?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
+_TAG = re.compile(r"<[^<>]*+>")
 _CODE = re.compile(r"<pre\b.*?(?:</pre>|\Z)", re.DOTALL)
 _ADDRESS = re.compile(r"""\b(href|src|action)=(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 _PASSING_KEY = re.compile(
@@ -21,19 +22,27 @@ _PASSING_KEY = re.compile(
 )
 
 
-def steady_text(drift: Drift, text: str | None) -> list[str]:
+def steady_text(drift: Drift, text: str | None) -> str:
     """Without labels such as "2 hours ago". The same words in a sentence stay."""
     words = " ".join((text or "").split())
-    if not (labels := drift.labels):
-        return [words]
-    # By the look of a label, since a page can have thousands; tags may have stood inside one.
+    if not drift.labels:
+        return words
+    pattern, known = _looks_of(drift.labels, drift.stated)
+    rest = pattern.sub(lambda found: "" if found[0].replace(" ", "") in known else found[0], words)
+    return " ".join(rest.split())
+
+
+@lru_cache(maxsize=8)
+def _looks_of(labels: frozenset[str], stated: tuple[str, ...]) -> tuple[re.Pattern[str], set[str]]:
+    """A page can have thousands of labels, but few that differ in more than their figures.
+
+    Tags may have stood inside one, so its spaces do not count.
+    """
     looks = {re.sub(r"\d+", r"\\d+", re.escape(each)).replace(r"\ ", " ?") for each in labels}
-    pattern = "|".join(sorted(looks, key=len, reverse=True))
-    known = {label.replace(" ", "") for label in labels}
-    rest = re.sub(
-        pattern, lambda found: "" if found[0].replace(" ", "") in known else found[0], words
-    )
-    return [" ".join(rest.split()), *filter(words.__contains__, drift.stated)]
+    choices = "|".join(sorted(looks, key=lambda look: (-len(look), look)))
+    # A stretch of a sentence is matched first, and is then kept since it is no label.
+    pattern = re.compile("|".join([*map(re.escape, stated), rf"(?<!\d)(?:{choices})"]))
+    return pattern, {label.replace(" ", "") for label in labels}
 
 
 def steady_markup(drift: Drift, markup: str) -> list[Any]:

@@ -42,6 +42,9 @@ NO_CHANGES = {
     "age": both("<p>Posted {} ago</p>", "1 hour", "2 hours"),
     "age-of-byline": both("<p>By Ann Lee, {}.</p>", "just now", "3 days ago"),
     "age-in-a-line": both("<p>Ann <time>{} ago</time> wrote that it is late.</p>", "an hour", "5h"),
+    "age-beside-a-sentence": both(
+        "<p>Posted {} days ago</p><p>The pier was closed to all boats 2 days ago.</p>", 2, 3
+    ),
     "count": both("<p>{} views</p>", "999", "1,204"),
     "count-in-parts": both("<p>Harbour news | Views: <b>{}</b></p>", "12", "1.2k"),
     "posts": (

@@ -1,10 +1,11 @@
 """Finding the words of a page that move by themselves, as "2 hours ago" and "1,204 views" do."""
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import collapse
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.phrases import (
     Phrases,
     fold,
@@ -18,11 +19,13 @@ _NUMBER = r"(?<![\d.,])\d{1,9}(?:[., ]\d{3}){0,3}(?:[.,]\d\d?)? ?[km万]?"
 # Between sentences, a table's cells, and the parts of a line such as "Ann Lee | 2 hours ago".
 _BREAK = re.compile(r"(?<=[^\W\d]{3}[.!?]) |(?<=\d[.!?]) (?=\D)|(?<=[。！？])|  +| [-–—] |[|·•()]")
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\u3040-\u9fff]+")
-_INLINE = "time, relative-time, time-ago, span, small, abbr"
+_INLINE = "time, relative-time, time-ago, span, small, abbr, a"
 _MOST_WORDS = 10
+_LONGEST_BLOCK = 5000
+_MOST_STATED = 100
 
 
-def find_drift(text: str, document: Document) -> tuple[list[str], list[str]]:
+def find_drift(text: str, document: Document) -> tuple[frozenset[str], tuple[str, ...]]:
     """The phrases that are labels, and the stretches of sentences that hold one of those too.
 
     "Posted 2 hours ago" is a label. In "The fire began 2 hours ago." the figure is the author's.
@@ -32,47 +35,63 @@ def find_drift(text: str, document: Document) -> tuple[list[str], list[str]]:
     codes = document.lang.lower().partition("-")[0], guessed, "en"
     phrases = phrases_for(*codes if document.lang else languages())
     pattern = _pattern(phrases.languages)
-    labels: dict[str, None] = {}
+    labels: set[str] = set()
     sentences: list[tuple[str, re.Match[str]]] = []
-    for line in filter(lambda line: pattern.search(fold(line)), text.splitlines()):
-        for part in map(collapse, _BREAK.split(line)):
+    for line in _lines_with_a_stem(text, phrases.languages):
+        for part in map(collapse, _BREAK.split(line) if pattern.search(fold(line)) else ()):
             found = list(pattern.finditer(fold(part)))
             if found and _is_label(part, found, phrases):
-                labels |= dict.fromkeys(part[each.start() : each.end()] for each in found)
+                labels.update(part[each.start() : each.end()] for each in found)
             else:
                 sentences += [(part, each) for each in found]
     inline = _inline_labels(document, pattern) if sentences else {}
-    labels |= dict.fromkeys(inline.values())
+    labels.update(inline.values())
     stated = (
         _with_neighbour(part, each.start(), each.end())
         for part, each in sentences
         if part[each.start() : each.end()] in labels
     )
-    return list(labels), [each for each in dict.fromkeys(stated) if each not in inline]
+    kept = [each for each in dict.fromkeys(stated) if each not in inline]
+    return frozenset(labels), tuple(kept[:_MOST_STATED])
+
+
+def _lines_with_a_stem(text: str, codes: tuple[str, ...]) -> list[str]:
+    folded, table, starts = fold(text), read_table("drift"), {}
+    for stem in (stem for code in codes for stem in table.get(code, {}).get("stems", ())):
+        end = 0
+        while (at := folded.find(stem, end)) >= 0:
+            end = end if (end := folded.find("\n", at)) >= 0 else len(text)
+            starts[folded.rfind("\n", 0, at) + 1] = end
+    return [text[start:end] for start, end in sorted(starts.items())]
 
 
 def _is_label(part: str, found: list[re.Match[str]], phrases: Phrases) -> bool:
     others = len(_WORD.findall(part)) - sum(len(_WORD.findall(each[0])) for each in found)
     if others <= 1:
         return True
+    has_age = any(each["age"] for each in found)
     if others > _MOST_WORDS:
-        return False
+        is_signature = part.endswith(f", {found[-1][0]}")
+        says_when = others <= 2 * _MOST_WORDS and phrases.search("updated", part)
+        return has_age and bool(is_signature or says_when)
     if any(phrases.starts(key, part.lstrip("*# ")) for key in ("published", "updated", "by")):
         return True
     # "Up to 10,000 views a month" has no full stop either, so a count alone is not enough.
-    return any(each["age"] for each in found) and not part.endswith((*".!?。！？", '."', ".”"))
+    return has_age and not part.endswith((*".!?。！？", '."', ".”"))
 
 
 def _inline_labels(document: Document, pattern: re.Pattern[str]) -> dict[str, str]:
     """Those that are a whole element, as a post's <time> is, each under the stretch around it."""
-    found = {}
+    by_block: defaultdict[Element, set[str]] = defaultdict(set)
     for element in document.tree.select(_INLINE):
         if len(text := element.text) < 40 and pattern.fullmatch(fold(label := collapse(text))):
-            block = element.closest("p, li, td, dd, div, body") or element
-            for part in map(collapse, _BREAK.split(collapse(block.text[:2000]))):
-                if (start := part.find(label)) >= 0:
-                    found[_with_neighbour(part, start, start + len(label))] = label
-                    break
+            by_block[element.closest("p, li, td, dd, div, body") or element].add(label)
+    found = {}
+    for block, labels in by_block.items():
+        for part in _BREAK.split(collapse(block.text[:_LONGEST_BLOCK])):
+            for each in pattern.finditer(fold(part := part.strip())):
+                if (label := part[each.start() : each.end()]) in labels:
+                    found[_with_neighbour(part, each.start(), each.end())] = label
     return found
 
 
