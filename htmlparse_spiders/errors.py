@@ -49,7 +49,7 @@ class UsageError(RunError):
 
 
 class OptionError(UsageError, ValueError):
-    """An option or a setting has a value that it cannot take."""
+    """An option has a value that it cannot take."""
 
 
 class PageError(Exception):

@@ -11,6 +11,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.files import remove_abandoned_parts
 from htmlparse_spiders.output.page_files import PageFiles
 from htmlparse_spiders.runs.ledger import Unfinished
@@ -21,7 +22,7 @@ class OutputDirPipeline:
     def __init__(self, crawler: Crawler, folder: Path) -> None:
         self._crawler = crawler
         self._folder = folder
-        has_front_matter = crawler.settings.getbool("HTMLPARSE_FRONT_MATTER")
+        has_front_matter = options_of(crawler).front_matter
         self._files = PageFiles(folder, has_front_matter=has_front_matter)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -32,7 +33,7 @@ class OutputDirPipeline:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (folder := crawler.settings["HTMLPARSE_OUTPUT_DIR"]):
+        if not (folder := options_of(crawler).output_dir):
             raise NotConfigured
         return cls(crawler, Path(folder))
 

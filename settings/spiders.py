@@ -7,6 +7,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.settings import project
 from htmlparse_spiders.settings.addon import add_components
 from htmlparse_spiders.settings.defaults import Components
@@ -114,9 +115,9 @@ def prepare_settings(settings: BaseSettings, scheduler: str, components: Compone
     settings.set("SCHEDULER", scheduler, priority=settings.maxpriority())
     add_components(settings, _COMPONENTS)
     add_components(settings, components)
-    if warc := settings["HTMLPARSE_WARC"]:
+    if warc := Options.warc.value_in(settings):
         require_extra("warc", "fastwarc")
-        if not str(warc).lower().endswith((".warc", ".warc.gz")):
+        if not warc.lower().endswith((".warc", ".warc.gz")):
             raise RunError(f"cannot keep answers in {warc}: end its name in .warc.gz or .warc")
         add_components(settings, _WARC)
     middlewares = settings["DOWNLOADER_MIDDLEWARES"]

@@ -11,7 +11,7 @@ from scrapy.settings import Settings
 
 from htmlparse_spiders import Addon
 from htmlparse_spiders.errors import Code
-from htmlparse_spiders.settings.defaults import OWN_SETTINGS
+from htmlparse_spiders.options import OPTIONS
 from htmlparse_spiders.spiders.pages import PagesSpider
 from tests.support.api import Api
 from tests.support.commands import ROOT, program, run, start
@@ -97,16 +97,32 @@ def table(name, heading):
     return {row[0].strip(" `"): [cell.strip() for cell in row[1:]] for row in rows}
 
 
-def test_every_setting_argument_and_error_code_is_documented():
+def test_the_settings_page_lists_exactly_the_declared_options():
+    def flag(option):
+        written = "INPUT..." if option.name == "urls" else option.flag
+        return f"`{written}`" if option.group else ""
+
     settings = Settings()
     settings.setmodule("htmlparse_spiders.settings.project")
     Addon().update_settings(settings)
-    defaults = {name: row[1] for name, row in table("settings.md", "\n## Settings").items()}
-    assert defaults == {
-        name: "" if settings[name] in (None, ()) else str(settings[name])
-        for name in {*defaults, *OWN_SETTINGS}
+    options = OPTIONS.values()
+    assert {name: row[:2] for name, row in table("settings.md", "\n## Settings").items()} == {
+        each.setting: [flag(each), "" if value in (None, ()) else str(value)]
+        for each in options
+        if each.setting
+        for value in [settings[each.setting]]
     }
-    assert sorted(table("settings.md", "## Spider arguments")) == PagesSpider.arguments()
+    arguments = {name: row[0] for name, row in table("settings.md", "## Spider arguments").items()}
+    assert arguments == {each.name: flag(each) for each in options if each.is_argument}
+    assert sorted(arguments) == PagesSpider.arguments()
+    assert {name: row[0] for name, row in table("settings.md", "## The commands' own").items()} == {
+        each.flag: ", ".join(f"`{command}`" for command in each.group.commands)
+        for each in options
+        if not (each.setting or each.is_argument)
+    }
+
+
+def test_every_error_code_is_documented():
     assert list(table("formats.md", "| `error.code`")) == list(Code)
 
 

@@ -77,7 +77,9 @@ class WarcKeeper:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler, Path(crawler.settings["HTMLPARSE_WARC"]))
+        path = options_of(crawler).warc
+        assert path
+        return cls(crawler, Path(path))
 
     def _begin(self, has_record: Callable[[bytes], bool] | None = None) -> None:
         """By now every output has been checked."""

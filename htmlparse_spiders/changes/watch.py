@@ -31,6 +31,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn, Wholeness
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.results import Results
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.page_files import PageFiles
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.support.parts import Part
@@ -52,7 +53,7 @@ class Watch:
     """
 
     def __init__(self, crawler: Crawler, state: State | None, *, allows_removals: bool) -> None:
-        folder = crawler.settings["HTMLPARSE_OUTPUT_DIR"]
+        folder = options_of(crawler).output_dir
         self.state, self._files = state, PageFiles(Path(folder)) if folder else None
         self._run, self._allows_removals = run_of(crawler), allows_removals
         self._crowd = Crowd(state, has_files=bool(folder), allows_removals=allows_removals)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from htmlparse_spiders import __version__
-from htmlparse_spiders.cli.options import Parser
+from htmlparse_spiders.cli.parser import Parser
 from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.support.platforms import require_unix
@@ -15,8 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         require_unix()
         finish_short_writes()
         words = sys.argv[1:] if arguments is None else arguments
-        options = _parser().parse_options(words or ["--help"])
-        return int(options.run(options) or 0)
+        parsed = _parser().parse_words(words or ["--help"])
+        return int(parsed.run(parsed) or 0)
     except RunError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

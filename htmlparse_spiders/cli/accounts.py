@@ -5,20 +5,17 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from time import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from htmlparse_spiders.cli.options import add_parser
+from htmlparse_spiders.cli.parser import Commands, add_parser
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.server.credits import Credits
 from htmlparse_spiders.server.keys import DEFAULT_RATE, SCOPES, Keys
 from htmlparse_spiders.server.store import open_store
 from htmlparse_spiders.server.usage import Usage
 
-if TYPE_CHECKING:
-    from htmlparse_spiders.cli.options import Commands
 
-
-def add_command(commands: "Commands") -> None:
+def add_command(commands: Commands) -> None:
     keys = add_parser(commands, "keys", "manage the server's API keys")
     actions = keys.add_subparsers(required=True, metavar="ACTION")
     add = add_parser(actions, "create", "make a key and print it, once", _create).add_argument

@@ -2,16 +2,11 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from htmlparse_spiders.cli.crawl import output_settings, run_spider
-from htmlparse_spiders.cli.options import add_output_options, add_parser, add_scrapy_options
-
-if TYPE_CHECKING:
-    from htmlparse_spiders.cli.options import Commands
+from htmlparse_spiders.cli.parser import Commands, add_parser, read_options
 
 
-def add_command(commands: "Commands") -> None:
+def add_command(commands: Commands) -> None:
     parser = add_parser(commands, "export", "write a crawl's records in another format", run)
     parser.add_argument(
         "records",
@@ -19,9 +14,12 @@ def add_command(commands: "Commands") -> None:
         metavar="FILE",
         help="a crawl's .jsonl or .json output, plain or gzipped",
     )
-    add_scrapy_options(add_output_options(parser))
+    parser.add_options()
 
 
-def run(options: argparse.Namespace) -> int:
-    arguments = {"records": options.records}
-    return run_spider("cli.export_spider.ExportSpider", output_settings(options), arguments)
+def run(parsed: argparse.Namespace) -> int:
+    from htmlparse_spiders.cli.export_spider import ExportSpider
+    from htmlparse_spiders.cli.runner import run_spider
+    from htmlparse_spiders.cli.settings import output_settings
+
+    return run_spider(ExportSpider, output_settings(read_options(parsed)), records=parsed.records)

@@ -6,20 +6,16 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from htmlparse_spiders.cli.options import add_parser
+from htmlparse_spiders.cli.parser import Commands, add_parser
 from htmlparse_spiders.errors import RunError, UsageError
-
-if TYPE_CHECKING:
-    from htmlparse_spiders.cli.options import Commands
 
 # They would end the line, or act on a terminal.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
-def add_command(commands: "Commands") -> None:
+def add_command(commands: Commands) -> None:
     summary = "write an HTML report on a crawl, or list its URLs by outcome"
     add = add_parser(commands, "report", summary, run).add_argument
     add(

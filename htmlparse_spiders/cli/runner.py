@@ -4,8 +4,9 @@ import logging
 import sys
 from typing import Any
 
-from scrapy import signals
+from scrapy import Spider, signals
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.output.closing import conclude
@@ -16,6 +17,21 @@ from htmlparse_spiders.support.process import allow_more_open_files, trim_overhe
 logger = logging.getLogger(__name__)
 
 EXIT_STATUS = {"finished": 0, "failed": 1, "interrupted": 130}
+
+
+def run_spider(spider: type[Spider], settings: Settings, /, **arguments: Any) -> int:
+    return run_crawl(*set_up(spider, settings), arguments)
+
+
+def set_up(spider: type[Spider], settings: Settings) -> tuple[AsyncCrawlerProcess, Crawler]:
+    process = AsyncCrawlerProcess(settings)
+    crawler = process.create_crawler(spider)
+    records_on_screen = "stdout:" in settings["FEEDS"] and sys.stdout.isatty()
+    if sys.stderr.isatty() and not records_on_screen:
+        from htmlparse_spiders.cli.progress import show_progress
+
+        show_progress(crawler)
+    return process, crawler
 
 
 def run_crawl(process: AsyncCrawlerProcess, crawler: Crawler, arguments: dict[str, Any]) -> int:

@@ -2,17 +2,13 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from htmlparse_spiders.cli import crawl
-from htmlparse_spiders.cli.options import Parser, add_parser
+from htmlparse_spiders.cli.parser import Commands, add_parser, require_inputs
 from htmlparse_spiders.errors import RunError
-
-if TYPE_CHECKING:
-    from htmlparse_spiders.cli.options import Commands
+from htmlparse_spiders.options import Options
 
 
-def add_command(commands: "Commands") -> None:
+def add_command(commands: Commands) -> None:
     parser = add_parser(
         commands, "schedule", "run the crawls in a jobs file at their cron times", run
     )
@@ -20,25 +16,22 @@ def add_command(commands: "Commands") -> None:
     parser.add_argument("--once", metavar="NAME", help="run this job now, and exit with its status")
 
 
-def run(options: argparse.Namespace) -> int:
+def run(parsed: argparse.Namespace) -> int:
     from htmlparse_spiders.scheduling.jobs import read_jobs
     from htmlparse_spiders.scheduling.scheduler import Scheduler
 
-    jobs = read_jobs(options.jobs, _check)
-    if options.once is None:
+    jobs = read_jobs(parsed.jobs, _check)
+    if parsed.once is None:
         return Scheduler().run_for_ever(list(jobs.values()))
-    if options.once not in jobs:
-        raise RunError(f"{options.jobs} has no job {options.once!r}; it has {', '.join(jobs)}")
-    return Scheduler().run_once(jobs[options.once])
+    if parsed.once not in jobs:
+        raise RunError(f"{parsed.jobs} has no job {parsed.once!r}; it has {', '.join(jobs)}")
+    return Scheduler().run_once(jobs[parsed.once])
 
 
-def _check(arguments: list[str]) -> None:
-    from htmlparse_spiders.spiders.pages import PagesSpider
+def _check(options: Options) -> None:
+    """The inputs need not exist until the job runs."""
+    from htmlparse_spiders.cli.settings import crawl_settings
 
-    parser = Parser(prog="htmlparse crawl", add_help=False)
-    crawl.add_options(parser)
-    options = parser.parse_options(arguments)
-    # The spider checks its arguments. The inputs need not exist until the job runs.
-    any_input: dict[str, Any] = {"urls": "https://example.com/", "sitemap": (), "feed": ()}
-    PagesSpider(**crawl.spider_arguments(options) | any_input)
-    crawl.output_settings(options)
+    require_inputs(options)
+    options.check_together()
+    crawl_settings(options)

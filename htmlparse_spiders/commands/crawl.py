@@ -9,7 +9,7 @@ from scrapy.exceptions import UsageError
 
 from htmlparse_spiders.cli.runner import run_crawl
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.formats import DEFAULT_FORMATS
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.output.feed_options import feed
 from htmlparse_spiders.workers.launch import early_worker
 
@@ -35,5 +35,5 @@ class Command(crawl.Command):
             super().run(args, opts)
         else:
             crawler = self.crawler_process.create_crawler(args[0])
-            with early_worker(() if "formats" in opts.spargs else DEFAULT_FORMATS):
+            with early_worker([opts.spargs.get("formats", Options.formats.default)]):
                 self.exitcode = run_crawl(self.crawler_process, crawler, opts.spargs)

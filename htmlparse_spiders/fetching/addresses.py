@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from htmlparse_spiders.errors import Code, PageError, RunError
+from htmlparse_spiders.errors import Code, PageError
 
 Address = IPv4Address | IPv6Address
 
@@ -30,12 +30,7 @@ class AddressPolicy:
     """Public addresses, and those in the networks that the user allowed."""
 
     def __init__(self, allowed_networks: Iterable[str] = ()) -> None:
-        names = (name.strip() for names in allowed_networks for name in names.split(","))
-        try:
-            self._allowed = [ip_network(name, strict=False) for name in names if name]
-        except ValueError as error:
-            wanted = "a CIDR such as 10.0.0.0/8, or an IP address such as 127.0.0.1"
-            raise RunError(f"--allow-network takes {wanted}: {error}") from None
+        self._allowed = list(map(ip_network, allowed_networks))
 
     def allows(self, text: str) -> bool:
         address = ip_address(text)

@@ -16,6 +16,7 @@ from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.fetching.addresses import AddressPolicy, refusal
 from htmlparse_spiders.fetching.descriptors import raise_if_out_of_descriptors
+from htmlparse_spiders.options import Options
 
 _NAMES_KEPT = 2000
 _SECONDS_KEPT = 60
@@ -28,7 +29,7 @@ class Dialer:
     """Makes every socket of a crawl, a browser's too."""
 
     def __init__(self, settings: BaseSettings) -> None:
-        self._policy = AddressPolicy(settings.getlist("HTMLPARSE_ALLOW_NETWORKS"))
+        self._policy = AddressPolicy(Options.allow_network.value_in(settings))
         bind = settings.get("DOWNLOAD_BIND_ADDRESS")
         self._bind = (bind, 0) if isinstance(bind, str) else bind
         self._names: OrderedDict[tuple[str, int], tuple[_Answers, float]] = OrderedDict()

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.addresses import AddressPolicy
 from htmlparse_spiders.fetching.urls import fetchable
+from htmlparse_spiders.options import options_of
 
 GUARDED_HANDLER = "htmlparse_spiders.fetching.handler.GuardedDownloadHandler"
 
@@ -28,7 +29,7 @@ class AddressGuardMiddleware:
                 )
         if crawler.settings.getdict("DOWNLOAD_HANDLERS_BY_NAME"):
             raise RunError("the address guard cannot hold with DOWNLOAD_HANDLERS_BY_NAME")
-        return cls(AddressPolicy(crawler.settings.getlist("HTMLPARSE_ALLOW_NETWORKS")))
+        return cls(AddressPolicy(options_of(crawler).allow_network))
 
     def process_request(self, request: Request) -> None:
         url = fetchable(request.url)

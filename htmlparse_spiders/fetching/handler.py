@@ -27,6 +27,7 @@ from htmlparse_spiders.fetching.routes import Route, Router
 from htmlparse_spiders.fetching.size_limit import FIRST_BYTES, too_large
 from htmlparse_spiders.fetching.stock_middleware import restrain_stock_middleware
 from htmlparse_spiders.fetching.time_limit import time_limit
+from htmlparse_spiders.options import options_of
 
 _REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS", "PUT", "DELETE")
 _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR = 30
@@ -35,7 +36,7 @@ _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR = 30
 class GuardedDownloadHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._max_size = options_of(crawler).max_size
         self._router = Router(crawler.settings)
         # Scrapy makes one handler for http and one for https.
         self._pool = Pool(max(1, connections_allowed() // 2))

@@ -9,6 +9,7 @@ from scrapy import Request
 from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.options import Options
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Proxy:
 
 def proxy_for(request: Request, settings: BaseSettings) -> Proxy | None:
     """Only the user's code can set `meta`, so a proxy there is as trusted as the setting."""
-    written = request.meta.get("proxy") or settings.get("HTMLPARSE_PROXY")
+    written = request.meta.get("proxy") or Options.proxy.value_in(settings)
     if not written:
         return None
     text = str(written)

@@ -20,6 +20,7 @@ from scrapy.utils.misc import load_object
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.fetching.time_limit import SPENT
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import WAIT, slot_of
 
@@ -43,7 +44,7 @@ _FIRST_BACKOFF_SECONDS = 0.5
 class RetryPolicy:
     def __init__(self, settings: BaseSettings) -> None:
         self.statuses = set(map(int, settings.getlist("RETRY_HTTP_CODES")))
-        self.longest_wait = settings.getfloat("HTMLPARSE_MAX_RETRY_AFTER")
+        self.longest_wait = Options.max_retry_after.value_in(settings)
         self.is_enabled = settings.getbool("RETRY_ENABLED")
         self.times = settings.getint("RETRY_TIMES") if self.is_enabled else 0
         self._error_names = settings.getlist("RETRY_EXCEPTIONS")

@@ -24,6 +24,7 @@ from htmlparse_spiders.fetching.retries import RetryPolicy, backoff, retry_after
 from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules, product_token
 from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
 from htmlparse_spiders.fetching.urls import fetchable
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import pages_of, slot_of
 
@@ -56,7 +57,7 @@ class RobotsMiddleware:
             settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""
         )
         self._retries = RetryPolicy(settings)
-        self._longest_delay = settings.getfloat("HTMLPARSE_MAX_CRAWL_DELAY")
+        self._longest_delay = options_of(crawler).max_crawl_delay
         self._sites: OrderedDict[str, _Site] = OrderedDict()
 
     @classmethod

@@ -14,6 +14,7 @@ from htmlparse_spiders.fetching import codings
 from htmlparse_spiders.fetching.http1 import listed
 from htmlparse_spiders.fetching.responses import media_type
 from htmlparse_spiders.fetching.retries import RetryMiddleware
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.readers.table import may_be_readable
 
 HTML_ONLY = "htmlparse_html_only"
@@ -39,8 +40,8 @@ class SizeLimitMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._stats = crawler.stats
-        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
-        self._archives = bool(crawler.settings["HTMLPARSE_WARC"])
+        self._max_size = options_of(crawler).max_size
+        self._archives = bool(options_of(crawler).warc)
         self._compresses = crawler.settings.getbool("COMPRESSION_ENABLED")
         crawler.signals.connect(self._drop_unwanted_body, signals.headers_received)
 

@@ -11,6 +11,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 
+from htmlparse_spiders.options import options_of
+
 SPENT = "htmlparse_seconds_spent"
 
 
@@ -22,7 +24,7 @@ class TimeLimitMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
+        return cls(options_of(crawler).timeout)
 
     def process_request(self, request: Request) -> None:
         request.meta.setdefault("download_timeout", self._seconds)

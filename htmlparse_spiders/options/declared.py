@@ -10,6 +10,7 @@ from htmlparse_spiders.support.parts import Part
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
+SERVER = Group(None, ("serve",))
 INPUTS = Group("inputs", ("crawl", "queue add"))
 SITES = Group("sites", INPUTS.commands)
 OUTPUT = Group("output", ("crawl", "export", "queue export"))
@@ -28,6 +29,32 @@ def _formats_help() -> str:
 
 
 class Options(Values):
+    host = Option(
+        str,
+        "127.0.0.1",
+        group=SERVER,
+        is_for_command=True,
+        help="the address to listen on (default: 127.0.0.1, this machine only)",
+    )
+    port = Option(
+        read.whole_from(0), 8000, group=SERVER, is_for_command=True, help="the port to listen on"
+    )
+    trust_proxy = Option(
+        read.networks,
+        (),
+        group=SERVER,
+        is_for_command=True,
+        metavar="CIDR",
+        help="trust X-Forwarded-For from this reverse proxy, such as 127.0.0.1",
+    )
+    wait = Option(
+        read.switch,
+        False,
+        group=Group(None, ("queue work",)),
+        is_for_command=True,
+        help="keep running, and wait for more inputs",
+    )
+
     urls = Option(
         read.texts,
         (),
@@ -112,6 +139,13 @@ class Options(Values):
         group=OUTPUT,
         is_for_command=True,
         help="replace the output if it exists",
+    )
+    partial = Option(
+        read.switch,
+        False,
+        group=Group("output", ("queue export",)),
+        is_for_command=True,
+        help="export even if some inputs have no record yet",
     )
     formats = Option(
         read.format_names, "parse,html_parser", group=FORMATS, metavar="LIST", help=_formats_help
@@ -248,6 +282,15 @@ class Options(Values):
     queue_lease = Option(read.positive, 30, setting="HTMLPARSE_QUEUE_LEASE")
     max_calls = Option(read.whole_from(1), 256, setting="HTMLPARSE_MAX_CALLS")
     job_seconds = Option(read.positive, 24 * 3600, setting="HTMLPARSE_JOB_SECONDS")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Those that were given, and are the spider's."""
+        return {name: value for name, value in self.given.items() if OPTIONS[name].is_argument}
+
+    @property
+    def has_inputs(self) -> bool:
+        return bool(self.urls or self.sitemap or self.feed)
 
     @property
     def resumes(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
 
-from htmlparse_spiders.errors import OptionError
+from htmlparse_spiders.errors import OptionError, RunError
 from htmlparse_spiders.options.readers import Reader, Unfit
 
 if TYPE_CHECKING:
@@ -66,33 +66,31 @@ class Option(Generic[T]):
         if self.name in values.given:
             given: T = values.given[self.name]
             return given
-        return self.in_settings(values.settings)
+        return self.value_in(values.settings)
 
-    @property
-    def help(self) -> str:
-        return self._help if isinstance(self._help, str) else self._help()
+    def describe(self) -> str:
+        text = self._help if isinstance(self._help, str) else self._help()
+        is_shown = self.default and not self.is_switch and "(default" not in text
+        return f"{text} (default: {self.default})" if is_shown else text
 
     def read(self, value: object, label: str) -> T:
-        """`label` is its name as the user wrote it, for the error."""
-        return self._checked(self._read, value, label)
+        """`label` is its name as the user wrote it."""
+        return self._checked(self._read, value, label, OptionError)
 
-    def in_settings(self, settings: "BaseSettings | None") -> T:
+    def value_in(self, settings: "BaseSettings | None") -> T:
         """Or else its default."""
-        if self.setting and settings and settings[self.setting] is not None:
-            return self._checked(self._read_setting, settings[self.setting], self.setting)
-        return self.read(self.default, self.name)
+        if self.setting and settings and (value := settings[self.setting]) is not None:
+            return self._checked(self._read_setting, value, self.setting, RunError)
+        default: T = None if self.default is None else self._read(self.default)  # type: ignore[assignment]
+        return default
 
-    def is_taken_by(self, command: str) -> bool:
-        return self.group is not None and command in self.group.commands
-
-    def _checked(self, read: Reader[Any], value: object, label: str) -> T:
+    def _checked(self, read: Reader[T], value: object, label: str, kind: type[RunError]) -> T:
         try:
-            result: T = None if value is None else read(value)  # type: ignore[assignment]
+            return read(value)
         except Unfit as error:
-            raise OptionError(f"{label} {error}") from None
+            raise kind(f"{label} {error}") from None
         except ValueError as error:
-            raise OptionError(f"{label}: {error}") from None
-        return result
+            raise kind(f"{label}: {error}") from None
 
 
 class Values:

@@ -5,10 +5,9 @@ A reader also takes what it gives. Every command imports them, so they import sl
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
-from ipaddress import ip_network
-from os import PathLike
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, TypeVar
 
 T = TypeVar("T", covariant=True)
@@ -27,14 +26,15 @@ def switch(value: object) -> bool:
 
 
 def text(value: object) -> str | None:
-    if not isinstance(value, str | PathLike | int | float) or value is True:
+    if isinstance(value, list | tuple | set | dict) or value is True:
         raise Unfit(f"takes one text, not a {type(value).__name__}")
-    return None if value in ("", False) else str(value)
+    return str(value) if value != "" and value is not False else None
 
 
 def texts(value: object) -> tuple[str, ...]:
     """One, or any number."""
-    given = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    is_one = isinstance(value, str | IPv4Network | IPv6Network)
+    given = value if isinstance(value, Iterable) and not is_one else [value]
     return tuple(each if isinstance(each, str) else str(each) for each in given)
 
 
@@ -150,8 +150,8 @@ def class_path(value: object) -> str | None:
 
 
 def assignments(value: object) -> dict[str, Any]:
-    if isinstance(value, dict):
-        return value
+    if isinstance(value, Mapping):
+        return dict(value)
     pairs = [each.partition("=") for each in texts(value)]
     if wrong := [pair for pair in pairs if not (pair[0] and pair[1])]:
         raise Unfit(f"takes NAME=VALUE, not {''.join(wrong[0])!r}")

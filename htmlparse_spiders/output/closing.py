@@ -4,6 +4,7 @@ from pathlib import Path
 
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.files import json_bytes, write_atomically
 from htmlparse_spiders.runs.run import Run, run_of
 from htmlparse_spiders.runs.summary import Summary
@@ -32,7 +33,7 @@ def conclude(crawler: Crawler) -> tuple[Summary, list[str]]:
     """Write the summary, if one was asked for. Gives it, and the lines for the user."""
     run = run_of(crawler)
     summary = run.summary()
-    if path := crawler.settings["HTMLPARSE_SUMMARY"]:
+    if path := options_of(crawler).summary:
         try:
             write_atomically(Path(path), json_bytes(vars(summary), indent=2) + b"\n")
         except OSError as error:

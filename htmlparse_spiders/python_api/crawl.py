@@ -10,18 +10,16 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import date
 from os import PathLike
 from typing import Any
 
-from htmlparse_spiders.cli.crawl import add_options
-from htmlparse_spiders.cli.options import Parser
-from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.options import Options
+from htmlparse_spiders.options.keywords import KEYWORDS, read_keywords
 from htmlparse_spiders.record_types import RecordDict
-from htmlparse_spiders.scheduling.jobs import crawl_arguments
 from htmlparse_spiders.workers.launch import child_environment
 
 Input = str | PathLike[str]
@@ -43,7 +41,7 @@ def crawl(
     A page that fails is a record with an `error`. A run that cannot start or go on, as when a
     list is missing, raises `RunError`. Leaving the loop early ends the crawl.
     """
-    return _records(_Crawl(_parsed(options), inputs))
+    return _records(_Crawl(_read(options), inputs))
 
 
 def acrawl(
@@ -57,7 +55,7 @@ def acrawl(
     >>> asyncio.run(errors(["ftp://example.com/tides"]))
     ['invalid_url']
     """
-    return _records_in_turn(_parsed(options), inputs)
+    return _records_in_turn(_read(options), inputs)
 
 
 def _records(run: "_Crawl") -> Generator[RecordDict, None, None]:
@@ -71,7 +69,7 @@ def _records(run: "_Crawl") -> Generator[RecordDict, None, None]:
         run.wait()
 
 
-async def _records_in_turn(options: Any, inputs: Any) -> AsyncGenerator[RecordDict, None]:
+async def _records_in_turn(options: Options, inputs: Any) -> AsyncGenerator[RecordDict, None]:
     if isinstance(inputs, AsyncIterable):
         inputs = [each async for each in inputs]
     run, loop = _Crawl(options, inputs), asyncio.get_running_loop()
@@ -89,42 +87,19 @@ async def _records_in_turn(options: Any, inputs: Any) -> AsyncGenerator[RecordDi
         await asyncio.shield(ended)
 
 
-def _parsed(options: dict[str, Any]) -> Any:
-    """The command's own parser reads them, so the two cannot differ."""
-    add_options(parser := Parser(prog="htmlparse crawl", add_help=False))
-    settings = dict(options.pop("settings", None) or {})
-    if isinstance(options.get("set"), Mapping):
-        settings |= options.pop("set")
-    if unknown := [name for name in options if not _is_option(parser, name)]:
+def _read(keywords: dict[str, Any]) -> Options:
+    if unknown := [name for name in keywords if name not in KEYWORDS]:
         raise TypeError(f"unknown option {unknown[0]!r}; see htmlparse crawl --help")
-    given = {name: _plain(value) for name, value in options.items() if value is not None}
-    try:
-        parsed = parser.parse_options(crawl_arguments(given))
-    except UsageError as error:
-        raise ValueError(str(error)) from None
-    parsed.set += settings.items()
-    parsed.output = parsed.output if "output" in given else None
-    if (parsed.resume or parsed.retry_failed) and not parsed.output:
+    options = read_keywords(keywords)
+    if options.resumes and not options.output:
         raise ValueError('resume needs an output to go on with, such as output="out.jsonl"')
-    return parsed
-
-
-def _is_option(parser: Parser, name: str) -> bool:
-    with suppress(UsageError):  # it is one, and lacks its value
-        return not parser.parse_known_args([f"--{name.replace('_', '-')}"])[1]
-    return True
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, date):
-        return value.isoformat()
-    return list(value) if isinstance(value, tuple | set | frozenset) else value
+    return options
 
 
 class _Crawl:
     """It sends the job as a pickle. Back come the records, and then the run's error or null."""
 
-    def __init__(self, options: Any, inputs: Input | Iterable[Input]) -> None:
+    def __init__(self, options: Options, inputs: Input | Iterable[Input]) -> None:
         is_one = isinstance(inputs, str | PathLike)
         entries: list[Any] = [inputs] if is_one else list(inputs)  # type: ignore[arg-type]
         self._job = options, [(str(e), is_one or isinstance(e, PathLike)) for e in entries]

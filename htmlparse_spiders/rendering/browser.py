@@ -20,6 +20,7 @@ from scrapy_playwright.page import PageMethod
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.rendering.flags import FLAGS
 from htmlparse_spiders.rendering.gateway import Gateway
 from htmlparse_spiders.rendering.identity import Identity
@@ -80,10 +81,10 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     async def render(self, request: Request) -> Response:
         await self._start_browser()
         settings = self._settings
-        max_bytes = settings.getint("HTMLPARSE_RENDER_MAXSIZE")
+        max_bytes = Options.render_maxsize.value_in(settings)
         meta = request.meta
         visit = Visit(
-            meta["wait_for"], settings.getint("DOWNLOAD_MAXSIZE"), meta["download_timeout"]
+            meta["wait_for"], Options.max_size.value_in(settings), meta["download_timeout"]
         )
         async with Gateway(
             self._router,

@@ -24,7 +24,7 @@ class RenderMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._browser: GuardedBrowser | None = None
-        self._places = asyncio.Semaphore(crawler.settings.getint("HTMLPARSE_RENDER_PAGES"))
+        self._places = asyncio.Semaphore(options_of(crawler).render_pages)
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     @classmethod

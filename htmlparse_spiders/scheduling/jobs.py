@@ -13,6 +13,8 @@ from cronsim import CronSim, CronSimError
 from tzlocal import get_localzone
 
 from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.options import Options
+from htmlparse_spiders.options.keywords import KEYWORDS, read_keywords
 from htmlparse_spiders.output.files import json_bytes
 
 _SHORTHANDS = {
@@ -71,7 +73,7 @@ def crawl_arguments(options: dict[str, Any]) -> list[str]:
         values = value if isinstance(value, list) else [value]
         if key == "inputs":
             arguments += [f"./{name}" if str(name)[:1] == "-" else str(name) for name in values]
-        elif key == "settings" and isinstance(value, dict):
+        elif key in ("settings", "set") and isinstance(value, dict):
             arguments += [f"--set={name}={_setting_text(v)}" for name, v in value.items()]
         elif key == "formats":
             arguments.append(f"{option}={','.join(map(str, values))}")
@@ -82,8 +84,8 @@ def crawl_arguments(options: dict[str, Any]) -> list[str]:
     return arguments
 
 
-def read_jobs(path: Path, check: Callable[[list[str]], None]) -> dict[str, Job]:
-    """The jobs by name. `check` raises a RunError for arguments that a crawl would refuse."""
+def read_jobs(path: Path, check: Callable[[Options], None]) -> dict[str, Job]:
+    """The jobs by name. `check` raises a RunError for options that a crawl would refuse."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -98,7 +100,9 @@ def read_jobs(path: Path, check: Callable[[list[str]], None]) -> dict[str, Job]:
     for name, entry in entries.items():
         try:
             jobs[name] = _job(name, path.resolve(), defaults, entry)
-            check(crawl_arguments(jobs[name].options_at(datetime.now(jobs[name].zone))))
+            keywords = jobs[name].options_at(datetime.now(UTC))
+            inputs = keywords.pop("inputs", None)
+            check(read_keywords(keywords, inputs))
         except KeyError as error:
             cause = f"{{{error.args[0]}}} is unknown; use {{name}}, {{date}} or {{time}}"
             raise RunError(f"{path}, job {name}: {cause}") from None
@@ -114,6 +118,8 @@ def _job(name: str, file: Path, defaults: dict[str, Any], entry: dict[str, Any])
     options["settings"] = defaults.get("settings", {}) | entry.get("settings", {})
     options.setdefault("output", "{name}-{date}.jsonl")
     zone_name, cron = options.pop("timezone", None), options.pop("cron", None)
+    if unknown := [key.replace("_", "-") for key in options if key not in {"inputs", *KEYWORDS}]:
+        raise ValueError(f"unknown option --{unknown[0]} (see htmlparse crawl --help)")
     try:
         zone = ZoneInfo(zone_name) if zone_name else get_localzone()
     except KeyError:

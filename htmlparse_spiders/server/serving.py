@@ -12,6 +12,7 @@ from scrapy.utils.log import configure_logging
 from scrapy.utils.reactor import install_reactor
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.options import Options, options_of
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
@@ -26,7 +27,6 @@ from htmlparse_spiders.support.garbage import settle
 from htmlparse_spiders.support.process import allow_more_open_files, trim_overhead
 
 SETTINGS = {
-    "SPIDER_MODULES": [],
     "ROBOTSTXT_OBEY": False,
     "RETRY_ENABLED": False,
     # One caller's page must not make another caller wait: not for its host, nor for a worker.
@@ -40,33 +40,30 @@ _SECONDS_BETWEEN_PURGES = 60
 _SECONDS_TO_FINISH = 60
 
 
-async def serve(
-    settings: Settings, host: str, port: int, proxies: list[str], **spider_arguments: str | None
-) -> None:
-    """`proxies` are the networks whose X-Forwarded-For is believed."""
+async def serve(settings: Settings, options: Options) -> None:
     configure_logging(settings)
     allow_more_open_files()
     if settings.getbool("TWISTED_REACTOR_ENABLED"):
         install_reactor(settings["TWISTED_REACTOR"])  # over this loop, which runs it
     database = open_store()
-    listener = _listen(host, port)
+    listener = _listen(host := options.host, options.port)
     runner, ready = AsyncCrawlerRunner(settings), asyncio.Event()
     crawler = runner.create_crawler(ServerSpider)
     run_of(crawler).is_watched = True
-    crawl = runner.crawl(crawler, ready=ready, **spider_arguments)
+    crawl = runner.crawl(crawler, ready=ready, **options.arguments)
     await asyncio.wait([crawl, asyncio.create_task(ready.wait())], return_when="FIRST_COMPLETED")
     if crawl.done():
         raise crawl.exception() or RunError(run_of(crawler).fault)
     assert isinstance(crawler.spider, ServerSpider)
 
-    jobs = Jobs(database, crawler.settings.getfloat("HTMLPARSE_JOB_SECONDS"))
-    gate = Gate(database, crawler.settings.getint("HTMLPARSE_MAX_CALLS"))
+    jobs = Jobs(database, options_of(crawler).job_seconds)
+    gate = Gate(database, options_of(crawler).max_calls)
     config = uvicorn.Config(
         build_app(crawler.spider, gate, jobs),
         http=Protocol,
         # uvicorn would believe loopback, where a proxy may only pass on what a client wrote.
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=proxies,
+        proxy_headers=bool(options.trust_proxy),
+        forwarded_allow_ips=list(options.trust_proxy),
         lifespan="off",
         ws="none",
         log_config=None,

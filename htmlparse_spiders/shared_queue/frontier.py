@@ -13,6 +13,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.frontier import Frontier
 from htmlparse_spiders.runs.ledger import finished_page
@@ -38,7 +39,7 @@ class RedisFrontier(Frontier):
         super().__init__(crawler)
         self._spider = cast(WorkSpider, crawler.spider)
         self._queue = self._spider.queue
-        self._lease = crawler.settings.getfloat("HTMLPARSE_QUEUE_LEASE")
+        self._lease = options_of(crawler).queue_lease
         self._share = 2 * min(crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), _BATCH)
         self.held: dict[int, Taken] = {}
         """By ticket."""

@@ -27,13 +27,18 @@ def import_itemadapter_alone() -> None:
         del sys.modules[name]
 
 
-def get_ready(formats: tuple[str, ...]) -> None:
+def get_ready(named: str) -> None:
+    """The first worker starts before the command has checked the formats' names."""
     import_itemadapter_alone()
+    from htmlparse_spiders.formats import read_formats
     from htmlparse_spiders.formats.loading import Loaders
     from htmlparse_spiders.items import Page
 
-    if formats:
-        Loaders().load(Page(**SAMPLE, formats=formats))
+    try:
+        formats = read_formats(named)
+    except ValueError:
+        return
+    Loaders().load(Page(**SAMPLE, formats=formats))
 
 
 def main() -> None:
@@ -44,7 +49,7 @@ def main() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print() in a user's loader must not reach the replies
     with collector_paused():
-        get_ready(tuple(sys.argv[1:]))
+        get_ready(",".join(sys.argv[1:]))
         settle()
     collect_less_often()
 

@@ -8,6 +8,7 @@ import pytest
 import trustme
 
 from htmlparse_spiders.fetching.addresses import AddressPolicy
+from htmlparse_spiders.options import Options
 from tests.support.commands import (
     ALLOW,
     HTMLPARSE,
@@ -52,7 +53,7 @@ def test_no_wrapping_makes_a_private_address_public():
 
 
 def test_an_allowed_network_exempts_only_itself():
-    policy = AddressPolicy(["10.1.0.0/16, fd00::/8"])
+    policy = AddressPolicy(Options({"allow_network": ["10.1.0.0/16, fd00::/8"]}).allow_network)
     assert [policy.allows(a) for a in ("10.1.2.3", "fd00::1", "10.2.0.1")] == [True, True, False]
 
 
