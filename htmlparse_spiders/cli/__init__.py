@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from htmlparse_spiders import __version__
 from htmlparse_spiders.cli.parser import Parser
@@ -9,13 +10,16 @@ from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.support.platforms import require_unix
 
+_MODULES = ("crawl", "export", "report", "schedule", "queue", "serve")
+"""Each has the command of its name."""
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         require_unix()
         finish_short_writes()
         words = sys.argv[1:] if arguments is None else arguments
-        parsed = _parser().parse_words(words or ["--help"])
+        parsed = _parser(words).parse_words(words or ["--help"])
         return int(parsed.run(parsed) or 0)
     except RunError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -24,10 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
 
 
-def _parser() -> Parser:
-    # Some of these cannot be imported on Windows.
-    from htmlparse_spiders.cli import accounts, crawl, export, queue, report, schedule, serve
-
+def _parser(words: Sequence[str]) -> Parser:
     parser = Parser(
         prog="htmlparse",
         description="Turn URLs, or saved HTML, into clean JSON.",
@@ -35,6 +36,7 @@ def _parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (crawl, export, report, schedule, queue, serve, accounts):
-        module.add_command(commands)
+    # Late, since some cannot be imported on Windows; and a crawl need not wait for the others.
+    for name in [name for name in _MODULES if name in words[:1]] or (*_MODULES, "accounts"):
+        import_module(f"{__name__}.{name}").add_command(commands)
     return parser

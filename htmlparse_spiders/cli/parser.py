@@ -7,7 +7,7 @@ from typing import Any, NoReturn, Protocol
 
 from htmlparse_spiders.errors import OptionError, UsageError
 from htmlparse_spiders.options import OPTIONS, Options
-from htmlparse_spiders.options.option import Option
+from htmlparse_spiders.options.option import Option, Switch
 
 
 class Parser(argparse.ArgumentParser):
@@ -59,7 +59,7 @@ def _add(section: argparse._ActionsContainer, option: Option[Any]) -> argparse.A
     if option is Options.urls:
         return section.add_argument(option.name, nargs="*", metavar=option.metavar)
     flags = [f"-{option.letter}", option.flag] if option.letter else [option.flag]
-    if option.is_switch:
+    if isinstance(option, Switch):
         return section.add_argument(*flags, action="store_true", default=None)
     action: Any = "append" if option.repeats else _Once if option.is_given_once else "store"
     return section.add_argument(*flags, action=action, metavar=option.metavar)

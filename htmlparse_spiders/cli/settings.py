@@ -40,7 +40,8 @@ def scrapy_settings(options: Options, **own: Any) -> Settings:
 
 def output_settings(options: Options, *, may_have_markdown: bool = True) -> Settings:
     """With the output as a feed."""
-    settings, output = scrapy_settings(options), options.output or "-"
+    settings = scrapy_settings(options)
+    output = "-" if options.output is None else options.output
     if options.front_matter and not (Options.output_dir.value_in(settings) and may_have_markdown):
         raise UsageError("--front-matter needs --output-dir, and markdown among the --formats")
     exporters = settings.getwithbase("FEED_EXPORTERS")

@@ -4,20 +4,22 @@ from typing import TYPE_CHECKING, Any
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.options import readers as read
-from htmlparse_spiders.options.option import Group, Option, Values
+from htmlparse_spiders.options.option import Group, Option, Switch, Values
 from htmlparse_spiders.support.parts import Part
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
-SERVER = Group(None, ("serve",))
+SERVER = Group(None, ("serve",), is_for_spider=False)
+QUEUE_WORK = Group(None, ("queue work",), is_for_spider=False)
 INPUTS = Group("inputs", ("crawl", "queue add"))
 SITES = Group("sites", INPUTS.commands)
-OUTPUT = Group("output", ("crawl", "export", "queue export"))
+OUTPUT = Group("output", ("crawl", "export", "queue export"), is_for_spider=False)
+QUEUE_EXPORT = Group("output", ("queue export",), is_for_spider=False)
 FORMATS = Group("output", INPUTS.commands)
 RUN = Group("output", ("crawl",))
 FETCHING = Group("fetching and extraction", ("crawl", "queue add", "queue work", "serve"))
-SCRAPY = Group(None, (*FETCHING.commands, "export"))
+SCRAPY = Group(None, (*FETCHING.commands, "export"), is_for_spider=False)
 RENDERING = Group("rendering", ("crawl", "queue work", "serve"))
 
 
@@ -33,27 +35,17 @@ class Options(Values):
         str,
         "127.0.0.1",
         group=SERVER,
-        is_for_command=True,
         help="the address to listen on (default: 127.0.0.1, this machine only)",
     )
-    port = Option(
-        read.whole_from(0), 8000, group=SERVER, is_for_command=True, help="the port to listen on"
-    )
+    port = Option(read.whole_from(0), 8000, group=SERVER, help="the port to listen on")
     trust_proxy = Option(
         read.networks,
         (),
         group=SERVER,
-        is_for_command=True,
         metavar="CIDR",
         help="trust X-Forwarded-For from this reverse proxy, such as 127.0.0.1",
     )
-    wait = Option(
-        read.switch,
-        False,
-        group=Group(None, ("queue work",)),
-        is_for_command=True,
-        help="keep running, and wait for more inputs",
-    )
+    wait = Switch(QUEUE_WORK, "keep running, and wait for more inputs")
 
     urls = Option(
         read.texts,
@@ -77,15 +69,10 @@ class Options(Values):
         read.text, group=INPUTS, metavar="NAME", help="the list's column that holds the URLs"
     )
 
-    discover = Option(
-        read.switch,
-        False,
-        group=SITES,
-        help="treat each URL as a site, and crawl the pages in its feeds and sitemaps",
+    discover = Switch(
+        SITES, "treat each URL as a site, and crawl the pages in its feeds and sitemaps"
     )
-    follow = Option(
-        read.switch, False, group=SITES, help="follow links within each URL's host and folder"
-    )
+    follow = Switch(SITES, "follow links within each URL's host and folder")
     include = Option(
         read.patterns,
         (),
@@ -111,9 +98,8 @@ class Options(Values):
     avoid_traps = Option(read.switch, True, setting="HTMLPARSE_AVOID_TRAPS")
 
     output = Option(
-        read.text,
+        str,
         group=OUTPUT,
-        is_for_command=True,
         letter="o",
         metavar="FILE",
         help="write the records here: .jsonl, .json, .csv or .xml, each with or without .gz, "
@@ -126,27 +112,13 @@ class Options(Values):
         metavar="FOLDER",
         help="also write a file for each page and format in this folder",
     )
-    front_matter = Option(
-        read.switch,
-        False,
-        group=OUTPUT,
+    front_matter = Switch(
+        OUTPUT,
+        "start each Markdown file with its URL, title, author, dates and language, as YAML",
         setting="HTMLPARSE_FRONT_MATTER",
-        help="start each Markdown file with its URL, title, author, dates and language, as YAML",
     )
-    overwrite = Option(
-        read.switch,
-        False,
-        group=OUTPUT,
-        is_for_command=True,
-        help="replace the output if it exists",
-    )
-    partial = Option(
-        read.switch,
-        False,
-        group=Group("output", ("queue export",)),
-        is_for_command=True,
-        help="export even if some inputs have no record yet",
-    )
+    overwrite = Switch(OUTPUT, "replace the output if it exists")
+    partial = Switch(QUEUE_EXPORT, "export even if some inputs have no record yet")
     formats = Option(
         read.format_names, "parse,html_parser", group=FORMATS, metavar="LIST", help=_formats_help
     )
@@ -164,30 +136,16 @@ class Options(Values):
         metavar="FILE",
         help="also save every HTTP response in this WARC file",
     )
-    resume = Option(
-        read.switch,
-        False,
-        group=RUN,
-        help="skip the inputs that already have a record in the .jsonl output",
-    )
-    retry_failed = Option(
-        read.switch, False, group=RUN, help="resume, and fetch the failures again"
-    )
+    resume = Switch(RUN, "skip the inputs that already have a record in the .jsonl output")
+    retry_failed = Switch(RUN, "resume, and fetch the failures again")
     state = Option(
         read.text,
         group=RUN,
         metavar="FILE",
         help="remember pages in this file, to tell what changed in the next run",
     )
-    changed_only = Option(
-        read.switch,
-        False,
-        group=RUN,
-        help="with --state, leave out the pages that have not changed",
-    )
-    allow_removals = Option(
-        read.switch, False, group=RUN, help="believe a run in which most of a site is gone"
-    )
+    changed_only = Switch(RUN, "with --state, leave out the pages that have not changed")
+    allow_removals = Switch(RUN, "believe a run in which most of a site is gone")
 
     timeout = Option(
         read.seconds,
@@ -251,14 +209,11 @@ class Options(Values):
         read.assignments,
         (),
         group=SCRAPY,
-        is_for_command=True,
         letter="s",
         metavar="NAME=VALUE",
         help="set any Scrapy setting",
     )
-    verbose = Option(
-        read.switch, False, group=SCRAPY, is_for_command=True, letter="v", help="show Scrapy's log"
-    )
+    verbose = Switch(SCRAPY, "show Scrapy's log", letter="v")
 
     render = Option(
         read.one_of("never", "auto", "always"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from htmlparse_spiders.errors import OptionError
 from htmlparse_spiders.options.declared import OPTIONS, Options
+from htmlparse_spiders.options.option import Switch
 
 KEYWORDS = {"settings"} | {
     name
@@ -18,7 +19,7 @@ def read_keywords(keywords: Mapping[str, Any], inputs: object = None) -> Options
     given = {name: v for name, v in keywords.items() if v is not None and v is not False}
     settings = dict(given.pop("settings", {}))
     for name, value in given.items():
-        if OPTIONS[name].is_switch and value is not True:
+        if isinstance(OPTIONS[name], Switch) and value is not True:
             raise OptionError(f"{name} must be true or false, not {value!r}")
     options = Options(given | {"urls": inputs})
     options.given["set"] = settings | options.set

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
 
 from htmlparse_spiders.errors import OptionError, RunError
-from htmlparse_spiders.options.readers import Reader, Unfit
+from htmlparse_spiders.options.readers import Reader, Unfit, switch
 
 if TYPE_CHECKING:
     from scrapy.settings import BaseSettings
@@ -17,16 +17,18 @@ class Group(NamedTuple):
     """In `--help`. With None, its options go on under the heading before."""
     commands: tuple[str, ...]
     """Those that take its options. Jobs files and `crawl()` take those of "crawl"."""
+    is_for_spider: bool = True
+    """If not, only the command uses its options."""
 
 
 class Option(Generic[T]):
     """An attribute of `Options`. On an instance, it is the value that `read` gives.
 
-    - `default` is written as a user would. False makes a switch, and () a list to repeat.
+    - `default` is written as a user would. () makes an option that can be repeated.
     - With a `group`, `max_pages` is `--max-pages`, and a key in jobs files and `crawl()`.
     - With a `setting`, it is kept there. `read_setting` is for one that Scrapy reads too, and
       that cannot take the option's units.
-    - With none, it is a spider argument, unless it `is_for_command` alone.
+    - With none, it is a spider argument, if its group `is_for_spider`.
     """
 
     @overload
@@ -44,14 +46,13 @@ class Option(Generic[T]):
         letter: str | None = None,
         setting: str | None = None,
         read_setting: Reader[Any] | None = None,
-        is_for_command: bool = False,
         is_given_once: bool = False,
     ) -> None:
         self._read, self._read_setting, self._help = read, read_setting or read, help
         self.default, self.group, self.metavar, self.letter = default, group, metavar, letter
         self.setting, self.is_given_once = setting, is_given_once
-        self.is_switch, self.repeats = isinstance(default, bool), default == ()
-        self.is_argument = not (setting or is_for_command)
+        self.repeats = default == ()
+        self.is_argument = bool(group and group.is_for_spider and not setting)
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, self.flag = name, f"--{name.replace('_', '-')}"
@@ -70,7 +71,7 @@ class Option(Generic[T]):
 
     def describe(self) -> str:
         text = self._help if isinstance(self._help, str) else self._help()
-        is_shown = self.default and not self.is_switch and "(default" not in text
+        is_shown = self.default and "(default" not in text
         return f"{text} (default: {self.default})" if is_shown else text
 
     def read(self, value: object, label: str) -> T:
@@ -91,6 +92,13 @@ class Option(Generic[T]):
             raise kind(f"{label} {error}") from None
         except ValueError as error:
             raise kind(f"{label}: {error}") from None
+
+
+class Switch(Option[bool]):
+    """An option that takes no value on the command line, and is off unless given."""
+
+    def __init__(self, group: Group, help: str, **more: Any) -> None:
+        super().__init__(switch, False, group=group, help=help, **more)
 
 
 class Values:

@@ -122,12 +122,16 @@ def selector(value: object) -> str | None:
 
 
 def networks(value: object) -> tuple[str, ...]:
-    names = filter(None, map(str.strip, ",".join(texts(value)).split(",")))
+    names = map(str.strip, ",".join(texts(value)).split(","))
+    return tuple(_network(name) for name in names if name)
+
+
+def _network(name: str) -> str:
     try:
-        return tuple(str(ip_network(name, strict=False)) for name in names)
-    except ValueError as error:
+        return str(ip_network(name, strict=False))
+    except ValueError:
         wanted = "a CIDR such as 10.0.0.0/8, or an IP address such as 127.0.0.1"
-        raise Unfit(f"takes {wanted}: {error}") from None
+        raise Unfit(f"takes {wanted}; {name!r} is not an address or a CIDR") from None
 
 
 def proxy_url(value: object) -> str | None:

@@ -95,6 +95,7 @@ def test_a_terminal_gets_a_progress_bar(listing, tmp_path):
         (["urls.txt", "-s", 'ITEM_PIPELINES={"no.Such": 1}'], "No module named 'no'"),
         (["urls.txt", "-s", "JOBDIR=jobs"], "--resume"),
         (["urls.txt", "-o", "out.pdf"], "cannot tell the format of out.pdf"),
+        (["urls.txt", "-o", ""], "cannot tell the format"),
         (["urls.txt", "-o", "out.md"], "--formats markdown --output-dir"),
         (["urls.txt", "-o", "urls.txt/out.jsonl"], "cannot write"),
         (["urls.txt", "-o", "urls.txt:jsonl", "--overwrite"], "both an input and the output"),
