@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from htmlparse_spiders.changes.signs import Finding, Sign
 from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.support.database import scratch_database
 
 _MANY = 4
@@ -39,8 +40,6 @@ class Crowd:
         sign, site, gist = finding.sign, finding.site, finding.now and finding.now.gist
         if sign in (Sign.LESS, Sign.REWRITTEN):
             self._database.execute("REPLACE INTO bodies VALUES (?, ?)", (gist, sign is Sign.LESS))
-        if self._is_settled and sign in (Sign.NEW, Sign.EDITED):
-            return False
         if sign is Sign.NEW:
             return bool(self._known_pages(site)) and (
                 self._is_suspect(gist) or not self._is_up(site)
@@ -82,7 +81,10 @@ class Crowd:
             reason = self._shared_reason(gist, target)
             if not reason and finding.sign is Sign.NEW and self._is_suspect(gist, only_sure=True):
                 reason = "Other pages have lost their content, and have this same body."
-            if not reason and (trouble := self.trouble(finding.site)):
+            # A new story replaces nothing, and may have left its feed by the next run. A link
+            # will be found again, and may be a notice's.
+            is_harmless = finding.sign is Sign.NEW and not page.is_link and not _is_notice(finding)
+            if not (reason or is_harmless) and (trouble := self.trouble(finding.site)):
                 reason = f"Its site is in trouble: {trouble}."
             yield page, finding, reason
 
@@ -141,6 +143,10 @@ class Crowd:
         if site not in self._known:
             self._known[site] = self._state.known_pages(site) if self._state else 0
         return self._known[site]
+
+
+def _is_notice(finding: Finding) -> bool:
+    return bool(finding.now and finding.now.wholeness is Wholeness.NOTICE)
 
 
 def _sound(signs: Counter[Sign]) -> int:

@@ -19,4 +19,4 @@ def record_options(options: Options) -> state.Options:
     # Only those in use, so that an option added by a later release changes no digest.
     given = {name: value for name, value in extraction.items() if value}
     text = json.dumps(given | {"formats": options.formats}, sort_keys=True, default=str)
-    return state.Options(digest([text]), are_plain=not given, changed_only=options.changed_only)
+    return state.Options(digest([text]), changed_only=options.changed_only)

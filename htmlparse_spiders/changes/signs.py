@@ -9,6 +9,12 @@ from htmlparse_spiders.following.found_pages import final_url, leads_elsewhere
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 
+REASONS = {
+    Wholeness.NOTICE: "A wall or a notice stands in place of the page.",
+    Wholeness.EMPTY: "The page had content, and now has none.",
+    Wholeness.TEASER: "The page was whole, and is now a teaser.",
+}
+
 
 class Sign(Enum):
     SAME = auto()
@@ -37,9 +43,7 @@ class Finding(NamedTuple):
     """Where it newly leads, if that is not evidently its own piece."""
 
 
-def sign_of_failure(page: Page, *, is_known: bool, allows_removals: bool) -> Sign:
-    if not (is_known and page.is_not_found):
-        return Sign.FAILED
+def sign_of_not_found(page: Page, *, allows_removals: bool) -> Sign:
     is_sure = page.is_link or allows_removals or (page.fetch and page.fetch.status == 410)
     return Sign.GONE if is_sure else Sign.MISSING
 

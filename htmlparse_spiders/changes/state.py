@@ -42,8 +42,6 @@ class Options:
     """The options that shape a record."""
 
     digest: bytes
-    are_plain: bool
-    """None but the formats is in use."""
     changed_only: bool
 
 
@@ -219,13 +217,19 @@ def earlier_in(row: Remembered, page: Page, now: Impression) -> Earlier:
         wholeness, *others = json.loads(row.impression)
         earlier = compare(page, now, Impression(Wholeness(wholeness), *others))
     else:
-        # Extraction has changed since, so a server's word that the page is the same counts too.
-        has_tag = bool(row.etag and page.fetch) and page.fetch.headers.get("etag") == row.etag  # type: ignore[union-attr]
-        is_same = has_old_digests(page, row.digest, row.targets)
-        is_same |= has_tag and now.wholeness is Wholeness.WHOLE
+        is_same = has_old_digests(page, row.digest, row.targets) or _is_same_answer(row, page)
         wholeness = now.wholeness if is_same else Wholeness.WHOLE
-        earlier = Earlier(wholeness, is_same, is_same, row.digest.hex() + row.key.hex())
+        earlier = Earlier(wholeness, is_same, is_same, row.digest.hex())
     return earlier._replace(site=row.site, final_url=row.final_url)
+
+
+def _is_same_answer(row: Remembered, page: Page) -> bool:
+    """Extraction may have changed since the row was written, though the page has not."""
+    if row.html is not None and zlib.decompress(row.html) == page.answer.body:
+        return True
+    headers = page.fetch.headers if page.fetch and page.wholeness is Wholeness.WHOLE else {}
+    validators = headers.get("etag"), headers.get("last-modified")
+    return any(validators) and validators == (row.etag, row.last_modified)
 
 
 def _entry_date(page: Page) -> float | None:

@@ -1,6 +1,7 @@
 """The one place that decides what an answer is: the page, a stand-in for it, gone, or failed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,13 +15,14 @@ from htmlparse_spiders.changes.impressions import (
     text_of,
 )
 from htmlparse_spiders.changes.in_files import earlier_in_file
-from htmlparse_spiders.changes.old_digests import is_beyond_old_digests
+from htmlparse_spiders.changes.outcomes import note_outcome
 from htmlparse_spiders.changes.signs import (
+    REASONS,
     Finding,
     Sign,
     new_target,
     sign_of_answer,
-    sign_of_failure,
+    sign_of_not_found,
 )
 from htmlparse_spiders.changes.state import State, earlier_in
 from htmlparse_spiders.errors import Code, Problem
@@ -28,7 +30,7 @@ from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.following.found_pages import final_url, reason_to_leave
 from htmlparse_spiders.formats import FORMATS, value_of
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Turn, Wholeness
+from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.options import options_of
@@ -37,11 +39,6 @@ from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.support.parts import Part
 
 _RELEASED_AT_ONCE = 100
-_LESS = {
-    Wholeness.NOTICE: "A wall or a notice stands in place of the page.",
-    Wholeness.EMPTY: "The page had content, and now has none.",
-    Wholeness.TEASER: "The page was whole, and is now a teaser.",
-}
 _WAY_OUT = "If that is no outage, pass --allow-removals."
 
 
@@ -64,7 +61,7 @@ class Watch:
     def judge(self, page: Page) -> str | None:
         """Set `change` and `stand_in`. Gives the reason, if the page is to have no record now."""
         if page.answer.turn is Turn.SECOND:
-            return self._conclude(page, None)
+            return self._conclude(page, lambda: self.examine(page))
         finding = self.examine(page)
         if page.fetch and not page.is_stored:
             self._crowd.count(finding.site, finding.sign)
@@ -73,19 +70,19 @@ class Watch:
                 self._crowd.hold(_as_it_came(page), finding)
                 return "held"
         if finding.sign is Sign.LESS:
-            page.answer.stand_in = _LESS[page.wholeness]
-        elif finding.sign is Sign.GONE:  # in an archive
-            finding = finding._replace(sign=Sign.FAILED)
-        return self._conclude(page, finding)
+            page.answer.stand_in = REASONS[page.wholeness]
+        return self._conclude(page, lambda: finding)
 
     def examine(self, page: Page) -> Finding:
         row = self.state.recall(page.key) if self.state else None
         site = (row and row.site) or _site_of(page)
         if page.change == "unchanged":  # the server, or its feed, said so
             return Finding(Sign.SAME, site)
+        if row and page.is_not_found:
+            return Finding(sign_of_not_found(page, allows_removals=self._allows_removals), site)
         if page.has_failed:
-            is_known, allows = bool(row), self._allows_removals
-            return Finding(sign_of_failure(page, is_known=is_known, allows_removals=allows), site)
+            had_files = page.is_not_found and self._files and self._files.stored_text(page, FORMATS)
+            return Finding(Sign.MISSING if had_files and had_files[1] else Sign.FAILED, site)
         earlier = None if row else self._in_files(page)
         if not (self.state or earlier):
             return Finding(Sign.NEW, site)
@@ -133,49 +130,10 @@ class Watch:
                 has_any = True
                 yield page
 
-    def _conclude(self, page: Page, finding: Finding | None) -> str | None:
-        state, answer = self.state, page.answer
-        if answer.stand_in and page.content and page.content.is_consumable:
-            page.content.is_consumable, page.content.reason = False, answer.stand_in
-        if not state:
-            return None
-        if page.change == "unchanged":
-            page.error = None
-            state.note_not_modified(page)
-            return "unchanged"
-        if page.change == "removed":
-            state.note_removed(page)
-        elif page.is_link and page.is_not_found and not state.knows(page):
-            if state.options.changed_only and state.has_told_of_broken_link(page):
-                return "unchanged"
-            state.note_broken_link(page)
-        elif page.has_failed:
-            state.note_failure(page.key)
-        else:
-            return self._accept(page, state, finding or self.examine(page))
-        return None
-
-    def _accept(self, page: Page, state: State, finding: Finding) -> str | None:
-        now, earlier, row = finding.now, finding.earlier, state.recall(page.key)
-        assert now
-        is_notice = now.wholeness is Wholeness.NOTICE
-        if not (row and earlier):
-            change, is_owed = "new", True
-        else:
-            is_same = earlier.is_same and is_notice == (earlier.wholeness is Wholeness.NOTICE)
-            change = "unchanged" if is_same else "new" if finding.sign is Sign.NEW else "changed"
-            # A stopped run may or may not have told the user what it saw.
-            if row.untold in ("new", "removed") or (row.untold and is_same):
-                change = "new" if row.untold == "removed" else str(row.untold)
-            is_stale = state.has_stale_files(row) or (
-                not row.impression and is_beyond_old_digests(page)
-            )
-            page.answer.is_back = is_same and row.has_failed and not is_stale
-            is_owed = not is_same or is_stale or row.has_failed
-        is_needed = is_owed or not state.options.changed_only
-        state.remember(page, now, finding.site, change if is_needed else None)
-        page.change, page.answer.stand_in = change, _LESS[now.wholeness] if is_notice else None
-        return None if is_needed else "unchanged"
+    def _conclude(self, page: Page, finding: Callable[[], Finding]) -> str | None:
+        if (stand_in := page.answer.stand_in) and page.content and page.content.is_consumable:
+            page.content.is_consumable, page.content.reason = False, stand_in
+        return "unchanged" if self.state and not note_outcome(page, self.state, finding) else None
 
     def _in_files(self, page: Page) -> Earlier | None:
         if not (self._files and (stored := self._files.stored_text(page, page.formats))):
@@ -211,8 +169,8 @@ def _site_of(page: Page) -> str:
 def _as_it_came(page: Page) -> Page:
     """Before any pipeline changed it."""
     answer = replace(page.answer, html=page.answer.body)
-    held = Page.__new__(Page)
-    vars(held).update(vars(page), answer=answer, results=Results())
+    held = copy(page)
+    held.answer, held.results = answer, Results()
     return held
 
 

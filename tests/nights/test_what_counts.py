@@ -150,6 +150,16 @@ def test_a_date_of_publication_spares_no_request(site, tmp_path):
     assert sorted({path.name.split("-")[-2] for path in job.files()}) == ["a", "c", "d", "e"]
 
 
+def test_new_stories_are_told_while_most_older_ones_have_gone_behind_a_wall(site, tmp_path):
+    feed = site.add("/feed", rss(*(f"/{number}" for number in range(7))))
+    job = Job(site, tmp_path, "--feed", feed, "--state", tmp_path / "state.db", "--changed-only")
+    job.run()
+    site.routes = dict.fromkeys((f"/{number}" for number in range(8)), LOG_IN)
+    site.add("/feed", rss(*(f"/{number}" for number in range(9))))
+    night = job.run()
+    assert (night.status, night.changes) == (1, {"/8": "new"})
+
+
 def test_a_spared_page_has_the_time_of_its_fetch_and_no_stand_in_is_spared(site, tmp_path):
     entry = "<entry><link href='/{}'/><updated>2024-03-05T10:00:00Z</updated></entry>"
     feed = site.add("/feed", atom("".join(map(entry.format, "abcd"))))
