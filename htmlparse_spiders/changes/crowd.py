@@ -1,10 +1,12 @@
 """What only a whole run shows: which answers stand in for many pages, and which sites are down."""
 
 import pickle
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
-from htmlparse_spiders.changes.signs import Finding, Sign
+from htmlparse_spiders.changes.signs import URL_MARK, Finding, Sign
+from htmlparse_spiders.changes.site_counts import SMALL_SITE, SiteCounts
 from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
@@ -12,9 +14,9 @@ from htmlparse_spiders.support.database import scratch_database
 
 _MANY = 4
 """Two or three pages are often merged, or made copies of one another."""
-_SMALL_SITE = 5
-_CLEAR_LEAD = 25
-_SOUND = (Sign.SAME, Sign.EDITED)
+_TABLES = """CREATE TABLE held (finding, page);
+    CREATE TABLE marks (mark, site, sign, earlier); CREATE INDEX by_mark ON marks (mark, sign)"""
+_WAY_OUT = "If that is right, pass --allow-removals."
 
 
 class Crowd:
@@ -22,132 +24,95 @@ class Crowd:
 
     def __init__(self, state: State | None, *, has_files: bool, allows_removals: bool) -> None:
         self._state, self._has_files, self._allows_removals = state, has_files, allows_removals
-        self._signs: defaultdict[str, Counter[Sign]] = defaultdict(Counter)
-        self._known: dict[str, int] = {}
-        self._stand_ins: dict[str, str] = {}
-        """The reason, for each body or URL that is one."""
-        self._database = scratch_database(
-            """CREATE TABLE held (site, sign, gist, target, mark, page);
-            CREATE TABLE bodies (gist PRIMARY KEY, is_stand_in) WITHOUT ROWID"""
-        )
-        self._is_settled = False
+        self.sites: defaultdict[str, SiteCounts] = defaultdict(SiteCounts)
+        self._known_pages = cache(state.known_pages if state else lambda site: 0)
+        self._stand_ins: dict[str, str] | None = None
+        """Once every page has answered, the reason for each mark that is a stand-in's."""
+        self._database = scratch_database(_TABLES)
 
-    def count(self, site: str, sign: Sign) -> None:
-        if sign not in (Sign.NEW, Sign.FAILED):
-            self._signs[site][sign] += 1
+    def count(self, page: Page, finding: Finding) -> None:
+        sign = finding.sign
+        if sign is Sign.NEW:
+            counts = _is_new_story(page, finding) and self._known_pages(finding.site)
+        else:
+            counts = sign is not Sign.FAILED and not (sign is Sign.LESS and finding.is_set_aside)
+        if counts:
+            self.sites[finding.site][sign] += 1
+        if sign is not Sign.NEW:
+            rest = finding.site, sign.name, finding.earlier and finding.earlier.mark
+            rows = ((mark, *rest) for mark in finding.marks)
+            self._database.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", rows)
 
     def must_wait(self, finding: Finding) -> bool:
-        sign, site, gist = finding.sign, finding.site, finding.now and finding.now.gist
-        if sign in (Sign.LESS, Sign.REWRITTEN):
-            self._database.execute("REPLACE INTO bodies VALUES (?, ?)", (gist, sign is Sign.LESS))
-        if sign is Sign.NEW:
-            return bool(self._known_pages(site)) and (
-                self._is_suspect(gist) or not self._is_up(site)
-            )
-        if sign is Sign.EDITED:
-            is_small = self._known_pages(site) <= _SMALL_SITE
-            return self._has_files and not is_small and not self._is_up(site)
-        return sign in (Sign.REWRITTEN, Sign.GONE, Sign.DETOUR)
+        if finding.sign not in (Sign.NEW, Sign.EDITED):
+            return finding.sign in (Sign.REWRITTEN, Sign.GONE, Sign.DETOUR)
+        if not (known := self._known_pages(finding.site)):
+            return False
+        is_up = self.sites[finding.site].shows_it_is_up(known)
+        if finding.sign is Sign.NEW:
+            return not is_up or self._is_shared(finding) or bool(self._reason(finding))
+        return self._has_files and known > SMALL_SITE and not is_up
 
     def hold(self, page: Page, finding: Finding) -> None:
-        sign, site, now, earlier, target = finding
-        # A page that is evidently itself is no copy of a notice, whatever others look like.
-        gist = now.gist if now and not (earlier and earlier.is_alike) else None
-        if self._allows_removals:
-            gist, target = None if sign is Sign.GONE else gist, None
-        row = site, sign.name, gist, target, earlier and earlier.mark, pickle.dumps((page, finding))
-        self._database.execute("INSERT INTO held VALUES (?, ?, ?, ?, ?, ?)", row)
-
-    def settle(self) -> None:
-        """Call it when every page has answered."""
-        if self._is_settled:
-            return
-        self._is_settled = True
-        self._find_stand_ins("gist", "now have this same body")
-        self._find_stand_ins("target", "now lead to this same URL")
-        rows = self._database.execute(
-            "SELECT site, sign, gist, target FROM held WHERE sign != 'NEW'"
-        )
-        for site, sign, *marks in rows:
-            if self._shared_reason(*marks):
-                self._signs[site].update({Sign[sign]: -1, Sign.LESS: 1})
+        row = pickle.dumps(finding), pickle.dumps(page)
+        self._database.execute("INSERT INTO held VALUES (?, ?)", row)
 
     def release(self, most: int) -> Iterator[tuple[Page, Finding, str | None]]:
-        """Each with the reason, if it is not to be believed."""
-        query = "SELECT rowid, gist, target, page FROM held ORDER BY rowid LIMIT ?"
-        for number, gist, target, stored in self._database.execute(query, (most,)).fetchall():
+        """Each with the reason, if it is not to be believed. Call it when all have answered."""
+        if self._stand_ins is None:
+            self._settle()
+        query = "SELECT rowid, finding, page FROM held ORDER BY rowid LIMIT ?"
+        for number, *stored in self._database.execute(query, (most,)).fetchall():
             self._database.execute("DELETE FROM held WHERE rowid = ?", (number,))
-            page, finding = pickle.loads(stored)
-            reason = self._shared_reason(gist, target)
-            if not reason and finding.sign is Sign.NEW and self._is_suspect(gist, only_sure=True):
+            finding, page = map(pickle.loads, stored)
+            reason = self._reason(finding)
+            if not reason and finding.sign is Sign.NEW and self._is_shared(finding, Sign.LESS):
                 reason = "Other pages have lost their content, and have this same body."
-            # A new story replaces nothing, and may have left its feed by the next run. A link
-            # will be found again, and may be a notice's.
-            is_harmless = finding.sign is Sign.NEW and not page.is_link and not _is_notice(finding)
-            if not (reason or is_harmless) and (trouble := self.trouble(finding.site)):
-                reason = f"Its site is in trouble: {trouble}."
+            if not (reason or _is_new_story(page, finding)) and (why := self.trouble(finding.site)):
+                reason = f"Its site is in trouble: {why}."
             yield page, finding, reason
 
-    def sites(self) -> Iterator[str]:
-        return iter(self._signs)
-
-    def is_mostly_lost(self, site: str) -> bool:
-        signs = self._signs[site]
-        lost, kept = signs[Sign.LESS] + signs[Sign.GONE], _sound(signs) + signs[Sign.REWRITTEN]
-        return not self._allows_removals and lost > max(kept, _SMALL_SITE)
-
     def trouble(self, site: str) -> str | None:
-        """Why nothing of the site is to be deleted or replaced."""
-        signs = self._signs[site]
-        gone, less = signs[Sign.GONE], signs[Sign.LESS]
-        if self.is_mostly_lost(site):
-            counts = {"would be removed": gone, "are stand-ins": less}
-            lost = " and ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-            return f"of its {signs.total():,} known pages, {lost}"
-        # However small the site: what is left of it may be a placeholder.
-        is_bare = not _sound(signs) and gone + signs[Sign.MISSING] > signs[Sign.REWRITTEN]
-        if is_bare and not self._allows_removals:
-            return "none of its known pages is as it was"
-        return None
+        return None if self._allows_removals else self.sites[site].trouble
 
-    def _find_stand_ins(self, column: str, finding: str) -> None:
-        query = f"""SELECT {column}, count(DISTINCT mark), site FROM held
-            WHERE {column} IS NOT NULL AND sign != 'NEW' GROUP BY {column}
-            HAVING count(DISTINCT mark) > 1"""
+    def _settle(self) -> None:
+        self._stand_ins = {}
+        query = """SELECT mark, count(DISTINCT earlier), site FROM marks WHERE sign != 'LESS'
+            GROUP BY mark HAVING count(DISTINCT earlier) > 1"""
         for mark, count, site in self._database.execute(query).fetchall():
-            if count >= _MANY or not _sound(self._signs[site]):
-                self._stand_ins[mark] = f"{count:,} pages that used to differ {finding}."
+            sound, is_url = self.sites[site].sound, mark.startswith(URL_MARK)
+            # Nobody means one body for most of a site, even with --allow-removals.
+            is_allowed = self._allows_removals and (is_url or count <= max(sound, SMALL_SITE))
+            if (count >= _MANY or not sound) and not is_allowed:
+                shared = "lead to this same URL" if is_url else "have this same body"
+                self._stand_ins[mark] = f"{count:,} pages that used to differ now {shared}."
                 if self._state:
-                    self._state.note_stand_in(mark, is_url=column == "target")
+                    self._state.note_stand_in(mark)
+        for (stored,) in self._database.execute("SELECT finding FROM held"):
+            finding = pickle.loads(stored)
+            if finding.sign is not Sign.NEW and self._reason(finding):
+                change = {finding.sign: -1, Sign.LESS: int(not finding.is_set_aside)}
+                self.sites[finding.site].update(change)
 
-    def _shared_reason(self, gist: str | None, target: str | None) -> str | None:
-        for mark in filter(None, (gist, target)):
-            if reason := self._stand_ins.get(mark):
-                return reason
-            if self._state and self._state.is_known_stand_in(mark):
-                return "This answer has stood in for many pages before."
+    def _reason(self, finding: Finding) -> str | None:
+        """If it has the mark of a stand-in."""
+        if self._allows_removals and finding.sign is Sign.GONE:
+            return None
+        for mark in finding.marks:
+            if reason := (self._stand_ins or {}).get(mark):
+                return reason if self._allows_removals else f"{reason} {_WAY_OUT}"
+            if self._state and not self._allows_removals and self._state.meets_stand_in(mark):
+                return f"This answer stood in for many pages in the last run. {_WAY_OUT}"
         return None
 
-    def _is_suspect(self, gist: str | None, *, only_sure: bool = False) -> bool:
+    def _is_shared(self, finding: Finding, sign: Sign | None = None) -> bool:
         """Whether a known page has been given this body in place of its own."""
-        query = "SELECT 1 FROM bodies WHERE gist = ? AND is_stand_in >= ?"
-        is_shared = self._database.execute(query, (gist, only_sure)).fetchone()
-        return bool(is_shared or self._shared_reason(gist, None))
-
-    def _is_up(self, site: str) -> bool:
-        """Whether enough of its pages have been sound that the rest need not be waited for."""
-        sound = _sound(signs := self._signs[site])
-        return 2 * sound >= self._known_pages(site) or 2 * sound - signs.total() >= _CLEAR_LEAD
-
-    def _known_pages(self, site: str) -> int:
-        if site not in self._known:
-            self._known[site] = self._state.known_pages(site) if self._state else 0
-        return self._known[site]
+        query = "SELECT 1 FROM marks WHERE mark = ? AND sign = coalesce(?, sign)"
+        name = sign and sign.name
+        return any(self._database.execute(query, (mark, name)).fetchone() for mark in finding.marks)
 
 
-def _is_notice(finding: Finding) -> bool:
-    return bool(finding.now and finding.now.wholeness is Wholeness.NOTICE)
-
-
-def _sound(signs: Counter[Sign]) -> int:
-    return sum(signs[sign] for sign in _SOUND)
+def _is_new_story(page: Page, finding: Finding) -> bool:
+    """It replaces nothing, and may have left its feed by the next run. A link is found again."""
+    is_notice = finding.now and finding.now.wholeness is Wholeness.NOTICE
+    return finding.sign is Sign.NEW and not (page.is_link or is_notice)

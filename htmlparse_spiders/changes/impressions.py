@@ -48,7 +48,7 @@ class Earlier(NamedTuple):
     """Whether it is evidently the same piece, edited or not."""
     mark: str
     """Differs between pages that used to differ."""
-    site: str | None = None
+    has_title: bool = False
     final_url: str | None = None
 
 
@@ -57,7 +57,7 @@ def impression_of(page: Page) -> Impression:
     if page.fields:
         parts["fields"] = _short(page.fields)
     title = _short(steady_text(page.results.drift, page.content.title if page.content else None))
-    gist = _short(_general_words(page) or parts)
+    gist = _short(_general_text(page).split() or parts)
     drift, sample = page.results.drift, sample_of(text_of(page))
     return Impression(
         page.wholeness, parts, gist, title, sample, _short(sorted(drift.labels)), drift.rest
@@ -72,8 +72,21 @@ def compare(page: Page, now: Impression, then: Impression) -> Earlier:
     is_same = all(now.parts[name] == then.parts[name] for name in shared)
     is_same &= bool(shared) or now.gist == then.gist
     has_title = now.title == then.title
-    is_alike = now.gist == then.gist or (has_title and holds_most_of(text_of(page), then.sample))
-    return Earlier(then.wholeness, is_same, is_alike, then.gist + ("" if has_title else then.title))
+    is_alike = now.gist == then.gist
+    if not is_alike:  # under another title, as when pages are merged, it must be all but whole
+        is_alike = share_held(text_of(page), then.sample) > (0.5 if has_title else 0.9)
+    mark = then.gist + ("" if has_title else then.title)
+    return Earlier(then.wholeness, is_same, is_alike, mark, has_title)
+
+
+def notice_marks(page: Page, now: Impression, *, has_its_title: bool) -> tuple[str, ...]:
+    """A notice may name the page whose title it keeps. One with its own may count the minutes."""
+    text, title = _general_text(page), (page.content and page.content.title) or ""
+    if not (text and title):
+        return (now.gist,)
+    untitled = _short(text.replace(title, "").split())
+    uncounted = () if has_its_title else (_short([title, text.translate(_DIGITS).split()]),)
+    return tuple(dict.fromkeys((now.gist, untitled, *uncounted)))
 
 
 def text_of(page: Page) -> str:
@@ -85,17 +98,17 @@ def sample_of(text: str) -> list[int]:
     return sorted(_sentences(text))[:_SAMPLED]
 
 
-def holds_most_of(text: str, sample: list[int]) -> bool:
-    return 2 * len(_sentences(text).intersection(sample)) > len(sample)
+def share_held(text: str, sample: list[int]) -> float:
+    return len(_sentences(text).intersection(sample)) / max(1, len(sample))
 
 
-def _general_words(page: Page) -> list[str]:
+def _general_text(page: Page) -> str:
     """Its body, but for what a notice may repeat of the request. A short line may be its name."""
     lines = text_of(page).splitlines()
     prose = [line for line in lines if len(line) > _LONGEST_NAME]
     is_mostly_prose = 2 * sum(map(len, prose)) > sum(map(len, lines))
     text = steady_text(page.results.drift, " ".join(prose if is_mostly_prose else lines))
-    return _QUOTED.sub("", text).split()
+    return _QUOTED.sub("", text).strip()
 
 
 def _sentences(text: str) -> set[int]:

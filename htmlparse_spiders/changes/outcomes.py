@@ -23,6 +23,8 @@ def note_outcome(page: Page, state: State, finding: Callable[[], Finding]) -> bo
         state.note_broken_link(page)
     elif page.has_failed:
         state.note_failure(page.key)
+        if page.answer.stand_in:
+            state.note_stood_in_for(page)
     else:
         return _accept(page, state, finding())
     return True

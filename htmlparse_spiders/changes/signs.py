@@ -3,12 +3,13 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from htmlparse_spiders.changes.impressions import Earlier, Impression
+from htmlparse_spiders.changes.impressions import Earlier, Impression, notice_marks
 from htmlparse_spiders.extraction.links.addresses import identity
 from htmlparse_spiders.following.found_pages import final_url, leads_elsewhere
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 
+URL_MARK = "to "
 REASONS = {
     Wholeness.NOTICE: "A wall or a notice stands in place of the page.",
     Wholeness.EMPTY: "The page had content, and now has none.",
@@ -39,8 +40,10 @@ class Finding(NamedTuple):
     site: str
     now: Impression | None = None
     earlier: Earlier | None = None
-    target: str | None = None
-    """Where it newly leads, if that is not evidently its own piece."""
+    marks: tuple[str, ...] = ()
+    """What other pages' answers would have too, if this one stands in for them all."""
+    is_set_aside: bool = False
+    """It became a stand-in while its site was well, so that is no sign of an outage."""
 
 
 def sign_of_not_found(page: Page, *, allows_removals: bool) -> Sign:
@@ -61,8 +64,13 @@ def sign_of_answer(page: Page, earlier: Earlier | None, *, allows_removals: bool
     return Sign.SAME if earlier.is_same else Sign.EDITED if earlier.is_alike else Sign.REWRITTEN
 
 
-def new_target(page: Page, earlier: Earlier | None) -> str | None:
-    if not (earlier and page.fetch) or earlier.is_alike:
-        return None
+def marks_of(page: Page, now: Impression, earlier: Earlier | None) -> tuple[str, ...]:
+    if earlier and earlier.is_alike:  # it is evidently itself, whatever others look like
+        return ()
+    marks = notice_marks(page, now, has_its_title=bool(earlier and earlier.has_title))
     target = identity(final_url(page))
-    return None if target == identity(earlier.final_url or page.url or "") else target
+    usual = (earlier and earlier.final_url) or page.url or ""
+    if not page.fetch or target == identity(usual if "://" in usual else f"http://{usual}"):
+        return marks
+    # The page that many lead to is not itself a stand-in.
+    return (*(f"redirected {mark}" for mark in marks), *[URL_MARK + target] * bool(earlier))

@@ -58,7 +58,9 @@ class State:
         self._database = open_database(path, APPLICATION_ID, MIGRATIONS, alone=True)
         self._execute("PRAGMA journal_mode = WAL")
         self._execute("PRAGMA synchronous = NORMAL")
-        self._execute("CREATE TEMP TABLE told (key BLOB PRIMARY KEY) WITHOUT ROWID")
+        for table in ("told", "stood_in_for"):
+            self._execute(f"CREATE TEMP TABLE {table} (key BLOB PRIMARY KEY) WITHOUT ROWID")
+        self._marks_met: set[str] = set()
         # Stories that all read the same were likely first caught during an outage.
         self._execute(
             """UPDATE pages SET entry_date = NULL WHERE entry_date IS NOT NULL AND digest IN (
@@ -132,7 +134,7 @@ class State:
             *(page.key, fetch and fetch.final_url, headers.get("etag")),
             *(headers.get("last-modified"), digest([now.title, now.gist])),
             *(headers.get("content-type"), copy, None, self.options.digest, False, date),
-            *(*_how_found(page), untold, site, json.dumps(now), fetch and fetch.timestamp),
+            *(*_how_found(page), untold, site, json.dumps(now), fetch and fetch.timestamp, False),
         )
         self._execute(f"REPLACE INTO pages VALUES ({', '.join('?' * len(row))})", *row)
         if untold:
@@ -151,7 +153,7 @@ class State:
 
     def note_not_modified(self, page: Page) -> None:
         self._execute(
-            """UPDATE pages SET fetched_at = ?, start = coalesce(?, start),
+            """UPDATE pages SET fetched_at = ?, is_set_aside = 0, start = coalesce(?, start),
             identity = coalesce(?, identity), link = coalesce(?, link),
             entry_date = CASE json_extract(impression, '$[0]') WHEN ? THEN ? END WHERE key = ?""",
             *(page.fetch and page.fetch.timestamp, *_how_found(page)),
@@ -174,12 +176,27 @@ class State:
             *(record.key, GONE, record.has_failed, change, time, change),
         )
 
-    def is_known_stand_in(self, mark: str) -> bool:
-        return bool(self._execute("SELECT 1 FROM stand_ins WHERE mark = ?", mark))
+    def note_stand_in(self, mark: str) -> None:
+        """It is remembered until a run finishes without meeting it."""
+        self._execute("INSERT OR IGNORE INTO stand_ins VALUES (?)", mark)
+        self._marks_met.add(mark)
 
-    def note_stand_in(self, mark: str, *, is_url: bool) -> None:
-        """A body is one for good. A URL that many pages led to is one until the run finishes."""
-        self._execute("REPLACE INTO stand_ins VALUES (?, ?)", mark, is_url)
+    def meets_stand_in(self, mark: str) -> bool:
+        if is_known := bool(self._execute("SELECT 1 FROM stand_ins WHERE mark = ?", mark)):
+            self._marks_met.add(mark)
+        return is_known
+
+    def note_stood_in_for(self, page: Page) -> None:
+        self._execute("INSERT OR IGNORE INTO stood_in_for VALUES (?)", page.key)
+
+    def end_run(self, sites_in_trouble: list[str]) -> None:
+        """For a run that has judged every page."""
+        others = "NOT IN (SELECT value FROM json_each(?))"
+        self._execute(f"DELETE FROM stand_ins WHERE mark {others}", json.dumps([*self._marks_met]))
+        self._execute(
+            f"UPDATE pages SET is_set_aside = 1 WHERE key IN stood_in_for AND site {others}",
+            json.dumps(sites_in_trouble),
+        )
 
     def _note_told(self, key: bytes) -> None:
         self._execute("INSERT OR IGNORE INTO told VALUES (?)", key)
@@ -202,7 +219,6 @@ class State:
             """REPLACE INTO pages (key, digest)
             SELECT key, x'' FROM pages WHERE key IN told AND untold = 'removed'""",
             "UPDATE pages SET untold = NULL WHERE key IN told",
-            "DELETE FROM stand_ins WHERE is_url",
             "COMMIT",
         ):
             if self._run.has_reached_its_end:
@@ -220,7 +236,7 @@ def earlier_in(row: Remembered, page: Page, now: Impression) -> Earlier:
         is_same = has_old_digests(page, row.digest, row.targets) or _is_same_answer(row, page)
         wholeness = now.wholeness if is_same else Wholeness.WHOLE
         earlier = Earlier(wholeness, is_same, is_same, row.digest.hex())
-    return earlier._replace(site=row.site, final_url=row.final_url)
+    return earlier._replace(final_url=row.final_url)
 
 
 def _is_same_answer(row: Remembered, page: Page) -> bool:

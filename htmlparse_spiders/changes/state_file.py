@@ -41,6 +41,7 @@ MIGRATIONS = (
     ALTER TABLE pages ADD COLUMN site TEXT;
     ALTER TABLE pages ADD COLUMN impression TEXT;
     ALTER TABLE pages ADD COLUMN fetched_at TEXT;
+    ALTER TABLE pages ADD COLUMN is_set_aside INTEGER NOT NULL DEFAULT 0;
     UPDATE pages SET entry_date = NULL, site = coalesce(
         json_extract(link, '$[3]'),
         (SELECT json_extract(found.link, '$[3]') FROM pages AS found
@@ -48,7 +49,7 @@ MIGRATIONS = (
         substr({_AFTER_SCHEME}, 1, instr({_AFTER_SCHEME}, '/')));
     CREATE INDEX sites ON pages (site, digest, untold);
     CREATE INDEX dated ON pages (digest) WHERE entry_date IS NOT NULL;
-    CREATE TABLE stand_ins (mark TEXT PRIMARY KEY, is_url INTEGER NOT NULL) WITHOUT ROWID""",
+    CREATE TABLE stand_ins (mark TEXT PRIMARY KEY) WITHOUT ROWID""",
 )
 
 
@@ -86,3 +87,5 @@ class Remembered:
     """An `Impression`, as JSON. Versions 1 and 2 did not keep it."""
     fetched_at: str | None
     """When the server last gave it, or said that it had not changed."""
+    is_set_aside: bool
+    """Whether it has been a stand-in since a run in which its site was well."""

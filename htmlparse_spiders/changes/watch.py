@@ -18,9 +18,10 @@ from htmlparse_spiders.changes.in_files import earlier_in_file
 from htmlparse_spiders.changes.outcomes import note_outcome
 from htmlparse_spiders.changes.signs import (
     REASONS,
+    URL_MARK,
     Finding,
     Sign,
-    new_target,
+    marks_of,
     sign_of_answer,
     sign_of_not_found,
 )
@@ -30,7 +31,7 @@ from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.following.found_pages import final_url, reason_to_leave
 from htmlparse_spiders.formats import FORMATS, value_of
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Turn
+from htmlparse_spiders.items.answer import Turn, Wholeness
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.options import options_of
@@ -56,7 +57,7 @@ class Watch:
         self._crowd = Crowd(state, has_files=bool(folder), allows_removals=allows_removals)
         self._doubted: set[str] = set()
         crawler.signals.connect(self._note_error, signals.item_error)
-        crawler.signals.connect(self._tell_of_trouble, signals.spider_closed)
+        crawler.signals.connect(self._end_run, signals.spider_closed)
 
     def judge(self, page: Page) -> str | None:
         """Set `change` and `stand_in`. Gives the reason, if the page is to have no record now."""
@@ -64,13 +65,13 @@ class Watch:
             return self._conclude(page, lambda: self.examine(page))
         finding = self.examine(page)
         if page.fetch and not page.is_stored:
-            self._crowd.count(finding.site, finding.sign)
+            self._crowd.count(page, finding)
             if self._crowd.must_wait(finding):
                 page.answer.turn = Turn.HELD
                 self._crowd.hold(_as_it_came(page), finding)
                 return "held"
         if finding.sign is Sign.LESS:
-            page.answer.stand_in = REASONS[page.wholeness]
+            page.answer.stand_in = REASONS[Wholeness.NOTICE if page.error else page.wholeness]
         return self._conclude(page, lambda: finding)
 
     def examine(self, page: Page) -> Finding:
@@ -80,6 +81,9 @@ class Watch:
             return Finding(Sign.SAME, site)
         if row and page.is_not_found:
             return Finding(sign_of_not_found(page, allows_removals=self._allows_removals), site)
+        is_set_aside = bool(row and row.is_set_aside)
+        if row and page.error and page.content and page.content.access_restrictions:  # as with 403
+            return Finding(Sign.LESS, site, is_set_aside=is_set_aside)
         if page.has_failed:
             had_files = page.is_not_found and self._files and self._files.stored_text(page, FORMATS)
             return Finding(Sign.MISSING if had_files and had_files[1] else Sign.FAILED, site)
@@ -89,18 +93,18 @@ class Watch:
         now = impression_of(page)
         earlier = earlier_in(row, page, now) if row else earlier
         sign = sign_of_answer(page, earlier, allows_removals=self._allows_removals)
-        return Finding(sign, site, now, earlier, new_target(page, earlier))
+        return Finding(sign, site, now, earlier, marks_of(page, now, earlier), is_set_aside)
 
     def doubts_links_of(self, start: Page) -> bool:
         """Whether a start URL has newly led somewhere else, which may be a status page's site."""
-        return not self._allows_removals and self.examine(start).target is not None
+        marks = () if self._allows_removals else self.examine(start).marks
+        return any(mark.startswith(URL_MARK) for mark in marks)
 
     def count_without_record(self, page: Page) -> None:
-        finding = self.examine(page)
-        self._crowd.count(finding.site, finding.sign)
+        self._crowd.count(page, self.examine(page))
 
     def count_spared(self, site: str | None) -> None:
-        self._crowd.count(site or "", Sign.SAME)
+        self._crowd.sites[site or ""][Sign.SAME] += 1
 
     def note_earlier(self, record: Record, *, is_kept: bool) -> None:
         """For each record that a resumed run finds in its output."""
@@ -110,12 +114,11 @@ class Watch:
         is_sound = record.get("change") in ("changed", "unchanged")
         if is_kept and (is_sound or record.get("stand_in")):
             row = self.state.recall(record.key)
-            if row and row.site:
-                self._crowd.count(row.site, Sign.SAME if is_sound else Sign.LESS)
+            if row and row.site and (is_sound or not row.is_set_aside):
+                self._crowd.sites[row.site][Sign.SAME if is_sound else Sign.LESS] += 1
 
     def released(self) -> Iterator[Page]:
         """Some of the held pages; none only when all have gone. Call it when the rest are done."""
-        self._crowd.settle()
         has_any = False
         while not has_any and (batch := list(self._crowd.release(_RELEASED_AT_ONCE))):
             for page, finding, doubt in batch:
@@ -146,14 +149,18 @@ class Watch:
         if self.state and isinstance(item, Page):
             self.state.note_failure(item.key)
 
-    def _tell_of_trouble(self, reason: str) -> None:
-        for site in self._crowd.sites() if reason == "finished" else ():
-            if trouble := self._crowd.trouble(site):
-                line = f"Nothing of {site} was deleted or replaced: {trouble}. {_WAY_OUT}"
-                if self._crowd.is_mostly_lost(site):
-                    self._run.outages.append(line)
-                elif site in self._doubted:
-                    self._run.notes.append(line)
+    def _end_run(self, reason: str) -> None:
+        if reason != "finished":
+            return
+        troubles = {site: why for site in self._crowd.sites if (why := self._crowd.trouble(site))}
+        for site, why in troubles.items():
+            line = f"Nothing of {site} was deleted or replaced: {why}. {_WAY_OUT}"
+            if self._crowd.sites[site].is_mostly_lost:
+                self._run.outages.append(line)
+            elif site in self._doubted:
+                self._run.notes.append(line)
+        if self.state:
+            self.state.end_run(list(troubles))
 
 
 def _site_of(page: Page) -> str:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # Comments, and the tokens that a server makes for each answer.
 _PASSING = re.compile(
-    r"""<!--.*?(?:-->|\Z)|\snonce=[^\s>]*"""
+    r"""<!--.*?(?:-->|\Z)|\bnonce["']? ?[=:] ?["']?[\w+/=-]*"""
     r"|<(?:input|meta)\s(?=[^<>]*?(?:csrf|token|nonce|viewstate|request.?id))[^<>]*>",
     re.IGNORECASE | re.DOTALL,
 )

@@ -37,6 +37,7 @@ class RelayPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._spider = crawler, cast(RelayedSpider, crawler.spider)
         self._untaken: deque[asyncio.Future[bool]] = deque()
+        self._loop, self._writing = asyncio.get_event_loop(), asyncio.Lock()
         self._taken: set[int] = set()
         crawler.signals.connect(self._stored, signals.item_scraped)
 
@@ -45,12 +46,11 @@ class RelayPipeline:
         return cls(crawler)
 
     async def open_spider(self) -> None:
-        self._reader, self._writer = await asyncio.open_connection(sock=self._spider.caller.dup())
+        self._spider.caller.setblocking(False)
         self._listening = asyncio.create_task(self._listen())
 
     async def close_spider(self) -> None:
         self._listening.cancel()
-        self._writer.close()
 
     async def process_item(self, item: Any) -> Any:
         if not await self._hand_over(item):
@@ -68,15 +68,18 @@ class RelayPipeline:
         if self._listening.done():
             return False
         record = item if isinstance(item, dict) else ItemAdapter(item).asdict()
-        self._writer.write(record_bytes(record) + b"\n")
-        is_taken: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        is_taken: asyncio.Future[bool] = self._loop.create_future()
         self._untaken.append(is_taken)
+        # Not through a stream, which would drop its unread receipts when a write fails.
+        async with self._writing:
+            with suppress(ConnectionError):
+                await self._loop.sock_sendall(self._spider.caller, record_bytes(record) + b"\n")
         return await is_taken
 
     async def _listen(self) -> None:
         """The caller sends a byte for each record that it takes, and hangs up to stop the crawl."""
         with suppress(ConnectionError):
-            while receipts := await self._reader.read(4096):
+            while receipts := await self._loop.sock_recv(self._spider.caller, 4096):
                 for _ in receipts:
                     self._untaken.popleft().set_result(True)
         run_of(self._crawler).is_cut_short = True

@@ -8,7 +8,7 @@ from itertools import count
 
 from tests.sites.linked import GONE, by_path, tagged
 from tests.support.commands import ALLOW, HTMLPARSE, read_records, run
-from tests.support.servers import article, redirect
+from tests.support.servers import article, redirect, reply
 
 WORDS = """anchor bank berth buoy cargo channel chart current draught ebb ferry flood fog harbour
     jetty keel lock mooring pilot quay rudder sand shoal skipper spring swell tide tug wake
@@ -46,6 +46,12 @@ KNOWN_TO_VERDICTS = {
 }
 OUTAGES = KNOWN_TO_VERDICTS | {
     "notice": unknown_notice,
+    "queue": lambda handler: handler.answer(
+        article(
+            "In line", f"There are {next(_numbers) % 900} boats ahead of you at the lock tonight."
+        )
+    ),
+    "403": reply(LOG_IN, 403),
     "301": redirect("/manual/ashore", 301),
     "302": redirect("/ashore"),
     "refresh": '<meta http-equiv=refresh content="0;url=/ashore">',

@@ -92,6 +92,38 @@ def test_a_few_stand_ins_on_a_healthy_site_keep_their_files_and_the_rest_go_on(s
     assert (job.run().changes, job.texts()) == ({}, manual.texts)
 
 
+def test_pages_that_rightly_share_a_body_fail_no_later_run_and_can_be_believed(site, tmp_path):
+    manual = Manual(site, 13)
+    job = manual_job(manual, tmp_path)
+
+    def fill(*numbers):
+        for number in numbers:
+            text = f"The berth in Chapter {number} has now been let, and no more offers are taken."
+            site.add(f"/manual/{number}", article(f"Chapter {number}", text))
+
+    for numbers in ((1, 2, 3, 4), (5, 6, 7), (8, 9)):
+        fill(*numbers)
+        night = job.run()
+        assert (night.status, night.changes) == (0, {})
+    assert "pass --allow-removals" in night.records["/manual/9"]["stand_in"]
+    manual.serve()
+    fill(1, 2, 3, 4)
+    assert list(job.run("--allow-removals").changes.values()) == ["changed"] * 4
+    fill(5)
+    assert job.run().changes == {"/manual/5": "changed"}
+
+
+def test_pages_that_are_merged_into_one_are_removed_and_it_is_new(site, tmp_path):
+    manual = Manual(site, 12)
+    job = manual_job(manual, tmp_path)
+    merged = [f"/manual/{number}" for number in (2, 4, 6, 8)]
+    manual.texts["/manual/all"] = [each for path in merged for each in manual.texts.pop(path)]
+    manual.serve()
+    site.routes |= dict.fromkeys(merged, redirect("/manual/all", 301))
+    assert job.run().changes == dict.fromkeys(merged, "removed") | {"/manual/all": "new"}
+    assert job.texts() == manual.texts
+
+
 def test_a_site_in_trouble_holds_back_no_other(site, tmp_path):
     with Site() as other:
         manual, healthy = Manual(site), Manual(other, 3, seed=1)

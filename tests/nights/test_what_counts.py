@@ -45,6 +45,8 @@ NO_CHANGES = {
     "age-beside-a-sentence": both(
         "<p>Posted {} days ago</p><p>The pier was closed to all boats 2 days ago.</p>", 2, 3
     ),
+    "age-in-a-list": both("<ul class=post-meta><li>Ann Lee<li>{} hours ago</ul>", 2, 3),
+    "short-age": both("<p>Ann Lee <time>{}</time></p>", "5h", "1d"),
     "count": both("<p>{} views</p>", "999", "1,204"),
     "count-in-parts": both("<p>Harbour news | Views: <b>{}</b></p>", "12", "1.2k"),
     "posts": (
@@ -65,6 +67,9 @@ IN_THE_BODY = {
         story("<p>Posted 2 hours ago</p><p>The fire at the pier began 2 hours ago.</p>"),
         story("<p>Posted 3 hours ago</p><p>The fire at the pier began 3 hours ago.</p>"),
     ),
+    "count-in-a-cell": both("<table><tr><td>Clip<td>{} views<tr><td>Film<td>none</table>", 12, 99),
+    "age-in-an-item": both("<ul><li>Logs from {} days ago<li>No mail</ul>", 30, 90),
+    "age-in-code": both("<p>Default: <code>{} days ago</code></p>", 2, 5),
     "figure": both("<p>A berth costs {} a night.</p>", "19.99", "14.99"),
 }
 INDENTATION = both("<pre><code>if tide:\n    sail()\n{}wait()</code></pre>", "", "    ")
@@ -158,6 +163,9 @@ def test_new_stories_are_told_while_most_older_ones_have_gone_behind_a_wall(site
     site.add("/feed", rss(*(f"/{number}" for number in range(9))))
     night = job.run()
     assert (night.status, night.changes) == (1, {"/8": "new"})
+    site.add("/feed", rss("/8", "/9"))
+    site.add("/8", reply("", 410))
+    assert job.run().changes == {"/8": "removed", "/9": "new"}
 
 
 def test_a_spared_page_has_the_time_of_its_fetch_and_no_stand_in_is_spared(site, tmp_path):

@@ -20,6 +20,13 @@ _NUMBER = r"(?<![\d.,])\d{1,9}(?:[., ]\d{3}){0,3}(?:[.,]\d\d?)? ?[km万]?"
 _BREAK = re.compile(r"(?<=[^\W\d]{3}[.!?]) |(?<=\d[.!?]) (?=\D)|(?<=[。！？])|  +| [-–—] |[|·•()]")
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\u3040-\u9fff]+")
 _INLINE = "time, relative-time, time-ago, span, small, abbr, a"
+_ABOUT = ", ".join(
+    f"[class*={name} i]" for name in ("meta", "info", "stat", "byline", "head", "foot")
+)
+_PLACES_OF_DATA = f"""code, :is(li, td):not([class], :has(a, time, span, small, div, br, img),
+    :is(header, footer, {_ABOUT}) > *, :is(header, footer, {_ABOUT}) > * > *)"""
+_SHORT_AGE = re.compile(r"\d{1,3} ?[smhdwy]")
+_LONGEST_DATUM = 200
 _MOST_WORDS = 10
 _LONGEST_BLOCK = 5000
 _MOST_STATED = 100
@@ -46,6 +53,10 @@ def find_drift(text: str, document: Document) -> tuple[frozenset[str], tuple[str
                 sentences += [(part, each) for each in found]
     inline = _inline_labels(document, pattern) if sentences else {}
     labels.update(inline.values())
+    labels -= _data(document, pattern, phrases) if labels else set()
+    labels.update(
+        filter(_SHORT_AGE.fullmatch, (each.text for each in document.tree.select("time")))
+    )
     stated = (
         _with_neighbour(part, each.start(), each.end())
         for part, each in sentences
@@ -74,7 +85,7 @@ def _is_label(part: str, found: list[re.Match[str]], phrases: Phrases) -> bool:
         is_signature = part.endswith(f", {found[-1][0]}")
         says_when = others <= 2 * _MOST_WORDS and phrases.search("updated", part)
         return has_age and bool(is_signature or says_when)
-    if any(phrases.starts(key, part.lstrip("*# ")) for key in ("published", "updated", "by")):
+    if _opens_as_label(part, phrases):
         return True
     # "Up to 10,000 views a month" has no full stop either, so a count alone is not enough.
     return has_age and not part.endswith((*".!?。！？", '."', ".”"))
@@ -93,6 +104,20 @@ def _inline_labels(document: Document, pattern: re.Pattern[str]) -> dict[str, st
                 if (label := part[each.start() : each.end()]) in labels:
                     found[_with_neighbour(part, each.start(), each.end())] = label
     return found
+
+
+def _data(document: Document, pattern: re.Pattern[str], phrases: Phrases) -> set[str]:
+    """Those that are code, or all but alone in a bare item or cell, as in a list of prices."""
+    found = set()
+    for element in document.tree.select(_PLACES_OF_DATA):
+        text = collapse(element.text[:_LONGEST_DATUM])
+        if (first := pattern.search(fold(text))) and not _opens_as_label(text, phrases):
+            found.add(text[first.start() : first.end()])
+    return found
+
+
+def _opens_as_label(part: str, phrases: Phrases) -> bool:
+    return any(phrases.starts(key, part.lstrip("*# ")) for key in ("published", "updated", "by"))
 
 
 def _with_neighbour(part: str, start: int, end: int) -> str:
