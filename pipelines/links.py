@@ -5,7 +5,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.following.found_pages import FOLLOWER, Follower
+from htmlparse_spiders.following.policy import FOLLOWER, Follower
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.runs.ledger import Unfinished

@@ -1,71 +1,54 @@
-"""What becomes of a followed page once it has answered, on one machine or in a queue."""
+"""Questions about one followed page: where it led, and the keys by which it is known."""
 
 from copy import copy
-from typing import Protocol
 
 from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.links.addresses import address, bare, identity
 from htmlparse_spiders.extraction.links.context import FollowContext, TrapEvidence
+from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.support.digests import digest
-from htmlparse_spiders.support.parts import Part
 
 
-class Follower(Protocol):
-    async def take_in(self, page: Page) -> str | None:
-        """Store the page's links. Gives the reason, if it is to have no record."""
-
-
-FOLLOWER = Part[Follower]("follower")
+def context_of(page: Page) -> FollowContext:
+    assert page.following
+    return page.following
 
 
 def start_key_of(page: Page) -> str:
-    assert page.following
-    return page.following.start_key or page.key.hex()
+    return context_of(page).start_key or page.key.hex()
 
 
-def territory_of(page: Page, following: FollowContext) -> str:
+def link_group(page: Page) -> str:
     """Start URLs with one scope share their links, unless each has limits of its own to count."""
-    reach = following.options
-    shared = (
-        (following.start_key,)
-        if reach.is_limited
-        else (following.scope, *reach.include, "", *reach.exclude)
-    )
+    options, start_key, scope, *_ = context_of(page)
+    shared = (start_key,) if options.is_limited else (scope, *options.include, "", *options.exclude)
     return digest([*shared, page.job_id or ""]).hex()[:12]
 
 
-def linked_page(
-    row: Page, following: FollowContext, url: str, parent: str, depth: int, signs: TrapEvidence
-) -> Page:
-    """`row` is any page of the same site: they all have their start URL's id and columns."""
+def linked_page(row: Page, url: str, parent: str, depth: int, evidence: TrapEvidence) -> Page:
+    """`row` is any page found from the same start URL: they all have its id and columns."""
+    options, start_key, scope, *_ = context_of(row)
     return Page(
         url=url,
         job_id=row.job_id,
         columns=copy(row.columns),
         formats=row.formats,
         origin={"via": "link", "from": parent, "depth": depth},
-        following=FollowContext(
-            following.options, following.start_key, following.scope, depth, signs
-        ),
+        following=FollowContext(options, start_key, scope, depth, evidence),
     )
 
 
 def reason_to_leave(page: Page) -> str | None:
     """Why a link turned out to be no page of its site. A start URL always is one."""
-    assert page.following
-    if not page.following.depth:
+    if not page.is_link or is_walled_off(page):
         return None
     if page.error:
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
         return page.error.code.value if is_no_page and not page.error.is_outage else None
-    if is_walled_off(page):
-        return None
-    url = final_url(page)
-    is_inside = f"{address(url)}/".startswith(
-        page.following.scope
-    ) and page.following.options.allows(url)
+    url, context = final_url(page), context_of(page)
+    is_inside = f"{address(url)}/".startswith(context.scope) and context.options.allows(url)
     return None if is_inside else "out_of_scope"
 
 
@@ -88,14 +71,27 @@ def identity_key(url: str, job_id: str | None) -> bytes:
     return digest([identity(url), job_id or ""])
 
 
-def likeness_key(page: Page) -> bytes | None:
-    likeness = page.results.links and page.results.links.fingerprint
-    return digest([likeness, page.job_id or ""]) if likeness else None
+def visit_key(page: Page) -> bytes:
+    """Names one fetch of a URL, whether or not it ends in a record. Queues hold these."""
+    if not page.is_link:
+        return page.key
+    return digest([page.key.hex(), start_key_of(page), str(context_of(page).depth)])
+
+
+def reserved_key(page: Page) -> bytes | None:
+    """With this and its own, a listed URL keeps its record from a link that answers first."""
+    url = None if page.origin else url_to_fetch(page)
+    return identity_key(url, page.job_id) if url else None
+
+
+def fingerprint_key(page: Page) -> bytes | None:
+    fingerprint = page.results.links and page.results.links.fingerprint
+    return digest([fingerprint, page.job_id or ""]) if fingerprint else None
 
 
 def page_keys(page: Page) -> list[bytes]:
     """A page that has any of these in common with another is the same page."""
     if page.error or is_walled_off(page):
         return [page.key]
-    keys = page.key, identity_key(final_url(page), page.job_id), likeness_key(page)
+    keys = page.key, identity_key(final_url(page), page.job_id), fingerprint_key(page)
     return [key for key in keys if key]

@@ -6,18 +6,27 @@ page counts as done only if both are there. So whatever is lost here is mended b
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.context import NO_EVIDENCE, Link, TrapEvidence
+from htmlparse_spiders.following.found_pages import (
+    context_of,
+    link_group,
+    linked_page,
+    start_key_of,
+)
+from htmlparse_spiders.following.store import Claim, Query, Standing, Status
+from htmlparse_spiders.items import Page
 from htmlparse_spiders.support.database import NewerStoreError, open_database, scratch_database
 
 _APPLICATION_ID = int.from_bytes(b"hpfl")
+# A link's `id` is its link group and its address; a start URL's is its key.
 # `status` is waiting, taken, done, or the name of the limit that stopped the link.
-# `record` is the key of the record that stands for the page: its own, or another spelling's.
+# `record` and `counts` are those of the policy's decision.
 _MIGRATIONS = (
     """CREATE TABLE links (
         place TEXT NOT NULL UNIQUE, site TEXT NOT NULL, url TEXT NOT NULL, parent TEXT,
@@ -27,49 +36,42 @@ _MIGRATIONS = (
     CREATE INDEX turns ON links (site, depth, url) WHERE status = 'waiting';
     CREATE TABLE sites (site TEXT PRIMARY KEY, scope TEXT NOT NULL, is_up INTEGER NOT NULL);
     CREATE TABLE reach (options TEXT)""",
+    """ALTER TABLE links RENAME place TO id;
+    ALTER TABLE links RENAME site TO start;
+    ALTER TABLE links RENAME signs TO evidence;
+    ALTER TABLE links RENAME likeness TO fingerprint;
+    ALTER TABLE reach RENAME TO options;
+    CREATE TABLE scopes (start TEXT PRIMARY KEY, scope TEXT NOT NULL);
+    INSERT INTO scopes SELECT site, scope FROM sites;
+    DROP TABLE sites""",
 )
-_CLAIMS = """CREATE TEMP TABLE claims (
-    key BLOB PRIMARY KEY, record BLOB, territory TEXT, earlier TEXT
-) WITHOUT ROWID"""
-_COUNTED = "CREATE TEMP TABLE counted (site TEXT PRIMARY KEY, pages)"
+_THIS_RUN = (
+    """CREATE TEMP TABLE claims (key BLOB PRIMARY KEY, record, status, link_group, depth)
+    WITHOUT ROWID""",
+    "CREATE TEMP TABLE counted (start TEXT PRIMARY KEY, pages) WITHOUT ROWID",
+)
 _STOPPED = "status NOT IN ('waiting', 'taken', 'done')"
-_ADD = f"""INSERT INTO links (place, site, url, parent, depth, signs, status)
-    VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (place) DO UPDATE
-    SET (site, url, parent, depth, signs, status) = (
-        excluded.site, excluded.url, excluded.parent, excluded.depth, excluded.signs, 'waiting')
+_ADD = f"""INSERT INTO links (id, start, url, parent, depth, evidence, status)
+    VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+    SET (start, url, parent, depth, evidence, status) = (
+        excluded.start, excluded.url, excluded.parent, excluded.depth, excluded.evidence, 'waiting')
     WHERE excluded.status = 'waiting' AND (
         links.{_STOPPED}
-        OR (links.status, links.site) = ('waiting', excluded.site) AND links.depth > excluded.depth
+        OR (links.status, links.start) = ('waiting', excluded.start)
+        AND links.depth > excluded.depth
     )"""
-
-
-class Waiting(NamedTuple):
-    place: str
-    url: str
-    parent: str
-    depth: int
-    signs: TrapEvidence
-
-
-class Claim(NamedTuple):
-    """A page, or a spelling of one, that has its record or is sure to get it."""
-
-    record: bytes
-    territory: str | None
-    """Where its links have been stored, if they have."""
-    earlier: str | None
-    """If an earlier run wrote the record: "worked", "failed", or "counted" once it is met again."""
+_COUNT = "INSERT INTO counted VALUES (?, 1) ON CONFLICT (start) DO UPDATE SET pages = pages + 1"
 
 
 class LinkStore:
-    """A *place* is an address within a *territory*: the start URLs that share their links."""
+    """One crawl has it to itself, and none of its coroutines ever waits."""
 
     def __init__(self, path: Path | None, options: str, *, keep: bool) -> None:
         """Without a path, nothing outlasts the run. What other `options` found is not kept."""
         database = _reopened(path, options) if path and keep else None
         self._database = database or _created(path, options)
-        self._database.execute(_CLAIMS)
-        self._database.execute(_COUNTED)
+        for statement in _THIS_RUN:
+            self._database.execute(statement)
 
     def close(self) -> None:
         self._database.close()
@@ -83,11 +85,31 @@ class LinkStore:
             if self._database.in_transaction:  # a full disk ends it
                 self._database.execute("RELEASE page")
 
-    def add(self, territory: str, site: str, found: Iterable[tuple[Link, str, int]]) -> None:
-        """Each link comes with the page that holds it, and its depth."""
+    async def look_up(self, queries: Sequence[Query]) -> list[Standing]:
+        return [
+            Standing({k: claim for k in keys if (claim := self._claim_on(k))}, self.pages(start))
+            for start, _, keys in queries
+        ]
+
+    async def claim(
+        self, keys: Collection[bytes], claim: Claim, unclaimed: Query, count_up_to: int | None
+    ) -> bool:
+        """Nothing can have changed since the look-up."""
+        self.put_claim(keys, claim)
+        if count_up_to:
+            self._database.execute(_COUNT, (unclaimed.start_key,))
+        return True
+
+    async def add_links(self, page: Page, links: Sequence[Link]) -> None:
+        parent, depth = page.url or "", context_of(page).depth + 1
+        self.add(page, ((link, parent, depth) for link in links))
+
+    def add(self, row: Page, found: Iterable[tuple[Link, str, int]]) -> None:
+        """Each link comes with the URL of the page that holds it, and its depth."""
+        group, start = link_group(row), start_key_of(row)
         rows = (
             (
-                *(territory + link.address, site, link.url, parent, depth),
+                *(group + link.address, start, link.url, parent, depth),
                 None if link.limit or link.evidence == NO_EVIDENCE else json.dumps(link.evidence),
                 link.limit or "waiting",
             )
@@ -95,49 +117,48 @@ class LinkStore:
         )
         self._database.executemany(_ADD, rows)
 
-    def add_start(self, site: str, url: str, scope: str) -> None:
-        """Its place is its site."""
-        self._database.execute("REPLACE INTO sites VALUES (?, ?, 1)", (site, scope))
-        self._database.execute(_ADD, (site, site, url, None, 0, None, "taken"))
+    def add_start(self, start: str, url: str, scope: str) -> None:
+        self._database.execute("REPLACE INTO scopes VALUES (?, ?)", (start, scope))
+        self._database.execute(_ADD, (start, start, url, None, 0, None, "taken"))
 
-    def finished_start(self, site: str) -> str | None:
-        """Its scope."""
-        query = """SELECT scope FROM sites JOIN links ON place = sites.site
-            WHERE sites.site = ? AND status = 'done'"""
-        row = self._database.execute(query, (site,)).fetchone()
+    def scope_if_finished(self, start: str) -> str | None:
+        query = "SELECT scope FROM links JOIN scopes USING (start) WHERE id = ? AND status = 'done'"
+        row = self._database.execute(query, (start,)).fetchone()
         return str(row[0]) if row else None
 
-    def earlier_pages(self, site: str) -> int:
-        """How many of its pages were done when this run began."""
-        row = self._database.execute("SELECT pages FROM counted WHERE site = ?", (site,)).fetchone()
-        return row[0] if row else 0
+    def pages(self, start: str) -> int:
+        query = "SELECT pages FROM counted WHERE start = ?"
+        return int((self._database.execute(query, (start,)).fetchone() or [0])[0])
 
-    def take(self, site: str, most: int) -> list[Waiting]:
-        """The nearest first. Call `mark` for each that is used."""
+    def waiting(self, row: Page, most: int, max_depth: int) -> dict[str, Page]:
+        """By id, the nearest links from the row's start URL. Call `mark` for each that is used."""
         rows = self._database.execute(
-            """SELECT place, url, parent, depth, signs FROM links
-            WHERE site = ? AND status = 'waiting' ORDER BY depth, url LIMIT ?""",
-            (site, most),
+            """SELECT id, url, parent, depth, evidence FROM links
+            WHERE start = ? AND status = 'waiting' AND depth <= ? ORDER BY depth, url LIMIT ?""",
+            (start_key_of(row), max_depth, most),
         )
-        return [Waiting._make((*row, _read_signs(signs))) for *row, signs in rows]
+        return {
+            link_id: linked_page(row, url, parent, depth, _read_evidence(evidence))
+            for link_id, url, parent, depth, evidence in rows
+        }
 
     def mark(
         self,
-        place: str,
+        link_id: str,
         status: str,
         record: bytes | None = None,
-        likeness: bytes | None = None,
+        fingerprint: bytes | None = None,
         *,
         counts: bool = False,
     ) -> None:
         self._database.execute(
-            "UPDATE links SET (status, record, likeness, counts) = (?, ?, ?, ?) WHERE place = ?",
-            (status, record, likeness, counts, place),
+            "UPDATE links SET (status, record, fingerprint, counts) = (?, ?, ?, ?) WHERE id = ?",
+            (status, record, fingerprint, counts, link_id),
         )
 
-    def stop_waiting(self, site: str, limit: str) -> None:
-        update = "UPDATE links SET status = ? WHERE site = ? AND status = 'waiting'"
-        self._database.execute(update, (limit, site))
+    def stop_waiting(self, start: str, limit: str) -> None:
+        update = "UPDATE links SET status = ? WHERE start = ? AND status = 'waiting'"
+        self._database.execute(update, (limit, start))
 
     def limits(self) -> dict[str, dict[str, Any]]:
         rows = self._database.execute(
@@ -145,34 +166,39 @@ class LinkStore:
         )
         return {name: {"links": count, "example": url} for name, count, url in rows}
 
-    def claimed(self, key: bytes) -> Claim | None:
-        query = "SELECT record, territory, earlier FROM claims WHERE key = ?"
-        row = self._database.execute(query, (key,)).fetchone()
-        return row and Claim(*row)
-
-    def claim(self, keys: Iterable[bytes], claim: Claim) -> None:
+    def put_claim(self, keys: Iterable[bytes], claim: Claim) -> None:
         rows = ((key, *claim) for key in keys)
-        self._database.executemany("REPLACE INTO claims VALUES (?, ?, ?, ?)", rows)
+        self._database.executemany("REPLACE INTO claims VALUES (?, ?, ?, ?, ?)", rows)
+
+    def reserve(self, record: bytes, other_key: bytes) -> None:
+        if not self._claim_on(record):
+            keys = [record] if self._claim_on(other_key) else [record, other_key]
+            self.put_claim(keys, Claim(record, Status.RESERVED))
 
     def square_with_output(self) -> int:
         """Call it once the output's records are claimed. Gives how many have lost their links."""
         for statement in (
-            """UPDATE links SET (status, record, likeness, counts) = ('waiting', NULL, NULL, 0)
+            """UPDATE links SET (status, record, fingerprint, counts) = ('waiting', NULL, NULL, 0)
             WHERE status IN ('taken', 'max_pages', 'unread')
-            OR record NOT IN (SELECT key FROM claims WHERE earlier IS NOT NULL)""",
+            OR record NOT IN (SELECT key FROM claims)""",
             "DELETE FROM links WHERE status = 'waiting' AND depth = 0",
-            "INSERT INTO counted SELECT site, sum(counts) FROM links GROUP BY site",
-            """UPDATE claims SET earlier = 'counted'
+            "INSERT INTO counted SELECT start, sum(counts) FROM links GROUP BY start",
+            """UPDATE claims SET status = 'granted'
             WHERE record IN (SELECT record FROM links WHERE counts)""",
-            """INSERT OR IGNORE INTO claims
-            SELECT likeness, record, NULL, 'counted' FROM links WHERE likeness IS NOT NULL""",
+            """INSERT OR IGNORE INTO claims SELECT fingerprint, record, 'granted', NULL, 0
+            FROM links WHERE fingerprint IS NOT NULL""",
         ):
             self._database.execute(statement)
-        query = "SELECT count(*) FROM claims WHERE key = record AND earlier = 'worked'"
+        query = "SELECT count(*) FROM claims WHERE key = record AND status = 'worked'"
         return int(self._database.execute(query).fetchone()[0])
 
+    def _claim_on(self, key: bytes) -> Claim | None:
+        query = "SELECT record, status, link_group, depth FROM claims WHERE key = ?"
+        row = self._database.execute(query, (key,)).fetchone()
+        return row and Claim(row[0], Status(row[1]), *row[2:])
 
-def _read_signs(text: str | None) -> TrapEvidence:
+
+def _read_evidence(text: str | None) -> TrapEvidence:
     return TrapEvidence.from_json(json.loads(text)) if text else NO_EVIDENCE
 
 
@@ -186,7 +212,7 @@ def _reopened(path: Path, options: str) -> sqlite3.Connection | None:
         return None
     try:
         is_whole = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
-        if is_whole and database.execute("SELECT options FROM reach").fetchone() == (options,):
+        if is_whole and database.execute("SELECT options FROM options").fetchone() == (options,):
             return database
     except sqlite3.Error:
         pass
@@ -196,11 +222,11 @@ def _reopened(path: Path, options: str) -> sqlite3.Connection | None:
 
 def _created(path: Path | None, options: str) -> sqlite3.Connection:
     if path is None:
-        return scratch_database(_MIGRATIONS[0])
+        return scratch_database(";".join(_MIGRATIONS))
     for ending in ("", "-wal", "-journal"):
         Path(f"{path}{ending}").unlink(missing_ok=True)
     database = _opened(path)
-    database.execute("INSERT INTO reach VALUES (?)", (options,))
+    database.execute("INSERT INTO options VALUES (?)", (options,))
     return database
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self, cast
 
@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
 from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.feeders import Feeders
 from htmlparse_spiders.runs.host_queues import HostQueues, count_down
 from htmlparse_spiders.runs.ledger import Ledger
 from htmlparse_spiders.runs.meta import NO_HOST, WAIT, pages_of, slot_of
@@ -34,8 +35,7 @@ class Frontier(BaseScheduler):
         self.crawler = crawler
         self.run = run_of(crawler)
         self.ledger = Ledger(crawler)
-        self.on_room: Callable[[str], None] = lambda host: None
-        """Called with the host of each request that is handed out."""
+        self.feeders = Feeders(crawler)
         self._loop = asyncio.get_event_loop()
         self._downloader = crawler.engine.downloader
         self._default_delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
@@ -57,9 +57,10 @@ class Frontier(BaseScheduler):
         self._check_later()
 
     def close(self, reason: str) -> None:
-        for timer in (self._next_check, *self._paused.values(), *self._held_back.values()):
-            if timer:
-                timer.cancel()
+        timers = self._next_check, *self._paused.values(), *self._held_back.values()
+        for pending in (*timers, *self.feeders.tasks.values()):
+            if pending:
+                pending.cancel()
 
     @property
     def waiting(self) -> Counter[str]:
@@ -72,7 +73,8 @@ class Frontier(BaseScheduler):
         return len(self._ready)
 
     def has_pending_requests(self) -> bool:
-        return not self.run.fault and bool(self.waiting or self._held_back or self.ledger.handovers)
+        is_more_to_come = self._held_back or self.ledger.handovers or self.feeders.are_busy
+        return not self.run.fault and bool(self.waiting or is_more_to_come)
 
     def enqueue_request(self, request: Request) -> bool:
         with self.run.stopping_on_faults():
@@ -148,7 +150,7 @@ class Frontier(BaseScheduler):
         # The downloader would keep the delay too, but count waiting requests as downloads.
         self.pause(host, self.delay(host))
         self._review(host)
-        self.on_room(host)
+        self.feeders.note_handed_out(host, self.waiting[host])
         return request
 
     def _is_full(self) -> bool:
@@ -187,7 +189,7 @@ class Frontier(BaseScheduler):
         self._recover_dropped(is_idle=False)
 
     def _before_closing(self) -> None:
-        if not self.run.fault and self._recover_dropped(is_idle=True):
+        if not self.run.fault and (self._recover_dropped(is_idle=True) or self.feeders.note_idle()):
             raise DontCloseSpider
 
     def _recover_dropped(self, *, is_idle: bool) -> bool:
@@ -202,3 +204,7 @@ class Frontier(BaseScheduler):
 
 def frontier_of(crawler: Crawler) -> Frontier:
     return cast(Frontier, crawler.engine.scheduler)
+
+
+def feeders_of(crawler: Crawler) -> Feeders:
+    return frontier_of(crawler).feeders

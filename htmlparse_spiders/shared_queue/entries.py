@@ -8,7 +8,6 @@ from typing import Any
 from htmlparse_spiders.errors import Code, Problem, RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, TrapEvidence
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.support.digests import digest
 
 _FIELDS = (
     *("url", "path", "job_id", "title_hint", "base_url"),
@@ -16,13 +15,6 @@ _FIELDS = (
 )
 _CONTEXT = ("reach", "site", "scope", "depth", "signs")
 """The stored names of a `FollowContext`'s fields."""
-
-
-def entry_key(page: Page) -> bytes:
-    """A link's is not its record's: whether it gets one is known only once it has answered."""
-    if not (page.following and page.following.depth):
-        return page.key
-    return digest([page.key.hex(), page.following.start_key, str(page.following.depth)])
 
 
 def to_entry(page: Page) -> str:

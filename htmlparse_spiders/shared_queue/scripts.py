@@ -1,10 +1,11 @@
 """The changes to Redis that must happen whole or not at all.
 
-An unfinished input has a *place*: its host, a NUL, 12 digits that give its turn, and its key.
-The place is in `waiting`, which sorts as text and so by host, or in `leases`, by expiry.
+An unfinished input has a *slot*: its host, a NUL, 12 digits that give its turn, and its key.
+The slot is in `waiting`, which sorts as text and so by host, or in `leases`, by expiry.
 
-For following links, `found` has each link's depth or the limit that stopped it, `claims` has the
-pages that are sure of a record, and `pages` has each start URL's count of records.
+For following links, `found` has each link's depth or the limit that stopped it, and `pages` has
+each start URL's count of records. `claims` has each claim's link group, depth and, if it is
+reserved, record; and, under "entry" and its key, a mark for each unfinished entry that is counted.
 """
 
 PARTS = (
@@ -32,10 +33,10 @@ if redis.call('EXISTS', version) == 0
     and redis.call('SCARD', inputs) ~= unfinished + redis.call('HLEN', records))
 then return redis.error_reply('{LOST}') end
 {_NOW}
-local function key_of(place) return string.sub(place, -16) end
-local function line_up(place)
-  redis.call('ZADD', waiting, 0, place)
-  redis.call('ZADD', hosts, 'NX', now, string.sub(place, 1, -30))
+local function key_of(slot) return string.sub(slot, -16) end
+local function line_up(slot)
+  redis.call('ZADD', waiting, 0, slot)
+  redis.call('ZADD', hosts, 'NX', now, string.sub(slot, 1, -30))
 end
 local function add(key, host, entry, turn)
   redis.call('HSET', entries, key, entry)
@@ -45,67 +46,73 @@ local function note_limit(name, url)
   redis.call('HINCRBY', limits, name, 1)
   redis.call('HSETNX', examples, name, url)
 end
+local function reservation(key) return ' 0 ' .. key end
+local function claim_on(key)
+  return redis.call('HGET', claims, key)
+    or redis.call('SISMEMBER', inputs, key) == 1 and reservation(key)
+end
+local function pages_of(start) return tonumber(redis.call('HGET', pages, start) or 0) end
 """
 
-# ARGV: key, host, entry, key, host, entry... Gives the number that were new.
+# ARGV, for each input: key, host, entry, and another key to reserve for it or ''.
+# Gives the number that were new.
 ADD = f"""{_QUEUE}
 local added = 0
-for i = 1, #ARGV, 3 do
+for i = 1, #ARGV, 4 do
   if redis.call('SADD', inputs, ARGV[i]) == 1 then
     add(ARGV[i], ARGV[i + 1], ARGV[i + 2], redis.call('SCARD', inputs))
+    if ARGV[i + 3] ~= '' then redis.call('HSETNX', claims, ARGV[i + 3], reservation(ARGV[i])) end
     added = added + 1
   end
 end
 return added
 """
 
-# ARGV: the page's own link, its links' depth, 1 if a shorter way to a link counts; then for each
-# link: its name in `found`, any limit that stops it, key, host, and its entry or else its URL.
+# ARGV: 1 if a lower depth replaces a higher; then for each link: its name in `found`, its depth or
+# its limit, and either a key, a host and an entry, or '', '' and its URL.
 ADD_LINKS = f"""{_QUEUE}
-local depth = tonumber(ARGV[2])
-redis.call('HSETNX', found, ARGV[1], depth - 1)
-for i = 4, #ARGV, 5 do
-  local before, limit = redis.call('HGET', found, ARGV[i]), ARGV[i + 1]
-  local known_depth = tonumber(before or '')
-  if limit ~= '' then
-    if not before then
-      redis.call('HSET', found, ARGV[i], limit)
-      note_limit(limit, ARGV[i + 4])
-    end
-  elseif not known_depth or (ARGV[3] == '1' and known_depth > depth) then
-    if before and not known_depth then redis.call('HINCRBY', limits, before, -1) end
-    redis.call('HSET', found, ARGV[i], depth)
-    if redis.call('SADD', inputs, ARGV[i + 2]) == 1 then
-      add(ARGV[i + 2], ARGV[i + 3], ARGV[i + 4], redis.call('SCARD', inputs))
+for i = 2, #ARGV, 5 do
+  local before, state, key = redis.call('HGET', found, ARGV[i]), ARGV[i + 1], ARGV[i + 2]
+  local old_depth, depth = tonumber(before or ''), tonumber(state)
+  if not before or depth and (not old_depth or ARGV[1] == '1' and depth < old_depth) then
+    redis.call('HSET', found, ARGV[i], state)
+    if before and not old_depth then redis.call('HINCRBY', limits, before, -1) end
+    if not depth then
+      note_limit(state, ARGV[i + 4])
+    elseif key ~= '' and redis.call('SADD', inputs, key) == 1 then
+      add(key, ARGV[i + 3], ARGV[i + 4], redis.call('SCARD', inputs))
     end
   end
 end
 """
 
-# ARGV: the entry's key, its territory, its site, the site's most pages or 0, its URL, how many of
-# the page's keys can lose it its record, and those keys. Gives '' if it is to have one.
-# Without keys, it only asks whether there is room.
+# ARGV, for each query: its start URL, its entry's key, its number of keys, and those.
+# Gives, for each: the start URL's pages, 1 if the entry is among them, and each key's claim.
+LOOK_UP = f"""{_QUEUE}
+local rows, i = {{}}, 1
+while i <= #ARGV do
+  local row = {{pages_of(ARGV[i]), redis.call('HEXISTS', claims, 'entry' .. ARGV[i + 1])}}
+  for k = 1, tonumber(ARGV[i + 2]) do table.insert(row, claim_on(ARGV[i + 2 + k]) or '') end
+  table.insert(rows, row)
+  i = i + 3 + ARGV[i + 2]
+end
+return rows
+"""
+
+# ARGV: a query whose keys must have no claim, what the count of pages must not pass or '' to count
+# nothing, the claim, and the keys to put it under. Gives 1 if it was done.
 CLAIM = f"""{_QUEUE}
-local owner = ARGV[1]
-if redis.call('HEXISTS', claims, 'entry' .. owner) == 1 then return '' end
-for i = 7, 6 + tonumber(ARGV[6]) do
-  local holder = redis.call('HGET', claims, ARGV[i])
-  if holder then return holder == ARGV[2] and 'read' or 'repeated' end
+local start, mark, last = ARGV[1], 'entry' .. ARGV[2], 3 + ARGV[3]
+for i = 4, last do
+  if claim_on(ARGV[i]) then return 0 end
 end
-if #ARGV > 6 and ARGV[7] ~= owner and redis.call('SISMEMBER', inputs, ARGV[7]) == 1 then
-  return 'repeated'
+local most = tonumber(ARGV[last + 1])
+if most then
+  if pages_of(start) >= most or redis.call('HSETNX', claims, mark, 1) == 0 then return 0 end
+  redis.call('HINCRBY', pages, start, 1)
 end
-local most = tonumber(ARGV[4])
-if most > 0 and tonumber(redis.call('HGET', pages, ARGV[3]) or 0) >= most then
-  note_limit('max_pages', ARGV[5])
-  return 'over_limit'
-end
-if #ARGV > 6 then
-  redis.call('HINCRBY', pages, ARGV[3], 1)
-  redis.call('HSET', claims, 'entry' .. owner, 1)
-  for i = 7, #ARGV do redis.call('HSETNX', claims, ARGV[i], ARGV[2]) end
-end
-return ''
+for i = last + 3, #ARGV do redis.call('HSET', claims, ARGV[i], ARGV[last + 2]) end
+return 1
 """
 
 # ARGV: stream id, key, host, entry, stream id... Moves entries out of version 1's stream.
@@ -119,31 +126,31 @@ if redis.call('XLEN', stream) == 0 then redis.call('DEL', stream) end
 """
 
 # ARGV: lease in milliseconds, how many in all, how many of a host, hosts to leave out...
-# Gives, for each entry: its place, its text, and its counts in `starts` and `abandoned`.
+# Gives, for each entry: its slot, its text, and its counts in `starts` and `abandoned`.
 TAKE = f"""{_QUEUE}
-for _, place in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', now, 'LIMIT', 0, 1000)) do
-  redis.call('ZREM', leases, place)
-  redis.call('HINCRBY', abandoned, key_of(place), 1)
-  line_up(place)
+for _, slot in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', now, 'LIMIT', 0, 1000)) do
+  redis.call('ZREM', leases, slot)
+  redis.call('HINCRBY', abandoned, key_of(slot), 1)
+  line_up(slot)
 end
 local most, share, full, taken = tonumber(ARGV[2]), tonumber(ARGV[3]), {{}}, {{}}
 for i = 4, #ARGV do full[ARGV[i]] = true end
 for _, host in ipairs(redis.call('ZRANGE', hosts, 0, most + #ARGV)) do
   if #taken >= most then break end
   if not full[host] then
-    local places = redis.call(
+    local slots = redis.call(
       'ZRANGEBYLEX', waiting, '[' .. host .. '\\0', '(' .. host .. '\\1', 'LIMIT', 0, share)
-    if #places < share then
+    if #slots < share then
       redis.call('ZREM', hosts, host)
     else
       redis.call('ZADD', hosts, now, host)
     end
-    for _, place in ipairs(places) do
-      local key = key_of(place)
-      redis.call('ZREM', waiting, place)
-      redis.call('ZADD', leases, now + ARGV[1], place)
+    for _, slot in ipairs(slots) do
+      local key = key_of(slot)
+      redis.call('ZREM', waiting, slot)
+      redis.call('ZADD', leases, now + ARGV[1], slot)
       table.insert(taken, {{
-        place, redis.call('HGET', entries, key),
+        slot, redis.call('HGET', entries, key),
         tonumber(redis.call('HGET', starts, key) or 0),
         tonumber(redis.call('HGET', abandoned, key) or 0)}})
     end
@@ -152,27 +159,28 @@ end
 return taken
 """
 
-# ARGV: lease in milliseconds, place...
+# ARGV: lease in milliseconds, slot...
 RENEW = f"""{_QUEUE}
 for i = 2, #ARGV do redis.call('ZADD', leases, 'XX', now + ARGV[1], ARGV[i]) end
 """
 
-# ARGV: place, record, outcome.
+# ARGV: slot, record, outcome, the limit that stopped its link or '', and its URL.
 FINISH = f"""{_QUEUE}
 local key = key_of(ARGV[1])
 redis.call('SADD', inputs, key)  -- a restart may have cost Redis its last second
 if redis.call('HSETNX', records, key, ARGV[2]) == 1 then
   redis.call('HINCRBY', outcomes, ARGV[3], 1)
+  if ARGV[4] ~= '' then note_limit(ARGV[4], ARGV[5]) end
 end
 redis.call('HDEL', claims, 'entry' .. key)
 for _, hash in ipairs({{entries, starts, abandoned}}) do redis.call('HDEL', hash, key) end
 for _, set in ipairs({{waiting, leases}}) do redis.call('ZREM', set, ARGV[1]) end
 """
 
-# ARGV: place...
+# ARGV: slot...
 PUT_BACK = f"""{_QUEUE}
-for _, place in ipairs(ARGV) do
-  if redis.call('ZREM', leases, place) == 1 then line_up(place) end
+for _, slot in ipairs(ARGV) do
+  if redis.call('ZREM', leases, slot) == 1 then line_up(slot) end
 end
 """
 

@@ -1,22 +1,21 @@
 """The spiders behind `htmlparse queue`: one fills the queue, one works on it, one exports it."""
 
-import asyncio
 import sys
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider
 
-from htmlparse_spiders.following.found_pages import FOLLOWER
+from htmlparse_spiders.following.policy import FOLLOWER, Policy
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.frontier import feeders_of
 from htmlparse_spiders.settings.defaults import Components
-from htmlparse_spiders.shared_queue.follower import QueueFollower
-from htmlparse_spiders.shared_queue.store import SharedQueue, as_run_errors
+from htmlparse_spiders.shared_queue.links import QueueLinks
+from htmlparse_spiders.shared_queue.store import SharedQueue, Taken, as_run_errors
 from htmlparse_spiders.spiders.base import RecordSpider
 from htmlparse_spiders.spiders.indexes import IndexSpider
 from htmlparse_spiders.spiders.pages import PagesSpider
@@ -58,13 +57,6 @@ class AddSpider(QueueSpider, PagesSpider):
         super().__init__(**others)
         self._found: list[Page] = []
         self._added = self._known = 0
-        self._storing: asyncio.Task[None] | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._stay_open, signals.spider_idle)
-        return spider
 
     async def start(self) -> AsyncIterator[Any]:
         with self.stopping_on_faults():
@@ -97,18 +89,12 @@ class AddSpider(QueueSpider, PagesSpider):
 
     def _store_soon(self, page: Page) -> None:
         self._found.append(page)
-        self._storing = self._storing or asyncio.create_task(self._store_all())
+        feeders_of(self.crawler).start(self._store_all)
 
     async def _store_all(self) -> None:
-        with self.stopping_on_faults():
+        with as_run_errors():
             while self._found:
                 await self._store()
-        self._storing = None
-        wake(self.crawler)
-
-    def _stay_open(self) -> None:
-        if self._storing:
-            raise DontCloseSpider
 
     async def _store(self) -> None:
         pages, self._found = self._found, []
@@ -137,25 +123,35 @@ class WorkSpider(QueueSpider, IndexSpider):
     def __init__(self, *, wait: bool = False, **others: Any) -> None:
         super().__init__(**others)
         self.waits = wait
-        self.follower = QueueFollower(self.queue, self.stopping_on_faults)
-        self.found: dict[int, list[Page]] = {}
-        """By an index's ticket, its entries. They join the queue before the index leaves it."""
-        self.finish_entry: Callable[[Page, Any], Coroutine[Any, Any, None]]
-        """Its scheduler's."""
-        self._endings: set[asyncio.Task[Any]] = set()
+        self.held: dict[int, Taken] = {}
+        """The entries that this worker has leased, by ticket."""
+        self.policy = Policy(QueueLinks(self.queue))
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        FOLLOWER.give(crawler, spider.follower)
+        FOLLOWER.give(crawler, spider)
         return spider
+
+    async def take_in(self, page: Page) -> str | None:
+        with self.stopping_on_faults():
+            decision = await self.policy.after_fetch(page)
+            self.held[page.ticket].limit = decision.limit
+            return decision.reason
+        return None
+
+    async def finish(self, page: Page, record: Record | None) -> None:
+        if not self.run.fault and (taken := self.held.get(page.ticket)):
+            with self.stopping_on_faults():
+                await self.queue.finish(taken, record)
+                del self.held[page.ticket]
 
     def admit(self, page: Page) -> bool:
         return True  # the queue has let it in
 
     def found_requests(self, index: Page, page: Page) -> Iterator[Request]:
         page = self.within_limits(page) if page.index_depth else self.untracked(page)
-        self.found.setdefault(index.ticket, []).append(page)
+        self.held[index.ticket].found.append(page)
         return iter(())
 
     def finish_index(self, page: Page) -> Iterator[Any]:
@@ -163,9 +159,8 @@ class WorkSpider(QueueSpider, IndexSpider):
         return super().without_record(page) if self.run.is_stopping else super().finish_index(page)
 
     def without_record(self, page: Page) -> Iterator[Any]:
-        self.found.setdefault(page.ticket, [])
-        self._endings.add(task := asyncio.create_task(self.finish_entry(page, None)))
-        task.add_done_callback(self._endings.discard)
+        self.held[page.ticket].is_index = True
+        feeders_of(self.crawler).start(partial(self.finish, page, None))
         return super().without_record(page)
 
 

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -21,6 +21,7 @@ from redis.exceptions import (
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.requests import host_of
+from htmlparse_spiders.following.found_pages import reserved_key
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import record_bytes
@@ -28,7 +29,7 @@ from htmlparse_spiders.runs.seen import Seen
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import from_entry, to_entry
 
-VERSION = b"2"
+VERSION = b"3"
 _OUTAGE_SECONDS = 300
 _KEY_BYTES = 16
 _BATCH = 500
@@ -38,13 +39,19 @@ _BATCH = 500
 class Taken:
     """An entry that a worker holds."""
 
-    place: bytes
+    slot: bytes
+    """Its name in `waiting` and `leases`."""
     page: Page
     starts: int
     """How many workers died with this page in their pipelines."""
     abandoned: int
     """How many died with it anywhere in their hands."""
     has_begun: bool = False
+    limit: str | None = None
+    """For a link: what has kept it from being followed."""
+    is_index: bool = False
+    found: list[Page] = field(default_factory=list)
+    """For a sitemap or a feed: its entries, which join the queue before it leaves."""
 
 
 @contextmanager
@@ -102,7 +109,7 @@ class SharedQueue:
             version = await redis.get(self.keys["version"])
             if version is None and not create:
                 raise RunError(f"there is no queue named {self.name!r}; `queue add` makes one")
-            if version not in (None, b"1", VERSION):
+            if version not in (None, b"1", b"2", VERSION):
                 raise RunError(f"{self.name!r} was made by a newer htmlparse; upgrade to use it")
             if version != VERSION:
                 await redis.set(self.keys["version"], VERSION)
@@ -121,35 +128,41 @@ class SharedQueue:
         """Enqueue those that the queue has never had, and give their number."""
         added, rest = 0, iter(pages)
         while batch := list(islice(rest, _BATCH)):
-            flat = [part for page in batch for part in (page.key, host_of(page), to_entry(page))]
+            flat: list[object] = []
+            for page in batch:
+                reserved = reserved_key(page) if page.following else None
+                flat += page.key, host_of(page), to_entry(page), reserved or ""
             added += await self.run(scripts.ADD, *flat)
         return added
 
     async def take(self, seconds: float, most: int, share: int, full: Iterable[str]) -> list[Taken]:
         """Lease up to `share` entries of each host in turn, except the `full` hosts'."""
         rows = await self.run(scripts.TAKE, int(1000 * seconds), most, share, *full)
-        return [Taken(place, from_entry(entry), *counts) for place, entry, *counts in rows]
+        return [Taken(slot, from_entry(entry), *counts) for slot, entry, *counts in rows]
 
-    async def renew(self, seconds: float, places: Collection[bytes]) -> None:
-        if places:
-            await self.run(scripts.RENEW, int(1000 * seconds), *places)
+    async def renew(self, seconds: float, slots: Collection[bytes]) -> None:
+        if slots:
+            await self.run(scripts.RENEW, int(1000 * seconds), *slots)
 
     async def begin(self, taken: Taken) -> None:
         taken.has_begun = True
         await self._set_starts(taken, taken.starts + 1)
 
-    async def finish(self, taken: Taken, record: Record | None, *, is_spare: bool = False) -> None:
-        """Store the record and end the entry, in one step. A spare entry needs no record."""
+    async def finish(self, taken: Taken, record: Record | None) -> None:
+        """Store the record and end the entry, in one step."""
+        await self.add(taken.found)
         stored = zlib.compress(record_bytes(record), 1) if record else b""
-        outcome = record.outcome if record else "skipped" if is_spare else "dropped"
-        await self.run(scripts.FINISH, taken.place, stored, outcome)
+        needs_none = taken.page.following or taken.is_index or taken.found
+        outcome = record.outcome if record else "skipped" if needs_none else "dropped"
+        stopped = (taken.limit, taken.page.url) if taken.limit else ("", "")
+        await self.run(scripts.FINISH, taken.slot, stored, outcome, *stopped)
 
     async def put_back(self, entries: Sequence[Taken]) -> None:
         for taken in entries:
             if taken.has_begun:
                 await self._set_starts(taken, taken.starts)
         if entries:
-            await self.run(scripts.PUT_BACK, *(taken.place for taken in entries))
+            await self.run(scripts.PUT_BACK, *(taken.slot for taken in entries))
 
     async def unfinished(self) -> int:
         _, waiting, leased, _ = await self.run(scripts.STATUS)
@@ -187,7 +200,7 @@ class SharedQueue:
         await self.redis.unlink(*self.keys.values())
 
     async def _set_starts(self, taken: Taken, count: int) -> None:
-        await self.redis.hset(self.keys["starts"], taken.place[-_KEY_BYTES:], count)
+        await self.redis.hset(self.keys["starts"], taken.slot[-_KEY_BYTES:], count)
 
     async def _empty_old_stream(self) -> None:
         """Version 1 kept the entries in one stream. A move that was cut off goes on next time."""

@@ -7,7 +7,6 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.meta import WAIT
-from htmlparse_spiders.shared_queue.frontier import RedisFrontier
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
 
 _DEATHS_UNTIL_SUSPECT = 2
@@ -32,7 +31,7 @@ class SuspectsPipeline:
         return cls(crawler)
 
     async def process_item(self, item: Any) -> Any:
-        held = cast(RedisFrontier, self._crawler.engine.scheduler).held
+        held = self._spider.held
         if not isinstance(item, Page) or not (taken := held.get(item.ticket)) or taken.has_begun:
             return item
         if taken.starts >= _DEATHS_UNTIL_SUSPECT:

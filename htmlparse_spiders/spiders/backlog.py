@@ -1,7 +1,5 @@
 """Feeding the frontier from a long list, a few pages of each host at a time."""
 
-import asyncio
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterator
 
 from scrapy import Spider
@@ -23,20 +21,18 @@ class Backlog:
     """
 
     def __init__(self, spider: Spider, frontier: Frontier) -> None:
-        self._frontier = frontier
+        self._frontier, self._feeders = frontier, frontier.feeders
         self._held: HostQueues[list[Page]] = HostQueues(spider)
-        self._running_low: OrderedDict[str, None] = OrderedDict()
-        self._has_moved = asyncio.Event()
-        frontier.on_room = self._note_room
 
     async def paced(self, groups: AsyncIterator[list[Page]]) -> AsyncIterator[list[Page]]:
+        self._feeders.enough = _WAITING_PER_HOST
         async for group in groups:
             host = host_of(group[0])
             # With work enough for now, reading on would only fill memory with hosts or markup.
             while self._frontier.ready_hosts >= _READY_HOSTS or (
                 host == NO_HOST and not self._has_room(host)
             ):
-                await self._until_moved()
+                await self._feeders.until_moved()
                 for held in self._due():
                     yield held
             if host in self._held.lengths or not self._has_room(host):
@@ -46,26 +42,19 @@ class Backlog:
             for held in self._due():
                 yield held
         while self._held.lengths:
-            await self._until_moved()
+            await self._feeders.until_moved()
             for held in self._due():
                 yield held
+        self._feeders.enough = 0
 
     def _due(self) -> Iterator[list[Page]]:
         """One for each host that has room, so that reading never waits for long."""
-        for _ in range(len(self._running_low)):
-            host, _ = self._running_low.popitem(last=False)
+        running_low = self._feeders.running_low
+        for _ in range(len(running_low)):
+            host, _ = running_low.popitem(last=False)
             if host in self._held.lengths and self._has_room(host):
                 yield self._held.take(host)
-                self._note_room(host)
+                running_low[host] = None
 
     def _has_room(self, host: str) -> bool:
         return self._frontier.waiting[host] < _WAITING_PER_HOST
-
-    def _note_room(self, host: str) -> None:
-        if host in self._held.lengths:
-            self._running_low[host] = None
-        self._has_moved.set()
-
-    async def _until_moved(self) -> None:
-        await self._has_moved.wait()
-        self._has_moved.clear()

@@ -3,104 +3,91 @@
 import asyncio
 import json
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from scrapy import signals
-from scrapy.exceptions import DontCloseSpider
 
 from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, Link
-from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.following.found_pages import (
+    context_of,
     final_url,
+    fingerprint_key,
     identity_key,
-    is_walled_off,
-    leads_elsewhere,
-    likeness_key,
-    linked_page,
-    page_keys,
-    reason_to_leave,
+    reserved_key,
     start_key_of,
-    territory_of,
 )
-from htmlparse_spiders.following.link_store import Claim, LinkStore
+from htmlparse_spiders.following.link_store import LinkStore
+from htmlparse_spiders.following.policy import History, Policy
+from htmlparse_spiders.following.store import Claim, Status
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Turn, Wholeness
+from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.engine import wake
+from htmlparse_spiders.runs.frontier import feeders_of
 from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.spiders.base import RecordSpider
 
-_RECENT_LINKS = 50_000
 _AT_ONCE = 32
 """How many of a site's links are moved to the frontier in one go."""
 
 
 @dataclass
 class _Site:
-    start: Page
-    """Only its id, columns and formats."""
-    following: FollowContext
-    territory: str
-    pages: int = 0
-    in_hand: int = 0
+    """The crawl from one start URL."""
+
+    key: str
+    row: Page
+    """What its pages have in common."""
+    unfinished: int = 0
+    """How many have been sent, and are not through the pipelines."""
     depth: int = 0
-    """Of the last link that was taken."""
+    """Of the last link that was sent."""
     is_checking: bool = False
     """The links have run out, and the state file's other pages are being asked for."""
 
-    @property
-    def room(self) -> int:
-        return self.following.options.most_pages - self.pages
-
 
 class LocalFollower:
-    def __init__(self, spider: RecordSpider, reach: FollowOptions, watch: Watch | None) -> None:
-        self._spider, self._run, self._watch = spider, spider.run, watch
+    def __init__(self, spider: RecordSpider, options: FollowOptions, watch: Watch | None) -> None:
+        self._spider, self._run, self._options, self._watch = spider, spider.run, options, watch
         self._state = watch.state if watch else None
-        self.follow_options = reach
         self._store: LinkStore
+        self._policy: Policy
         self._path: Path | None = None
         self._sites: dict[str, _Site] = {}
-        self._places: dict[int, str] = {}
-        """Of the links in hand, by ticket."""
-        self._recent: dict[str, int] = {}
-        """The depths of places that are stored: a menu's links need not be looked up each time."""
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._to_top_up: set[str] = set()
+        self._link_ids: dict[int, str] = {}
+        """Of the unfinished pages, by ticket."""
         self._window = 2 * _AT_ONCE + spider.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         for end in (signals.item_scraped, signals.item_dropped):
             spider.crawler.signals.connect(self._finished, end)
-        spider.crawler.signals.connect(self._stay_open, signals.spider_idle)
 
     def open(self, output: Path | None, *, resume: bool) -> None:
         """The store lies beside an output that can be resumed, and under that output's lock."""
         self._path = output and output.with_name(f"{output.name}.links")
-        options = json.dumps(
-            astuple(replace(self.follow_options, max_pages=self.follow_options.is_limited))
-        )
+        options = json.dumps(astuple(replace(self._options, max_pages=self._options.is_limited)))
         with self._stopping_on_faults():
             self._store = LinkStore(self._path, options, keep=resume)
+            self._policy = Policy(self._store)
             self._spider.crawler.signals.connect(self._close, signals.spider_closed)
 
     def note_listed(self, page: Page) -> None:
-        """A listed URL gets its own record, even if a link to it is found first."""
-        if (url := url_to_fetch(page)) and not self._store.claimed(page.key):
-            keys = page.key, identity_key(url, page.job_id)
-            self._store.claim(
-                (key for key in keys if not self._store.claimed(key)), Claim(page.key, None, None)
-            )
+        if key := reserved_key(page):
+            self._store.reserve(page.key, key)
 
     def note_earlier(self, record: Record) -> None:
-        keys, fetch = [record.key], record.get("fetch")
-        if has_worked := bool(fetch and record.outcome == "ok" and record.get("path") is None):
+        keys, status = [record.key], Status.FAILED
+        if record.get("fetch") and record.outcome == "ok" and record.get("path") is None:
             keys.append(identity_key(record["fetch"]["final_url"], record.get("id")))
-        self._store.claim(keys, Claim(record.key, None, "worked" if has_worked else "failed"))
+            status = Status.WORKED
+        self._store.put_claim(keys, Claim(record.key, status))
 
     def square_with_output(self) -> None:
         if lost := self._store.square_with_output():
@@ -111,189 +98,117 @@ class LocalFollower:
 
     def goes_on_from(self, start: Page) -> bool:
         """For a start URL that has its record. False if it must be read again for its links."""
-        if (scope := self._store.finished_start(start_key_of(start))) is None:
+        if (scope := self._store.scope_if_finished(start_key_of(start))) is None:
             return False
-        self._feed(self._open_site(start, scope))
+        self._top_up_soon(self._open_site(start, scope))
         return True
 
     async def take_in(self, page: Page) -> str | None:
         with self._stopping_on_faults(), self._store.at_once():
-            return self._take_in(page)
+            history = self._history(page)
+            reason, limit, record, counts = await self._policy.after_fetch(page, history)
+            if not page.is_link:
+                self._begin(page, context_of(page).scope).unfinished = 1
+            link_id = self._link_ids.get(page.ticket) or start_key_of(page)
+            fingerprint = fingerprint_key(page) if record else None
+            self._store.mark(link_id, limit or "done", record, fingerprint, counts=counts)
+            if reason == "over_limit" and history.is_known and self._watch:
+                self._watch.count_without_record(page)
+            return reason
         return None
 
-    def _take_in(self, page: Page) -> str | None:
-        assert page.following
-        is_known = bool(self._state and self._state.knows(page))
-        is_notice = page.wholeness is Wholeness.NOTICE
-        is_doubted = (
-            is_known and not page.is_link and self._watch and self._watch.doubts_links_of(page)
-        )
-        if is_doubted or (is_notice and (is_known or leads_elsewhere(page))):
-            page.results.links = None  # they are not the page's
+    def _history(self, page: Page) -> History:
+        if not (self._watch and self._state):
+            return History()
+        is_known = self._state.knows(page)
         if not page.is_link:
-            self._begin(page)
-        site = self._sites[start_key_of(page)]
-        place = self._places.get(page.ticket, site.following.start_key)
-        # A page that we knew keeps its URL wherever that leads: `Watch` says what has become of it.
-        is_displaced = is_known and leads_elsewhere(page)
-        if not (is_displaced or (is_known and page.error)) and (reason := reason_to_leave(page)):
-            self._store.mark(place, "done")
-            return reason
-        may_be_gone = is_displaced or (is_known and page.is_not_found)
-        if (
-            page.is_link
-            and not may_be_gone
-            and (site.room <= 0 or self._is_too_deep(page.following))
-        ):
-            self._store.mark(place, "max_pages" if site.room <= 0 else "max_depth")
-            if is_known and self._watch:
-                self._watch.count_without_record(page)
-            return "over_limit"
-        if is_displaced:
-            if not (is_notice or reason_to_leave(page)):
-                self._add(site, page, [Link(final_url(page), address(final_url(page)))])
-            page.results.links = None
-        elif page.is_link and not (page.error or is_walled_off(page)):
-            self._settle_url(page)
-        return self._claim(site, place, page, [page.key] if is_displaced else page_keys(page))
+            return History(is_known, is_doubted=is_known and self._watch.doubts_links_of(page))
+        identity = identity_key(final_url(page), page.job_id)
+        return History(is_known, url=self._state.followed_url(identity))
 
-    def _begin(self, page: Page) -> None:
-        scope = page.results.links.scope if page.results.links else ""
-        self._store.add_start(start_key_of(page), page.url or "", scope)
-        self._open_site(page, scope).in_hand = 1
+    def _begin(self, start: Page, scope: str) -> _Site:
+        self._store.add_start(start_key_of(start), start.url or "", scope)
+        return self._open_site(start, scope)
 
     def _open_site(self, start: Page, scope: str) -> _Site:
-        following = FollowContext(self.follow_options, start_key_of(start), scope)
+        key = start_key_of(start)
         row = Page(job_id=start.job_id, columns=dict(start.columns), formats=self._spider.formats)
-        pages = self._store.earlier_pages(following.start_key)
-        site = self._sites[following.start_key] = _Site(
-            row, following, territory_of(row, following), pages
-        )
+        row.url, row.following = start.url, FollowContext(self._options, key, scope)
+        site = self._sites[key] = _Site(key, row)
         return site
-
-    def _is_too_deep(self, following: FollowContext) -> bool:
-        return (
-            self.follow_options.max_depth is not None
-            and following.depth > self.follow_options.max_depth
-        )
-
-    def _settle_url(self, page: Page) -> None:
-        """A page keeps one URL from run to run, whichever link to it happens to answer first."""
-        url = final_url(page)
-        known = self._state and self._state.followed_url(identity_key(url, page.job_id))
-        page.url = known or url
-
-    def _claim(self, site: _Site, place: str, page: Page, keys: list[bytes]) -> str | None:
-        assert page.following
-        # A listed URL gives way to nothing but its own record from an earlier run.
-        held = next(filter(None, map(self._store.claimed, keys if page.origin else keys[:1])), None)
-        if held and not page.origin and held.record == page.key and not held.earlier:
-            held = None
-        if held and held.earlier == "worked" and not page.results.links:
-            self._store.mark(place, "unread")
-            return "resumed"
-        is_resumed = bool(held and held.earlier in ("worked", "failed"))
-        counts = is_resumed or not held
-        site.pages += counts
-        record = held.record if held else page.key
-        if page.results.links and not (
-            held and held.territory == site.territory and page.following.depth
-        ):
-            self._add(site, page, page.results.links.found)
-        earlier = "counted" if held and held.earlier else None
-        self._store.claim({*keys, record}, Claim(record, site.territory, earlier))
-        self._store.mark(place, "done", record, likeness_key(page), counts=counts)
-        return None if not held else "resumed" if is_resumed else "repeated"
-
-    def _add(self, site: _Site, page: Page, links: list[Link]) -> None:
-        assert page.following
-        recent, depth, new = self._recent, page.following.depth + 1, []
-        if len(recent) > _RECENT_LINKS:
-            recent.clear()
-        for link in links:
-            if recent.get(place := site.territory + link.address, depth + 1) > depth:
-                new.append((link, page.url or "", depth))
-                if not link.limit:
-                    recent[place] = depth
-        self._store.add(site.territory, site.following.start_key, new)
 
     def _finished(self, exception: Exception | None = None) -> None:
         page = finished_page(exception)
         if not page or page.answer.turn is Turn.SECOND:
             return
         if page.following and (site := self._sites.get(start_key_of(page))):
-            self._places.pop(page.ticket, None)
-            site.in_hand -= 1
-            self._feed(site)
+            self._link_ids.pop(page.ticket, None)
+            site.unfinished -= 1
+            self._top_up_soon(site)
 
-    def _feed(self, site: _Site) -> None:
-        with self._run.stopping_on_faults(), self._stopping_on_faults():
-            while not self._run.is_stopping and self._send_some(site):
-                pass
-            if site.in_hand or self._run.is_stopping:
-                return
-            self._store.stop_waiting(site.following.start_key, "max_pages")
-            if self._state and not site.is_checking:
-                site.is_checking = True
-                self._tasks.add(task := asyncio.create_task(self._check_known(site, self._state)))
-                task.add_done_callback(self._end_task)
-            else:
-                del self._sites[site.following.start_key]
+    def _top_up_soon(self, site: _Site) -> None:
+        self._to_top_up.add(site.key)
+        feeders_of(self._spider.crawler).start(self._top_up)
 
-    def _send_some(self, site: _Site) -> bool:
+    async def _top_up(self) -> None:
+        with self._stopping_on_faults():
+            while self._to_top_up and not self._run.is_stopping:
+                site = self._sites[self._to_top_up.pop()]
+                if await self._send_some(site):
+                    self._to_top_up.add(site.key)
+                elif not site.unfinished:
+                    self._end(site)
+
+    async def _send_some(self, site: _Site) -> bool:
         """False when there is no more to send for now."""
-        most = _AT_ONCE if site.is_checking else min(_AT_ONCE, site.room - site.in_hand)
-        if most <= 0 or site.in_hand + _AT_ONCE > self._window:
+        if site.unfinished + _AT_ONCE > self._window:
             return False
-        waiting = self._store.take(site.following.start_key, most)
-        if not waiting:
-            return False
+        room = self._options.most_pages - self._store.pages(site.key) - site.unfinished
+        most = _AT_ONCE if site.is_checking else max(0, min(_AT_ONCE, room))
+        # Level by level, a limit cuts the same pages on every run, and at their true depth.
+        by_level = self._options.is_limited
+        deepest = site.depth if by_level and site.unfinished else sys.maxsize
+        waiting = self._store.waiting(site.row, most, deepest)
+        decisions = await self._policy.before_fetch(list(waiting.values()))
         with self._store.at_once():
-            for place, url, parent, depth, signs in waiting:
-                # Level by level, a limit cuts the same pages on every run, and at their true depth.
-                if self.follow_options.is_limited and site.in_hand and depth > site.depth:
+            for (link_id, page), decision in zip(waiting.items(), decisions, strict=True):
+                depth = context_of(page).depth
+                if by_level and site.unfinished and depth > site.depth:
                     return False
-                held = self._store.claimed(identity_key(url, site.start.job_id))
-                if held and held.territory == site.territory:
-                    self._store.mark(place, "done", held.record)
+                # A known page beyond a limit is fetched all the same, to see if it is gone.
+                if decision and not decision.limit:
+                    self._store.mark(link_id, "done", decision.record)
                     continue
-                page = linked_page(site.start, site.following, url, parent, depth, signs)
                 request = self._spider.request([page])
-                self._store.mark(place, "taken")
-                self._places[page.ticket] = place
-                site.in_hand, site.depth = site.in_hand + 1, depth
-                self._spider.crawler.engine.crawl(request)
-        return len(waiting) == most
+                self._store.mark(link_id, "taken")
+                self._link_ids[page.ticket] = link_id
+                site.unfinished, site.depth = site.unfinished + 1, depth
+                feeders_of(self._spider.crawler).send(request)
+        return 0 < most == len(waiting)
+
+    def _end(self, site: _Site) -> None:
+        self._store.stop_waiting(site.key, "max_pages")
+        del self._sites[site.key]
+        if self._state and not site.is_checking:
+            feeders_of(self._spider.crawler).start(partial(self._check_known, site, self._state))
 
     async def _check_known(self, site: _Site, state: State) -> None:
         """Line up the pages that an earlier run found. Those that this one has met stay done."""
-        for batch in state.followed_pages(site.following.start_key):
+        for batch in state.followed_pages(site.key):
             if self._run.is_stopping:
                 return
-            site.following = site.following._replace(scope=site.following.scope or batch[0].scope)
             found = [
                 (Link(known.url, address(known.url), known.evidence), known.parent, known.depth)
                 for known in batch
-                if self.follow_options.allows(known.url)
+                if self._options.allows(known.url)
             ]
             with self._stopping_on_faults(), self._store.at_once():
-                self._store.add(site.territory, site.following.start_key, found)
+                if not context_of(site.row).scope:  # the start URL gave none this time
+                    site = self._begin(site.row, batch[0].scope)
+                self._store.add(site.row, found)
             await asyncio.sleep(0)
-        self._feed(site)
-        wake(self._spider.crawler)
-
-    def _end_task(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            self._run.fail_with(error)
-
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._tasks)
-
-    def _stay_open(self) -> None:
-        if self.is_busy:
-            raise DontCloseSpider
+        self._sites[site.key], site.is_checking = site, True
+        self._top_up_soon(site)
 
     def _close(self) -> None:
         with self._stopping_on_faults():

@@ -9,7 +9,6 @@ from typing import Any, Self, TypeVar
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider
 
 from htmlparse_spiders.changes.record_options import record_options
 from htmlparse_spiders.changes.state import KNOWN_PAGES, State
@@ -17,14 +16,14 @@ from htmlparse_spiders.changes.watch import WATCH, Watch
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
 from htmlparse_spiders.fetching.requests import url_to_fetch
-from htmlparse_spiders.following.found_pages import FOLLOWER
+from htmlparse_spiders.following.policy import FOLLOWER
 from htmlparse_spiders.inputs.shared_urls import with_shared_urls
 from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.options.readers import texts
 from htmlparse_spiders.output.feeds import is_resumable, resumable_path, resumed_storage
 from htmlparse_spiders.runs.formats_note import FormatsCheck
-from htmlparse_spiders.runs.frontier import frontier_of
+from htmlparse_spiders.runs.frontier import feeders_of, frontier_of
 from htmlparse_spiders.runs.meta import NO_HOST
 from htmlparse_spiders.runs.resume import output_read
 from htmlparse_spiders.runs.seen import Seen
@@ -86,7 +85,7 @@ class PagesSpider(DiscoverySpider):
                 crawler, spider.known_pages, allows_removals=options.allow_removals
             )
             WATCH.give(crawler, spider.watch)
-            crawler.signals.connect(spider._send_held_pages, signals.spider_idle)
+            crawler.signals.connect(spider._wait_with_held_pages, signals.spider_opened)
         if options.follow:
             limits = options.include, options.exclude, options.max_depth, options.max_pages
             spider.follow_options = FollowOptions(*limits, avoids_traps=options.avoid_traps)
@@ -150,17 +149,17 @@ class PagesSpider(DiscoverySpider):
     def is_stored(self, page: Page) -> bool:
         return super().is_stored(page) or bool(self.known_pages and self.known_pages.knows(page))
 
-    def _send_held_pages(self) -> None:
-        """Once all the others have answered."""
-        if not self.watch or self.run.is_stopping or (self.follower and self.follower.is_busy):
-            return
-        pages = []
-        with self.run.stopping_on_faults():
-            pages = list(self.watch.released())
+    def _wait_with_held_pages(self) -> None:
+        feeders_of(self.crawler).start(self._send_held_pages)
+
+    async def _send_held_pages(self) -> None:
+        assert self.watch
+        feeders = feeders_of(self.crawler)
+        await feeders.until_idle()
+        while not self.run.is_stopping and (pages := list(self.watch.released())):
             for page in pages:
-                self.crawler.engine.crawl(self.request([page], callback=self.parse))
-        if pages:
-            raise DontCloseSpider
+                feeders.send(self.request([page], callback=self.parse))
+            await feeders.until_idle()
 
     def _is_site(self, page: Page) -> bool:
         return self.options.discover and url_to_fetch(page) is not None

@@ -61,7 +61,7 @@ def test_a_full_temporary_folder(site, tmp_path, way):
         ("runs.seen.Seen.reason_to_skip", 5, "--sitemap"),
         ("runs.seen.Seen.reason_to_skip", 5, "listed"),
         ("runs.seen.Seen.reason_to_skip", 5, "--discover"),
-        ("following.link_store.LinkStore.take", 2, "--follow"),
+        ("following.link_store.LinkStore.waiting", 2, "--follow"),
     ],
 )
 def test_a_fault_in_what_all_pages_depend_on(site, tmp_path, method, call, way):
