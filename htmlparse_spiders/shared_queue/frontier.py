@@ -98,7 +98,8 @@ class RedisFrontier(Frontier):
 
     async def _renew(self) -> None:
         with self._spider.stopping_on_faults():
-            while True:
+            # Python 3.11's wait_for, which the client uses, can swallow a cancellation.
+            while self._renewing and not self._renewing.cancelling():
                 await asyncio.sleep(self._lease / 4)
                 await self._queue.renew(self._lease, self._slots_held())
 

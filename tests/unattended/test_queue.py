@@ -199,3 +199,18 @@ def test_a_queue_that_vanishes_under_a_worker_is_an_error(redis, site, part):
         said = worker.communicate(timeout=100)[1]
     assert (worker.returncode, "Traceback" in said) == (1, False)
     assert "the queue 'q' is gone from Redis" in said
+
+
+def test_a_worker_that_is_stopped_while_it_renews_its_leases_ends(redis, site):
+    site.default = SlowArticle(0.05)
+    urls = "\n".join(f"{site.url}/{n}" for n in range(300))
+    redis.queue("add", "-", "--formats", "html_parser", input=urls)
+    for _ in range(4):
+        site.hits.clear()
+        with start(*HTMLPARSE, *WORK, "-s", "HTMLPARSE_QUEUE_LEASE=0.001", env=redis.env) as worker:
+            try:
+                wait_until(lambda: len(site.hits) > 3)
+                worker.terminate()
+                assert "back in the queue" in worker.communicate(timeout=60)[1]
+            finally:
+                worker.kill()
