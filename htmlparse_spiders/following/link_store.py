@@ -60,7 +60,8 @@ _ADD = f"""INSERT INTO links (id, start, url, parent, depth, evidence, status)
         OR (links.status, links.start) = ('waiting', excluded.start)
         AND links.depth > excluded.depth
     )"""
-_COUNT = "INSERT INTO counted VALUES (?, 1) ON CONFLICT (start) DO UPDATE SET pages = pages + 1"
+_COUNT = """INSERT INTO counted VALUES (?, 1)
+    ON CONFLICT (start) DO UPDATE SET pages = pages + 1 WHERE pages < ?"""
 
 
 class LinkStore:
@@ -94,10 +95,12 @@ class LinkStore:
     async def claim(
         self, keys: Collection[bytes], claim: Claim, unclaimed: Query, count_up_to: int | None
     ) -> bool:
-        """Nothing can have changed since the look-up."""
+        start, _, unclaimed_keys = unclaimed
+        if any(map(self._claim_on, unclaimed_keys)):
+            return False
+        if count_up_to and not self._database.execute(_COUNT, (start, count_up_to)).rowcount:
+            return False
         self.put_claim(keys, claim)
-        if count_up_to:
-            self._database.execute(_COUNT, (unclaimed.start_key,))
         return True
 
     async def add_links(self, page: Page, links: Sequence[Link]) -> None:

@@ -79,12 +79,12 @@ class Policy:
     async def after_fetch(self, page: Page, history: History = _NO_HISTORY) -> Decision:
         """It also settles the page's URL, and a start URL's scope."""
         visit, is_known = visit_key(page), history.is_known
-        is_notice, is_redirected = page.wholeness is Wholeness.NOTICE, leads_elsewhere(page)
-        if history.is_doubted or (is_notice and (is_known or is_redirected)):
+        is_notice = page.wholeness is Wholeness.NOTICE
+        if history.is_doubted or (is_notice and (is_known or leads_elsewhere(page))):
             page.results.links = None  # they are not the page's
         reason, url, found = reason_to_leave(page), final_url(page), page.results.links
         # A page that we knew keeps its URL wherever that leads: `Watch` says what has become of it.
-        if is_known and is_redirected:
+        if is_known and leads_elsewhere(page):
             page.results.links = None
             links = [] if is_notice or reason else [Link(url, address(url))]
             return await self._claim(page, visit, [page.key], links, is_limited=False)
@@ -103,13 +103,15 @@ class Policy:
     async def _claim(
         self, page: Page, visit: bytes, keys: list[bytes], links: list[Link], *, is_limited: bool
     ) -> Decision:
+        """The first of the keys is the page's own."""
         context = context_of(page)
         # A listed URL gives way only to a record under its own key.
         query = Query(context.start_key, visit, keys if page.origin else keys[:1])
         most = context.options.most_pages if is_limited else sys.maxsize
-        while not (standing := (await self._store.look_up([query]))[0]).is_counted:
+        standing = Standing({}, 0)  # true of most pages, and the store refuses the claim if not
+        while not standing.is_counted:
             rival = _rival(page, standing)
-            claim = Claim(page.key, Status.GRANTED, link_group(page), context.depth)
+            claim = Claim(keys[0], Status.GRANTED, link_group(page), context.depth)
             if rival and _has_its_links(rival, page):
                 claim = rival
             elif is_limited and (limit := _limit_on(page, standing)):
@@ -124,13 +126,14 @@ class Policy:
             unclaimed = query._replace(keys=[k for k in query.keys if k not in standing.claims])
             all_keys = {*keys, claim.record}
             if not await self._store.claim(all_keys, claim, unclaimed, most if counts else None):
-                continue  # another page got in between
+                [standing] = await self._store.look_up([query])
+                continue
             if rival:
                 return Decision("resumed" if counts else "repeated", None, claim.record, counts)
             break
         # Only now, or its links could use up `max_pages` before it is counted itself.
         await self._add(page, links)
-        return Decision(None, None, page.key, counts=True)
+        return Decision(None, None, keys[0], counts=True)
 
     async def _add(self, page: Page, links: list[Link]) -> None:
         group, depth, recent = link_group(page), context_of(page).depth + 1, self._recent
