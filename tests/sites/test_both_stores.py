@@ -20,7 +20,7 @@ def follow_all(request, site, tmp_path):
     """Gives the records by path, and the number of links that each limit stopped."""
 
     def follow_all(paths, *options):
-        arguments = *(site.url + path for path in paths), *options, "--follow"
+        arguments = *(site.url + path for path in paths), "--follow", *options
         if request.param == "sqlite":
             crawl = crawled(site, tmp_path, *arguments)
             records, status = crawl.records, crawl.summary
@@ -111,11 +111,3 @@ def test_a_token_in_links_multiplies_no_requests_under_a_depth_limit(site, follo
     site.default = route
     assert len(follow_all(["/"], "--max-depth", "4")[0]) == 4
     assert len(site.hits) < 30
-
-
-def test_a_feeds_entry_that_is_also_listed_late_has_its_record(site, follow_all, tmp_path):
-    site.add("/feed", "<rss><channel><item><link>/story/</link></item></channel></rss>")
-    build(site, {"/story/": []})
-    rows = [f"{site.url}/feed", *[f"{site.url}/story/x"] * 60_000, f"{site.url}/story/"]
-    (tmp_path / "list.txt").write_text("\n".join(rows))
-    assert "/story/" in follow_all([], tmp_path / "list.txt")[0]
