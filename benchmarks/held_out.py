@@ -47,21 +47,22 @@ class HeldOut:
     def prepare(self, corpora: dict[str, list[Page]]) -> None:
         """Train the models that these pages need, so that no training is timed."""
         for fold in sorted({self._score.fold(page) for its in corpora.values() for page in its}):
-            self._models[fold] = self._model_without(
-                f"fold-{fold}", lambda page, fold=fold: self._score.fold(page) == fold
-            )
+            self._fold_model(fold)
         self._rankers = HeldOutRankers(self._pages)
 
+    def unseen(self, html: str) -> AbstractContextManager[Any]:
+        """Within it, the body is found by a model that never saw this page's host."""
+        return _using(self._fold_model(self._fold_of[html]))
+
     def run(self, html: str, url: str | None) -> Any:
-        fold = self._fold_of[html]
-        with _using(self._models[fold]), self._rankers.without(fold):
+        with self.unseen(html), self._rankers.without(self._fold_of[html]):
             return self._score.run_htmlparse(html, url)
 
     def print_details(self, pages: list[Page]) -> None:
         """How often the page type is right, and how well confidence foretells word F1."""
         rows = []
         for page in pages:
-            with _using(self._models[self._fold_of[page["html"]]]):
+            with self.unseen(page["html"]):
                 text, details = self._extract(page["html"], page["url"])
             if text:
                 f1 = self._score.word_f1(text, page["body"])
@@ -109,6 +110,13 @@ class HeldOut:
         record = extract(html, url=url, formats=["parse", "details"])
         text = ((record["parse"].get("data") or {}).get("primaryContent") or {}).get("text") or {}
         return self._score.plain(text.get("simplifiedHtml")), record["details"] or {}
+
+    def _fold_model(self, fold: int) -> Model:
+        if fold not in self._models:
+            self._models[fold] = self._model_without(
+                f"fold-{fold}", lambda page: self._score.fold(page) == fold
+            )
+        return self._models[fold]
 
     def _model_without(self, name: str, is_left_out: Callable[[Page], bool]) -> Model:
         path = self._store and self._store / f"{name}.npz"

@@ -11,7 +11,7 @@ from htmlparse_spiders.extraction.body.text_features import DECLARED_BODY_ROWS, 
 # The chance that a page loses all its class names, and otherwise that it loses any one concept.
 NAME_LOSS = (0.12, 0.15)
 WORD_LOSS = 0.3
-LEANING_LOSS = 0.2
+NAME_SCORE_LOSS = 0.2
 VALUE_LOSS = 0.06
 DECLARATION_LOSS = 0.2
 LANDMARK_LOSS = 0.2
@@ -46,8 +46,8 @@ def varied(page: Inputs, random: np.random.Generator) -> Inputs:
         if random.random() < DECLARATION_LOSS:
             values[:, columns] = 0
     names = columns_kept(page.names_around, 1 if random.random() < NAME_LOSS[0] else NAME_LOSS[1])
-    names[FIRST_TAG_BIT:] &= random.random() >= LEANING_LOSS
-    concepts, leanings = np.split(names, [FIRST_TAG_BIT])
+    names[FIRST_TAG_BIT:] &= random.random() >= NAME_SCORE_LOSS
+    concepts, word_scores = np.split(names, [FIRST_TAG_BIT])
     flags_kept = np.concatenate([concepts, np.ones(len(TAGS), bool)])
     page = page._replace(
         block_values=values,
@@ -55,9 +55,9 @@ def varied(page: Inputs, random: np.random.Generator) -> Inputs:
         outer_flags=page.outer_flags * flags_kept,
         names_around=page.names_around * names,
         group_flags=page.group_flags * flags_kept,
-        name_leanings=page.name_leanings * leanings,
-        group_leanings=page.group_leanings * leanings,
-        word_leanings=page.word_leanings * (random.random() >= WORD_LOSS),
+        name_scores=page.name_scores * word_scores,
+        group_name_scores=page.group_name_scores * word_scores,
+        opening_scores=page.opening_scores * (random.random() >= WORD_LOSS),
     )
     if random.random() < LANDMARK_LOSS:
         for flags in (page.outer_flags, page.group_flags):

@@ -7,14 +7,14 @@ import torch
 from torch.nn import functional
 
 from htmlparse_spiders.extraction.body.network import Inputs, flags_of, inputs_of, run
-from htmlparse_spiders.extraction.body.page_type import Rows, keys_of
-from htmlparse_spiders.extraction.body.word_scores import leanings_of
+from htmlparse_spiders.extraction.body.page_type import WordRows, keys_of
+from htmlparse_spiders.extraction.body.word_scores import word_scores_of
 from training.batches import Scale, batch_of, varied
 from training.examples import Example, vocabulary
 from training.layers import TrainedLayers
 from training.optimizer import Muon
 from training.page_types import fit_page_types
-from training.word_scores import fit_leanings
+from training.word_scores import fit_word_scores
 
 EPOCHS = 24
 PAGES_A_STEP = 16
@@ -40,19 +40,19 @@ def fit(examples: list[Example], seed: int) -> Weights:
         name: vocabulary(
             ((e.host, keys_of(e.features)[number]) for e in examples), LEAST_HOSTS[name]
         )
-        for number, name in enumerate(Rows._fields)
+        for number, name in enumerate(WordRows._fields)
     }
     sizes = {name: len(known) for name, known in keys.items()}
-    rows = [Rows.of(example.features, keys) for example in examples]
+    rows = [WordRows.of(example.features, keys) for example in examples]
     type_weights, types = fit_page_types(examples, rows, sizes)
-    leaning_weights, unseen = fit_leanings(examples, rows, sizes)
+    word_weights, unseen = fit_word_scores(examples, rows, sizes)
     pages = []
     for example, its_rows, its_type in zip(examples, rows, types, strict=True):
         features = example.features
-        leanings = leanings_of(features, its_rows, its_type, unseen[example.inner_fold])
-        pages.append((example, inputs_of(features, flags_of(features.bits), leanings, its_type)))
+        word_scores = word_scores_of(features, its_rows, its_type, unseen[example.inner_fold])
+        pages.append((example, inputs_of(features, flags_of(features.bits), word_scores, its_type)))
     network = _fit_network(pages, np.random.default_rng(seed))
-    parts = {"type": type_weights, "leanings": leaning_weights, "network": network}
+    parts = {"type": type_weights, "word_scores": word_weights, "network": network}
     return {f"keys/{name}": known for name, known in keys.items()} | {
         f"{part}/{name}": array.astype(np.float16 if name in keys else np.float32)
         for part, arrays in parts.items()

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from htmlparse_spiders.extraction.body.network import flags_of
-from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, Rows, overview_of
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, WordRows, overview_of
 from training.examples import Example
 
 _VALUE_SCALE = 0.06
@@ -18,7 +18,7 @@ _NEVER = -30.0  # the log odds of a type that no page has
 
 
 def fit_page_types(
-    examples: list[Example], rows: list[Rows], sizes: dict[str, int]
+    examples: list[Example], rows: list[WordRows], sizes: dict[str, int]
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """The model's weights, and each example's chances from a model that did not see its host.
 
@@ -31,7 +31,7 @@ def fit_page_types(
     values = np.array([overview.values for overview in overviews])
     mean, scale = values.mean(0), _VALUE_SCALE / (values.std(0) + 0.03)
     parts = [(values - mean) * scale]
-    for number, name in enumerate(Rows._fields):
+    for number, name in enumerate(WordRows._fields):
         parts.append(np.zeros((len(examples), sizes[name] + 1), np.float32))
         for row, overview in zip(parts[-1], overviews, strict=True):
             row[overview.bags[number]] = _BAG_SCALE / np.sqrt(len(overview.bags[number]) + 1)
@@ -63,5 +63,5 @@ def fit_page_types(
     slopes[:, model.classes_], bias[model.classes_] = model.coef_.T, model.intercept_
     dense, *bags = np.split(slopes, np.cumsum([part.shape[1] for part in parts[:-1]]))
     dense = dense * scale[:, None]
-    arrays = {name: bag * _BAG_SCALE for name, bag in zip(Rows._fields, bags, strict=True)}
+    arrays = {name: bag * _BAG_SCALE for name, bag in zip(WordRows._fields, bags, strict=True)}
     return {**arrays, "values": dense, "bias": bias - mean @ dense}, chances

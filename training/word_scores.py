@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, Rows
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, WordRows
 from training.examples import INNER_FOLDS, Example
 
 # Imagined hosts on which every word is ordinary; they keep a rare word near zero.
@@ -13,8 +13,8 @@ _PRIOR_HOSTS = 8.0
 Weights = dict[str, np.ndarray]
 
 
-def fit_leanings(
-    examples: list[Example], rows: list[Rows], sizes: dict[str, int]
+def fit_word_scores(
+    examples: list[Example], rows: list[WordRows], sizes: dict[str, int]
 ) -> tuple[Weights, list[Weights]]:
     """The weights from all hosts, and for each inner fold those from the other folds' hosts."""
     by_host = defaultdict(list)
@@ -35,14 +35,14 @@ def fit_leanings(
 
     def weights_without(fold: int | None) -> Weights:
         return {
-            name: _leanings(*(its.sum(0) - (0 if fold is None else its[fold])))
+            name: _log_odds(*(its.sum(0) - (0 if fold is None else its[fold])))
             for name, its in votes.items()
         }
 
     return weights_without(None), [weights_without(fold) for fold in range(INNER_FOLDS)]
 
 
-def _leanings(inside: np.ndarray, total: np.ndarray) -> np.ndarray:
+def _log_odds(inside: np.ndarray, total: np.ndarray) -> np.ndarray:
     """For each word and page type, the log odds of body against the usual odds.
 
     On a type of page where few hosts use a word, it leans as it does on all pages.
@@ -52,17 +52,17 @@ def _leanings(inside: np.ndarray, total: np.ndarray) -> np.ndarray:
     share = (inside + _PRIOR_HOSTS * overall) / (total + _PRIOR_HOSTS)
     odds = np.log(share / (1 - share) * (1 - usual) / usual)
     odds[:, 0] = 0
-    # Faint leanings shrink, or many ordinary words would add up to a strong one.
+    # Faint scores shrink, or many ordinary words would add up to a strong one.
     return (odds * np.abs(odds).clip(max=1)).T.astype(np.float32)
 
 
-def _word_uses(example: Example, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _word_uses(example: Example, rows: WordRows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each use of a word: its row, how much of its block is body, and that block's weight."""
     blocks, labels = example.features.text.block_of_opening, example.labels
     return rows.words, labels.targets[blocks], labels.weights[blocks]
 
 
-def _name_uses(example: Example, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _name_uses(example: Example, rows: WordRows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     labels, groups, names = example.labels, example.features.groups, example.features.names
     own = np.array([labels.weights * labels.targets, labels.weights])
     of_unit = np.hstack([own, own, groups.sums(*own), np.zeros((2, 1))])

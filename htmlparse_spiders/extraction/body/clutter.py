@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
@@ -16,26 +17,11 @@ _SHARING = re.compile(
 )
 _SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
+_NAVIGATION_ODDS = 0.1
 _WIDE_GAP = 6
 _LONGEST_BUTTON = 30
 _LONGEST_ADVERT_LABEL = 20
 _LONGEST_SHARE_BAR = 120
-
-
-def drop_clutter(
-    outline: Outline, features: Features, tables: dict[int, int], kept: Array, page_type: str
-) -> None:
-    """Take single blocks out of `kept`."""
-    _drop_controls(outline, features, tables, kept, page_type)
-    _drop_code_toolbars(outline, features, kept)
-    _drop_advert_labels(outline, features, tables, kept)
-    _drop_pointers(outline, features, kept)
-    if page_type == "article":
-        _drop_pointer_lists(outline, features, kept)
-        _drop_stranded_links(features, kept)
-    if page_type in ("article", "service", "documentation") and features.has_any(names="side"):
-        _drop_sidebars(features, kept)
-    _drop_last_heading(features, kept)
 
 
 def in_named_links(features: Features, concepts: str) -> Array:
@@ -48,10 +34,9 @@ def in_named_links(features: Features, concepts: str) -> Array:
     return found
 
 
-def _drop_controls(
-    outline: Outline, features: Features, tables: dict[int, int], kept: Array, page_type: str
-) -> None:
+def drop_controls(choice: Choice) -> None:
     """Drop links that share the page, and the buttons that stand under each post or entry."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
     is_linked = kept & (features.text.link_share > 0.3) & (features.text.size <= _LONGEST_SHARE_BAR)
     if not np.count_nonzero(is_linked):
         return
@@ -64,12 +49,12 @@ def _drop_controls(
         targets = _targets(outline, block)
         if any(map(_shares_the_page, targets)):
             kept[number] = False
-        elif is_repeated[number] and page_type == "documentation":
+        elif is_repeated[number] and choice.page_type == "documentation":
             kept[number] = not (is_action[number] and all(map(_NO_PAGE.match, targets)))
         elif is_repeated[number]:
-            is_button = page_type == "forum" or all(map(_NO_PAGE.match, targets))
+            is_button = choice.page_type == "forum" or all(map(_NO_PAGE.match, targets))
             # A table of data may well repeat a link, but not one that says "Reply".
-            is_cell = block.box in tables and page_type != "forum"
+            is_cell = block.box in choice.tables and choice.page_type != "forum"
             kept[number] = not (is_action[number] or (is_button and not is_cell))
 
 
@@ -90,8 +75,9 @@ def _targets(outline: Outline, block: Block) -> list[str]:
     return targets
 
 
-def _drop_code_toolbars(outline: Outline, features: Features, kept: Array) -> None:
+def drop_code_toolbars(choice: Choice) -> None:
     """Drop the "Copy" button, or the language's name, that stands beside a code block."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
     if not features.has_any("pre"):
         return
     is_code = features.has_tag("pre")
@@ -108,10 +94,9 @@ def _drop_code_toolbars(outline: Outline, features: Features, kept: Array) -> No
                 kept[code] |= number < code and kept[max(number - 2, 0) : number].any()
 
 
-def _drop_advert_labels(
-    outline: Outline, features: Features, tables: dict[int, int], kept: Array
-) -> None:
+def drop_advert_labels(choice: Choice) -> None:
     """Drop the word "Advertisement", in any language, where it stands alone over an empty slot."""
+    outline, features, tables, kept = choice.outline, choice.features, choice.tables, choice.kept
     is_short = features.text.size <= _LONGEST_ADVERT_LABEL
     for number in (kept & is_short & features.says("advert")).nonzero()[0].tolist():
         block = outline.blocks[number]
@@ -119,8 +104,9 @@ def _drop_advert_labels(
         kept[number] = not (is_label and " " not in block.text.strip("-–— "))
 
 
-def _drop_pointers(outline: Outline, features: Features, kept: Array) -> None:
+def drop_pointers(choice: Choice) -> None:
     """Drop "Read also: HEADLINE", in any language: a label and a long link, between paragraphs."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
     size, link_share = features.text.size, features.text.link_share
     is_linked = kept & (link_share > 0.55) & (link_share < 0.98)
     for number in is_linked.nonzero()[0].tolist():
@@ -137,8 +123,9 @@ def _drop_pointers(outline: Outline, features: Features, kept: Array) -> None:
             kept[number] = False
 
 
-def _drop_pointer_lists(outline: Outline, features: Features, kept: Array) -> None:
+def drop_pointer_lists(choice: Choice) -> None:
     """Drop a label such as "Related:" with the linked headlines under it."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
     is_headline = (features.text.link_share > 0.9) & (features.text.size >= SHORTEST_HEADLINE)
     is_label = features.says("read related") & (features.text.size < SHORTEST_HEADLINE)
     labels = (is_label[:-1] & is_headline[1:]).nonzero()[0].tolist()
@@ -153,8 +140,9 @@ def _drop_pointer_lists(outline: Outline, features: Features, kept: Array) -> No
             kept[label:stop] = False
 
 
-def _drop_stranded_links(features: Features, kept: Array) -> None:
+def drop_stranded_links(choice: Choice) -> None:
     """Drop a run of links that much other matter parts from the story, such as a "most read"."""
+    features, kept = choice.features, choice.kept
     numbers, text = kept.nonzero()[0], features.text
     gaps = (numbers[1:] - numbers[:-1] > _WIDE_GAP).nonzero()[0]
     if not len(gaps):
@@ -164,8 +152,11 @@ def _drop_stranded_links(features: Features, kept: Array) -> None:
         kept[run] = text.size[run] @ text.link_share[run] <= 0.7 * text.size[run].sum()
 
 
-def _drop_sidebars(features: Features, kept: Array) -> None:
+def drop_sidebars(choice: Choice) -> None:
     """Drop a sidebar with links, beside a column that has the headline and more of the body."""
+    features, kept = choice.features, choice.kept
+    if not features.has_any(names="side"):
+        return
     groups, size = features.groups, features.text.size
     held, linked, held_kept = groups.sums(size, size * features.text.link_share, size * kept)
     is_side = (features.of_group & concept_bits("side") > 0) & (linked > 0.2 * held)
@@ -176,11 +167,30 @@ def _drop_sidebars(features: Features, kept: Array) -> None:
         kept &= groups.depth_in(is_side & (in_column[groups.parent] > held_kept)) == 0
 
 
-def _drop_last_heading(features: Features, kept: Array) -> None:
+def drop_last_heading(choice: Choice) -> None:
     """Drop the heading that ends the body: what it stood over was left out."""
+    features, kept = choice.features, choice.kept
     numbers = kept.nonzero()[0]
     if len(numbers) > 2:
         before, last = features.has_tag("h2 h3 h4")[numbers[-2:]]
         is_followed = numbers[-1] + 1 < len(kept)
         if last and not before and is_followed and features.text.link_share[numbers[-1]] < 0.5:
             kept[numbers[-1]] = False
+
+
+def drop_frame(choice: Choice) -> None:
+    """Drop a footer's notice of copyright; and a footer and menus, if nothing else was kept."""
+    features, kept = choice.features, choice.kept
+    is_frame = features.is_within("footer")
+    kept &= ~(is_frame & features.says("rights"))
+    is_own = kept & ~is_frame & ~features.has_tag("h1")
+    if np.count_nonzero(features.text.link_share[is_own] <= 0.8):
+        return
+    is_frame |= features.is_within("nav") & (features.text.link_share > 0.8)
+    if is_frame[is_own].all():
+        kept &= ~is_frame
+
+
+def doubt_navigation(choice: Choice) -> None:
+    """Lower a menu's chances. A manual has many links that are content, which hides its menus."""
+    choice.chances[in_named_links(choice.features, "navigation")] *= _NAVIGATION_ODDS

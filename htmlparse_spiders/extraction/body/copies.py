@@ -3,9 +3,8 @@
 import re
 from functools import cache, lru_cache
 
-from htmlparse_spiders.extraction.body.features import Features
-from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Outline
-from htmlparse_spiders.extraction.body.words import Array
+from htmlparse_spiders.extraction.body.choice import Choice
+from htmlparse_spiders.extraction.body.outline import CODE_TAGS
 
 # Names for one size of screen, for print or a screen reader, and for a carousel's spare slides.
 _LAYOUT_NAME = re.compile(
@@ -21,21 +20,20 @@ def _is_layout_name(classes: str) -> bool:
     return bool(_LAYOUT_NAME.search(classes.lower()))
 
 
-def drop_layout_copies(
-    outline: Outline, features: Features, tables: dict[int, int], kept: Array
-) -> None:
-    """Change `kept` in place, so that each text is left in the first of its layouts."""
+def drop_layout_copies(choice: Choice) -> None:
+    """Leave each text in the first of its layouts."""
+    outline, features, tables, kept = choice.outline, choice.features, choice.tables, choice.kept
     has_copy = features.text.copies > 1
     copied = (kept & has_copy).nonzero()[0].tolist()
     if len({outline.blocks[number].text for number in copied}) == len(copied):
         return
     parents, classes = outline.parents, outline.classes
-    panels, veiled = set(outline.panels), set(outline.veiled)
+    panels, hidden = set(outline.panels), set(outline.hidden_prose)
 
     @cache
     def is_layout(node: int) -> bool:
         is_marked = node not in panels and (
-            node in veiled
+            node in hidden
             or _is_layout_name(classes[node])
             or outline.elements[node].attr("aria-hidden") == "true"
         )

@@ -45,7 +45,7 @@ class Features:
     headline: int
     """The block that is most like the page's title."""
     is_shown: Array
-    """Which blocks are not veiled."""
+    """Which blocks are not in hidden prose."""
 
     def has_any(self, tags: str = "", names: str = "") -> bool:
         """Whether anything on the page has one of these tags, or a name of these concepts."""
@@ -79,9 +79,9 @@ def features_of(document: Document, outline: Outline, captions: Captions) -> Fea
     np.bitwise_or.at(bits, unit, _BIT_OF_TAG[tags] | names.node_concepts)
     bits = bits[:-1]
 
-    is_veiled, is_caption = np.zeros((2, count), np.float32)
-    for node in outline.veiled:
-        is_veiled[groups.blocks_in(outline, node)] = 1
+    is_hidden, is_caption = np.zeros((2, count), np.float32)
+    for node in outline.hidden_prose:
+        is_hidden[groups.blocks_in(outline, node)] = 1
     if captions.figure_of:
         is_caption[starts.searchsorted(list(captions.figure_of), "right") - 1] = 1
     boxes = np.array([block.box for block in outline.blocks])
@@ -90,7 +90,7 @@ def features_of(document: Document, outline: Outline, captions: Captions) -> Fea
     marks = Marks(
         is_h1=box_tags == _H1,
         is_heading=(box_tags >= _H1) & (box_tags <= _H6),
-        is_veiled=is_veiled,
+        is_hidden=is_hidden,
         is_caption=is_caption,
         images_before=np.bincount(starts.searchsorted(outline.images), minlength=count + 1)[:count],
         links=links[1 : count + 1] + links[count + 1 : 2 * count + 1],
@@ -112,5 +112,5 @@ def features_of(document: Document, outline: Outline, captions: Captions) -> Fea
         int(np.bitwise_or.reduce(bits)),
         layout.path,
         layout.headline,
-        is_veiled == 0,
+        is_hidden == 0,
     )

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 
+from htmlparse_spiders.extraction.body.blas_threads import one_blas_thread
 from htmlparse_spiders.extraction.body.features import features_of
 from htmlparse_spiders.extraction.body.figures import Captions, find_captions
 from htmlparse_spiders.extraction.body.model import shipped_model
 from htmlparse_spiders.extraction.body.outline import Block, Outline
+from htmlparse_spiders.extraction.body.sampling import sample_of
 from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
-from htmlparse_spiders.extraction.body.thinning import thinned
-from htmlparse_spiders.extraction.body.threads import one_thread
 from htmlparse_spiders.extraction.body.walk import outline_of
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.strings import add_up_to
@@ -81,16 +81,16 @@ def _learned_body(document: Document) -> Body:
     captions, tables = find_captions(outline), data_tables(outline)
     if not outline.blocks:
         return Body([], [], outline, captions, tables, confidence=0.0)
-    sample, stands_for = thinned(outline)
+    sample, stands_for = sample_of(outline)
     features = features_of(document, sample, captions)
-    with one_thread():
+    with one_blas_thread():
         judgement = shipped_model().judge(features)
         is_kept, confidence = select(sample, features, tables, judgement)
     kept = list(compress(outline.blocks, is_kept.repeat(stands_for).tolist()))
     for block in kept:
         block.kept = True
     blocks = outline.blocks
-    if outline.veiled:
+    if outline.hidden_prose:
         blocks = list(compress(blocks, (is_kept | features.is_shown).repeat(stands_for).tolist()))
     return Body(
         blocks,

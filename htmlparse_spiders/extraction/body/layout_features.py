@@ -14,10 +14,10 @@ _MOST_MARKUPS = 1 << 26
 _TAG_HASHES = (np.arange(64) + 7) ** 5 % 1_000_003
 
 # What each group holds. The first rows are sums over its blocks.
-_PROSE, _SIZE, _LINKED, _PARAGRAPHS, _HEADINGS, _H1S, _IMAGES, _VEILED, _PRICES, _BLOCKS = range(10)
+_PROSE, _SIZE, _LINKED, _PARAGRAPHS, _HEADINGS, _H1S, _IMAGES, _HIDDEN, _PRICES, _BLOCKS = range(10)
 _OF_PAGE = np.array([_PROSE, _SIZE, _IMAGES, _PRICES])
 _COUNTED = np.array([_BLOCKS, _SIZE, _PROSE, _PARAGRAPHS, _H1S])
-_SHARES = np.array([_PROSE, _LINKED, _HEADINGS, _VEILED, _IMAGES])
+_SHARES = np.array([_PROSE, _LINKED, _HEADINGS, _HIDDEN, _IMAGES])
 _WHOLES = np.array([_SIZE, _SIZE, _BLOCKS, _BLOCKS, _BLOCKS])
 # Added to a whole, so that a share of next to nothing is small.
 _SLACK = np.array([[50], [1], [3], [3]])
@@ -29,7 +29,7 @@ class Marks:
 
     is_h1: Array
     is_heading: Array
-    is_veiled: Array
+    is_hidden: Array
     is_caption: Array
     images_before: Array
     links: Array
@@ -56,7 +56,7 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
     prose, linked = text.prose * (1 - marks.is_caption), size * text.link_share
 
     summed = [prose, size, linked, prose > 100, marks.is_heading, marks.is_h1, marks.images_before]
-    running = groups.running([*summed, marks.is_veiled, text.has_price, size > 0])
+    running = groups.running([*summed, marks.is_hidden, text.has_price, size > 0])
     held = groups.spanned(running)
     of_page = held.take(_OF_PAGE, 0)
     of_page /= of_page[:, :1] + _SLACK
@@ -112,7 +112,7 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
         order > headline,
         (running[_H1S, 1:] > running[_H1S, headline + 1]) & marks.is_h1[headline],
         np.sqrt(size / all_size),
-        marks.is_veiled,
+        marks.is_hidden,
         marks.is_caption,
         marks.images_before > 0,
         np.log1p(marks.links),

@@ -16,7 +16,7 @@ _LONGEST_TEXT = 140
 _TEXT = attrgetter("text")
 
 
-class Test(NamedTuple):
+class Limits(NamedTuple):
     """What an element must be like to be folded."""
 
     never_holds: tuple[str, ...]
@@ -27,11 +27,11 @@ class Test(NamedTuple):
 
 _OWN, _MAYBE_OWN = ("h1", "main"), ("h1", "main", "article", "time")
 # The more surely the markup sets an element apart from the content, the less is asked of it.
-_OUTSIDE = Test(_OWN, 3, 100, 0)
-_ASIDE = Test(_OWN, 7, 150, 0.6)
-_FOOTER = Test(_MAYBE_OWN, 12, 45, 0.4)
-_HEADER = Test(_MAYBE_OWN, 12, 45, 0.7)
-_NAMED = Test(_MAYBE_OWN, 7, 45, 0.7)
+_OUTSIDE = Limits(_OWN, 3, 100, 0)
+_ASIDE = Limits(_OWN, 7, 150, 0.6)
+_FOOTER = Limits(_MAYBE_OWN, 12, 45, 0.4)
+_HEADER = Limits(_MAYBE_OWN, 12, 45, 0.7)
+_NAMED = Limits(_MAYBE_OWN, 7, 45, 0.7)
 
 
 def is_menu_name(classes: str) -> bool:
@@ -51,27 +51,27 @@ class Menus:
         self._tries_left -= 1
         if self._tries_left < 0 or self._chars_left < 0 or "footnote" in classes:
             return ""
-        test = self._test_for(element, classes)
+        limits = self._limits_for(element, classes)
         links = list(element.iter_elements("a"))
-        if len(links) < test.least_links or any(element.iter_elements(test.never_holds)):
+        if len(links) < limits.least_links or any(element.iter_elements(limits.never_holds)):
             return ""
         # A stray end tag may close `<main>` in the middle of the story.
-        if test is _OUTSIDE and element.tag not in FRAME_TAGS and _has_content(element):
+        if limits is _OUTSIDE and element.tag not in FRAME_TAGS and _has_content(element):
             return ""
         text = " ".join(element.stripped_strings)
         self._chars_left -= len(text) + 2 * _USUAL_LINK * len(links)
-        if len(text) > test.most_chars_a_link * len(links):
+        if len(text) > limits.most_chars_a_link * len(links):
             return ""
         # A mere name may be on a wrapper of the whole page.
         is_sure = element.tag in FRAME_TAGS and len(text) <= _USUAL_LINK * len(links)
-        least = 0 if is_sure else test.least_link_share * len(text)
+        least = 0 if is_sure else limits.least_link_share * len(text)
         if least and len(collapse(" ".join(map(_TEXT, links)))) < least:
             return ""
         # A notice of copyright may be all that names the publisher.
         start = max(text.rfind("©"), text.rfind("Copyright"), 0)
         return collapse(text[start : start + _LONGEST_TEXT])
 
-    def _test_for(self, element: Element, classes: str) -> Test:
+    def _limits_for(self, element: Element, classes: str) -> Limits:
         tag = element.tag
         if tag == "nav" or element in self.outside_main:
             return _OUTSIDE

@@ -9,8 +9,13 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.network import Layers, flags_of, inputs_of, run
-from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES, Rows, overview_of, type_chances
-from htmlparse_spiders.extraction.body.word_scores import leanings_of
+from htmlparse_spiders.extraction.body.page_type import (
+    PAGE_TYPES,
+    WordRows,
+    overview_of,
+    type_chances,
+)
+from htmlparse_spiders.extraction.body.word_scores import word_scores_of
 from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = files(__package__) / "model.npz"
@@ -27,7 +32,7 @@ class Judgement(NamedTuple):
 
 class Model:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        """`arrays` are named "PART/name": keys, type, leanings and network."""
+        """`arrays` are named "PART/name": keys, type, word_scores and network."""
         parts: dict[str, dict[str, Array]] = {}
         for key, array in arrays.items():
             part, _, name = key.partition("/")
@@ -35,14 +40,14 @@ class Model:
             kind = np.uint64 if part == "keys" else np.float32
             parts.setdefault(part, {})[name] = np.ascontiguousarray(array, kind)
         self._vocabularies, self._type_weights = parts.pop("keys"), parts.pop("type")
-        self._leanings = parts.pop("leanings")
+        self._word_weights = parts.pop("word_scores")
         self._network = Layers(parts.pop("network"))
 
     def judge(self, features: Features) -> Judgement:
-        rows, flags = Rows.of(features, self._vocabularies), flags_of(features.bits)
+        rows, flags = WordRows.of(features, self._vocabularies), flags_of(features.bits)
         types = type_chances(overview_of(features, flags, rows), self._type_weights)
         inputs = inputs_of(
-            features, flags, leanings_of(features, rows, types, self._leanings), types
+            features, flags, word_scores_of(features, rows, types, self._word_weights), types
         )
         logits = run(self._network, inputs)[-1][:, 0]
         page_type = PAGE_TYPES[types.argmax()]

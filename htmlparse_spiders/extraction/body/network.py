@@ -11,7 +11,7 @@ import numpy as np
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.layout_features import PROSE_SHARE_ROW
 from htmlparse_spiders.extraction.body.tags import FIRST_TAG_BIT
-from htmlparse_spiders.extraction.body.word_scores import Leanings
+from htmlparse_spiders.extraction.body.word_scores import WordScores
 from htmlparse_spiders.extraction.body.words import Array
 
 WIDTH = 32
@@ -31,12 +31,12 @@ class Inputs(NamedTuple):
     inner_flags: Tensor
     names_around: Tensor
     text_flags: Tensor
-    name_leanings: Tensor
-    word_leanings: Tensor
+    name_scores: Tensor
+    opening_scores: Tensor
     block_page_type: Tensor
     group_values: Tensor
     group_flags: Tensor
-    group_leanings: Tensor
+    group_name_scores: Tensor
     group_page_type: Tensor
     weight: Tensor
     """Each block's part in an average; a page's weights add up to 1."""
@@ -60,12 +60,14 @@ def flags_of(bits: Array) -> Array:
     return np.unpackbits(bits.view(np.uint8), bitorder="little").reshape(len(bits), -1)
 
 
-def inputs_of(features: Features, flags: Array, leanings: Leanings, page_type: Array) -> Inputs:
+def inputs_of(
+    features: Features, flags: Array, word_scores: WordScores, page_type: Array
+) -> Inputs:
     groups, text, count = features.groups, features.text, len(features.path)
     weight, order, types = text.size**0.75, np.arange(count), page_type[None]
     # A name on most of the page says little: "has-sidebar" does not make a sidebar.
     narrowness = 1.05 - features.group_values[PROSE_SHARE_ROW, :, None]
-    names = np.concatenate([flags[2 * count :, :FIRST_TAG_BIT], leanings.names[2 * count :]], 1)
+    names = np.concatenate([flags[2 * count :, :FIRST_TAG_BIT], word_scores.names[2 * count :]], 1)
     around = np.tanh(groups.inherited(names * narrowness))
     heading = np.maximum.accumulate(order * features.has_tag("h1 h2 h3 h4"))
     first, last = groups.first, count - 1
@@ -76,12 +78,12 @@ def inputs_of(features: Features, flags: Array, leanings: Leanings, page_type: A
         flags[count : 2 * count, FIRST_TAG_BIT:],
         around.take(groups.of_block, 0),
         flags_of(text.bits),
-        leanings.names[:count] + 0.5 * leanings.names[count : 2 * count],
-        leanings.words,
+        word_scores.names[:count] + 0.5 * word_scores.names[count : 2 * count],
+        word_scores.words,
         types.repeat(count, 0),
         features.group_values.T,
         flags[2 * count :],
-        leanings.names[2 * count :],
+        word_scores.names[2 * count :],
         types.repeat(len(first), 0),
         (weight / np.add.reduce(weight)).astype(np.float32)[:, None],
         np.array([2 * features.path, 2 * heading + 1]).T,

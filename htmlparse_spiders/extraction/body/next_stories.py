@@ -2,6 +2,7 @@
 
 import re
 
+from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import Outline, places_of
@@ -15,26 +16,27 @@ _DEEPEST = 12
 _LONG_WORD_START = re.compile(r"\b\w{5}")
 
 
-def next_stories(outline: Outline, features: Features, *, is_story: bool) -> list[slice]:
-    """The blocks of each later element that is like the one with the page's headline and text,
-    and has a headline of its own."""
+def rule_out_next_stories(choice: Choice) -> None:
+    """Give no chance to a later element that is like the story's own, and has its own headline."""
+    outline, features = choice.outline, choice.features
     headline = features.headline
     box = outline.blocks[headline].box
     if outline.tags[box] != "h1" or features.text.title_match[headline] < 0.5:
-        return []
+        return
     own, others = _story_and_later_ones(outline, features, box)
     if (
         not others
         or features.text.size[features.groups.blocks_in(outline, own)].max() < LEAST_STORY
     ):
-        return []
+        return
     is_h1 = features.has_tag("h1")
     spans = [features.groups.blocks_in(outline, other) for other in others]
-    under_h1 = [span for span in spans if is_h1[span][:_OPENING_BLOCKS].any()]
+    stories = [span for span in spans if is_h1[span][:_OPENING_BLOCKS].any()]
     long = [span for span in spans if (features.text.prose[span] > LEAST_STORY).any()]
-    if not is_story or len(long) > _MOST_UNDER_H2:
-        return under_h1
-    return under_h1 + [span for span in long if _is_other_story(outline, features, span)]
+    if choice.page_type == "article" and len(long) <= _MOST_UNDER_H2:
+        stories += [span for span in long if _is_other_story(outline, features, span)]
+    for span in stories:
+        choice.chances[span] = 0
 
 
 def _story_and_later_ones(outline: Outline, features: Features, node: int) -> tuple[int, list[int]]:

@@ -54,7 +54,7 @@ class Outline:
     blocks: list[Block]
     textless: list[Block]
     """Images, embeds, rules and empty cells that stand between the blocks."""
-    veiled: list[int]
+    hidden_prose: list[int]
     """The nodes that are hidden, but hold so much prose that a script may show them."""
     menus: list[int]
     """The blocks that each stand for a whole menu."""
@@ -85,10 +85,3 @@ def places_of(values: list[T], wanted: Iterable[T], start: int = 0) -> list[int]
             at = values.index(value, at + 1)
             found.append(start + at)
     return sorted(found)
-
-
-def has_heading_as_id(element: Element) -> bool:
-    """Whether its id is made of an author's heading, as in `<section id="related-costs">`."""
-    heading = element if element.tag in TITLE_TAGS else next(element.iter_elements(), element)
-    name, text = element.attr("id") or "", heading.text[:200]
-    return "".join(filter(str.isalpha, name)).lower() == "".join(filter(str.isalpha, text)).lower()

@@ -12,7 +12,7 @@ from htmlparse_spiders.extraction.body.words import Array, rows_of
 PAGE_TYPES = ("article", "service", "forum", "product", "collection", "listing", "documentation")
 
 
-class Rows(NamedTuple):
+class WordRows(NamedTuple):
     """The words of a page's names, openings and labels, as rows of a model's vocabularies."""
 
     names: Array
@@ -20,7 +20,7 @@ class Rows(NamedTuple):
     labels: Array
 
     @classmethod
-    def of(cls, features: Features, vocabularies: Mapping[str, Array]) -> "Rows":
+    def of(cls, features: Features, vocabularies: Mapping[str, Array]) -> "WordRows":
         return cls(*map(rows_of, keys_of(features), map(vocabularies.__getitem__, cls._fields)))
 
 
@@ -36,7 +36,7 @@ class Overview(NamedTuple):
     """The distinct rows of each vocabulary."""
 
 
-def overview_of(features: Features, flags: Array, rows: Rows) -> Overview:
+def overview_of(features: Features, flags: Array, rows: WordRows) -> Overview:
     """`flags` has a column for each of the units' bits."""
     text, count = features.text, len(features.path)
     weights = np.empty((2, count), np.float32)
@@ -62,7 +62,7 @@ def _distinct(rows: Array) -> Array:
 def type_chances(overview: Overview, weights: Mapping[str, Array]) -> Array:
     """The chance of each of `PAGE_TYPES`."""
     logits = overview.values @ weights["values"] + weights["bias"]
-    for name, rows in zip(Rows._fields, overview.bags, strict=True):
+    for name, rows in zip(WordRows._fields, overview.bags, strict=True):
         # A product, since numpy is slow to add up narrow rows.
         share = np.full(len(rows), 1 / sqrt(len(rows) + 1), np.float32)
         logits += share.dot(weights[name].take(rows, 0))

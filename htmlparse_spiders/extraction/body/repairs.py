@@ -1,4 +1,4 @@
-"""Making the body's lists, tables, code and notes whole.
+"""Making the body's lists, tables, headings and notes whole.
 
 The model weighs blocks by their length, so it is careless of short ones that a reader would miss.
 """
@@ -7,17 +7,18 @@ import re
 
 import numpy as np
 
+from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, Outline, has_heading_as_id
+from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, Outline
 from htmlparse_spiders.extraction.body.tags import tag_bits
 from htmlparse_spiders.extraction.body.words import Array
+from htmlparse_spiders.extraction.page.tree import Element
 
 _NOT_BODY = (
     "related popular teaser share navigation contents advert signup author meta tags comment"
 )
 _STRUCTURES = "ul dl table blockquote"
-_HEADINGS = "h2 h3 h4"
 _POINTING_AWAY = "read related more share follow tags"
 _NOTE_LINKS = 'sup a[href^="#"], a[href^="#"][class*=footnote], a[role=doc-noteref]'
 _WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
@@ -26,35 +27,13 @@ _LONGEST_NAME = 25
 _LONGEST_LABEL = 40
 _SHORT_LIST = 8
 _MOST_BLOCKS_A_NOTE = 4
-_MOST_BLOCKS_A_CARD = 8
 
 
-def repair(
-    outline: Outline, features: Features, tables: dict[int, int], kept: Array, *, is_prose: bool
-) -> None:
-    """Change `kept` in place. `is_prose` says that the page is a story or a manual."""
-    is_plain = features.bits & concept_bits(_NOT_BODY) == 0
-    _keep_structures(outline, features, kept, is_plain)
-    for table in set(tables.values()):
-        span = features.groups.blocks_in(outline, table)
-        if kept[span].any():
-            kept[span] = (
-                features.text.size[span] @ kept[span] > 0.3 * features.text.size[span].sum()
-            )
-    fits = is_plain[: len(kept)] & (features.text.link_share < 0.5)
-    _keep_single_blocks(features, kept, fits)
-    _keep_like_labels(features, kept)
-    if features.has_any("section"):
-        _keep_anchored_sections(outline, features, kept)
-    _keep_warnings(outline, features, kept, fits & features.is_shown)
-    _keep_titles(features, kept, fits if is_prose else True)
-    if is_prose and "sup" in outline.tags:
-        _keep_footnotes(outline, features, kept)
-
-
-def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain: Array) -> None:
+def keep_structures(choice: Choice) -> None:
     """Keep all of a list, table or quote that is mostly kept, or that runs on from kept text."""
-    groups, count, size = features.groups, len(kept), features.text.size
+    outline, features, kept = choice.outline, choice.features, choice.kept
+    is_plain = features.of_group & concept_bits(_NOT_BODY) == 0
+    groups, size = features.groups, features.text.size
     held, held_kept, held_links = groups.sums(size, size * kept, size * features.text.link_share)
     is_structure = (features.of_group & tag_bits(_STRUCTURES) > 0) & (held_kept < held - 0.5)
     # The share of the text around it that is kept.
@@ -65,7 +44,7 @@ def _keep_structures(outline: Outline, features: Features, kept: Array, is_plain
     for group in (is_structure & (is_mostly_kept | (around > 0.7))).nonzero()[0].tolist():
         first, stop = groups.first[group], groups.stop[group]
         if not is_mostly_kept[group]:
-            if not (first and kept[first - 1] and is_plain[2 * count + group]):
+            if not (first and kept[first - 1] and is_plain[group]):
                 continue
             is_links = (
                 held_links[group] > 0.5 * held[group] or features.text.link_share[first:stop].all()
@@ -94,20 +73,21 @@ def _are_authors_links(
     return lead.endswith((":", "：")) or bool(is_amid_text and are_names)
 
 
+def _is_plain(features: Features) -> Array:
+    """Which blocks are shown, and neither named as clutter nor mostly links."""
+    found: Array = features.is_shown & (features.outer & concept_bits(_NOT_BODY) == 0)
+    return found & (features.text.link_share < 0.5)
+
+
 def _is_item(outline: Outline, box: int) -> bool:
     """A list of posts or cards has more inside each item than text and paragraphs."""
     return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in ITEM_TAGS
 
 
-def _keep_single_blocks(features: Features, kept: Array, fits: Array) -> None:
-    """Keep code that follows kept text, and a heading with kept text on both sides."""
-    if features.has_any("pre"):
-        kept[1:] |= kept[:-1] & (fits & features.has_tag("pre"))[1:]
-    kept[1:-1] |= kept[:-2] & kept[2:] & (fits & features.has_tag(_HEADINGS))[1:-1]
-
-
-def _keep_warnings(outline: Outline, features: Features, kept: Array, fits: Array) -> None:
+def keep_warnings(choice: Choice) -> None:
     """Keep a warning that follows kept text in the same element."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
+    fits = _is_plain(features)
     groups, blocks, parents = features.groups, outline.blocks, outline.parents
     for number in ((kept[:-1] > kept[1:]) & fits[1:]).nonzero()[0].tolist():
         before, box = blocks[number], blocks[number + 1].box
@@ -120,17 +100,11 @@ def _keep_warnings(outline: Outline, features: Features, kept: Array, fits: Arra
                 kept[span] |= span.stop - span.start <= _MOST_BLOCKS_A_WARNING
 
 
-def _keep_like_labels(features: Features, kept: Array) -> None:
-    """Keep the short line that opens a kept entry, if most of the entries' like lines are kept."""
-    path, groups = features.path, features.groups
-    like_kept = np.bincount(path, kept)[path]
-    is_usual = (like_kept > 1) & (like_kept >= 0.6 * np.bincount(path)[path])
-    opens = groups.first[groups.of_block] == np.arange(len(kept))
-    kept[:-1] |= kept[1:] & (is_usual & opens & (features.text.size <= _LONGEST_LABEL))[:-1]
-
-
-def _keep_anchored_sections(outline: Outline, features: Features, kept: Array) -> None:
+def keep_anchored_sections(choice: Choice) -> None:
     """Keep a plain section after kept text, though its heading and id sound like clutter."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
+    if not features.has_any("section"):
+        return
     groups, blocks, link_share = features.groups, outline.blocks, features.text.link_share
     is_section = features.of_group & tag_bits("section") > 0
     for group in (is_section & kept[groups.first - 1]).nonzero()[0].tolist():
@@ -140,22 +114,22 @@ def _keep_anchored_sections(outline: Outline, features: Features, kept: Array) -
             and not outline.classes[node]
             and all(outline.parents[block.box] == node for block in blocks[span][1:])
             and link_share[span].max() < 0.5
-            and has_heading_as_id(outline.elements[node])
+            and _has_heading_as_id(outline.elements[node])
         ):
             kept[span] = True
 
 
-def _keep_titles(features: Features, kept: Array, fits: Array | bool) -> None:
-    """Keep the heading that opens a small group whose next block is kept, as a card's does."""
-    groups, count = features.groups, len(kept)
-    is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD
-    is_title = features.has_tag(_HEADINGS) & is_small & fits
-    is_title[:-1] &= groups.stop[groups.of_block[:-1]] > np.arange(1, count)
-    kept[:-1] |= kept[1:] & is_title[:-1]
+def _has_heading_as_id(section: Element) -> bool:
+    """Whether its id is made of an author's heading, as in `<section id="related-costs">`."""
+    name, text = section.attr("id") or "", next(section.iter_elements(), section).text[:200]
+    return "".join(filter(str.isalpha, name)).lower() == "".join(filter(str.isalpha, text)).lower()
 
 
-def _keep_footnotes(outline: Outline, features: Features, kept: Array) -> None:
+def keep_footnotes(choice: Choice) -> None:
     """Keep the notes that kept text points to."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
+    if "sup" not in outline.tags:
+        return
     links = set(outline.elements[1].select(_NOTE_LINKS))
     if not links:
         return
@@ -169,3 +143,19 @@ def _keep_footnotes(outline: Outline, features: Features, kept: Array) -> None:
         if element.attr("id") in wanted and outline.tags[node] in ("li", "p", "div", "aside"):
             span = features.groups.blocks_in(outline, node)
             kept[span] |= span.stop - span.start <= _MOST_BLOCKS_A_NOTE
+
+
+def settle_tables(choice: Choice) -> None:
+    """Keep all of a table of data, or none of it."""
+    features, kept = choice.features, choice.kept
+    for table in set(choice.tables.values()):
+        span = features.groups.blocks_in(choice.outline, table)
+        size = features.text.size[span]
+        kept[span] = size @ kept[span] > 0.3 * size.sum()
+
+
+def keep_headings(choice: Choice) -> None:
+    """Keep a plain heading over kept text, anywhere after the headline."""
+    features, kept = choice.features, choice.kept
+    is_heading = features.has_tag("h2 h3 h4") & _is_plain(features)
+    kept[features.headline : -1] |= (is_heading[:-1] & kept[1:])[features.headline :]

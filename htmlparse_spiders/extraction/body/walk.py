@@ -64,13 +64,13 @@ _CODE_LIKE = frozenset({"code", "tt", "samp", "kbd"})
 _NAMING_ATTRIBUTES = ("id", *DESCRIBING_ATTRIBUTES)
 _MOST_BLOCKS = 300_000
 _LONGEST_FALLBACK = 300
-_DEEPEST_VEIL = 3
+_DEEPEST_HIDDEN = 3
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff "
 _MARKED_WHEN_EMPTY = frozenset({"td", "th", "hr"})
 
 
 def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outline:
-    """Walk `roots` in order. On a whole `page`, veiled elements are read and menus are folded."""
+    """Walk `roots` in order. On a whole `page`, hidden prose is read and menus are folded."""
     outline = Outline.empty()
     elements, tags, classes = outline.elements, outline.tags, outline.classes
     parents, starts, stops = outline.parents, outline.starts, outline.stops
@@ -83,7 +83,7 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
     # For each class attribute: itself, its number, its view, and whether it names a menu.
     known = {"": ("", 0, View.SHOWN, False)}
     label: list[Element] = []
-    open_veils: set[int] = set()
+    open_hidden: set[int] = set()
     node = box = start = link_chars = 0
     count = 0  # len(pieces)
     in_link = in_code = after_break = False
@@ -112,11 +112,11 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
             outline.textless.append(Block(elements[box], "", 0, box, start, last))
         return stop
 
-    def may_unveil(element: Element) -> bool:
-        # Each answer reads the element's whole text, so veils do not nest far.
-        open_veils.update(outline.veiled[-1:])
-        open_veils.difference_update([veil for veil in open_veils if stops[veil] >= 0])
-        return len(open_veils) < _DEEPEST_VEIL and holds_prose(element)
+    def is_worth_reading(element: Element) -> bool:
+        # Each answer reads the element's whole text, so hidden prose may not nest far.
+        open_hidden.update(outline.hidden_prose[-1:])
+        open_hidden.difference_update([each for each in open_hidden if stops[each] >= 0])
+        return len(open_hidden) < _DEEPEST_HIDDEN and holds_prose(element)
 
     # This is the hottest loop in the project, so it calls as little as it can.
     stack: list[tuple[Iterator[Node], int, bool, bool]] = []
@@ -156,8 +156,8 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
                     label = viewer.label_of(child) if kind < _BREAK else []
                 elif not view:
                     pass
-                elif is_page and view == View.HIDDEN and may_unveil(child):
-                    outline.veiled.append(index)
+                elif is_page and view == View.HIDDEN and is_worth_reading(child):
+                    outline.hidden_prose.append(index)
                     kind = _BOX if kind == _NOSCRIPT else kind
                 elif kind == _NOSCRIPT and (picture := child.find("img")) is not None:
                     child, tag, kind = picture, "img", _MEDIA

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from htmlparse_spiders.extraction.body.features import Features
-from htmlparse_spiders.extraction.body.page_type import Rows
+from htmlparse_spiders.extraction.body.page_type import WordRows
 from htmlparse_spiders.extraction.body.words import Array
 
 _SIDES = np.arange(2)
 
 
-class Leanings(NamedTuple):
+class WordScores(NamedTuple):
     """Each has a column for gains and one for losses, so that they do not cancel."""
 
     names: Array
@@ -25,9 +25,9 @@ class Leanings(NamedTuple):
     """Of each block's first words."""
 
 
-def leanings_of(
-    features: Features, rows: Rows, page_type: Array, weights: Mapping[str, Array]
-) -> Leanings:
+def word_scores_of(
+    features: Features, rows: WordRows, page_type: Array, weights: Mapping[str, Array]
+) -> WordScores:
     names, units = features.names, len(features.bits)
 
     def sums(vocabulary: str, owners: Array, count: int) -> Array:
@@ -39,4 +39,4 @@ def leanings_of(
     slots = 2 * features.groups.unit_of_node[names.users, None] + (_SIDES + 2)
     of_unit = np.bincount(slots.ravel(), of_use.ravel(), 2 * units + 2).reshape(-1, 2)[1:]
     of_block = sums("words", features.text.block_of_opening, len(features.path))
-    return Leanings(*(np.tanh(0.5 * each, dtype=np.float32) for each in (of_unit, of_block)))
+    return WordScores(*(np.tanh(0.5 * each, dtype=np.float32) for each in (of_unit, of_block)))

@@ -16,7 +16,7 @@ def _libraries() -> list[LibController]:
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
+def one_blas_thread() -> Iterator[None]:
     """Ours are too small to gain from more, and the others would spin and double the CPU time."""
     # The controller's own `limit()` gathers every library's details at each call.
     with _lock:

@@ -12,7 +12,7 @@ _ALIKE_ON_EACH_SIDE = 20
 _LONGEST_TURN = 4
 
 
-def thinned(outline: Outline) -> tuple[Outline, Array | int]:
+def sample_of(outline: Outline) -> tuple[Outline, Array | int]:
     """The outline without most of its long runs of like blocks, and for each block that is left,
     how many it stands for: itself and those left out after it."""
     count = len(outline.blocks)

@@ -1,0 +1,59 @@
+"""Every rule that overrules the model, in the order in which they run.
+
+`python -m benchmarks.ablation` reads this table, and prints what each rule is worth.
+"""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from htmlparse_spiders.extraction.body import (
+    clutter,
+    copies,
+    extent,
+    next_stories,
+    notices,
+    repairs,
+)
+from htmlparse_spiders.extraction.body.choice import Choice
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
+
+
+class Rule(NamedTuple):
+    apply: Callable[[Choice], None]
+    page_types: Collection[str] = PAGE_TYPES
+    is_before_cut: bool = False
+    """Whether it changes chances, before the threshold is chosen, or else the kept blocks."""
+
+
+_STORIES, _MANUALS = ("article",), ("documentation",)
+_NOT_FORUMS = set(PAGE_TYPES) - {"forum"}
+
+RULES = (
+    Rule(extent.trust_declared_text, is_before_cut=True),
+    Rule(notices.rule_out_cookie_notices, is_before_cut=True),
+    Rule(next_stories.rule_out_next_stories, is_before_cut=True),
+    Rule(clutter.doubt_navigation, _MANUALS, is_before_cut=True),
+    Rule(clutter.drop_frame),
+    Rule(extent.keep_continuation, _STORIES),
+    Rule(extent.keep_manual, _MANUALS),
+    Rule(extent.fill_extent, _NOT_FORUMS),
+    Rule(extent.keep_times, _NOT_FORUMS),
+    Rule(extent.keep_code),
+    Rule(extent.keep_code_and_signatures, _MANUALS),
+    Rule(repairs.keep_structures),
+    Rule(repairs.settle_tables),
+    Rule(repairs.keep_anchored_sections),
+    Rule(repairs.keep_warnings),
+    Rule(repairs.keep_headings),
+    Rule(extent.keep_see_also, _MANUALS),
+    Rule(repairs.keep_footnotes, _STORIES + _MANUALS),
+    Rule(clutter.drop_controls),
+    Rule(clutter.drop_code_toolbars),
+    Rule(clutter.drop_advert_labels),
+    Rule(clutter.drop_pointers),
+    Rule(clutter.drop_pointer_lists, _STORIES),
+    Rule(clutter.drop_stranded_links, _STORIES),
+    Rule(clutter.drop_sidebars, (*_STORIES, *_MANUALS, "service")),
+    Rule(clutter.drop_last_heading),
+    Rule(copies.drop_layout_copies),
+)
