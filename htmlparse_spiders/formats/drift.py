@@ -10,7 +10,9 @@ from htmlparse_spiders.formats.comparing import steady_text, steady_value
 from htmlparse_spiders.items.results import Drift
 from htmlparse_spiders.support.digests import digest
 
-_MARKED = "a, img, pre, code, strong, b, em, i, s, del, li, td, h1, h2, h3, h4, blockquote"
+# Without the pixels that count visits, whose URLs are never twice the same.
+_MARKED = """img:not([height='0'], [height='1']), a, pre, code, strong, b, em, i, s, del, li, td,
+    h1, h2, h3, h4, blockquote"""
 
 
 def drift_of(document: Document) -> Drift:

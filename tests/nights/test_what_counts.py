@@ -124,7 +124,8 @@ def test_a_label_that_tips_the_choice_of_the_body_is_no_change(site, tmp_path):
     command += ("-s", "HTMLPARSE_CONTENT_LOADER=tipped.Loader")
     changes = []
     for more in ("1 hour ago", "2 hours ago", "3 hours ago<p>A correction is made here."):
-        site.add("/a", story(f"<p>Posted {more}</p>"))
+        pixel = f"<img src=/count?{len(changes)} width=1 height=1>"
+        site.add("/a", story(f"<p>Posted {more}</p>") + pixel)
         [record] = read_records(htmlparse(*command, env={"PYTHONPATH": str(tmp_path)}).stdout)
         changes.append(record["change"])
     assert changes == ["new", "unchanged", "changed"]
