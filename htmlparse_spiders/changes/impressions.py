@@ -19,6 +19,8 @@ _CHOSEN = {"body", "title", "author", "image_url", "image_caption"}
 _SENTENCE_END = re.compile(r"[.!?。！？\n]")
 _DIGITS = str.maketrans("", "", "0123456789")
 _LONGEST_NAME = 40
+_LONGEST_NOTICE = 3000
+_SAMPLED_FROM = 5000
 # An address, a time or a request's number; or a name in quotation marks.
 _QUOTED = re.compile(
     r"(?<!\S)(?:[^\s/]*+/\S*|(?=\S{5})[^\s\d]*+\d\S*)|[\"“„«][^\"“”„«»]{1,80}[\"”“»]"
@@ -57,7 +59,7 @@ def impression_of(page: Page) -> Impression:
     if page.fields:
         parts["fields"] = _short(page.fields)
     title = _short(steady_text(page.results.drift, page.content.title if page.content else None))
-    gist = _short(_general_text(page).split() or parts)
+    gist = _short(_general_text(page) or parts)
     drift, sample = page.results.drift, sample_of(text_of(page))
     return Impression(
         page.wholeness, parts, gist, title, sample, _short(sorted(drift.labels)), drift.rest
@@ -81,10 +83,11 @@ def compare(page: Page, now: Impression, then: Impression) -> Earlier:
 
 def notice_marks(page: Page, now: Impression, *, has_its_title: bool) -> tuple[str, ...]:
     """A notice may name the page whose title it keeps. One with its own may count the minutes."""
-    text, title = _general_text(page), (page.content and page.content.title) or ""
-    if not (text and title):
+    title = page.content and page.content.title
+    if not (title and 0 < len(text_of(page)) <= _LONGEST_NOTICE):
         return (now.gist,)
-    untitled = _short(text.replace(title, "").split())
+    text = _general_text(page)
+    untitled = _short(" ".join(text.replace(title, "").split()))
     uncounted = () if has_its_title else (_short([title, text.translate(_DIGITS).split()]),)
     return tuple(dict.fromkeys((now.gist, untitled, *uncounted)))
 
@@ -95,7 +98,7 @@ def text_of(page: Page) -> str:
 
 
 def sample_of(text: str) -> list[int]:
-    return sorted(_sentences(text))[:_SAMPLED]
+    return sorted(_sentences(text[:_SAMPLED_FROM]))[:_SAMPLED]
 
 
 def share_held(text: str, sample: list[int]) -> float:
@@ -104,11 +107,13 @@ def share_held(text: str, sample: list[int]) -> float:
 
 def _general_text(page: Page) -> str:
     """Its body, but for what a notice may repeat of the request. A short line may be its name."""
+    if len(text_of(page)) > _LONGEST_NOTICE:
+        return steady_text(page.results.drift, text_of(page))
     lines = text_of(page).splitlines()
     prose = [line for line in lines if len(line) > _LONGEST_NAME]
     is_mostly_prose = 2 * sum(map(len, prose)) > sum(map(len, lines))
     text = steady_text(page.results.drift, " ".join(prose if is_mostly_prose else lines))
-    return _QUOTED.sub("", text).strip()
+    return " ".join(_QUOTED.sub("", text).split())
 
 
 def _sentences(text: str) -> set[int]:
