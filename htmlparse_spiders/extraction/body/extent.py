@@ -127,12 +127,13 @@ def keep_manual(choice: Choice) -> None:
     kept[between] |= (is_shown & ~is_chrome)[between]
 
 
-def keep_see_also(choice: Choice) -> None:
-    """Keep the few links under a kept heading of a manual."""
+def keep_short_sections(choice: Choice) -> None:
+    """Keep a manual's heading over kept text, and the few links under a kept heading."""
     features, kept = choice.features, choice.kept
-    is_item = features.has_tag("li") & features.is_shown
-    is_item &= ~in_named_links(features, "navigation contents side")
-    opens = features.has_tag("h2 h3 h4")[:-1] & kept[:-1] & is_item[1:] & ~kept[1:]
+    is_free = features.is_shown & ~in_named_links(features, "navigation contents side")
+    is_heading, is_item = features.has_tag("h2 h3 h4"), features.has_tag("li") & is_free
+    kept[features.headline : -1] |= ((is_heading & is_free)[:-1] & kept[1:])[features.headline :]
+    opens = is_heading[:-1] & kept[:-1] & is_item[1:] & ~kept[1:]
     for first in (opens.nonzero()[0] + 1).tolist():
         count = [*is_item[first:][: _MOST_LINKS + 1].tolist(), False].index(False)
         kept[first : first + count] |= count <= _MOST_LINKS

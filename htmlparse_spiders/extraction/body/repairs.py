@@ -19,6 +19,7 @@ _NOT_BODY = (
     "related popular teaser share navigation contents advert signup author meta tags comment"
 )
 _STRUCTURES = "ul dl table blockquote"
+_HEADINGS = "h2 h3 h4"
 _POINTING_AWAY = "read related more share follow tags"
 _NOTE_LINKS = 'sup a[href^="#"], a[href^="#"][class*=footnote], a[role=doc-noteref]'
 _WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
@@ -27,6 +28,7 @@ _LONGEST_NAME = 25
 _LONGEST_LABEL = 40
 _SHORT_LIST = 8
 _MOST_BLOCKS_A_NOTE = 4
+_MOST_BLOCKS_A_CARD = 8
 
 
 def keep_structures(choice: Choice) -> None:
@@ -155,7 +157,27 @@ def settle_tables(choice: Choice) -> None:
 
 
 def keep_headings(choice: Choice) -> None:
-    """Keep a plain heading over kept text, anywhere after the headline."""
+    """Keep a plain heading with kept text on both sides."""
     features, kept = choice.features, choice.kept
-    is_heading = features.has_tag("h2 h3 h4") & _is_plain(features)
-    kept[features.headline : -1] |= (is_heading[:-1] & kept[1:])[features.headline :]
+    kept[1:-1] |= kept[:-2] & kept[2:] & (features.has_tag(_HEADINGS) & _is_plain(features))[1:-1]
+
+
+def keep_like_labels(choice: Choice) -> None:
+    """Keep the short line that opens a kept entry, if most of the entries' like lines are kept."""
+    features, kept = choice.features, choice.kept
+    path, groups = features.path, features.groups
+    like_kept = np.bincount(path, kept)[path]
+    is_usual = (like_kept > 1) & (like_kept >= 0.6 * np.bincount(path)[path])
+    opens = groups.first[groups.of_block] == np.arange(len(kept))
+    kept[:-1] |= kept[1:] & (is_usual & opens & (features.text.size <= _LONGEST_LABEL))[:-1]
+
+
+def keep_card_titles(choice: Choice) -> None:
+    """Keep the heading that opens a small group whose next block is kept."""
+    features, kept, groups = choice.features, choice.kept, choice.features.groups
+    is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD
+    is_title = features.has_tag(_HEADINGS) & is_small
+    if choice.page_type in ("article", "documentation"):  # there a linked card is a teaser
+        is_title &= _is_plain(features)
+    is_title[:-1] &= groups.stop[groups.of_block[:-1]] > np.arange(1, len(kept))
+    kept[:-1] |= kept[1:] & is_title[:-1]
