@@ -61,12 +61,6 @@ class State:
         for table in ("told", "stood_in_for"):
             self._execute(f"CREATE TEMP TABLE {table} (key BLOB PRIMARY KEY) WITHOUT ROWID")
         self._marks_met: set[str] = set()
-        # Stories that all read the same were likely first caught during an outage.
-        self._execute(
-            """UPDATE pages SET entry_date = NULL WHERE entry_date IS NOT NULL AND digest IN (
-            SELECT digest FROM pages WHERE entry_date IS NOT NULL
-            GROUP BY digest HAVING count(*) > 1)"""
-        )
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     def recall(self, key: bytes) -> Remembered | None:
@@ -137,7 +131,7 @@ class State:
             *(*_how_found(page), untold, site, json.dumps(now), fetch and fetch.timestamp, False),
         )
         self._execute(f"REPLACE INTO pages VALUES ({', '.join('?' * len(row))})", *row)
-        if untold:
+        if untold or date:
             self._note_told(page.key)
 
     def note_removed(self, page: Page) -> None:
@@ -218,6 +212,12 @@ class State:
             "BEGIN",
             """REPLACE INTO pages (key, digest)
             SELECT key, x'' FROM pages WHERE key IN told AND untold = 'removed'""",
+            # New stories that all read the same may have been caught during an outage, so their
+            # dates spare no request yet. Nor do they in a story's first week.
+            """UPDATE pages SET entry_date = NULL WHERE key IN told AND digest IN (
+                SELECT digest FROM pages WHERE key IN told
+                AND (untold = 'new' OR entry_date > strftime('%s', 'now', '-7 days') + 0)
+                GROUP BY digest HAVING count(*) > 1)""",
             "UPDATE pages SET untold = NULL WHERE key IN told",
             "COMMIT",
         ):

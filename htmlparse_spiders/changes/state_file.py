@@ -48,7 +48,6 @@ MIGRATIONS = (
             WHERE found.start = lower(hex(pages.key))),
         substr({_AFTER_SCHEME}, 1, instr({_AFTER_SCHEME}, '/')));
     CREATE INDEX sites ON pages (site, digest, untold);
-    CREATE INDEX dated ON pages (digest) WHERE entry_date IS NOT NULL;
     CREATE TABLE stand_ins (mark TEXT PRIMARY KEY) WITHOUT ROWID""",
 )
 
