@@ -81,8 +81,8 @@ class Crowd:
             GROUP BY mark HAVING count(DISTINCT earlier) > 1"""
         for mark, count, site in self._database.execute(query).fetchall():
             sound, is_url = self.sites[site].sound, mark.startswith(URL_MARK)
-            # Nobody means one body for most of a site, even with --allow-removals.
-            is_allowed = self._allows_removals and (is_url or count <= max(sound, SMALL_SITE))
+            # Nobody means one body for all of a site but its home page, even with --allow-removals.
+            is_allowed = self._allows_removals and (is_url or sound > 1 or count <= SMALL_SITE)
             if (count >= _MANY or not sound) and not is_allowed:
                 shared = "lead to this same URL" if is_url else "have this same body"
                 self._stand_ins[mark] = f"{count:,} pages that used to differ now {shared}."

@@ -54,8 +54,8 @@ def test_on_a_bad_night_not_even_a_real_edit_or_a_lone_notice_replaces_a_file(si
 def test_allow_removals_believes_that_a_site_has_gone(site, tmp_path, outage):
     manual = Manual(site)
     job = manual_job(manual, tmp_path)
-    manual.serve("log-in")
-    assert (job.run("--allow-removals").changes, len(job.files())) == ({}, 10)
+    manual.serve("log-in" if outage == "404" else "notice")
+    assert (job.run("--allow-removals").changes, job.texts()) == ({}, manual.texts)
     manual.serve(outage)
     night = job.run("--allow-removals")
     removed = {path for path, change in night.changes.items() if change == "removed"}
@@ -106,11 +106,9 @@ def test_pages_that_rightly_share_a_body_fail_no_later_run_and_can_be_believed(s
         night = job.run()
         assert (night.status, night.changes) == (0, {})
     assert "pass --allow-removals" in night.records["/manual/9"]["stand_in"]
-    manual.serve()
-    fill(1, 2, 3, 4)
-    assert list(job.run("--allow-removals").changes.values()) == ["changed"] * 4
-    fill(5)
-    assert job.run().changes == {"/manual/5": "changed"}
+    assert list(job.run("--allow-removals").changes.values()) == ["changed"] * 9
+    fill(10)
+    assert job.run().changes == {"/manual/10": "changed"}
 
 
 def test_pages_that_are_merged_into_one_are_removed_and_it_is_new(site, tmp_path):
