@@ -9,15 +9,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from unittest import mock
 
 from benchmarks.corpora import DEFAULT_FOLDER, MANUALS, Page, load_corpora, scorer
-from benchmarks.held_out import HeldOut
 from htmlparse_spiders.extraction.body import finder
 from htmlparse_spiders.extraction.body.rules import RULES, Rule
 from htmlparse_spiders.extraction.body.selection import select
 from training import manuals
+
+if TYPE_CHECKING:
+    from benchmarks.held_out import HeldOut
 
 DEFAULT_MODELS = MANUALS.with_name("models")
 # Each row of the table, with the rules that still run.
@@ -60,7 +62,7 @@ def page_score(folder: Path, page: Page) -> Score:
 
 
 def page_effects(
-    folder: Path, pages: Iterable[Page], held_out: HeldOut
+    folder: Path, pages: Iterable[Page], held_out: "HeldOut"
 ) -> dict[str, list[tuple[Score, Score]]]:
     """For each row, the scores with and without it of each page that it changes."""
     effects = defaultdict(list)
@@ -84,6 +86,8 @@ def case_effects(cases: Iterable[Page], faults: Callable[[Page], Any]) -> dict[s
 
 
 def main() -> None:
+    from benchmarks.held_out import HeldOut  # it needs the `train` extra, and the tests do not
+
     parser = argparse.ArgumentParser(prog="python -m benchmarks.ablation", description=__doc__)
     parser.add_argument("--corpora", type=Path, default=DEFAULT_FOLDER)
     parser.add_argument("--fold", type=int, choices=range(5), help="score one fifth of the hosts")
