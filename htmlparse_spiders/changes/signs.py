@@ -68,9 +68,8 @@ def marks_of(page: Page, now: Impression, earlier: Earlier | None) -> tuple[str,
     if earlier and earlier.is_alike:  # it is evidently itself, whatever others look like
         return ()
     marks = notice_marks(page, now, has_its_title=bool(earlier and earlier.has_title))
-    target = identity(final_url(page))
-    usual = (earlier and earlier.final_url) or page.url or ""
-    if not page.fetch or target == identity(usual if "://" in usual else f"http://{usual}"):
+    if not (earlier and page.fetch):
         return marks
-    # The page that many lead to is not itself a stand-in.
-    return (*(f"redirected {mark}" for mark in marks), *[URL_MARK + target] * bool(earlier))
+    target, usual = identity(final_url(page)), earlier.final_url or page.url or ""
+    is_usual = target == identity(usual if "://" in usual else f"http://{usual}")
+    return marks if is_usual else (*marks, URL_MARK + target)

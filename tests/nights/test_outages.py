@@ -122,6 +122,14 @@ def test_pages_that_are_merged_into_one_are_removed_and_it_is_new(site, tmp_path
     assert job.texts() == manual.texts
 
 
+def test_a_notice_that_a_few_pages_lead_to_is_no_new_page(site, tmp_path):
+    manual = Manual(site, 12)
+    job = manual_job(manual, tmp_path)
+    manual.serve("301", [f"/manual/{number}" for number in range(1, 5)])
+    night = job.run()
+    assert (night.status, night.changes, job.texts()) == (0, {}, manual.texts)
+
+
 def test_a_site_in_trouble_holds_back_no_other(site, tmp_path):
     with Site() as other:
         manual, healthy = Manual(site), Manual(other, 3, seed=1)
