@@ -34,7 +34,7 @@ class ChangesPipeline:
         if self._run.fault:
             raise Unfinished
         if reason == "unchanged":
-            self._run.skip(reason)
+            self._run.skip(reason, item.url or item.path)
         if reason:
             raise DropItem(reason, log_level="DEBUG")
         return item

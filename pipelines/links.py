@@ -32,6 +32,6 @@ class LinksPipeline:
         if self._run.fault:
             raise Unfinished
         if reason:
-            self._run.skip(reason)
+            self._run.skip(reason, item.url)
             raise DropItem(reason, log_level="DEBUG")
         return item

@@ -126,7 +126,7 @@ class Watch:
                 if doubt:
                     self._doubted.add(finding.site)
                 elif finding.sign is Sign.DETOUR:
-                    self._run.skip(reason_to_leave(page) or "repeated")
+                    self._run.skip(reason_to_leave(page) or "repeated", page.url)
                     continue
                 elif finding.sign is Sign.GONE:
                     _mark_removed(page)

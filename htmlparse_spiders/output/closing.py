@@ -18,6 +18,8 @@ _STOPPED_BY = {
     "closespider_timeout_no_item": "CLOSESPIDER_TIMEOUT_NO_ITEM",
     "memusage_exceeded": "MEMUSAGE_LIMIT_MB",
 }
+_EXPECTED = ("repeated", "resumed", "unchanged", "too_old", "over_limit")
+"""Reasons to skip that need no line of their own."""
 _LIMITS = {
     "max_depth": "beyond --max-depth",
     "max_pages": "beyond --max-pages",
@@ -54,6 +56,9 @@ def _lines(summary: Summary, run: Run) -> list[str]:
         lines.append(line + (f" (skipped {_counted(summary.skipped)})" if summary.skipped else ""))
     if summary.changes:
         lines.append(f"Since the last run: {_counted(summary.changes)}.")
+    for reason, example in summary.skipped_examples.items():
+        if reason not in _EXPECTED:
+            lines.append(f"Skipped ({reason}): {summary.skipped[reason]:,}, as {example}")
     for name, stopped in summary.limits.items():
         links = f"{stopped['links']:,} link{'s' * (stopped['links'] != 1)}"
         lines.append(f"Not followed ({name}): {links} {_LIMITS[name]}, as {stopped['example']}")

@@ -32,6 +32,7 @@ class Run:
         self._first_errors: dict[str, str] = {}
         self.outcomes: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
+        self._skipped_examples: dict[str, str] = {}
         self.earlier: Counter[str] = Counter()
         """The outcomes of the records that this run found stored, and keeps."""
         self.changes: Counter[str] = Counter()
@@ -113,8 +114,11 @@ class Run:
     def count_earlier(self, record: Record) -> None:
         self._tally(self.earlier, record)
 
-    def skip(self, reason: str) -> None:
+    def skip(self, reason: str, example: str | None = None) -> None:
+        """Count what gets no record. `example` is its URL or path."""
         self.skipped[reason] += 1
+        if example:
+            self._skipped_examples.setdefault(reason, example)
         if not self._copying:  # once for all that a turn of the loop skips: Scrapy's stats are slow
             self._copying = asyncio.get_running_loop().call_soon(self._copy_skipped)
 
@@ -136,6 +140,7 @@ class Run:
             records=self.outcomes.total(),
             outcomes=dict(self.outcomes.most_common()),
             skipped=dict(self.skipped.most_common()),
+            skipped_examples=dict(self._skipped_examples),
             changes=dict(self.changes.most_common()),
             limits=self.limits,
             notes=self.notes,

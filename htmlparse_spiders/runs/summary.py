@@ -20,6 +20,8 @@ class Summary:
     outcomes: dict[str, int]
     skipped: dict[str, int]
     """Inputs that needed no record, by reason."""
+    skipped_examples: dict[str, str]
+    """A URL or a path for each of those reasons."""
     changes: dict[str, int]
     limits: dict[str, dict[str, Any]]
     """For each that kept links from being followed, their number and an example."""

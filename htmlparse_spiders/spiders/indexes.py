@@ -63,7 +63,7 @@ class IndexSpider(RecordSpider):
         reason = self.seen.reason_to_skip(page.key)
         if not reason or (reason == "resumed" and self.needs_turn_again(page)):
             return True
-        self.run.skip(reason)
+        self.run.skip(reason, page.url or page.path)
         return False
 
     def needs_turn_again(self, page: Page) -> bool:
@@ -140,7 +140,7 @@ class IndexSpider(RecordSpider):
                 if self.run.is_stopping:
                     break
                 if entry.is_older_than(page.since):
-                    self.run.skip("too_old")
+                    self.run.skip("too_old", entry.url)
                 else:
                     yield from self.found_requests(page, entry_page(page, entry))
         except PageError as error:

@@ -130,7 +130,7 @@ class PagesSpider(DiscoverySpider):
         elif state.needs_no_record(earlier) and not page.following:
             # It has not had its turn: another index may know of a later date.
             if not self._spared.reason_to_skip(page.key):
-                self.run.skip("unchanged")
+                self.run.skip("unchanged", page.url)
                 assert self.watch
                 self.watch.count_spared(earlier.site)
         elif self.admit(page):  # the state file's copy answers, so no host's delay applies
@@ -179,7 +179,7 @@ class PagesSpider(DiscoverySpider):
         try:
             async for group in self._with_breaks(groups):
                 if reason := group[0].passed_over:
-                    self.run.skip(reason)
+                    self.run.skip(reason, group[0].url or group[0].path)
                 # A site is searched whatever the output holds: its home page may be an entry too.
                 elif new := [page for page in group if self._is_site(page) or self.admit(page)]:
                     yield new

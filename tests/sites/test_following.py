@@ -137,6 +137,8 @@ def test_what_asks_not_to_be_followed_is_not_and_files_are_not_fetched(site, fol
     assert set(crawl.records) == {"/", "/meta", "/header", "/for-others", "/yes", "/wiki/Node.js"}
     assert asked(site) == {*crawl.records, "/download"}
     assert crawl.summary["skipped"] == {"robots_disallowed": 1, "not_html": 1}
+    assert crawl.summary["skipped_examples"]["not_html"] == site.url + "/download"
+    assert f"Skipped (robots_disallowed): 1, as {site.url}/private/x" in crawl.stderr
 
 
 @pytest.mark.parametrize("formats", ["parse", "structured", "markdown,details"])
