@@ -178,8 +178,42 @@ class Options(Values):
         group=FETCHING,
         setting="HTMLPARSE_PROXY",
         is_given_once=True,
+        secret=True,
         metavar="URL",
         help="send every request through this HTTP proxy",
+    )
+    header = Option(
+        read.headers,
+        (),
+        group=FETCHING,
+        setting="HTMLPARSE_HEADERS",
+        secret=True,
+        metavar="'NAME: VALUE'",
+        help="send this header to the origins that you list, and no others; @FILE has one a line",
+    )
+    cookies = Option(
+        read.text,
+        group=FETCHING,
+        setting="HTMLPARSE_COOKIES",
+        is_given_once=True,
+        metavar="FILE",
+        help="log in with a browser's cookies.txt",
+    )
+    netrc = Option(
+        read.text,
+        group=FETCHING,
+        setting="HTMLPARSE_NETRC",
+        is_given_once=True,
+        metavar="FILE",
+        help="log in with the names and passwords in a netrc file",
+    )
+    login_origin = Option(
+        read.origins,
+        (),
+        group=FETCHING,
+        setting="HTMLPARSE_LOGIN_ORIGINS",
+        metavar="URL",
+        help="send your headers to this origin too, such as https://www.example.com",
     )
     rules = Option(
         read.text,
@@ -210,6 +244,7 @@ class Options(Values):
         (),
         group=SCRAPY,
         letter="s",
+        secret=True,
         metavar="NAME=VALUE",
         help="set any Scrapy setting",
     )

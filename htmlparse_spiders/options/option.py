@@ -29,6 +29,7 @@ class Option(Generic[T]):
     - With a `setting`, it is kept there. `read_setting` is for one that Scrapy reads too, and
       that cannot take the option's units.
     - With none, it is a spider argument, if its group `is_for_spider`.
+    - The value of a `secret` one may hold a password, and is shown nowhere.
     """
 
     @overload
@@ -47,10 +48,11 @@ class Option(Generic[T]):
         setting: str | None = None,
         read_setting: Reader[Any] | None = None,
         is_given_once: bool = False,
+        secret: bool = False,
     ) -> None:
         self._read, self._read_setting, self._help = read, read_setting or read, help
         self.default, self.group, self.metavar, self.letter = default, group, metavar, letter
-        self.setting, self.is_given_once = setting, is_given_once
+        self.setting, self.is_given_once, self.secret = setting, is_given_once, secret
         self.repeats = default == ()
         self.is_argument = bool(group and group.is_for_spider and not setting)
 

@@ -3,6 +3,7 @@
 A reader also takes what it gives. Every command imports them, so they import slow modules late.
 """
 
+import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -12,6 +13,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T", covariant=True)
 Reader = Callable[[Any], T]
+
+_HEADER = re.compile(r"@.+|[!#$%&'*+.^`|~\w-]+[ \t]*:[^\0\r\n]*", re.ASCII)
 
 
 class Unfit(ValueError):
@@ -141,6 +144,29 @@ def proxy_url(value: object) -> str | None:
     if url and not (URL.can_parse(url) and url.startswith(("http://", "https://"))):
         raise Unfit("must look like http://user:password@host:port")  # never show a password
     return url
+
+
+def headers(value: object) -> tuple[str, ...]:
+    """Each as `Name: value` or `@FILE`, from those or from a dict, which may be JSON."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        value = json.loads(value)
+    if isinstance(value, Mapping):
+        value = [f"{name}: {each}" for name, each in value.items() if each is not None]
+    lines = tuple(filter(None, map(str.strip, texts(value))))
+    if not all(map(_HEADER.fullmatch, lines)):
+        raise Unfit("takes 'Name: value', on one line")  # never show the value
+    return lines
+
+
+def origins(value: object) -> tuple[str, ...]:
+    from ada_url import URL
+
+    urls = ",".join(texts(value)).replace(",", " ").split()
+    if not all(
+        url.lower().startswith(("http://", "https://")) and URL.can_parse(url) for url in urls
+    ):
+        raise Unfit("must look like https://example.com")
+    return tuple(URL(url).origin for url in urls)
 
 
 def format_names(value: object) -> tuple[str, ...]:
