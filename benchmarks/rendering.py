@@ -14,7 +14,7 @@ from htmlparse_spiders.items import Page
 
 def is_shell(html: str) -> bool:
     content = Loaders().load(Page(html=html, formats=("parse",))).results.content
-    return bool(content and content.is_script_shell)
+    return bool(content and content.needs_scripts)
 
 
 def main() -> None:

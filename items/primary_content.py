@@ -33,7 +33,7 @@ class PrimaryContent:
     """Whether the piece can be read on its own."""
     reason: str = ""
     """Why it can or cannot, in a sentence."""
-    is_script_shell: bool = False
+    needs_scripts: bool = False
     """Whether the page is empty until a browser runs its scripts."""
     is_notice: bool = False
     """Whether a wall, an error message or a request for consent is all that the page holds."""

@@ -53,7 +53,7 @@ class RenderingPipeline:
     def _is_wanted(self, content: PrimaryContent) -> bool:
         # A browser might pass a challenge, and we report those instead.
         is_challenge = _CHALLENGES.intersection(content.access_restrictions)
-        return not is_challenge and (self._is_always or content.is_script_shell)
+        return not is_challenge and (self._is_always or content.needs_scripts)
 
     def _request(self, page: Page, fetch: Fetch) -> Request:
         meta = fetch.asked_with.get("meta", {}) | {

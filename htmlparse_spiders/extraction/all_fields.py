@@ -44,7 +44,7 @@ FIELDS: dict[str, Field] = {
         access.IS_CONSUMABLE,
         access.REASON,
         access.ACCESS_RESTRICTIONS,
-        access.IS_SCRIPT_SHELL,
+        access.NEEDS_SCRIPTS,
         access.IS_NOTICE,
         LANGUAGE,
         AUTHORS,

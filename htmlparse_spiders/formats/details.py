@@ -35,6 +35,7 @@ class Details(TypedDict):
     next_page: str | None
     outline: list[Heading]
     sources: dict[str, Source]
+    needs_scripts: bool
 
 
 def _build(page: Page) -> dict[str, Any] | None:

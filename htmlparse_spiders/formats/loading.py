@@ -27,7 +27,7 @@ MAX_PAGE_BYTES = 32 * 1024 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, "The page is over the limit of 32 MiB.")
 
 # What rendering and the stores read, whatever the formats.
-_ALWAYS = frozenset({"simplified_html", "access_restrictions", "is_script_shell", "is_notice"})
+_ALWAYS = frozenset({"simplified_html", "access_restrictions", "needs_scripts", "is_notice"})
 
 
 class Loaded(NamedTuple):

@@ -46,6 +46,7 @@ def test_script_shell_names_the_option(body):
     found = data(page)
     assert found["primaryContent"] is None
     assert "--render auto" in found["consumability"]["reason"]
+    assert extract(page, formats=["details"])["details"]["needs_scripts"] is True
     assert "--render" not in fetched(page, rendered=True)["consumability"]["reason"]
 
 
@@ -64,6 +65,7 @@ def test_script_shell_names_the_option(body):
 def test_page_has_content(page):
     found = data(page)
     assert found["hasPrimaryContent"] and found["consumability"]["isConsumable"]
+    assert extract(page, formats=["details"])["details"]["needs_scripts"] is False
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,9 @@ def _reason(page: ParsedPage) -> Found:
     return Found("The site's override decides." if is_overruled else verdict.reason, "")
 
 
-def _is_script_shell(page: ParsedPage) -> Found | None:
+def _needs_scripts(page: ParsedPage) -> Found | None:
     rule, verdict = page.once(_final_verdict)
-    return Found(True, rule) if verdict.is_script_shell else None
+    return Found(True, rule) if verdict.needs_scripts else None
 
 
 def _is_notice(page: ParsedPage) -> Found | None:
@@ -55,5 +55,5 @@ def _is_notice(page: ParsedPage) -> Found | None:
 ACCESS_RESTRICTIONS = DerivedField("access_restrictions", as_given, derive=_restrictions)
 IS_CONSUMABLE = DerivedField("is_consumable", clean_flag, derive=_is_consumable)
 REASON = DerivedField("reason", as_given, derive=_reason)
-IS_SCRIPT_SHELL = DerivedField("is_script_shell", clean_flag, derive=_is_script_shell)
+NEEDS_SCRIPTS = DerivedField("needs_scripts", clean_flag, derive=_needs_scripts)
 IS_NOTICE = DerivedField("is_notice", clean_flag, derive=_is_notice)

@@ -34,7 +34,7 @@ class Verdict:
     restrictions: tuple[Restriction, ...] = ()
     has_content: bool = False
     is_consumable: bool = False
-    is_script_shell: bool = False
+    needs_scripts: bool = False
 
     @property
     def reason(self) -> str:

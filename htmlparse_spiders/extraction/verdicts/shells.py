@@ -55,9 +55,9 @@ def script_shell(page: ParsedPage) -> Verdict | None:
     if not (mount is not None or is_empty or is_waiting or (asks and not own)):
         return None
     if page.document.rendered:
-        return Verdict("The page stayed empty after its scripts ran", is_script_shell=True)
+        return Verdict("The page stayed empty after its scripts ran", needs_scripts=True)
     finding = "The page is empty until its scripts run: use --render auto (or -a render=auto)"
-    return Verdict(finding, is_script_shell=True)
+    return Verdict(finding, needs_scripts=True)
 
 
 def empty_mount(page: ParsedPage) -> Element | None:
