@@ -22,7 +22,8 @@ def given_rules(rules: Rules | None) -> dict[str, SiteRules]:
             raise ValueError(str(error)) from None
     if not rules:
         return {}
-    has_hosts = any(isinstance(v, dict) and key != "fields" for key, v in rules.items())
+    tables = (value for key, value in rules.items() if isinstance(value, dict) and key != "fields")
+    has_hosts = any("each" not in table for table in tables)
     return compile_rules(rules if has_hosts else {"*": dict(rules)})
 
 

@@ -1,7 +1,7 @@
 """The spider behind `htmlparse export`."""
 
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.exporters import STORED_FIELDS
+from htmlparse_spiders.output.rows import ROW_COLUMNS, Row, Table
 from htmlparse_spiders.runs.stored_records import (
     Failures,
     is_torn,
@@ -25,8 +26,9 @@ class ExportSpider(ReplayingSpider):
     name = "export"
     how_to_go_on = "To start again, run the same command with --overwrite."
 
-    def __init__(self, *, records: Path, **others: Any) -> None:
+    def __init__(self, *, records: Path, table: Table | None, **others: Any) -> None:
         super().__init__(**others)
+        self._table = table
         self._path, self._failures, self._last_line = records, Failures(), 0
         self._field_names: dict[str, None] = {}
         if records.exists() and not records.is_file():
@@ -39,6 +41,10 @@ class ExportSpider(ReplayingSpider):
             self._failures.note(number, record)
             self._field_names |= dict.fromkeys(record.get("fields") or ())
             self._last_line = number
+            if table:
+                table.note(record)
+        if table:
+            table.check()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -48,9 +54,25 @@ class ExportSpider(ReplayingSpider):
             raise RunError(f"{spider._path} is both the input and the output")
         spider.run.must_have_a_success = False
         STORED_FIELDS.give(crawler, spider._field_names)
+        if spider._table:
+            ROW_COLUMNS.give(crawler, spider._table.columns)
         return spider
 
-    async def stored_records(self) -> AsyncIterator[Record]:
+    async def stored_records(self) -> AsyncIterator[Record | Row]:
+        for item in self._rows(self._table) if self._table else self._records():
+            yield item
+
+    def _rows(self, table: Table) -> Iterator[Row]:
+        rows = records = failed = 0
+        for record in self._records():
+            for row in table.rows(record):
+                rows += 1
+                yield row
+            records, failed = records + 1, failed + (record.outcome != "ok")
+        line = f"{rows:,} row{'s' * (rows != 1)} from {records:,} record{'s' * (records != 1)}"
+        self.run.closing_line = line + f" ({failed:,} failed, and gave none)" * bool(failed)
+
+    def _records(self) -> Iterator[Record]:
         try:
             for number, line in record_lines(self._path):
                 if number > self._last_line:  # a crawl may be adding more

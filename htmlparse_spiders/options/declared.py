@@ -15,6 +15,7 @@ QUEUE_WORK = Group(None, ("queue work",), is_for_spider=False)
 INPUTS = Group("inputs", ("crawl", "queue add"))
 SITES = Group("sites", INPUTS.commands)
 OUTPUT = Group("output", ("crawl", "export", "queue export"), is_for_spider=False)
+EXPORT = Group("output", ("export",), is_for_spider=False)
 QUEUE_EXPORT = Group("output", ("queue export",), is_for_spider=False)
 FORMATS = Group("output", INPUTS.commands)
 RUN = Group("output", ("crawl",))
@@ -118,6 +119,12 @@ class Options(Values):
         setting="HTMLPARSE_FRONT_MATTER",
     )
     overwrite = Switch(OUTPUT, "replace the output if it exists")
+    rows = Option(
+        read.text,
+        group=EXPORT,
+        metavar="LIST",
+        help="write a row for each item of this list: posts, chunks or fields.NAME",
+    )
     partial = Switch(QUEUE_EXPORT, "export even if some inputs have no record yet")
     formats = Option(
         read.format_names, "parse,html_parser", group=FORMATS, metavar="LIST", help=_formats_help

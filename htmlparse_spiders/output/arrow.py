@@ -65,14 +65,22 @@ def _struct(kinds: dict[str, Kind]) -> Kind:
     return Kind(pa.struct(fields), converted if converts else None)
 
 
-_KINDS = {name: _kind(place.shape) for name, place in COLUMNS.items()}
-SCHEMA = pa.schema([(name, kind.type) for name, kind in _KINDS.items()])
+class Columns:
+    def __init__(self, shapes: Mapping[str, Shape]) -> None:
+        self._kinds = {name: _kind(shape) for name, shape in shapes.items()}
+        self.schema = pa.schema([(name, kind.type) for name, kind in self._kinds.items()])
+
+    def batch(self, rows: Sequence[Mapping[str, Any]]) -> Any:
+        arrays = [array([row[name] for row in rows], kind) for name, kind in self._kinds.items()]
+        return pa.RecordBatch.from_arrays(arrays, schema=self.schema)
+
+
+_OF_RECORDS = Columns({name: place.shape for name, place in COLUMNS.items()})
+SCHEMA = _OF_RECORDS.schema
 
 
 def record_batch(records: Sequence[Mapping[str, Any]]) -> Any:
-    rows = list(map(_row, records))
-    arrays = [array([row[name] for row in rows], kind) for name, kind in _KINDS.items()]
-    return pa.RecordBatch.from_arrays(arrays, schema=SCHEMA)
+    return _OF_RECORDS.batch(list(map(_row, records)))
 
 
 def array(values: list[Any], kind: Kind) -> Any:

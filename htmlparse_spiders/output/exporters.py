@@ -17,6 +17,7 @@ from htmlparse_spiders.items.rules_file import read_rules
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.files import json_bytes, record_bytes, safe_json
 from htmlparse_spiders.output.long_cells import LongCells
+from htmlparse_spiders.output.rows import ROW_COLUMNS, Row
 from htmlparse_spiders.output.spreadsheet import OwnFields, Spreadsheet
 from htmlparse_spiders.support.parts import Part
 
@@ -33,7 +34,7 @@ def _escaped(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_JSON_ESCAPES, _escaped)
 
 
-def chosen_fields(exporter: exporters.BaseItemExporter, record: Record) -> dict[str, Any]:
+def chosen_fields(exporter: exporters.BaseItemExporter, record: Record | Row) -> dict[str, Any]:
     """A record is plain data, so there is no need for Scrapy's slow walk through every value."""
     is_whole = exporter.fields_to_export is None
     return record if is_whole else dict(exporter.get_serialized_fields(record))
@@ -127,6 +128,9 @@ class CsvExporter(exporters.CsvItemExporter):
             (*(name for site in sites for name in site.own), *stored),
             bool(chosen.content_loader or chosen.metadata_loader),
         )
+        if columns := ROW_COLUMNS.of(crawler):
+            exporter._sheet = exporter._start_sheet()
+            exporter._sheet.start(columns)
         return exporter
 
     def finish_exporting(self) -> None:
@@ -140,6 +144,8 @@ class CsvExporter(exporters.CsvItemExporter):
             self._sheet = self._start_sheet()
         if is_record and self._sheet:
             self._sheet.add(item)
+        elif isinstance(item, Row) and self._sheet:
+            self._sheet.write(item)
         elif not is_record and not self._sheet:
             self._has_other_items = True
             super().export_item(item)

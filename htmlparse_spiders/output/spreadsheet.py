@@ -68,11 +68,7 @@ class Spreadsheet:
 
     def flush(self) -> None:
         if self._held and not self._started:
-            self._started = True
-            self._columns = self._columns or self._default_columns()
-            self._has_column = set(self._columns)
-            if self._has_header:
-                self._write(self._names.get(column, column) for column in self._columns)
+            self.start(self._default_columns())
         for record in self._held:
             row = record | _flat(record)
             for key in ("input", "fields", "origin"):
@@ -80,8 +76,18 @@ class Spreadsheet:
                 row |= {column: record[key][name] for column, name in named.items()}
                 rest = (name for column, name in named.items() if column not in self._has_column)
                 row[key] = {name: record[key][name] for name in rest}
-            self._write(self._fitted(row))
+            self.write(row)
         self._held.clear()
+
+    def start(self, default_columns: Iterable[str]) -> None:
+        self._started = True
+        self._columns = self._columns or list(default_columns)
+        self._has_column = set(self._columns)
+        if self._has_header:
+            self._write(self._names.get(column, column) for column in self._columns)
+
+    def write(self, row: dict[str, Any]) -> None:
+        self._write(self._fitted(row))
 
     def _default_columns(self) -> list[str]:
         first, last = self._held[0], self._held[-1]

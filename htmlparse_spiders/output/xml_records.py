@@ -9,8 +9,10 @@ from scrapy.exporters import XmlItemExporter
 
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.exporters import chosen_fields
+from htmlparse_spiders.output.rows import Row
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_TAG_NAME = re.compile(r"[A-Za-z_À-ÖØ-öø-ÿ][\w.-]*")
 _FREE_KEYS = frozenset(("meta", "opengraph", "twitter", "input", "fields", "json_ld", "properties"))
 
 
@@ -25,11 +27,18 @@ class XmlExporter(XmlItemExporter):
         self._key_of = {name: key for key, name in renamed.items()}
 
     def export_item(self, item: Any) -> None:
-        if not isinstance(item, Record):
+        if not isinstance(item, Record | Row):
             super().export_item(item)
             return
+
+        def has_free_keys(name: str) -> bool:
+            return isinstance(item, Row) or self._key_of.get(name, name) in _FREE_KEYS
+
+        margin = self._step * 2
         fields = [
-            self._element(name, value, self._step * 2, self._key_of.get(name, name) in _FREE_KEYS)
+            self._element(name, value, margin, has_free_keys(name))
+            if _TAG_NAME.fullmatch(name)
+            else self._pair(name, value, margin)
             for name, value in chosen_fields(self, item).items()
         ]
         text = self._parent(self.item_element, fields, self._step)

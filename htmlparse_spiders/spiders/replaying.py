@@ -7,21 +7,20 @@ from scrapy.http import Response
 
 from htmlparse_spiders.fetching.requests import request_for
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import pages_of
 from htmlparse_spiders.spiders.base import RecordSpider
 
 
 class ReplayingSpider(RecordSpider):
-    def stored_records(self) -> AsyncIterator[Record]:
+    def stored_records(self) -> AsyncIterator[dict[str, Any]]:
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[Any]:
         # From a callback, unlike from here, Scrapy takes items only as fast as it stores them.
         yield request_for([Page(html=b"")], {}, callback=self._replay)
 
-    async def _replay(self, response: Response) -> AsyncIterator[Record]:
+    async def _replay(self, response: Response) -> AsyncIterator[dict[str, Any]]:
         assert response.request
         frontier_of(self.crawler).ledger.note_safe(pages_of(response.request)[0])
         async for record in self.stored_records():

@@ -1,5 +1,6 @@
 """Users' per-host CSS and XPath rules: for the body, things to drop, and fields."""
 
+import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -39,11 +40,14 @@ _OWN = "fields."
 _NUMBER = "data-htmlparse-element"
 _JOINERS = {"author": ", ", "tags": "\n"}
 _VALUE_ATTRIBUTES = ("content", "datetime")
+_LINK_ATTRIBUTE = re.compile(r"@(?:[\w-]*-)?(?:href|src|url|link|action|poster)$")
 
 
 class OwnField(NamedTuple):
     xpaths: list[str]
     takes_all: bool
+    members: "dict[str, OwnField] | None" = None
+    """With `each`: the fields of the object that each match gives."""
 
 
 class Applied(NamedTuple):
@@ -122,6 +126,8 @@ def _entries(table: Mapping[str, Any], labels: tuple[str, ...]) -> Iterator[tupl
     for key, value in table.items():
         if labels and key == "fields" and isinstance(value, dict) and not _names_hosts(value):
             yield from ((".".join(labels), _OWN + name, rule) for name, rule in value.items())
+        elif labels and isinstance(value, dict) and "each" in value:
+            yield ".".join(labels), _OWN + key, value
         elif isinstance(value, dict):
             yield from _entries(value, (*labels, key))
         else:
@@ -131,15 +137,32 @@ def _entries(table: Mapping[str, Any], labels: tuple[str, ...]) -> Iterator[tupl
 def _names_hosts(table: Mapping[str, Any]) -> bool:
     """Whether "fields" is a host's label here, as in [www.fields.example]."""
     inner = [value for value in table.values() if isinstance(value, dict)]
+    inner = [value for value in inner if "each" not in value and "all" not in value]
     return any(key in (*_KEYS, "fields") for value in inner for key in value)
 
 
 def _own_field(rule: object) -> OwnField:
     if not isinstance(rule, dict):
         return OwnField(_xpaths("", rule), takes_all=False)
-    if list(rule) != ["all"]:
-        raise ValueError('expected a selector, a list of them, or { all = "selector" }')
-    return OwnField(_xpaths("", rule["all"]), takes_all=True)
+    if list(rule) == ["all"]:
+        return OwnField(_xpaths("", rule["all"]), takes_all=True)
+    if set(rule) != {"each", "fields"} or not (rule["fields"] and isinstance(rule["fields"], dict)):
+        raise ValueError(
+            'expected a selector, a list of them, { all = "selector" }, '
+            'or { each = "selector", fields = { name = "selector" } }'
+        )
+    members = {name: _member(name, inner) for name, inner in rule["fields"].items()}
+    return OwnField(_xpaths("each", rule["each"]), takes_all=True, members=members)
+
+
+def _member(name: str, rule: object) -> OwnField:
+    try:
+        own = _own_field(rule)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+    # "//h3" would look in the whole page, and give every object the first one's value.
+    xpaths = [re.sub(r"(^|[(|]\s*)//", r"\1.//", xpath) for xpath in own.xpaths]
+    return own._replace(xpaths=xpaths)
 
 
 def _xpaths(key: str, value: object) -> list[str]:
@@ -159,7 +182,7 @@ def _xpath(key: str, selector: object) -> str:
         raise ValueError(f"bad CSS selector {selector!r}: {error}") from None
     Selector(text="<p>").xpath(xpath)
     last_step = xpath.rpartition("/")[2]
-    if key in _ELEMENT_KEYS and last_step.startswith(("@", "text()")):
+    if key in (*_ELEMENT_KEYS, "each") and last_step.startswith(("@", "text()")):
         raise ValueError(f"{selector!r} selects text, and this key needs elements")
     return xpath
 
@@ -174,14 +197,19 @@ def _field(page: "Selector", key: str, xpaths: list[str]) -> str:
     return "false" if key in FLAG_FIELDS else ""
 
 
-def _own_value(page: "Selector", document: Document, rule: OwnField) -> str | list[str] | None:
+def _own_value(scope: "Selector", document: Document, rule: OwnField, in_each: bool = False) -> Any:
     for xpath in rule.xpaths:
-        values = []
-        for match in page.xpath(xpath):
-            is_picture = getattr(match.root, "tag", "") == "img"
-            source = match.attrib.get("src") if is_picture else None
-            if value := document.absolute(source) if source else _value(match, ""):
-                values.append(value)
+        values: list[Any] = []
+        is_link = in_each and _LINK_ATTRIBUTE.search(xpath)
+        for match in scope.xpath(xpath):
+            tag = getattr(match.root, "tag", "")
+            if rule.members:
+                inner = rule.members.items()
+                values.append({k: _own_value(match, document, v, True) for k, v in inner})
+            elif source := tag == "img" and match.attrib.get("src"):
+                values.append(document.absolute(source))
+            elif value := _value(match, ""):
+                values.append(document.absolute(value) if is_link else value)
         if values:
             return values if rule.takes_all else values[0]
     return [] if rule.takes_all else None
