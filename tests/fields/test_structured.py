@@ -32,6 +32,8 @@ def test_json_ld_is_whole_and_keeps_its_numbers():
     ("text", "expected"),
     [
         ('{"a": [1, 2,], "b": "x,]",}', [{"a": [1, 2], "b": "x,]"}]),
+        ('{"a": "b", // why\n /* so */ }', [{"a": "b"}]),
+        ('{"a": [1, /* 2 */], "b": 3, /* 4 */ "c": 5}', [{"a": [1], "b": 3, "c": 5}]),
         ('//<![CDATA[\n{"a": "b"}\n//]]>', [{"a": "b"}]),
         (
             '{"a": "https://x.example", // why\n /* so */ "b": 1}',
@@ -48,7 +50,7 @@ def test_json_ld_is_whole_and_keeps_its_numbers():
         ('{"a": ', []),
         ("[" * 100_000, []),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_broken_json_ld_is_repaired(text, expected):
     assert structured(head=script(text))["json_ld"] == expected
@@ -93,3 +95,16 @@ def test_every_value_of_every_meta_tag():
         "product:price:amount": ["9.50"],
         "DC.type": ["x"],
     }
+
+
+def test_microdata_takes_content_on_any_element():
+    html = """<p itemscope><span itemprop=price content=1299.00>1.299,00
+        <b itemprop=priceCurrency content=EUR>€</b></span> <i itemprop=name content="">Kettle</i>"""
+    record = extract(html, formats="structured,html_parser")
+    [item] = record["structured"]["microdata"]
+    assert item["properties"] == {
+        "price": ["1299.00"],
+        "priceCurrency": ["EUR"],
+        "name": ["Kettle"],
+    }
+    assert record["html_parser"]["text"] == "1.299,00 € Kettle"

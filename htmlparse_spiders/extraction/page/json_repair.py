@@ -9,10 +9,11 @@ from htmlparse_spiders.extraction.page.tree import unescape
 
 _OPENING = re.compile(r"[{\[]")
 _NEXT_VALUE = re.compile(r"[\s,;]*+(?=[{\[])")
+_COMMENT = r"/\*.*?(?:\*/|$)|//[^\n]*+"
 # A string ends at a quote that JSON's punctuation follows; other quotes belong to its text.
 _MISTAKE = re.compile(
     r'"(?P<text>(?:[^"\\]|\\.|"(?!\s*+(?:[:}\]]|,\s*+["{}\[\]/\d]|/[/*]|$)))*+)"?'
-    r"|/\*.*?(?:\*/|$)|//[^\n]*+|,(?=\s*+[}\],])",
+    rf"|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[}}\],])",
     re.S,
 )
 _IN_STRING = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\\'|["\\]')

@@ -1,15 +1,17 @@
 """The structured format: all the data that a page declares, uninterpreted."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import MicrodataItem, collapse
+from htmlparse_spiders.extraction.page.tree import MicrodataItem, Tree, collapse
 
 # Deeper data would overflow the stack of whatever writes or reads the record.
 _DEEPEST = 60
 _MAX_CHARACTERS = 64 * 1024 * 1024
+_WITH_CONTENT = "[itemprop][content]:not(meta, [itemscope], [content=''])"
 
 
 def structured_data(document: Document) -> dict[str, Any]:
@@ -49,14 +51,25 @@ def _microdata(document: Document) -> list[Any]:
             else:
                 yield collapse(value)
 
+    tree = _with_contents(document.tree)
     try:
         try:
-            items = document.tree.microdata(base_url=document.base_url)
+            items = tree.microdata(base_url=document.base_url)
         except ValueError:  # The base is no absolute URL.
-            items = document.tree.microdata()
+            items = tree.microdata()
     except RecursionError:  # Its items refer to each other in a circle, or nest too deep.
         return []
     return [as_json(item, _DEEPEST) for item in items]
+
+
+def _with_contents(tree: Tree) -> Tree:
+    """The standard reads `content` only on `<meta>`. Sites and search engines use it anywhere."""
+    if tree.select_one(_WITH_CONTENT) is None:
+        return tree
+    tree = deepcopy(tree)
+    for element in tree.select(_WITH_CONTENT):
+        element.tag = "meta"
+    return tree
 
 
 def _meta(document: Document) -> dict[str, list[str]]:
