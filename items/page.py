@@ -35,6 +35,8 @@ class Input:
     formats: tuple[str, ...] = DEFAULT_FORMATS
     sections: tuple[str, ...] = SECTIONS
     """The parts of html_parser to compute."""
+    html_only: bool = field(default=False, repr=False)
+    """A document is then `not_html`."""
     needs_verdict: bool = field(default=False, repr=False)
     """Fill `content` whatever the formats: rendering and what is stored depend on it."""
     needs_text: bool = field(default=False, repr=False)

@@ -10,6 +10,7 @@ from htmlparse_spiders.items import Fetch, Page, PrimaryContent
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.options import options_of
+from htmlparse_spiders.readers.table import HTML, is_readable, read_media_type, readers_of_answer
 from htmlparse_spiders.rendering.browser_path import find_browser
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import Unfinished
@@ -43,7 +44,7 @@ class RenderingPipeline:
             item.content.reason = f"The page is an empty script shell. {item.fetch.render_error}"
             return item
         is_plain = not (item.fetch.rendered or item.is_stored or item.answer.turn is Turn.SECOND)
-        if not (is_plain and self._is_wanted(item.content)):
+        if not (is_plain and self._is_wanted(item.content) and _is_web_page(item, item.fetch)):
             return item
         item.results = Results()
         frontier_of(self._crawler).ledger.note_sent(request := self._request(item, item.fetch))
@@ -75,3 +76,9 @@ class RenderingPipeline:
             dont_filter=True,
             errback=spider.not_rendered,
         )
+
+
+def _is_web_page(page: Page, fetch: Fetch) -> bool:
+    """A browser would download a document, and show HTML of another type as its source."""
+    kind, body = read_media_type(fetch.headers.get("content-type", "")), page.answer.body or b""
+    return is_readable(kind, body, html_only=True) and readers_of_answer(kind, body)[:1] == [HTML]

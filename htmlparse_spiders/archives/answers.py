@@ -14,7 +14,7 @@ from htmlparse_spiders.archives.records import NotAWarc, WarcRecord, warc_record
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.fetching import codings, http1
 from htmlparse_spiders.fetching.chunks import ChunkDecoder, MalformedChunk, starts_with_chunk
-from htmlparse_spiders.fetching.responses import media_type, read_answer, utc_time
+from htmlparse_spiders.fetching.responses import is_read, media_type, read_answer, utc_time
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Fetch, Page
 from htmlparse_spiders.readers.table import is_readable, may_be_readable
@@ -89,7 +89,7 @@ def _read_answer(page: Page, record: WarcRecord, *, is_http: bool) -> None:
             page.passed_over = "not_html"
         elif not listed and INPUT_HEADER.lower() in record.headers:
             page.passed_over = "not_a_page"
-        elif is_readable(media_type(headers), content := _content(record, status, headers, body)):
+        elif is_read(page, status, headers, content := _content(record, status, headers, body)):
             page.html = content
             read_answer(page, fetch, headers)
         else:

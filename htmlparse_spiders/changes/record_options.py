@@ -13,6 +13,7 @@ def record_options(options: Options) -> state.Options:
     extraction = {
         "render": options.renders and [options.render == "always", options.wait_for],
         "rules": options.rules and read_rules_file(options.rules),
+        "html_only": options.html_only,
         "front_matter": options.front_matter,
         **loader_paths(options),
     }

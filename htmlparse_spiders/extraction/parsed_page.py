@@ -73,4 +73,5 @@ class ParsedPage:
 
     @cached_property
     def page_type(self) -> str:
-        return self.given.get("page_type") or page_kind(self.layout)
+        is_file = self.document.file_kind
+        return self.given.get("page_type") or ("document" if is_file else page_kind(self.layout))

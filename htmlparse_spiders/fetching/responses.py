@@ -12,6 +12,7 @@ from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Fetch, Page
+from htmlparse_spiders.readers.reader import content_of
 from htmlparse_spiders.readers.table import is_readable, read_media_type
 
 ANSWERS = "htmlparse_answers"
@@ -42,7 +43,8 @@ def page_from_response(response: Response, formats: str | Iterable[str] = DEFAUL
 def read_response(page: Page, response: Response) -> None:
     """Set the page's `fetch`, and its markup or its error or, for an HTML error page, both."""
     rendered = "playwright" in response.flags
-    page.html = response.body if is_readable(media_type(response.headers), response.body) else None
+    is_taken = is_read(page, response.status, response.headers, response.body)
+    page.html = response.body if is_taken else None
     page.answer.body = None if page.html is None else response.body
     time = response.request and response.request.meta.get(FETCHED_AT)
     fetch = Fetch(response.url, response.status, time or datetime.now(UTC), rendered=rendered)
@@ -51,6 +53,12 @@ def read_response(page: Page, response: Response) -> None:
     # scrapy-playwright encodes the browser's text anew, whatever the site's header says.
     if rendered and isinstance(response, TextResponse):
         page.encoding = response.encoding
+
+
+def is_read(page: Page, status: int, headers: Headers, body: bytes) -> bool:
+    """An error's body is read only if it is HTML, which may be a wall."""
+    html_only = page.html_only or not 200 <= status < 300
+    return is_readable(media_type(headers), body, html_only=html_only)
 
 
 def read_stored_answer(
@@ -67,8 +75,7 @@ def read_stored_answer(
     pairs: Any = headers or ()
     for name, value in pairs.items() if hasattr(pairs, "items") else pairs:
         given.appendlist(name, value)
-    content = page.html if isinstance(page.html, bytes) else b""
-    if (kind := media_type(given)) and not is_readable(kind, content):
+    if media_type(given) and not is_read(page, status, given, content_of(page)):
         page.html = None
     page.is_stored = True
     read_answer(page, Fetch(url, status, utc_time(fetched_at)), given)

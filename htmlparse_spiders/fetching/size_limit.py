@@ -11,16 +11,19 @@ from scrapy.responsetypes import responsetypes
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching import codings
-from htmlparse_spiders.fetching.http1 import listed
+from htmlparse_spiders.fetching.http1 import codings_of, listed
+from htmlparse_spiders.fetching.large_files import LargeFiles, takes_html_only
 from htmlparse_spiders.fetching.responses import media_type
 from htmlparse_spiders.fetching.retries import RetryMiddleware
 from htmlparse_spiders.options import options_of
-from htmlparse_spiders.readers.table import may_be_readable
+from htmlparse_spiders.readers.table import may_be_readable, may_start_readable
 
 HTML_ONLY = "htmlparse_html_only"
 """The `meta` key of a request whose body is dropped unless a reader may take it."""
 FIRST_BYTES = "htmlparse_first_bytes"
 """The `meta` key of how much is wanted of a body. A longer one is cut there, not refused."""
+IS_KEPT = "htmlparse_is_kept"
+"""Set where a body is wanted all the same: for the WARC file, or as a feed."""
 OR_INDEX = "htmlparse_or_index"
 """Beside that key, this one keeps a body whose type is one that sitemaps and feeds have."""
 _INDEX_TYPE = re.compile(r"\w+/(?:x-)?(?:(?:rss|atom|rdf|feed)\+)?(?:xml|json|rss|atom)")
@@ -28,6 +31,17 @@ _INDEX_TYPE = re.compile(r"\w+/(?:x-)?(?:(?:rss|atom|rdf|feed)\+)?(?:xml|json|rs
 
 def too_large(limit: int) -> PageError:
     return PageError(Code.TOO_LARGE, f"The body is over the limit of {limit:,} bytes (--max-size).")
+
+
+def is_unwanted(request: Request, headers: Headers, start: bytes) -> bool:
+    """Whether a body's first bytes show that no reader will take it."""
+    if not _is_droppable(request) or may_start_readable(media_type(headers), start):
+        return False
+    return not codings.is_compressed(codings_of(headers))
+
+
+def _is_droppable(request: Request) -> bool:
+    return bool(request.meta.get(HTML_ONLY) and not request.meta.get(IS_KEPT))
 
 
 def _is_ours(request: Request) -> bool:
@@ -41,6 +55,7 @@ class SizeLimitMiddleware:
         self._crawler = crawler
         self._stats = crawler.stats
         self._max_size = options_of(crawler).max_size
+        self._large_files = LargeFiles(options_of(crawler))
         self._archives = bool(options_of(crawler).warc)
         self._compresses = crawler.settings.getbool("COMPRESSION_ENABLED")
         crawler.signals.connect(self._drop_unwanted_body, signals.headers_received)
@@ -54,10 +69,12 @@ class SizeLimitMiddleware:
     ) -> None:
         # Without a length it may be a stream that never ends.
         fits = body_length is not None and body_length <= (self._max_size or body_length)
+        request.meta[IS_KEPT] = self._archives and fits
         if request.meta.get(OR_INDEX) and _INDEX_TYPE.fullmatch(media_type(headers)):
             request.meta[OR_INDEX] = "answered"
-        elif request.meta.get(HTML_ONLY) and not (
-            may_be_readable(media_type(headers)) or (self._archives and fits)
+            request.meta[IS_KEPT] = True
+        elif _is_droppable(request) and not may_be_readable(
+            media_type(headers), html_only=takes_html_only(request)
         ):
             raise StopDownload(fail=False)
 
@@ -74,7 +91,14 @@ class SizeLimitMiddleware:
         limit = wanted or request.meta.get("download_maxsize", self._max_size)
         body: bytes | None
         try:
-            body = codings.decode_body(response.body, names, limit)
+            try:
+                body = codings.decode_body(response.body, names, limit)
+            except codings.BodyTooLarge as error:
+                usual = limit
+                limit = self._large_files.size_limit(request, response.headers, error.start, usual)
+                if wanted or limit == usual:
+                    raise
+                body = codings.decode_body(response.body, names, limit)
         except codings.BodyTooLarge as error:
             body = error.start if wanted else None
         except codings.DamagedBody as error:

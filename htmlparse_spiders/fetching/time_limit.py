@@ -1,8 +1,9 @@
 """The timeout middleware: one allowance for an attempt, shared by all of its redirects."""
 
-from asyncio import timeout
+from asyncio import Timeout, timeout
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from time import monotonic
 from typing import Self
 
@@ -14,6 +15,7 @@ from scrapy.http import Response
 from htmlparse_spiders.options import options_of
 
 SPENT = "htmlparse_seconds_spent"
+_clock: ContextVar[Timeout] = ContextVar("clock")
 
 
 class TimeLimitMiddleware:
@@ -44,8 +46,18 @@ async def time_limit(request: Request) -> AsyncIterator[None]:
     spent = request.meta.get(SPENT, 0.0)
     started = monotonic()
     try:
-        async with timeout(allowance - spent):
+        async with timeout(allowance - spent) as clock:
+            _clock.set(clock)
             yield
     except TimeoutError:
+        allowance = request.meta["download_timeout"]
         raise DownloadTimeoutError(f"No whole answer came within {allowance:g} s.") from None
     request.meta[SPENT] = spent + monotonic() - started
+
+
+def lengthen(request: Request, seconds: float) -> None:
+    """From within `time_limit`, give the attempt this allowance in place of its own."""
+    clock = _clock.get()
+    if not clock.expired():
+        clock.reschedule((clock.when() or 0) + seconds - request.meta["download_timeout"])
+    request.meta["download_timeout"] = seconds

@@ -35,6 +35,7 @@ def linked_page(row: Page, url: str, parent: str, depth: int, evidence: TrapEvid
         job_id=row.job_id,
         columns=copy(row.columns),
         formats=row.formats,
+        html_only=row.html_only,
         origin={"via": "link", "from": parent, "depth": depth},
         following=FollowContext(options, start_key, scope, depth, evidence),
     )

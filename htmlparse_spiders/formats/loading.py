@@ -18,7 +18,7 @@ from htmlparse_spiders.formats.table import FORMATS
 from htmlparse_spiders.formats.text import body_text, collapsed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Results
-from htmlparse_spiders.readers.table import ENDINGS, reader_of
+from htmlparse_spiders.readers.table import ENDINGS, HTML, reader_of
 from htmlparse_spiders.support.garbage import collector_paused
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,8 @@ class Loaders:
         try:
             document = _document(page)
             if page.following and page.fetch and not page.error:
-                links = page_links(document, page.following, page.url or "", ENDINGS)
+                endings = HTML.endings if page.html_only else ENDINGS
+                links = page_links(document, page.following, page.url or "", endings)
             # A page that is known to need no record is read for its links alone.
             is_needed = page.change != "unchanged"
             loaded = Loaded(self._load(page, document) if is_needed else Results())

@@ -5,11 +5,20 @@ from collections.abc import Iterator
 from typing import IO
 
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.readers.reader import content_of
+from htmlparse_spiders.readers.table import is_readable, read_media_type
 from htmlparse_spiders.support.extras import require_extra
 
 
 def is_archive(name: str) -> bool:
     return name.lower().removesuffix(".open").removesuffix(".gz").endswith((".warc", ".wacz"))
+
+
+def is_archived_document(page: Page) -> bool:
+    if not (page.fetch and page.origin and page.origin["via"] == "warc"):
+        return False
+    kind = read_media_type(page.fetch.headers.get("content-type", ""))
+    return page.html is not None and not is_readable(kind, content_of(page), html_only=True)
 
 
 def archive_pages(file: IO[bytes], name: str, levels: int = 2) -> Iterator[Page]:

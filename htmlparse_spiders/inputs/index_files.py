@@ -63,6 +63,7 @@ def page_from(row: Page, url: str) -> Page:
         job_id=row.job_id,
         columns=title | row.columns,
         formats=row.formats,
+        html_only=row.html_only,
         following=row.following,
         since=row.since,
         has_state=row.has_state,

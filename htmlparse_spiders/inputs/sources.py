@@ -12,7 +12,7 @@ from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.repeated_urls import EarlierRows, RepeatedUrls
-from htmlparse_spiders.inputs.saved import files_under, saved_pages
+from htmlparse_spiders.inputs.saved import TEXT_ENDINGS, files_under, saved_pages
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.readers.table import is_readable_file
 from htmlparse_spiders.support.extras import require_extra
@@ -39,7 +39,9 @@ class Inputs:
         indexes: Iterable[str],
         url_column: str | None,
         has_record: Callable[[bytes], bool] = lambda key: False,
+        html_only: bool = False,
     ) -> None:
+        self._html_only = html_only
         self.earlier_rows = EarlierRows(has_record)
         sources = [source for name in names for source in _sources(name, url_column)]
         sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
@@ -54,35 +56,37 @@ class Inputs:
         total = 0
         for source in self._sources:
             count = source.estimate_rows() if isinstance(source, ListFile) else None
-            total += count or sum(1 for _ in _local_pages(source))
+            total += count or sum(not page.passed_over for page in self._local_pages(source))
         return total
 
     def pages(self) -> Iterator[Page]:
         """Those that are not behind a sitemap or a feed."""
         repeated = RepeatedUrls(self.earlier_rows)
         for source in self._sources:
-            yield from map(repeated.tell_apart, _local_pages(source))
+            yield from map(repeated.tell_apart, self._local_pages(source))
 
-
-def _local_pages(source: ListFile | Page | Path) -> Iterator[Page]:
-    if isinstance(source, Path):
-        return saved_pages(str(source))
-    return iter([source] if isinstance(source, Page) else source)
+    def _local_pages(self, source: ListFile | Page | Path) -> Iterator[Page]:
+        if isinstance(source, Path):
+            return saved_pages(str(source), self._html_only)
+        return iter([source] if isinstance(source, Page) else source)
 
 
 def _sources(name: str, url_column: str | None) -> list[Source]:
     if not (name and os.path.isdir(name)):  # noqa: PTH112 - Path raises on a long URL
         return [_source(name, url_column)]
-    sources: list[Source] = [Path(name)] if any(saved_pages(name)) else []
+    sources: list[Source] = []
     for path in files_under(name, is_archive):
         require_extra("warc", "fastwarc")
         sources.append(ListFile(path, None))
-    if not sources:  # Spark and Ray write a table as a folder of parts
+    files = files_under(name, is_readable_file)
+    if not sources and all(is_readable_file(file, TEXT_ENDINGS) for file in files):
+        # Spark and Ray write a table as a folder of parts.
         parts = files_under(name, lambda file: file.lower().endswith(".parquet"))
         sources += [ListFile(path, url_column, os.path.relpath(path, name)) for path in parts]
-        if not any(any(part) for part in sources if isinstance(part, ListFile)):
-            raise RunError(f"{name} holds no .html, .htm or .html.gz file, no WARC and no Parquet")
-    return sources
+        has_rows = any(any(part) for part in sources if isinstance(part, ListFile))
+        if not has_rows and all(page.passed_over for page in saved_pages(name)):
+            raise RunError(f"{name} holds no .html file, no document, no WARC and no Parquet")
+    return [Path(name), *sources]
 
 
 def _source(name: str, url_column: str | None) -> Source:
@@ -93,7 +97,7 @@ def _source(name: str, url_column: str | None) -> Source:
         if not (is_url or is_stray) and (not looks_like_url(name) or _is_file_name(name)):
             raise RunError(f"{name!r} is not a file, a folder or a URL")
         return Page(url=str(name))
-    if is_readable_file(name):
+    if is_readable_file(name) and not is_readable_file(name, (".txt",)):
         return path
     listing = ListFile(name, url_column)
     if listing.is_archive:

@@ -22,6 +22,7 @@ RUN = Group("output", ("crawl",))
 FETCHING = Group("fetching and extraction", ("crawl", "queue add", "queue work", "serve"))
 SCRAPY = Group(None, (*FETCHING.commands, "export"), is_for_spider=False)
 RENDERING = Group("rendering", ("crawl", "queue work", "serve"))
+_ADDON_PRIORITY = 15  # Scrapy's, which is slow to import
 
 
 def _formats_help() -> str:
@@ -54,7 +55,7 @@ class Options(Values):
         group=INPUTS,
         metavar="INPUT",
         help="a URL; a list of URLs or of HTML (text, CSV, TSV, JSON, .xlsx, Parquet; - for "
-        "standard input); a saved page; a WARC file; or a folder of pages or WARC files",
+        "standard input); a saved page or document; a WARC file; or a folder of those",
     )
     sitemap = Option(read.texts, (), group=INPUTS, metavar="URL", help="crawl a sitemap's pages")
     feed = Option(
@@ -69,6 +70,7 @@ class Options(Values):
     url_column = Option(
         read.text, group=INPUTS, metavar="NAME", help="the list's column that holds the URLs"
     )
+    html_only = Switch(INPUTS, "read no PDF, Word, text, Markdown or MHTML files")
 
     discover = Switch(
         SITES, "treat each URL as a site, and crawl the pages in its feeds and sitemaps"
@@ -296,6 +298,11 @@ class Options(Values):
     @property
     def renders(self) -> bool:
         return self.render != "never"
+
+    def is_users(self, option: Option[Any]) -> bool:
+        """Whether the user or the project has set it, even to its default."""
+        priority = self.settings.getpriority(option.setting or "") if self.settings else None
+        return option.name in self.given or (priority or 0) > _ADDON_PRIORITY
 
     def check_together(self) -> None:
         if self.wait_for and not self.renders:

@@ -12,6 +12,10 @@ from htmlparse_spiders.readers.reader import Reader
 from htmlparse_spiders.readers.sniffing import other_than_html
 
 _STARTS_AS_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<")
+_STARTS_AS_PAGE = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|title)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class HtmlReader(Reader):
@@ -25,6 +29,9 @@ class HtmlReader(Reader):
 
     def markup(self, page: Page, tree: Tree) -> str:
         return decoded(page.html or "", tree.encoding or page.encoding)
+
+    def may_start_with(self, start: bytes) -> bool:
+        return _STARTS_AS_PAGE.match(start, 0, 4096) is not None
 
     def takes_untyped(self, content: bytes) -> bool:
         return starts_as_markup(content)

@@ -14,8 +14,13 @@ _KINDS = [(kind, re.compile(start, re.S)) for kind, start in _SIGNATURES.items()
 _BINARY = re.compile(r"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _TAG = re.compile(r"<(?:!doctype|html|head|body|title|meta|div|p|h1)[\s>]", re.I)
 _URL = re.compile(r"\s*+(?:https?://|www\.)[^\s<>]++\s*+", re.I)
+_BARE_URL = "a URL, and not the page at that URL"
 _SAMPLE = 4096
 _LEAST_BINARY_SHARE = 0.02
+
+
+def is_text(content: bytes) -> bool:
+    return other_than_html(content) in (None, _BARE_URL)
 
 
 def other_than_html(html: str | bytes, encoding: str | None = None) -> str | None:
@@ -37,5 +42,5 @@ def other_than_html(html: str | bytes, encoding: str | None = None) -> str | Non
     if len(_BINARY.findall(opening)) > 2 + _LEAST_BINARY_SHARE * len(opening):
         return "binary data"
     if all(map(_URL.fullmatch, opening.split() or [""])):
-        return "a URL, and not the page at that URL"
+        return _BARE_URL
     return None

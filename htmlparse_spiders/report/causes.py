@@ -58,7 +58,7 @@ FAILURES = {
         "run again with `--retry-failed -s COOKIES_ENABLED=1`.",
         "-s COOKIES_ENABLED=1",
     ),
-    "not_html": Cause("Not HTML", "Only HTML is read. Give these to a tool for their type."),
+    "not_html": Cause("Not HTML", "Their type is not read. Give them to a tool for it."),
     "http_status": Cause("An error status", "Open one in a browser, to see what the site wants."),
     "render_failed": Cause(
         "The browser failed",

@@ -48,6 +48,7 @@ class Endpoints:
             base_url=base_url,
             formats=("html_parser",),
             sections=sections,
+            html_only=True,
         )
         with self._gate.paying(call):
             document = (await self._spider.record(page))["html_parser"]
@@ -86,9 +87,11 @@ def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Pag
     elif len(job_id or "") > MAX_JOB_ID_LENGTH:
         fault = f"jobId exceeds the {MAX_JOB_ID_LENGTH} character limit"
     else:
-        return Page(
+        page = Page(
             url=url, html=html, encoding="utf-8", title_hint=title, job_id=job_id, formats=formats
         )
+        page.html_only = html is not None
+        return page
     raise Refusal("invalid_request", fault)
 
 

@@ -11,7 +11,7 @@ from htmlparse_spiders.items import Page
 
 _FIELDS = (
     *("url", "path", "job_id", "title_hint", "base_url"),
-    *("columns", "origin", "formats", "index_depth"),
+    *("columns", "origin", "formats", "index_depth", "html_only"),
 )
 _CONTEXT = ("reach", "site", "scope", "depth", "signs")
 """The stored names of a `FollowContext`'s fields."""

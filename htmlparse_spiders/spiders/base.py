@@ -71,6 +71,7 @@ class RecordSpider(Spider):
         """The request for inputs that share a URL. From here on, each is sure of its record."""
         for page in pages:
             page.needs_verdict = self.options.renders
+            page.html_only |= self.options.html_only
         arguments = {"callback": self.parse, "errback": self.failed} | own
         request = request_for(pages, meta or {}, **arguments)
         frontier_of(self.crawler).ledger.note_sent(request)

@@ -110,7 +110,8 @@ class IndexSpider(RecordSpider):
             if not page.path:
                 read_response(page, response)
         first = pages[0]
-        if not first.index_depth and first.html is not None and not is_index(response.body):
+        is_page = not (is_index(response.body) or is_text_sitemap(response.body))
+        if not first.index_depth and first.html is not None and is_page:
             # Only its URL suggested an index. A page has other limits, and may be a redirect.
             yield super().request(_afresh(pages), NO_REFERRER)
             return

@@ -17,6 +17,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
 from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.following.policy import FOLLOWER
+from htmlparse_spiders.inputs.archives import is_archived_document
 from htmlparse_spiders.inputs.shared_urls import with_shared_urls
 from htmlparse_spiders.inputs.sources import Inputs
 from htmlparse_spiders.items import Page
@@ -56,7 +57,7 @@ class PagesSpider(DiscoverySpider):
         # `scrapy parse`, and a subclass with a start() of its own, bring their own requests.
         if not (listed or indexes) and type(self).start is _START:
             raise RunError("no input: name a list of URLs, as in -a urls=urls.txt")
-        self.inputs = Inputs(listed, indexes, options.url_column, self.seen.has)
+        self.inputs = Inputs(listed, indexes, options.url_column, self.seen.has, options.html_only)
         self.known_pages: State | None = None
         self.watch: Watch | None = None
         self._spared = Seen()
@@ -166,7 +167,9 @@ class PagesSpider(DiscoverySpider):
 
     def _with_options(self, page: Page) -> Page:
         page.formats, page.since = self.formats, self.options.since
-        page.has_state = self.known_pages is not None
+        page.has_state, page.html_only = self.known_pages is not None, self.options.html_only
+        if page.html_only and is_archived_document(page):
+            page.passed_over = "not_html"
         if self.follow_options and (page.index_depth or url_to_fetch(page)):
             page.following = FollowContext(self.follow_options)
         return page

@@ -13,6 +13,8 @@ from time import monotonic
 from htmlparse_spiders.formats.loading import Loaded, extraction_failed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.options import Options
+from htmlparse_spiders.readers.reader import LARGE_FILE_SECONDS
+from htmlparse_spiders.readers.table import is_large_kind
 from htmlparse_spiders.workers.channel import Channel
 from htmlparse_spiders.workers.frames import Request, pickled
 from htmlparse_spiders.workers.groups import Groups
@@ -52,6 +54,8 @@ class WorkerPool:
         self.size = options.workers or _cores()
         self._spares = options.spare_workers
         self._seconds = options.extraction_timeout
+        is_fixed = options.is_users(Options.extraction_timeout)
+        self._seconds_if_large = self._seconds if is_fixed else LARGE_FILE_SECONDS
         self._memory = options.worker_memory
         self._loaders = LoaderChoice(options)
         self._workers: list[_Worker] = []
@@ -93,7 +97,9 @@ class WorkerPool:
         self._end_workers()
 
     def _request(self, page: Page) -> Request:
-        return Request(self._loaders.for_page(page), page, self._seconds)
+        is_large = isinstance(page.html, bytes) and is_large_kind("", page.html)
+        seconds = self._seconds_if_large if is_large else self._seconds
+        return Request(self._loaders.for_page(page), page, seconds)
 
     def _job(self, request: Request) -> _Job:
         """It is pickled now, while the page is in the processor's caches."""

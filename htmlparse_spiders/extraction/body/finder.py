@@ -50,10 +50,13 @@ class Body:
 
 def find_body(document: Document, *, only: Sequence[Element] = ()) -> Body:
     """The page's body. With `only`, it is exactly what is inside those elements."""
-    body = _learned_body(document)
+    if document.file_kind:
+        body = replace(whole_body(document.tree.select("body")), page_type="document")
+    else:
+        body = _learned_body(document)
     if only:
         return _chosen_body(body, only)
-    if not add_up_to(_own_texts(body), _LEAST_BODY):
+    if not body.is_whole and not add_up_to(_own_texts(body), _LEAST_BODY):
         return _declared_body(document, body) or body
     return body
 

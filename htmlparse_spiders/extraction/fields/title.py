@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR, likeness, without_site
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.strings import plain, texts_of, tidy, words
@@ -135,7 +136,11 @@ class TitleField(RankedField):
 TITLE = TitleField(
     "title",
     clean_title,
-    {"closest_to_hint": _closest_to_hint, "news_headline": _news_headline},
+    {
+        "closest_to_hint": _closest_to_hint,
+        "news_headline": _news_headline,
+        "document": front_page.title,
+    },
     rounds=[
         {
             "heading": _headings,

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from parsel import Selector
 
 DESCRIBING_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component")
+FILE_KIND = "data-htmlparse-file"
+"""An attribute of the root, so that the `html` format of a document reads as one again."""
 
 
 @dataclass
@@ -51,6 +53,12 @@ class Document:
         """The `lang` attribute of `<html>`, as written."""
         root = self.tree.root
         return (root.attr("lang") or "").strip() if root else ""
+
+    @cached_property
+    def file_kind(self) -> str:
+        """What it was read from, such as "PDF"; "" for a web page."""
+        root = self.tree.root
+        return (root.attr(FILE_KIND) or "")[:20] if root else ""
 
     @cached_property
     def title(self) -> str:

@@ -17,7 +17,7 @@ from turbohtml import (
     unescape,
 )
 from turbohtml import Document as Tree
-from turbohtml.detect import detect_language
+from turbohtml.detect import detect, detect_language
 
 __all__ = [
     "BLOCK_TAGS",
@@ -31,6 +31,7 @@ __all__ = [
     "Tree",
     "child_elements",
     "collapse",
+    "detect",
     "detect_language",
     "escape",
     "is_one_text",

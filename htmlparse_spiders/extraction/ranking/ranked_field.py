@@ -84,7 +84,8 @@ class RankedField(Field):
         raise NotImplementedError
 
     def find(self, page: ParsedPage) -> Found | None:
-        if found := super().find(page):
+        # The ranker knows web pages alone.
+        if (found := super().find(page)) or page.document.file_kind:
             return found
         chance, best = 0.0, None
         for number, options in enumerate(self.options_by_round(page)):

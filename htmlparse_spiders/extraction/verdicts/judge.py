@@ -43,7 +43,7 @@ _GUESSES = (
 def find_obstacle(page: ParsedPage) -> tuple[str, Verdict]:
     """A verdict with the name of the rule that gave it, or `NO_OBSTACLE`."""
     has_users_body = page.is_body_given and bool(page.body.text)
-    for rule in OBSTACLES:
+    for rule in (open_pages.no_text,) if page.document.file_kind else OBSTACLES:
         if not (has_users_body and rule in _GUESSES) and (verdict := rule(page)):
             return rule.__name__, replace(verdict, has_content=True) if has_users_body else verdict
     return NO_OBSTACLE

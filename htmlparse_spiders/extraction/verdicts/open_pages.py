@@ -24,6 +24,7 @@ _MAIN_FRAME = re.compile(r"main|content|body|haupt|inhalt", re.I)
 _INDEXES = {"listing": "an index of other pages", "collection": "a category of products"}
 _KINDS = {
     "article": "an article",
+    "document": "a document",
     "documentation": "a page of documentation",
     "forum": "a discussion",
     "product": "a product description",
@@ -120,6 +121,8 @@ def video_page(page: ParsedPage) -> Verdict | None:
 def no_text(page: ParsedPage) -> Verdict | None:
     if page.body.text:
         return None
+    if page.document.file_kind == "PDF":
+        return Verdict("The PDF has no text layer, as a scan has none, and there is no OCR")
     if page.layout.visible_chars:
         return Verdict("The page has only navigation and other furniture, and no text of its own")
     return Verdict("The page has no visible text")

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from htmlparse_spiders.extraction.field import DerivedField, as_given
+from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.fields.authors import bylines
 from htmlparse_spiders.extraction.fields.authors.names import is_like_full_name, is_person, names_in
 from htmlparse_spiders.extraction.page.linked_data import types
@@ -133,6 +134,7 @@ def _authors(page: ParsedPage) -> Found | None:
 AUTHOR = AuthorField(
     "author",
     clean_author,
+    {"document": front_page.author},
     rounds=[
         {"json_ld": _declared, "citation_tag": _cited},
         {

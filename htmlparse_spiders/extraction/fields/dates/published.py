@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
+from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.fields.dates.datelines import datelines, times
 from htmlparse_spiders.extraction.fields.dates.parsing import DAY, ParsedDate, clean_date, read_date
 from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
@@ -93,6 +94,7 @@ class PublishedField(RankedField):
 PUBLISHED_AT = PublishedField(
     "published_at",
     clean_date,
+    {"document": front_page.published},
     rounds=[
         {"json_ld": _declared, "meta_tag": lambda page: _tagged(page, _PUBLISHED_TAG)},
         {
