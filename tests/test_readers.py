@@ -88,8 +88,8 @@ def test_fetched_linked_and_archived_files_are_read(with_toy, site, tmp_path):
     assert titles(fetched) == expected | {"other": "not_html"}
     assert titles(htmlparse("crawl", archive, **with_toy)) == expected
 
-    without_toy = htmlparse("crawl", urls[0], urls[1], urls[-1], *ALLOW, "--follow")
-    assert titles(without_toy) == {"typed": "not_html", "any-file": "not_html", "start": "Start"}
+    without_toy = htmlparse("crawl", urls[0], urls[-1], *ALLOW, "--follow")
+    assert titles(without_toy) == {"typed": "not_html", "start": "Start"}
 
 
 def test_saved_files_are_read(with_toy, tmp_path):

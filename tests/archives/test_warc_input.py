@@ -113,7 +113,7 @@ def test_each_answer_is_read_as_it_was_stored(tmp_path):
         record(URL, b"outlink: /b", "metadata"),
         record(f"urn:pageinfo:{URL}", b"{}", "resource", Content_Type="application/json"),
         record("dns:example.com", b"20240305120000\nexample.com. IN A", Content_Type="text/dns"),
-        record(URL, answer(b"%PDF-1.7", Content_Type="application/pdf"), WARC_Truncated="length"),
+        record(URL, answer(b"GIF89a", Content_Type="image/gif"), WARC_Truncated="length"),
         record(URL, answer(b""), "revisit"),
         record(URL, b"Its text alone", "conversion", Content_Type="text/plain"),
     ]

@@ -59,7 +59,7 @@ def test_every_answer_is_kept_and_extracts_to_the_same_documents(site, tmp_path,
         site.add("/busy", lambda handler: next(busy)(handler)),
         site.add("/wall", reply("<h1>One moment</h1>", 403, CF_Mitigated="challenge")),
         site.add("/huge", article(body="tide " * 30_000)),
-        site.add("/a.pdf", reply(b"%PDF-1.7", Content_Type="application/pdf")),
+        site.add("/a.gif", reply(b"GIF89a", Content_Type="image/gif")),
     ]
     bare = site.add("/bare", f"<p>{SENTENCES} <a href=more>More</a>")
     rows = [{"url": url} for url in urls]
@@ -73,7 +73,7 @@ def test_every_answer_is_kept_and_extracts_to_the_same_documents(site, tmp_path,
     kept = answers_in(archive)
     paths = sorted(url.removeprefix(site.url) for url, *_ in kept)
     assert paths == sorted([*(hit.path for hit in site.hits), "/bare"])
-    assert (urls[-1], b"%PDF-1.7") in [(url, body) for url, _, _, body in kept]
+    assert (urls[-1], b"GIF89a") in [(url, body) for url, _, _, body in kept]
     assert "1 not_html" in said
     pages = in_order(each for each in crawled if each["url"] != urls[-1])
     pages.sort(key=lambda each: (each["url"], each.get("id")))

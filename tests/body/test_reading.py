@@ -257,7 +257,7 @@ def test_a_self_closed_script_never_costs_a_page_all_its_words():
 
 
 NOT_PAGES = {
-    "a PDF": b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>\nendobj\n" + STORY.encode(),
+    "a PostScript file": b"%!PS-Adobe-3.0\n" + STORY.encode(),
     "an image": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     "compressed data": gzip.compress(STORY.encode()),
     "binary data": random.Random(0).randbytes(3000),

@@ -73,7 +73,7 @@ def test_a_bad_page_is_an_error_in_its_row(site):
     cells = [
         None,
         b"",
-        b"%PDF-1.7",
+        b"GIF89a",
         b" " * 34_000_000 + b"<p>",
         article("Caf\xe9").encode("cp1252"),
     ]

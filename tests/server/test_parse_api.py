@@ -97,12 +97,12 @@ def test_repeats_of_a_job_share_one_fetch_and_one_credit_within_an_organisation(
 
 
 def test_a_failed_job_stays_failed(api, key, site):
-    url = site.add("/pdf", reply("%PDF", Content_Type="application/pdf"))
+    url = site.add("/gif", reply("GIF89a", Content_Type="image/gif"))
     first, second = (api.parse(key, url=url, jobId="doomed") for _ in range(2))
     assert code(first) == code(second) == (400, "VALIDATION_FAILED")
     message = first.json()["error"]["message"]
     assert message.startswith("Parse job failed: ")
-    assert message.endswith("application/pdf. Please retry with a new jobId.")
+    assert message.endswith("image/gif. Please retry with a new jobId.")
     assert (second.json()["error"]["message"], len(site.hits)) == (PREVIOUS, 1)
 
 

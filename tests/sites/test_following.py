@@ -130,7 +130,7 @@ def test_what_asks_not_to_be_followed_is_not_and_files_are_not_fetched(site, fol
     site.add("/header", reply(page("Header", "no-3"), X_Robots_Tag="noarchive, nofollow"))
     rules = "max-image-preview: none, otherbot: noindex, nofollow"
     site.add("/for-others", reply(page("Others", "yes"), X_Robots_Tag=rules))
-    site.add("/download", reply("%PDF-1.7", Content_Type="application/pdf"))
+    site.add("/download", reply("GIF89a", Content_Type="image/gif"))
     site.add("/robots.txt", "User-agent: *\nDisallow: /private/")
     build(site, {"/yes": [], "/wiki/Node.js": []})
     crawl = follow("/")
