@@ -1,7 +1,8 @@
 """What a format costs: python -m benchmarks.formats [--against PYTHON] [--every N]
 
-It prints the CPU time of `extract()` on the corpora's pages, and `markdown` ÷ `parse`. With the
-Python of another installation, such as the last release's, it also prints our `parse` ÷ that one's.
+It prints the CPU time of `extract()` on the corpora's pages, `markdown` ÷ `parse`, and what
+`chunks` adds. With the Python of another installation, such as the last release's, it also
+prints our `parse` ÷ that one's.
 """
 
 import argparse
@@ -57,13 +58,14 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth page")
     options = parser.parse_args()
     pages = [(page["html"], page["url"]) for corpus in load_corpora().values() for page in corpus]
-    runs = {name: (sys.executable, name) for name in ("parse", "markdown")}
+    runs = {name: (sys.executable, name) for name in ("parse", "markdown", "markdown,chunks")}
     if options.against:
         runs["the other's parse"] = (options.against, "parse")
     costs = cpu_ms(runs, pages[:: options.every])
     for name, cost in costs.items():
         print(f"{name}: {cost:.2f} ms a page")
     print(f"markdown ÷ parse: {costs['markdown'] / costs['parse']:.3f}")
+    print(f"with chunks ÷ markdown: {costs['markdown,chunks'] / costs['markdown']:.3f}")
     if other := costs.get("the other's parse"):
         print(f"parse ÷ the other's parse: {costs['parse'] / other:.3f}")
 

@@ -62,6 +62,7 @@ class Record(dict[str, Any]):
             has_content = data["hasPrimaryContent"] or data["consumability"]["isConsumable"]
             return Wholeness.of(has_content=has_content, is_walled=is_walled)
         has_body = self.get("markdown", True) and (self.get("details") or {}).get("text", True)
+        has_body = has_body and self.get("chunks", True)
         return Wholeness.WHOLE if has_body else Wholeness.EMPTY
 
     @cached_property

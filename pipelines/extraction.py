@@ -24,6 +24,7 @@ class ExtractionPipeline:
         feeds = settings.getdict("FEEDS").values()
         self._needs_text = any(feed.get("format") in ("csv", "parquet") for feed in feeds)
         self._has_files = bool(options.output_dir)
+        self._chunk_size = options.chunk_size
         self._needs_fields = frozenset[str]()
         if has_users_pipeline(settings):
             self._needs_fields = frozenset(PrimaryContent.__annotations__)
@@ -37,6 +38,7 @@ class ExtractionPipeline:
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
             item.needs_text, item.needs_fields = self._needs_text, self._needs_fields
+            item.chunk_size = self._chunk_size
             if item.has_state or self._has_files:
                 item.needs_verdict = True
                 item.needs_fields |= _COMPARED

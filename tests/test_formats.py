@@ -24,7 +24,7 @@ def test_the_architecture_pages_format_reaches_every_output(site, tmp_path):
     [line] = re.findall(r"`(forms: NotRequired.*?)`", page)
     (package / "formats/forms.py").write_text(source)
     record = (package / "formats/record.py").read_text()
-    record = record.replace("formats import ", "formats import forms, ")
+    record = f"from htmlparse_spiders.formats import forms\n{record}"
     (package / "formats/record.py").write_text(
         record.replace("    fields:", f"    {line}\n    fields:")
     )

@@ -15,6 +15,7 @@ def record_options(options: Options) -> state.Options:
         "rules": options.rules and read_rules_file(options.rules),
         "html_only": options.html_only,
         "front_matter": options.front_matter,
+        "chunk_size": "chunks" in options.formats and options.chunk_size,
         **loader_paths(options),
     }
     # Only those in use, so that an option added by a later release changes no digest.

@@ -3,7 +3,15 @@
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from htmlparse_spiders.errors import Code
-from htmlparse_spiders.formats import details, html, html_parser, markdown, parse, structured
+from htmlparse_spiders.formats import (
+    chunks,
+    details,
+    html,
+    html_parser,
+    markdown,
+    parse,
+    structured,
+)
 from htmlparse_spiders.formats.format import Column, Schema, Time
 
 Origin = TypedDict(
@@ -58,4 +66,5 @@ class RecordDict(TypedDict):
     details: NotRequired[details.Value]
     structured: NotRequired[structured.Value]
     html: NotRequired[html.Value]
+    chunks: NotRequired[chunks.Value]
     fields: NotRequired[dict[str, Any]]

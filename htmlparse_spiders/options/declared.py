@@ -18,6 +18,7 @@ OUTPUT = Group("output", ("crawl", "export", "queue export"), is_for_spider=Fals
 EXPORT = Group("output", ("export",), is_for_spider=False)
 QUEUE_EXPORT = Group("output", ("queue export",), is_for_spider=False)
 FORMATS = Group("output", INPUTS.commands)
+CHUNKS = Group("output", ("crawl", "queue work", "serve"))
 RUN = Group("output", ("crawl",))
 FETCHING = Group("fetching and extraction", ("crawl", "queue add", "queue work", "serve"))
 SCRAPY = Group(None, (*FETCHING.commands, "export"), is_for_spider=False)
@@ -130,6 +131,14 @@ class Options(Values):
     partial = Switch(QUEUE_EXPORT, "export even if some inputs have no record yet")
     formats = Option(
         read.format_names, "parse,html_parser", group=FORMATS, metavar="LIST", help=_formats_help
+    )
+    chunk_size = Option(
+        read.whole_from(20),
+        2000,
+        group=CHUNKS,
+        setting="HTMLPARSE_CHUNK_SIZE",
+        metavar="N",
+        help="the most characters in one of the chunks",
     )
     summary = Option(
         read.text,

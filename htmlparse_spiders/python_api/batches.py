@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from htmlparse_spiders.errors import Code
+from htmlparse_spiders.items.page import DEFAULT_CHUNK_SIZE
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.support.extras import require_extra
 
@@ -57,6 +58,7 @@ def extract_batch(
     rules: Rules | None = None,
     url_column: str = "url",
     seconds: float = 30,
+    chunk_size: int = DEFAULT_CHUNK_SIZE,
 ) -> Any:
     """The Parquet output's columns, row for row, for rows with `html` and perhaps `url`.
 
@@ -70,12 +72,13 @@ def extract_batch(
     process of their own, so one that crashes it, or takes over `seconds`, is an error in its row.
     """
     wanted, sites, loaders = read_formats(formats), given_rules(rules), Loaders()
+    chunk_size = Options.chunk_size.read(chunk_size, "chunk_size")
     if not seconds > 0:
         raise ValueError(f"seconds must be a positive number, not {seconds}")
 
     def record(row: dict[str, Any]) -> Mapping[str, Any]:
         page = _page(row, url_column)
-        page.formats = wanted
+        page.formats, page.chunk_size = wanted, chunk_size
         if page.html is not None:
             request = Request(loaders.with_rules_for(page, sites), page, seconds)
             _pool(os.getpid()).answer(request).fill(page)

@@ -7,8 +7,10 @@ from typing import cast
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.page import DEFAULT_CHUNK_SIZE
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.rules_file import Rules, given_rules
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.pipelines.documents import record_for
 from htmlparse_spiders.pipelines.text import TextPipeline
 from htmlparse_spiders.record_types import RecordDict
@@ -25,6 +27,7 @@ def extract(
     headers: Mapping[str, str] | Iterable[tuple[str, str]] | None = None,
     fetched_at: datetime | str | None = None,
     rules: Rules | None = None,
+    chunk_size: int = DEFAULT_CHUNK_SIZE,
 ) -> RecordDict:
     """The record for one page. Nothing is fetched; `url` is the base for relative links.
 
@@ -47,6 +50,7 @@ def extract(
     page = Page(
         url=url, base_url=base_url, title_hint=title, formats=read_formats(formats), html=html
     )
+    page.chunk_size = Options.chunk_size.read(chunk_size, "chunk_size")
     if status is not None or headers is not None or fetched_at is not None:
         from htmlparse_spiders.fetching.responses import read_stored_answer  # it loads Scrapy
 

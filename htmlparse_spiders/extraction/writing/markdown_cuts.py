@@ -1,0 +1,94 @@
+"""Where our own Markdown can be cut, and how much harm each cut does."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+_MARKER = r"[-*] |\d{1,9}[.)] "
+_LINE = re.compile(rf"^([ >]*+)((?:{_MARKER})?+)(?:[ >]|{_MARKER})*+(.*)", re.MULTILINE)
+_HEADING = re.compile(r"#{2,6} ")
+_FENCE = re.compile(r"(`{3,}+)[^`]*+$")
+_ROW = re.compile(r"<tr>")
+_NOT_QUOTE = re.compile(r"[^>]")
+_SENTENCE_END = r"[.!?…؟।][\"'”’»)\]*]{0,4}+ "
+# From the best to the worst. Each finds the last such place.
+_IN_A_LINE = [
+    re.compile(f".+(?:{place})", re.DOTALL)
+    for place in (
+        rf"{_SENTENCE_END}(?![a-z])|[。！？][”』」）*]{{0,4}}+",
+        _SENTENCE_END,
+        r"\s|[，、；：]|(?=<)",
+        r"(?<!\\)",
+    )
+]
+
+
+@dataclass(slots=True)
+class Line:
+    """A line with text, or a row of a table that is written as HTML."""
+
+    start: int
+    harm: int | None
+    """Of a cut before it: 0 between blocks, and more the deeper inside one. None forbids it."""
+    opening: str = ""
+    closing: str = ""
+    """What a cut before or in it must repeat: its fence, or its table's header."""
+    heading: str = ""
+    level: int = 0
+    """Of its heading, if that opens a section and is not in a list or a quote."""
+
+
+def lines_of(markdown: str) -> Iterator[Line]:
+    lists: dict[int, str] = {}  # the marker of each open list, by its indent
+    blank: str | None = ""  # the line above, if it has only the signs of quotes
+    above = fence = opening = closing = ""
+    rows = 0
+    for found in _LINE.finditer(markdown):
+        line, margin, marker, text = found.group(0, 1, 2, 3)
+        start, indent = found.start(), len(margin)
+        if fence:
+            is_last = line.rstrip() == closing[1:]
+            harm = None if is_last or not rows else 2 * (len(closing) - len(fence)) - 1
+            if line or not rows:
+                yield Line(start, harm, opening, closing)
+            fence, rows = "" if is_last else fence, 1
+            continue
+        if not (text or marker):
+            blank = line
+            continue
+        if blank is not None and (quote := margin.find(">", len(blank))) >= 0:
+            indent, marker = quote, ""
+        is_next_item = marker and lists.get(indent) == marker[-2]
+        opens_block = not is_next_item and (blank is not None or marker)
+        if lists:
+            lists = {at: sign for at, sign in lists.items() if at < indent}
+        if marker:
+            lists[indent] = marker[-2]
+        own = Line(start, 2 * indent + (not opens_block))
+        rows = rows + 1 if text.startswith("|") and not (opens_block or marker) else 0
+        if rows == 1:
+            own.harm, opening = None, f"{above}\n{line}\n"
+        elif rows:
+            own.harm, own.opening = own.harm if rows > 2 else None, opening
+        elif hashes := _HEADING.match(text):
+            own.heading, own.level = text[hashes.end() :], hashes.end() - 1 if text == line else 0
+        yield own
+        blank, above = None, line
+        if opened := _FENCE.match(text):
+            margin = _NOT_QUOTE.sub(" ", line.removesuffix(text))
+            fence, opening, closing = opened[1], f"{margin}{text}\n", f"\n{margin}{opened[1]}"
+        elif text.startswith("<table"):
+            yield from _html_rows(text, found.start(3), 2 * indent + 1)
+
+
+def _html_rows(table: str, start: int, harm: int) -> Iterator[Line]:
+    first = max(table.rfind("<tr>", 0, max(table.find("<td"), 0)), 0)
+    header = table[:first] or "<table>"
+    for row in _ROW.finditer(table, first):
+        yield Line(start + row.start(), harm if row.start() > first else None, header, "</table>")
+
+
+def cut_in_line(markdown: str, start: int, limit: int) -> int:
+    """After a sentence if there is one, else after a word, else anywhere."""
+    found = next(filter(None, (each.match(markdown, start, limit) for each in _IN_A_LINE)), None)
+    return found.end() if found else limit
