@@ -21,7 +21,7 @@ _NO_TITLE = re.compile(
     r"|cdr|ai|fm|book|p65|pmd|pub|pages|wpd|html?|xml|md|tmp)$|^[a-z]:\\|://|^\S*[_/\\]\S*$"
     r"|^\W*(?:untitled|unknown|unbenannt|sans titre|sin título|no title|title|titel|none|print"
     r"|(?:word |new )?do[ck]ument\w?|(?:powerpoint[ -])?pr\w?sentation|slide|layout|about:blank)?"
-    r"(?: document)?[\W\d]*$",
+    r"(?: document)?[\W\d]*$|^(?-i:[a-z\d.-]+)$",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<[^<>]*>")
@@ -55,6 +55,8 @@ def unreadable(kind: str, cause: str) -> PageError:
 
 def document_tree(kind: str, body: str, properties: Properties = NO_PROPERTIES) -> Tree:
     """`body` is markup. Its `h1`, if it has one, is the title that it shows."""
+    if properties.modified[:10] == properties.created[:10]:
+        properties = properties._replace(modified="")
     tags = "".join(
         f'<meta name="{name}" content="{escape(value)}">'
         for key, name in _META_NAMES.items()

@@ -118,7 +118,7 @@ def _block(lines: list[str]) -> str:
 
 
 def _linked(text: str) -> str:
-    parts, end = [], 0
+    parts, end = list[str](), 0
     for found in _LINK.finditer(text):
         url = escape(found[0])
         parts += (escape(text[end : found.start()]), f'<a href="{url}">{url}</a>')

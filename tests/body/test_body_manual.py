@@ -21,7 +21,7 @@ def names_in(heading, column):
 def test_manual_lists_the_allowlist_and_the_page_types():
     assert names_in("| Kind | Tags |", 2) == allowlist.TAGS
     assert names_in("| Attribute | On |", 1) == set().union(*allowlist.ATTRIBUTES.values())
-    assert names_in("| `details.page_type` |", 1) == set((*PAGE_TYPES, "document"))
+    assert names_in("| `details.page_type` |", 1) == {*PAGE_TYPES, "document"}
 
 
 def test_model_is_small_and_holds_only_numbers():

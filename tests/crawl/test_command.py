@@ -185,7 +185,7 @@ def test_saved_pages_and_folders(tmp_path):
     (tmp_path / "saved/nested.html").write_text("<div>" * 10_000 + "deep" + "<p>wide" * 10_000)
     (tmp_path / "saved/huge.html.gz").write_bytes(gzip.compress(b" " * (32 * 2**20 + 1), 1))
     (tmp_path / "saved/broken.html.gz").write_text("not gzip")
-    (tmp_path / "saved/notes.txt").write_text("not a page")
+    (tmp_path / "saved/notes.log").write_text("not a page")
     records = read_records(htmlparse("crawl", "one.HTM", "saved", cwd=tmp_path).stdout)
     assert {record["path"]: outcome(record) for record in records} == {
         "one.HTM": "ok",

@@ -14,6 +14,7 @@ _LONGEST_LINE = 300
 _WORDS_BESIDE_A_DATE = 5
 # The marks that lead from a paper's authors to their institutes.
 _MARKS = re.compile(r"(?<=[^\W\d])(?: ?[\d*∗†‡§¶]{1,2}(?:,\d)*)+(?=[, ]|$)")
+_INITIALS = re.compile(r"(?:[A-Z]\.[ -]?){1,3}[A-Z][a-z]+(?:,| and | & |$)")
 _ACCOUNT = re.compile(
     r"\b(?:admin\w*|user|owner|customer|client|author|unknown|utilisateur|usuario|benutzer|office"
     r"|windows|microsoft|adobe|pc|writer)\b|doc[xt]",
@@ -41,7 +42,11 @@ def author(page: ParsedPage) -> Iterator[str]:
     for line in lines:
         names = [] if line.endswith((".", ":")) else names_in(page, line)
         is_signed = names and phrases.starts("by", line) and is_like_full_name(phrases, names[0])
-        is_bare = names and line.startswith(names[0]) and any(is_person(phrases, n) for n in names)
+        is_bare = (
+            names
+            and line.startswith(names[0])
+            and (_INITIALS.match(line) or any(is_person(phrases, n) for n in names))
+        )
         if is_signed or is_bare:
             shown.append(line)
     yield "\n".join(shown)

@@ -1,20 +1,110 @@
 """A PDF as a tree."""
 
-import pypdfium2 as pdfium
+import re
+from collections import Counter
+from threading import Lock
 
-from htmlparse_spiders.extraction.page.tree import Tree, escape
+from pypdfium2 import PdfDocument, PdfiumError, raw
+
+from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.extraction.page.tree import Tree
 from htmlparse_spiders.readers.document import Properties, document_tree, unreadable
-from htmlparse_spiders.readers.pdf.damage import is_cut_short
+from htmlparse_spiders.readers.pdf.damage import is_cut_short, is_damaged
+from htmlparse_spiders.readers.pdf.headings import Bookmark, find_headings, mark, mark_bookmarked
+from htmlparse_spiders.readers.pdf.letters import Cuts
+from htmlparse_spiders.readers.pdf.lines import Sheet, Style
+from htmlparse_spiders.readers.pdf.margins import drop_margins
+from htmlparse_spiders.readers.pdf.marks import tagged_headings
+from htmlparse_spiders.readers.pdf.order import in_reading_order
+from htmlparse_spiders.readers.pdf.paragraphs import blocks_of
+from htmlparse_spiders.readers.pdf.sheets import read_sheet
+from htmlparse_spiders.readers.pdf.writing import Hyphens, Writer
+
+MAX_PAGES = 6000
+
+_ONE_AT_A_TIME = Lock()  # PDFium cannot be used from two threads
+_DATE = re.compile(r"(?:D:)?(\d{8})(?:(\d{4}(?:\d\d)?)(?:([+-]\d\d)'?(\d\d)?)?)?")
+_CAUSES = {
+    raw.FPDF_ERR_PASSWORD: "needs a password",
+    raw.FPDF_ERR_SECURITY: "is encrypted for certain readers only",
+}
 
 
 def pdf_tree(content: bytes) -> Tree:
+    if b"%PDF-" not in content[:1024]:
+        raise PageError(Code.NOT_HTML, "The file is called a PDF, and is none.")
     if is_cut_short(content):
         raise unreadable("PDF", "is cut short")
     try:
-        with pdfium.PdfDocument(content) as file:
-            texts = [page.get_textpage().get_text_range() for page in file]
-            title = file.get_metadata_value("Title")
-    except pdfium.PdfiumError:
-        raise unreadable("PDF", "is damaged") from None
-    body = "".join(f'<p id="page={n}">{escape(text)}</p>' for n, text in enumerate(texts, 1))
-    return document_tree("PDF", body, Properties(title))
+        with _ONE_AT_A_TIME, PdfDocument(content) as file:
+            _check(file, content)
+            is_tagged = file.is_tagged()
+            cuts: Cuts | None = {} if "Ghostscript" in _value(file, "Producer") else None
+            sheets = [_sheet(file, number, cuts, is_tagged) for number in range(len(file))]
+            bookmarks, properties = _bookmarks(file), _properties(file)
+    except PdfiumError as error:
+        raise unreadable("PDF", _CAUSES.get(error.err_code, "is damaged")) from None
+    body = _body_style(sheets)
+    drop_margins(sheets, body.size)
+    for sheet in sheets:
+        sheet.lines = in_reading_order(sheet.lines)
+    mark_bookmarked(sheets, bookmarks, body)
+    if blocks := blocks_of(sheets, body):
+        find_headings(blocks, body, is_tagged=is_tagged)
+    writer = Writer(Hyphens([line for sheet in sheets for line in sheet.lines]))
+    return document_tree("PDF", "".join(writer.markup(blocks)), properties)
+
+
+def _check(file: PdfDocument, content: bytes) -> None:
+    if len(file) > MAX_PAGES:
+        raise PageError(Code.TOO_LARGE, f"The PDF has over {MAX_PAGES:,} pages.")
+    if is_damaged(content, is_encrypted=raw.FPDF_GetSecurityHandlerRevision(file.raw) >= 0):
+        raise unreadable("PDF", "is damaged")
+
+
+def _sheet(file: PdfDocument, number: int, cuts: Cuts | None, is_tagged: bool) -> Sheet:
+    page = file[number]
+    sheet = read_sheet(page, number, cuts)
+    for level, marks in tagged_headings(page) if is_tagged else ():
+        lines = [line for line in sheet.lines if line.mark in marks]
+        if len(lines) < 6:  # authors also give whole paragraphs a heading's style
+            mark(lines, level)
+    page.close()
+    return sheet
+
+
+def _bookmarks(file: PdfDocument) -> list[Bookmark]:
+    found = []
+    for bookmark in file.get_toc():
+        target = bookmark.get_dest()
+        if target and (page := target.get_index()) is not None and page < len(file):
+            found.append(Bookmark(bookmark.level + 2, bookmark.get_title(), page))
+    return found
+
+
+def _properties(file: PdfDocument) -> Properties:
+    title, author, created, modified, subject = (
+        _value(file, key) for key in ("Title", "Author", "CreationDate", "ModDate", "Subject")
+    )
+    return Properties(title, author, _date(created), _date(modified), subject)
+
+
+def _value(file: PdfDocument, key: str) -> str:
+    try:
+        return str(file.get_metadata_value(key))
+    except UnicodeDecodeError:
+        return ""
+
+
+def _date(written: str) -> str:
+    day, time, hours, minutes = found.groups("") if (found := _DATE.match(written)) else [""] * 4
+    return f"{day}T{time}{hours}{minutes}" if time else day
+
+
+def _body_style(sheets: list[Sheet]) -> Style:
+    """That of most of the prose. A manual can have more code than that."""
+    lengths: Counter[Style] = Counter()
+    for sheet in sheets:
+        for line in sheet.lines:
+            lengths[line.style] += len(line.text) * (1 if line.style.is_mono else 10)
+    return max(lengths, key=lengths.__getitem__, default=Style(10))

@@ -1,0 +1,1 @@
+"""Documents against their HTML twins: `python -m benchmarks.documents`."""

@@ -1,0 +1,142 @@
+"""Running heads, footers and page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from htmlparse_spiders.readers.pdf.lines import Line, Sheet
+
+_NUMBER = re.compile(r"\d{1,5}|\b(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})\b")
+_PAGE_NUMBER = re.compile(
+    r"[-–—(\[ ]*(?:(?i:page|seite|p[áa]g\w*\.?|p\.) )?(?:\d{1,4}|[ivx]{1,6})"
+    r"(?: ?(?:/|of|von|de|sur) ?\d{1,4})?[-–—)\] ]*"
+)
+_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
+_ROWS_AT_AN_EDGE = 3
+_EDGE, _WIDE_MARGIN, _MARGIN, _UNPRINTED = 0.2, 0.11, 0.085, 0.033
+"""As shares of the page's height."""
+_SMALL_TYPE = 10
+_NEAR_PAGES = 2
+_LONGEST = 250
+
+
+@dataclass(slots=True, eq=False)
+class _Row:
+    lines: list[Line]
+    depth: float
+    """How far it is from its edge, as a share of the page's height."""
+    place: int
+    """The same in points, and below zero from the bottom."""
+    gap: float
+    """From the next row inwards, in lines of its own size."""
+    size: float
+    cells: list[str]
+    is_running: bool = False
+
+    @property
+    def is_numbered(self) -> bool:
+        return any(map(_PAGE_NUMBER.fullmatch, self.cells))
+
+
+def drop_margins(sheets: list[Sheet], body_size: float) -> None:
+    edges = [edge for sheet in sheets if sheet.lines for edge in _edges(sheet)]
+    pages = len(edges) // 2
+    _find_repeats([row for edge in edges for row in _set_apart(edge)], body_size, pages)
+    # Where most pages have a running head, so do the few whose head says something else.
+    taken = Counter(place for edge in edges for place in {row.place for row in edge})
+    running = Counter(row.place for edge in edges for row in edge if row.is_running)
+    dropped: set[Line] = set()
+    for number, edge in enumerate(edges):
+        # The first page has a head and a foot of its own, with nothing to compare them to.
+        is_alone = number < 2 or pages < 3
+        for row in _set_apart(edge):
+            is_usual = running[row.place] > max(2, taken[row.place] / 2) and row.gap > 1.5
+            if row.is_running or is_usual or (is_alone and _looks_marginal(row, body_size)):
+                dropped.update(row.lines)
+            elif row.gap > 1.5:
+                break
+    if len(dropped) < sum(len(sheet.lines) for sheet in sheets):
+        for sheet in sheets:
+            sheet.lines = [line for line in sheet.lines if line not in dropped]
+
+
+def _edges(sheet: Sheet) -> Iterator[list[_Row]]:
+    """The outer rows at the top, and then at the bottom."""
+    lines = sorted(sheet.lines, key=lambda line: line.y)
+    for ordered, edge in ((lines, 0.0), (lines[::-1], sheet.height)):
+        rows: list[_Row] = []
+        start = 0
+        while start < len(ordered) and len(rows) < _ROWS_AT_AN_EDGE:
+            first, stop = ordered[start], start + 1
+            while stop < len(ordered) and abs(ordered[stop].y - first.y) < 0.5 * first.style.size:
+                stop += 1
+            own = sorted(ordered[start:stop], key=lambda line: line.left)
+            size = max(line.style.size for line in own)
+            gap = abs(ordered[stop].y - first.y) / size if stop < len(ordered) else 99
+            cells = [cell.text for line in own for cell in line.cells()]
+            depth = abs(first.y - edge) / (sheet.height or 1)
+            row = _Row(own, depth, round((first.y - edge) / 2), gap, size, cells)
+            is_last_number = edge and not rows and len(cells) == 1 and row.is_numbered
+            if (depth > _EDGE and not is_last_number) or sum(map(len, cells)) > _LONGEST:
+                break
+            rows.append(row)
+            start = stop
+        yield rows
+
+
+def _set_apart(edge: list[_Row]) -> list[_Row]:
+    """The rows that white space parts from the text. A number needs little."""
+    gaps = (at for at, row in enumerate(edge, 1) if row.gap > 1.5 or (at == 1 and row.is_numbered))
+    return edge[: max(gaps, default=0)]
+
+
+def _find_repeats(rows: list[_Row], body_size: float, pages: int) -> None:
+    """Those that say the same as on a page nearby, or count along with the pages."""
+    alike: dict[Hashable, list[_Row]] = defaultdict(list)
+    for row in rows:
+        text, page = " ".join(row.cells), row.lines[0].page
+        keys: set[Hashable] = {text}
+        for found in _NUMBER.finditer(text):
+            offset = _value(found[0]) - page
+            keys.add((offset, text[: found.start()], text[found.end() :]))
+        for cell in filter(_PAGE_NUMBER.fullmatch, row.cells if len(row.cells) < 4 else ()):
+            keys.update(_value(number) - page for number in _NUMBER.findall(cell)[:1])
+        for key in keys:
+            alike[key, row.place].append(row)
+            alike[key, row.place + 1].append(row)
+    for same in alike.values():
+        is_everywhere = len(same) > max(1, 0.4 * pages)
+        for one, other in pairwise(same):
+            is_near = 0 < other.lines[0].page - one.lines[0].page <= _NEAR_PAGES
+            if is_near and (is_everywhere or len(same) > 2 or one.depth < _MARGIN):
+                # Large type is a slide's or a chapter's title.
+                for row in (one, other):
+                    row.is_running |= row.size < 1.25 * body_size or row.cells[0].isdecimal()
+
+
+def _looks_marginal(row: _Row, body_size: float) -> bool:
+    """The less it stands apart, the further out it must be, or the less like the text."""
+    text, has_cells = " ".join(row.cells), len(row.cells) > 1
+    if row.is_numbered and not has_cells:
+        return row.gap > 1.3
+    is_footnote = row.place < 0 and text.endswith(".") and (text[0].isdigit() or text[0] in "*∗†")
+    if is_footnote or row.size > max(1.15 * body_size, _SMALL_TYPE):
+        return False
+    if row.depth < _UNPRINTED:
+        return True
+    if has_cells:
+        return row.depth < _WIDE_MARGIN and row.gap > (1.3 if row.is_numbered else 1.9)
+    is_sentence = text.endswith((".", "!", "?"))
+    is_apart = row.gap > (2 if row.size < 0.92 * body_size else 99 if is_sentence else 3)
+    return row.depth < _MARGIN and is_apart
+
+
+def _value(number: str) -> int:
+    if number.isdecimal():
+        return int(number)
+    values = [_ROMAN[letter] for letter in number]
+    return sum(
+        -one if one < after else one for one, after in zip(values, [*values[1:], 0], strict=False)
+    )
