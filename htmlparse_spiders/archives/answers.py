@@ -137,14 +137,21 @@ def _may_start_a_page(headers: Headers, body: bytes) -> bool:
 
 
 def _content(record: WarcRecord, status: int, headers: Headers, body: bytes) -> bytes:
-    """Some archivers store a body as it came, and some decode it but keep its headers."""
     if len(record.block) < record.size:
         raise PageError(TOO_LARGE.code, TOO_LARGE.message)
-    if (cause := record.headers.get("warc-truncated")) is not None:
-        message = f"The archive holds only the start of the answer (WARC-Truncated: {cause[:20]})."
-        raise PageError(_TRUNCATED.get(cause.lower(), Code.CONNECTION), message)
     if "warc-segment-number" in record.headers:
         raise PageError(Code.TOO_LARGE, "The answer is split into segments, which are not joined.")
+    if (cause := record.headers.get("warc-truncated")) is None:
+        return _decoded(status, headers, body)
+    with suppress(PageError):  # older Common Crawl files mark whole pages too
+        if codings.ends_as_page(content := _decoded(status, headers, body)):
+            return content
+    message = f"The archive holds only the start of the answer (WARC-Truncated: {cause[:20]})."
+    raise PageError(_TRUNCATED.get(cause.lower(), Code.CONNECTION), message)
+
+
+def _decoded(status: int, headers: Headers, body: bytes) -> bytes:
+    """Some archivers store a body as it came, and some decode it but keep its headers."""
     transfer = http1.listed(headers, "Transfer-Encoding")
     if "chunked" in transfer and starts_with_chunk(body):
         body, is_whole = _unchunked(body)

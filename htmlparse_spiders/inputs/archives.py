@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO
 
+from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.readers.reader import content_of
 from htmlparse_spiders.readers.table import is_readable, read_media_type
@@ -11,7 +12,16 @@ from htmlparse_spiders.support.extras import require_extra
 
 
 def is_archive(name: str) -> bool:
-    return name.lower().removesuffix(".open").removesuffix(".gz").endswith((".warc", ".wacz"))
+    return _plain_name(name).endswith((".warc", ".wacz", ".arc"))
+
+
+def refuse_arc(name: str, head: bytes) -> None:
+    if head.startswith(b"filedesc:") or _plain_name(name).endswith(".arc"):
+        raise RunError(f"{name} is an ARC file, which is not read; convert it to WARC first")
+
+
+def _plain_name(name: str) -> str:
+    return name.lower().removesuffix(".open").removesuffix(".gz").removesuffix(".zst")
 
 
 def is_archived_document(page: Page) -> bool:

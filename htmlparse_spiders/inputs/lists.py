@@ -39,8 +39,15 @@ _JSON_ARRAY = re.compile(r'\s*\[(?:\s*(?:[{"\]]|$)|[ \t]*[\r\n])')
 class ListFile:
     """A list that can be read more than once. Its content tells its kind."""
 
-    def __init__(self, name: str, url_column: str | None, label: str | None = None) -> None:
-        """`label` names the file in the ids of its rows."""
+    def __init__(
+        self,
+        name: str,
+        url_column: str | None,
+        label: str | None = None,
+        partition: dict[str, Any] | None = None,
+    ) -> None:
+        """`label` names the file in the ids of its rows. `partition` has columns for them all."""
+        self._partition = partition or {}
         self._name = name
         self._url_column = url_column
         self.source = "standard input" if name == "-" else name
@@ -84,7 +91,9 @@ class ListFile:
         head, label = self.head(4), self._label
         with self._open() as file:
             if head == _PARQUET or self._name.lower().endswith(".parquet"):
-                rows = enumerate(_parquet().parquet_rows(file), 1)
+                rows = enumerate(
+                    (self._partition | row for row in _parquet().parquet_rows(file)), 1
+                )
                 yield from json_pages(rows, label, self._url_column)
                 return
             if head == _ZIP:

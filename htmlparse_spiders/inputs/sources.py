@@ -7,19 +7,20 @@ from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
-from htmlparse_spiders.inputs.archives import is_archive
+from htmlparse_spiders.inputs.archives import is_archive, refuse_arc
 from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.repeated_urls import EarlierRows, RepeatedUrls
 from htmlparse_spiders.inputs.saved import TEXT_ENDINGS, files_under, saved_pages
+from htmlparse_spiders.inputs.table_folders import table_parts
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.readers.table import is_readable_file
 from htmlparse_spiders.support.extras import require_extra
 
 _FILE_NAME = re.compile(
     r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|xml|gz|list|lst|urls|dat|md"
-    r"|warc|wacz|parquet)",
+    r"|w?arc|zst|wacz|parquet)",
     re.IGNORECASE,
 )
 
@@ -80,9 +81,7 @@ def _sources(name: str, url_column: str | None) -> list[Source]:
         sources.append(ListFile(path, None))
     files = files_under(name, is_readable_file)
     if not sources and all(is_readable_file(file, TEXT_ENDINGS) for file in files):
-        # Spark and Ray write a table as a folder of parts.
-        parts = files_under(name, lambda file: file.lower().endswith(".parquet"))
-        sources += [ListFile(path, url_column, os.path.relpath(path, name)) for path in parts]
+        sources += table_parts(name, url_column)
         has_rows = any(any(part) for part in sources if isinstance(part, ListFile))
         if not has_rows and all(page.passed_over for page in saved_pages(name)):
             raise RunError(f"{name} holds no .html file, no document, no WARC and no Parquet")
@@ -100,6 +99,7 @@ def _source(name: str, url_column: str | None) -> Source:
     if is_readable_file(name) and not is_readable_file(name, (".txt",)):
         return path
     listing = ListFile(name, url_column)
+    refuse_arc(listing.source, listing.head(16))
     if listing.is_archive:
         require_extra("warc", "fastwarc")
         return listing

@@ -157,10 +157,13 @@ def _as_arrow(batch: Any) -> Any:
 
 
 def _column(cells: Any) -> Any:
-    """Ray gives numpy arrays by default, and their cells may be of mixed types."""
+    """Ray gives numpy arrays by default, and their cells may be of mixed types, or arrays."""
+    if getattr(cells, "ndim", 1) > 1:
+        cells = cells.tolist()
     try:
         return pa.array(cells, from_pandas=True)
     except (pa.ArrowException, UnicodeError, OverflowError):
+        cells = (cell.tolist() if getattr(cell, "ndim", 0) else cell for cell in cells)
         return array([None if cell != cell else cell for cell in cells], TEXT)
 
 

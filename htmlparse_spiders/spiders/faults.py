@@ -38,6 +38,11 @@ class FaultsMiddleware:
                 yield each
         except (RunError, sqlite3.Error) as error:
             self._run.fail_with(error)
+        except BaseException as error:
+            # A panic in a Rust library is no Exception, and Scrapy would wait for ever.
+            if type(error).__name__ != "PanicException":
+                raise
+            self._run.fail_with(error)
 
     def process_spider_exception(
         self, response: Response | None, exception: Exception

@@ -279,3 +279,18 @@ def test_a_missing_extra_gives_the_command_that_installs_it(tmp_path, arguments,
     )
     assert_fails(result, f"pip install -e '.[{extra}]'")
     assert not list(tmp_path.glob("b.*"))
+
+
+def test_a_folder_of_parquet_is_read_as_a_dataset(tmp_path):
+    row = {"url": "https://example.com/a", "html": "<p>a"}
+    table = pa.Table.from_pylist(
+        [row | {"shop": "a/b é", "year": 2024}, row | {"shop": None, "year": 2025}]
+    )
+    pq.write_to_dataset(table, folder := tmp_path / "_pages", partition_cols=["shop", "year"])
+    for name in ("_temporary/0/part.parquet", ".hidden.parquet", "shop=c/year=1/000000_0"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        pq.write_table(pa.Table.from_pylist([row]), folder / name)
+    (folder / "_SUCCESS").touch()
+    records, _ = extracted(folder, "--formats=html")
+    columns = sorted((each["input"]["year"], each["input"].get("shop")) for each in records)
+    assert columns == [(1, "c"), (2024, "a/b é"), (2025, None)]

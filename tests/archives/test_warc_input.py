@@ -10,6 +10,7 @@ import brotli
 import pytest
 
 from htmlparse_spiders import read_warc
+from htmlparse_spiders.archives.members import zstd
 from tests.support.commands import (
     HTMLPARSE,
     assert_fails,
@@ -24,7 +25,7 @@ from tests.support.commands import (
 )
 from tests.support.records import documents
 from tests.support.servers import article, redirect, reply, wait_until
-from tests.support.warcs import answer, extracted, record, write
+from tests.support.warcs import answer, extracted, members, record, write
 
 PAGE = article("Café prices").encode()
 URL = "https://example.com/a"
@@ -91,8 +92,12 @@ READABLE = {
     "bare line feeds": b"HTTP/1.0 200 OK\nContent-Type: text/html\n\n" + PAGE,
 }
 UNREADABLE = {
-    "length": (answer(PAGE), {"WARC_Truncated": "length"}, "too_large"),
-    "time": (answer(PAGE), {"WARC_Truncated": "time"}, "timeout"),
+    "length": (answer(PAGE[:200], Content_Length=200), {"WARC_Truncated": "length"}, "too_large"),
+    "time": (
+        answer(gzip.compress(PAGE)[:90], Content_Encoding="gzip"),
+        {"WARC_Truncated": "time"},
+        "timeout",
+    ),
     "segment": (answer(PAGE), {"WARC_Segment_Number": 1}, "too_large"),
     "short": (answer(PAGE[:200], Content_Length=len(PAGE)), {}, "connection"),
     "chunks": (answer(chunked(PAGE)[:200], Transfer_Encoding="chunked"), {}, "connection"),
@@ -108,6 +113,7 @@ def test_each_answer_is_read_as_it_was_stored(tmp_path):
     stored += [record(f"{URL}?{n}", block, **said) for n, (block, said, _) in UNREADABLE.items()]
     stored += [
         record(f"{URL}?resource", PAGE, "resource", Content_Type="text/html"),
+        record(f"{URL}?marked", answer(PAGE, Content_Length=120), WARC_Truncated="length"),
         record(None, b"software: any", "warcinfo"),
         record(URL, b"GET /a HTTP/1.1\r\n\r\n", "request"),
         record(URL, b"outlink: /b", "metadata"),
@@ -121,10 +127,10 @@ def test_each_answer_is_read_as_it_was_stored(tmp_path):
 
     named = {each["url"].partition("?")[2]: each for each in records}
     assert {name: outcome(each) for name, each in named.items()} == {
-        **dict.fromkeys([*READABLE, "resource"], "ok"),
+        **dict.fromkeys([*READABLE, "resource", "marked"], "ok"),
         **{name: code for name, (_, _, code) in UNREADABLE.items()},
     }
-    for name in (*READABLE, "resource"):
+    for name in (*READABLE, "resource", "marked"):
         assert content(named[name])["title"] == "Café prices"
         assert named[name]["fetch"]["fetched_at"] == "2024-03-05T12:00:00.000Z"
     assert "(skipped 3 not_html, 1 revisit)" in said
@@ -171,14 +177,14 @@ def digested(number, chance):
     return record(f"{URL}{number}", block, WARC_Block_Digest=digest)
 
 
-@pytest.mark.parametrize("name", ["a.warc", "a.warc.gz"])
+@pytest.mark.parametrize("name", ["a.warc", "a.warc.gz", "a.warc.zst"])
 @pytest.mark.parametrize("harm", ["cut", "end", "changed", "junk"])
 def test_damage_costs_only_its_own_record_and_is_never_silent(tmp_path, name, harm):
     chance, path = random.Random(name + harm), tmp_path / name
     for _ in range(60):
         stored = [digested(number, chance) for number in range(4)]
         good = {row["url"]: row["html"] for row in rows(write(path, stored))}
-        parts = list(map(gzip.compress, stored)) if name.endswith(".gz") else stored
+        parts = members(path, stored)
         part = parts[hurt := chance.randrange(4)]
         at = chance.choice([chance.randrange(25, 250), chance.randrange(25, len(part) - 4)])
         if harm == "changed":
@@ -208,6 +214,28 @@ def test_heritrixs_gzip_field_and_browsertrixs_digests_are_read(tmp_path):
     write(tmp_path / "b.warc", [stored, stored.replace(b"prices", b"PRICES"), stored])
     assert [row["html"] for row in rows(tmp_path / "a.warc.gz.open")] == [PAGE] * 2
     assert [row["html"] for row in rows(tmp_path / "b.warc")] == [PAGE, None, PAGE]
+
+
+@pytest.mark.parametrize("packed", [bytes, zstd.compress])
+def test_a_zstandard_archive_may_open_with_a_dictionary(tmp_path, packed):
+    stored = [record(f"{URL}{n}", answer(article(f"Story {n}"))) for n in range(300)]
+    dictionary = zstd.train_dict(stored, 2000)
+    content = packed(dictionary.dict_content)
+    frames = [zstd.compress(each, zstd_dict=dictionary) for each in stored[:3]]
+    frames[1] = frames[1][:-9]
+    opening = b"\x5d\x2a\x4d\x18" + len(content).to_bytes(4, "little") + content
+    (tmp_path / "a.warc.zst").write_bytes(opening + b"".join(frames))
+    (tmp_path / "whole.warc.zst").write_bytes(zstd.compress(b"".join(stored[3:5])))
+    records, _ = extracted(tmp_path, "--formats=html_parser")
+    titles = [each["html_parser"].get("title", outcome(each)) for each in records]
+    assert sorted(titles) == ["Story 0", "Story 2", "Story 3", "Story 4", "extraction_failed"]
+
+
+@pytest.mark.parametrize("name", ["old.arc.gz", "old.gz"])
+def test_an_arc_file_is_refused_by_name(tmp_path, name):
+    head = b"filedesc://old.arc 0.0.0.0 20080101000000 text/plain 76\n1 0 Somebody\n"
+    (tmp_path / name).write_bytes(gzip.compress(head + f"{URL} 0.0.0.0 2008 text/html 0".encode()))
+    assert_fails(htmlparse("crawl", name, cwd=tmp_path), f"{name} is an ARC file")
 
 
 def test_padding_between_records_is_no_damage(tmp_path):

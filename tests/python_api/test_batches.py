@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 
+import numpy as np
 import pandas as pd
 import psutil
 import pyarrow as pa
@@ -122,3 +123,11 @@ def test_a_page_that_hangs_or_ends_its_worker_costs_only_its_row():
         "error": ["extraction_failed", None],
         "page_title": [None, "Next"],
     }
+
+
+def test_other_columns_may_hold_arrays():
+    ragged = np.array([np.zeros((2, 2)), "text"], dtype=object)
+    others = {"vector": np.eye(2), "picture": np.zeros((2, 1, 1), int), "ragged": ragged}
+    rows = extract_batch(PAGES | others).to_pylist()
+    assert [row["title"] for row in rows] == ["First", "Second"]
+    assert dict(rows[1]["input"]) == {"vector": "[0.0, 1.0]", "picture": "[[0]]", "ragged": "text"}

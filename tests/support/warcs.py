@@ -1,10 +1,12 @@
 """WARC files for the tests, written byte by byte so that they can be wrong."""
 
 import gzip
+from functools import partial
 from uuid import uuid4
 
 from warcio.archiveiterator import ArchiveIterator
 
+from htmlparse_spiders.archives.members import zstd
 from tests.support.commands import htmlparse, read_records
 from tests.support.servers import article
 
@@ -31,8 +33,13 @@ def record(url, block, kind="response", **headers):
     return "\r\n".join(["WARC/1.0", *lines, "", ""]).encode() + block + b"\r\n\r\n"
 
 
+def members(path, records):
+    checked = partial(zstd.compress, options={zstd.CompressionParameter.checksum_flag: 1})
+    return list(map({".gz": gzip.compress, ".zst": checked}.get(path.suffix, bytes), records))
+
+
 def write(path, records):
-    path.write_bytes(b"".join(map(gzip.compress, records) if path.suffix == ".gz" else records))
+    path.write_bytes(b"".join(members(path, records)))
     return path
 
 
@@ -68,7 +75,7 @@ def write_mixed(path):
         [
             record(f"{site}/1", answer(greek, Content_Type="text/html; charset=iso-8859-7")),
             record(f"{site}/2", wall),
-            record(f"{site}/3", answer(article()), WARC_Truncated="length"),
+            record(f"{site}/3", answer(article()[:200]), WARC_Truncated="length"),
             record(f"{site}/4", answer(b"\x89PNG", Content_Type="image/png")),
             record(f"{site}/5", answer(article()))[:-99],
         ],
