@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from htmlparse_spiders.errors import Code, Problem
-from htmlparse_spiders.extraction.links.context import FollowContext
+from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
 from htmlparse_spiders.items.answer import Answer, Fetch, Wholeness
 from htmlparse_spiders.items.metadata import SECTIONS, Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
@@ -56,7 +56,9 @@ class Input:
     index_depth: int = field(default=0, repr=False)
     """1 for a sitemap or a feed, 2 for a sitemap that it lists, and so on."""
     since: datetime | None = field(default=None, repr=False)
-    """If it is a sitemap or a feed, its entries from before this are skipped."""
+    """A sitemap's or feed's entries from before this are skipped. One with no date keeps it."""
+    entry_patterns: FollowOptions | None = field(default=None, repr=False)
+    """If it is a sitemap or a feed, the entries that these do not allow are skipped."""
     entry_date: datetime | None = field(default=None, repr=False)
     """When it last changed, by the sitemap or feed that lists it."""
     has_state: bool = field(default=False, repr=False)
@@ -119,6 +121,11 @@ class Page(Input):
     @property
     def is_link(self) -> bool:
         return bool(self.following and self.following.depth)
+
+    @property
+    def is_undated_entry(self) -> bool:
+        """Whether only the page itself can tell if it is recent enough for `since`."""
+        return bool(self.since and self.origin and self.origin.get("via") in ("sitemap", "feed"))
 
     @property
     def is_not_found(self) -> bool:

@@ -13,6 +13,7 @@ from htmlparse_spiders.workers.pool import WorkerPool
 
 # What is read to compare a page with an earlier run's, in a state file or in the files.
 _COMPARED = frozenset({"title", "author", "image_url", "video_url", "is_consumable"})
+_DATING = frozenset({"published_at", "updated_at", "page_type"})
 
 
 class ExtractionPipeline:
@@ -42,6 +43,9 @@ class ExtractionPipeline:
             if item.has_state or self._has_files:
                 item.needs_verdict = True
                 item.needs_fields |= _COMPARED
+            if item.is_undated_entry:
+                item.needs_verdict = True
+                item.needs_fields |= _DATING
             await self.workers.load(item)
         return item
 

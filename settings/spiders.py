@@ -40,6 +40,7 @@ _COMPONENTS: Components = {
     "ITEM_PIPELINES": {
         "htmlparse_spiders.pipelines.intake.IntakePipeline": -2,
         "htmlparse_spiders.pipelines.rendering.RenderingPipeline": 150,
+        "htmlparse_spiders.pipelines.undated.UndatedPipeline": 170,
         "htmlparse_spiders.pipelines.links.LinksPipeline": 180,
         "htmlparse_spiders.pipelines.changes.ChangesPipeline": 200,
     },

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from htmlparse_spiders.extraction.page.tree import collapse, parse_markup, unescape
+from htmlparse_spiders.inputs.feed_dates import entry_period
 from htmlparse_spiders.items.answer import timestamp
-from htmlparse_spiders.support.periods import period_of
 
 _MAX_TEXT = 1000
 _MAX_NAMES = 50
@@ -21,6 +21,8 @@ _MAILBOX = re.compile(r"<?[^\s@<]+@[^\s@>]+>?")
 class Entry:
     via: str = "feed"
     is_sitemap: bool = False
+    is_next: bool = False
+    """It is the feed's own next page."""
     url: str = ""
     link_rank: int = 0
     """Of several links, the one that is surest to be the HTML page wins."""
@@ -41,7 +43,7 @@ class Entry:
             self.url, self.link_rank = link, rank
 
     def note_date(self, text: str, *, is_publication: bool, is_modification: bool) -> None:
-        if period := period_of(text):
+        if period := entry_period(text):
             self.latest = max(period[1], self.latest or period[1])
             if is_modification:
                 self.modified = max(period[1], self.modified or period[1])

@@ -66,6 +66,7 @@ def page_from(row: Page, url: str) -> Page:
         html_only=row.html_only,
         following=row.following,
         since=row.since,
+        entry_patterns=row.entry_patterns,
         has_state=row.has_state,
     )
 
@@ -75,6 +76,10 @@ def entry_page(index: Page, entry: Entry) -> Page:
     page.origin = entry.origin(index.url or index.path or "")
     if entry.is_sitemap:
         page.index_depth = max(index.index_depth, 1) + 1
+    elif entry.is_next:
+        page.index_depth = max(index.index_depth, 2)
     else:
-        page.since, page.entry_date = None, entry.modified
+        page.entry_patterns, page.entry_date = None, entry.modified
+        if entry.latest or page.following:
+            page.since = None
     return page

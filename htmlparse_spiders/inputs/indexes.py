@@ -17,13 +17,11 @@ from htmlparse_spiders.inputs.xml_mending import mended
 MAX_INDEX_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 HEAD_BYTES = 8192
 """Enough to tell an index by."""
-_ENTRY_OF_ROOT = {
-    "urlset": "url",
-    "sitemapindex": "sitemap",
-    "rss": "item",
-    "RDF": "item",
-    "feed": "entry",
-}
+_SITEMAP_ROOTS = ("urlset", "sitemapindex")
+_FEED_ROOTS = ("rss", "RDF", "feed")
+_ENTRY_TAGS = {"sitemap": ["url", "sitemap"], "feed": ["item", "entry"]}
+_SITEMAP_URL = re.compile(r"//[^/]+/.*(?:sitemap|\.xml(?:\.gz)?(?:\?|$))", re.IGNORECASE)
+_LOC = re.compile(rb"[<:]loc[\s>]", re.IGNORECASE)
 _PUBLISHED = ("pubDate", "published", "date", "issued", "publication_date")
 _UPDATED = ("lastmod", "updated", "modified")
 _ALTERNATE = ("alternate", "http://www.iana.org/assignments/relation/alternate")
@@ -59,7 +57,8 @@ def index_entries(body: bytes, url: str | None, charset: str | None = None) -> I
         entries = _entries(mended(body), url)
     count = linked = 0
     for entry in entries:
-        count, linked = count + 1, linked + bool(entry.url)
+        if not entry.is_next:
+            count, linked = count + 1, linked + bool(entry.url)
         if entry.url:
             yield entry
     if count and not linked:
@@ -85,37 +84,55 @@ def _entries(body: bytes, url: str | None) -> Iterator[Entry]:
     try:
         _, root = next(events)
     except (etree.XMLSyntaxError, StopIteration):
-        root = None
-    if not (kind := _ENTRY_OF_ROOT.get(_name(root))):
+        root = etree.Element("nothing")
+    if (root_name := _name(root)) not in (*_SITEMAP_ROOTS, *_FEED_ROOTS):
         raise ValueError("is not a sitemap, or an RSS, Atom or JSON feed")
-    via = "sitemap" if kind in ("url", "sitemap") else "feed"
-    entry, space, started = None, None, 0
-    whole_feed = Entry()  # in Atom, its author is that of any entry without one
+    via = "sitemap" if root_name in _SITEMAP_ROOTS else "feed"
+    entry, space, kinds, started = None, None, _ENTRY_TAGS[via], 0
+    whole_feed = Entry(is_next=True)  # in Atom, its author is that of any entry without one
     for event, element in events:
         name = _local_name(tag := element.tag)
-        if name == kind and space in (None, tag.removesuffix(name)):
-            yield from _finished(entry, whole_feed)
+        if name in kinds and space in (None, tag.removesuffix(name)):
+            if entry:
+                yield _finished(entry, whole_feed, root_name)
             entry, space = None, tag.removesuffix(name)
+            kinds = kinds if via == "sitemap" else [name]
             if event == "start":
-                entry, started = Entry(via, is_sitemap=kind == "sitemap"), started + 1
+                entry, started = Entry(via, is_sitemap=name == "sitemap"), started + 1
             else:
                 element.clear()
         elif event == "end" and (parent := _name(element.getparent())) != "source":
             if entry:
                 _note(entry, element, parent, tag == f"{space}{name}", url)
-            elif name == "author" and kind == "entry":
+            elif name == "author" and root_name == "feed":
                 _note(whole_feed, element, parent, True, url)
-    yield from _finished(entry, whole_feed)
-    unread = started < len(re.findall(rb"<%s[\s>]" % kind.encode(), _COMMENT.sub(b"", body)))
-    ending = rb"</(?:\w+:)?%s\s*>|<(?:\w+:)?%s(?:\s[^<>]*)?/>" % ((_name(root).encode(),) * 2)
+            elif name == "link" and element.get("rel", "").strip().lower() == "next":
+                whole_feed.url = _resolved(element.get("href", "").strip(), element, url)
+            elif name.lower() == "loc" and via == "sitemap":  # under a tag of the site's own
+                link = _resolved((element.text or "").strip(), element, url)
+                yield Entry(via, is_sitemap=bool(_SITEMAP_URL.search(link)), url=link)
+    if entry:
+        yield _finished(entry, whole_feed, root_name)
+    if whole_feed.url:
+        yield whole_feed
+    starts = rb"<(?:%s)[\s>]" % "|".join(kinds).encode()
+    unread = started < len(re.findall(starts, _COMMENT.sub(b"", body)))
+    ending = rb"</(?:\w+:)?%s\s*>|<(?:\w+:)?%s(?:\s[^<>]*)?/>" % ((root_name.encode(),) * 2)
     if unread or not re.search(ending, body):
         raise ValueError("is cut short or broken, so entries may be missing")
+    if via == "sitemap" and not (started or _LOC.search(body)) and "".join(root.itertext()).strip():
+        raise ValueError("has text, but no <loc> with a link to a page")
 
 
-def _finished(entry: Entry | None, whole_feed: Entry) -> Iterator[Entry]:
-    if entry:
-        entry.authors = entry.authors or whole_feed.authors
-        yield entry
+def _finished(entry: Entry, whole_feed: Entry, root_name: str) -> Entry:
+    entry.authors = entry.authors or whole_feed.authors
+    if entry.is_sitemap != (root_name == "sitemapindex"):  # one of the two tags is wrong
+        entry.is_sitemap = bool(_SITEMAP_URL.search(entry.url))
+    return entry
+
+
+def _resolved(link: str, part: etree._Element, url: str | None) -> str:
+    return link and resolve(resolve(url, part.base) if part.base else url, link)
 
 
 def _name(element: etree._Element | None) -> str:
@@ -152,4 +169,6 @@ def _note(entry: Entry, part: etree._Element, parent: str, is_own: bool, url: st
         if is_alternate and (is_own or entry.via == "feed"):
             kind = part.get("type", "").lower()
             rank = 3 if kind and "html" not in kind else 4 + is_own + (is_own and bool(kind))
-            entry.note_link(resolve(resolve(url, part.base) if part.base else url, link), rank)
+            # Deeper down it is a picture's or an author's, unless a tag was left open.
+            is_child = parent in _ENTRY_TAGS[entry.via]
+            entry.note_link(_resolved(link, part, url), rank if is_child else 1)

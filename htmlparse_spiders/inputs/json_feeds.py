@@ -26,6 +26,8 @@ def json_feed_entries(text: bytes, url: str | None) -> Iterator[Entry]:
         entry.note_date(_text(item, "date_published"), is_publication=True, is_modification=False)
         entry.note_date(_text(item, "date_modified"), is_publication=False, is_modification=True)
         yield entry
+    if link := _text(feed, "next_url"):
+        yield Entry(url=resolve(url, link), is_next=True)
 
 
 def _authors(owner: dict[str, Any]) -> list[str]:

@@ -82,10 +82,14 @@ class Options(Values):
         (),
         group=SITES,
         metavar="REGEX",
-        help="follow only URLs that match, in any folder of the host",
+        help="crawl only links and feed or sitemap entries that match, in any folder of the host",
     )
     exclude = Option(
-        read.patterns, (), group=SITES, metavar="REGEX", help="do not follow URLs that match"
+        read.patterns,
+        (),
+        group=SITES,
+        metavar="REGEX",
+        help="skip links and feed or sitemap entries that match",
     )
     max_depth = Option(
         read.whole_from(0),
@@ -318,9 +322,8 @@ class Options(Values):
             raise RunError("wait_for needs a browser: add --render auto, or --render always")
         if self.changed_only and not self.state:
             raise RunError("changed_only needs a state file (--state FILE)")
-        limits = self.include or self.exclude or self.max_pages or self.max_depth is not None
-        if limits and not self.follow:
-            raise RunError("include, exclude, max_depth and max_pages need follow (--follow)")
+        if (self.max_pages or self.max_depth is not None) and not self.follow:
+            raise RunError("max_depth and max_pages need follow (--follow)")
 
 
 OPTIONS: dict[str, Option[Any]] = {

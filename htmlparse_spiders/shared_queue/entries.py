@@ -27,6 +27,8 @@ def to_entry(page: Page) -> str:
         entry["error"] = [page.error.code, page.error.message]
     if page.since:
         entry["since"] = page.since.isoformat()
+    if patterns := page.entry_patterns:
+        entry["patterns"] = [patterns.include, patterns.exclude]
     if page.following:
         entry["trail"] = dict(zip(_CONTEXT, page.following, strict=True))
         entry["trail"]["reach"] = asdict(page.following.options)
@@ -42,6 +44,9 @@ def from_entry(text: bytes) -> Page:
         page.error = Problem(Code(code), message)
     if "since" in entry:
         page.since = datetime.fromisoformat(entry["since"])
+    if "patterns" in entry:
+        include, exclude = entry["patterns"]
+        page.entry_patterns = FollowOptions(tuple(include), tuple(exclude))
     if "trail" in entry:
         page.following = _context(*(entry["trail"][name] for name in _CONTEXT))
     return page

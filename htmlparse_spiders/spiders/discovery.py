@@ -48,6 +48,7 @@ class _Search:
     """The site's URL after redirects, once anything has answered."""
     feeds: list[str] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
+    plain_links: list[str] = field(default_factory=list)
     found: int = 0
     """How many indexes with entries it has led to."""
     trouble: Page | None = None
@@ -76,6 +77,10 @@ class DiscoverySpider(IndexSpider):
             return
         # Feeds first: they say more of a page than a sitemap does.
         yield self._ask_for_indexes(search, search.feeds)
+        if not search.found:
+            untried = [url for url in search.plain_links if url not in search.feeds]
+            search.feeds += untried
+            yield [self._ask(search, url, "linked") for url in untried]
         yield [self._ask(search, resolve(home, "/robots.txt"), "robots")]
         root, folder = resolve(home, "/"), resolve(home, ".")
         if search.found and home.partition("?")[0] != root:
@@ -123,7 +128,7 @@ class DiscoverySpider(IndexSpider):
             yield from self._finish_probe(search, page, is_reported=role != "home")
         else:
             if is_ok and role == "home":
-                search.feeds, search.sitemaps = announced(response)
+                search.feeds, search.sitemaps, search.plain_links = announced(response)
             elif is_ok and role == "robots":
                 search.sitemaps += sitemaps_in_robots(response)
             if is_ok or not (role == "home" or response.status >= 500 or response.status == 429):
@@ -137,7 +142,7 @@ class DiscoverySpider(IndexSpider):
             if role == "home" and page.error.code is Code.ROBOTS_DISALLOWED:
                 search.home = failure.request.url  # type: ignore[attr-defined]
             search.is_down |= role == "guess" and page.error.code in _UNANSWERED
-            if role == "guess" and page.error.code is Code.ROBOTS_DISALLOWED:
+            if role in ("guess", "linked") and page.error.code is Code.ROBOTS_DISALLOWED:
                 page.error = None
             yield from self._finish_probe(search, page, is_reported=role == "announced")
 

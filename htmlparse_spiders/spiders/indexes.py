@@ -1,5 +1,6 @@
 """The part of a spider that reads sitemaps and feeds for their pages."""
 
+import hashlib
 from collections.abc import Generator, Iterator
 from typing import Any
 
@@ -40,7 +41,8 @@ NO_REFERRER = {"referrer_policy": "no-referrer"}
 _ENTRIES_BETWEEN_BREAKS = 100
 _COMMAND_LINE = SETTINGS_PRIORITIES["cmdline"]
 _TOO_MANY = Problem(
-    Code.TOO_LARGE, f"Sitemaps are followed to {MAX_DEPTH} levels and {MAX_SITEMAPS:,} files."
+    Code.TOO_LARGE,
+    f"Sitemaps and feeds are followed to {MAX_DEPTH} levels and {MAX_SITEMAPS:,} files.",
 )
 
 
@@ -56,6 +58,8 @@ class IndexSpider(RecordSpider):
         self.indexes_read: set[bytes] = set()
         """The keys of the failure records that indexes have not needed."""
         self._indexes_asked: set[bytes] = set()
+        self._feed_pages: set[bytes] = set()
+        """A digest of the links of each feed whose next page was asked for."""
         self._child_sitemaps = 0
 
     def admit(self, page: Page) -> bool:
@@ -134,14 +138,25 @@ class IndexSpider(RecordSpider):
                 return False  # it is not HTML either, as its error says
             url = None if page.path else response.url
             page.error = None
+            links, is_old = hashlib.md5(usedforsecurity=False), False
             for number, entry in enumerate(index_entries(body, url, charset(response.headers)), 1):
-                has_entries = True
                 if number % _ENTRIES_BETWEEN_BREAKS == 0:  # they may all be skipped
                     yield BREAK
                 if self.run.is_stopping:
                     break
-                if entry.is_older_than(page.since):
+                if entry.is_next:
+                    # Some feeds name a next page for ever, with no entries or with the same ones.
+                    if has_entries and not is_old and links.digest() not in self._feed_pages:
+                        self._feed_pages.add(links.digest())
+                        yield from self.found_requests(page, entry_page(page, entry))
+                    continue
+                has_entries, is_old = True, entry.is_older_than(page.since)
+                links.update(entry.url.encode(errors="replace"))
+                patterns = None if entry.is_sitemap else page.entry_patterns
+                if is_old:
                     self.run.skip("too_old", entry.url)
+                elif patterns and not patterns.allows(entry.url):
+                    self.run.skip("excluded", entry.url)
                 else:
                     yield from self.found_requests(page, entry_page(page, entry))
         except PageError as error:

@@ -87,6 +87,8 @@ class PagesSpider(DiscoverySpider):
             )
             WATCH.give(crawler, spider.watch)
             crawler.signals.connect(spider._wait_with_held_pages, signals.spider_opened)
+        if (options.include or options.exclude) and not options.follow and cls.follows_here:
+            crawler.signals.connect(spider._note_idle_patterns, signals.spider_closed)
         if options.follow:
             limits = options.include, options.exclude, options.max_depth, options.max_pages
             spider.follow_options = FollowOptions(*limits, avoids_traps=options.avoid_traps)
@@ -162,6 +164,13 @@ class PagesSpider(DiscoverySpider):
                 feeders.send(self.request([page], callback=self.parse))
             await feeders.until_idle()
 
+    def _note_idle_patterns(self) -> None:
+        if not self.indexes_read:
+            self.run.notes.append(
+                "--include and --exclude choose among a feed's or sitemap's entries, or with "
+                "--follow among links. This run had neither."
+            )
+
     def _is_site(self, page: Page) -> bool:
         return self.options.discover and url_to_fetch(page) is not None
 
@@ -170,6 +179,8 @@ class PagesSpider(DiscoverySpider):
         page.has_state, page.html_only = self.known_pages is not None, self.options.html_only
         if page.html_only and is_archived_document(page):
             page.passed_over = "not_html"
+        if self.options.include or self.options.exclude:
+            page.entry_patterns = FollowOptions(self.options.include, self.options.exclude)
         if self.follow_options and (page.index_depth or url_to_fetch(page)):
             page.following = FollowContext(self.follow_options)
         return page

@@ -1,8 +1,7 @@
-"""Dates as sitemaps, feeds and `--since` write them."""
+"""ISO 8601 dates, as sitemaps, Atom feeds and `--since` write them."""
 
 import re
 from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:Z|[+-]\d\d:\d\d)?)?)?")
@@ -13,8 +12,7 @@ def period_of(text: str) -> tuple[datetime, datetime] | None:
     """The first and last moments, in UTC, of a year, a month, a day or a time."""
     try:
         if not (found := _PERIOD.fullmatch(text)):
-            is_iso = text[:4].isdigit()
-            moment = datetime.fromisoformat(text) if is_iso else parsedate_to_datetime(text)
+            moment = datetime.fromisoformat(text)
             moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
             start = end = moment
         else:

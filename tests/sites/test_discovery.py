@@ -98,3 +98,29 @@ def test_a_home_page_in_the_sitemap_has_its_record_and_does_not_end_a_resumed_se
         site.add("/sitemap.xml", urlset(*((path, "") for path in paths)))
         htmlparse("crawl", site.url + "/", "--discover", *ALLOW, "-o", out, "--resume")
         assert [r["url"].removeprefix(site.url) for r in read_records(out.read_text())] == paths
+
+
+def test_a_plain_link_to_a_feed_is_tried(site, discover):
+    links = {
+        "/help": "What is RSS?",
+        "/out.php": "<img alt='RSS 2.0' src=i.png>",
+        "/news/latest.rss": "Subscribe",
+        "/comments/feed": "RSS",
+        "/gone": "Atom feed",
+    }
+    site.add("/", page("Home", more="".join(f'<a href="{u}">{t}</a>' for u, t in links.items())))
+    site.add("/help", article())
+    for path, story in (("/out.php", "/a"), ("/news/latest.rss", "/b")):
+        site.add(path, rss(story))
+    site.add("/comments/feed", rss("/c"))
+    assert discover().outcomes == {"/a": "ok", "/b": "ok"}
+
+
+def test_other_peoples_feeds_are_not_the_sites(site, discover):
+    with Site() as other:
+        links = [f'<a href="{other.add(f"/{n}", rss(site.url + "/c"))}">RSS</a>' for n in "12"]
+        site.add("/wp-sitemap.xml", urlset(("/a", "")))
+        site.add("/", page("Home", more="".join(links)))
+        assert set(discover().records) == {"/a"}
+        site.add("/", page("Home", more=links[0]))
+        assert set(discover().records) == {"/c"}

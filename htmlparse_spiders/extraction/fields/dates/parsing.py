@@ -21,7 +21,7 @@ _DATE = re.compile(
     r"(?P<y1>\d{4}) ?[-/.•年년] ?(?P<m1>\d\d?) ?[-/.•月월] {0,40}(?P<d1>\d\d?)[日일]?"
     r"|(?P<a>\d\d?) ?(?P<mark>[./|-]) ?(?P<b>\d\d?) ?(?P=mark) ?(?P<y2>\d{4}|\d\d(?![:.]\d))"
     rf"|(?P<d3>\d\d?)(?:st|nd|rd|th|er|º|°)?\.?[ /-]?(?:de |of )?(?P<m3>{_MONTH})\.?,?[ /-]?"
-    r"(?:del? )?(?P<y3>\d{4}|['’]\d\d|(?<=-)\d\d)"
+    r"(?:del? )?(?P<y3>\d{4}|['’]\d\d|(?<=-)\d\d|\d\d(?= \d\d:\d\d))"
     rf"|(?<![^\W\d_])(?P<m4>{_MONTH})\.?[ /-]?(?P<d4>\d\d?)(?:st|nd|rd|th)?(?: ?[,./-] ?| )"
     r"(?P<y4>\d{4}|['’]\d\d)"
     r")(?!\d(?!\d?:))",
@@ -38,7 +38,7 @@ _TIME_AFTER = re.compile(rf"\D{{0,10}}?{_CLOCK}", re.I)
 _TIME_BEFORE = re.compile(rf"{_CLOCK}\D{{0,14}}$", re.I)
 _CTIME = re.compile(r"(\w{3} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})")
 _ISO = re.compile(r"(?!2[45])\d{4}(?:-\d\d-\d\d|\d{4}(?:T|$))")
-_HAS_YEAR = re.compile(r"\d\d(?:\d\d|(?<=[./|'’-]\d\d))|年|[\u0e00-\u0e7f]\.? \d\d")
+_HAS_YEAR = re.compile(r"\d\d(?:\d\d|(?<=[./|'’-]\d\d)| \d\d:)|年|[\u0e00-\u0e7f]\.? \d\d")
 _DAY_IN_ZONE = re.compile(r"(\d{4}-\d\d-\d\d) ?(Z|[+-]\d\d:?\d\d)")
 _IN_FIGURES = re.compile(r"\b(\d\d?)[/-](\d\d?)[/-]\d{4}\b")
 _DAY_FIRST_DOMAINS = (".uk", ".au", ".nz", ".ie", ".in", ".za", ".eu", ".sg", ".ng", ".ke", ".pk")
