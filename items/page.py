@@ -15,7 +15,6 @@ from htmlparse_spiders.items.results import Results
 T = TypeVar("T")
 
 DEFAULT_FORMATS = ("parse", "html_parser")
-DEFAULT_CHUNK_SIZE = 2000
 
 
 @dataclass
@@ -38,7 +37,8 @@ class Input:
     """The parts of html_parser to compute."""
     html_only: bool = field(default=False, repr=False)
     """A document is then `not_html`."""
-    chunk_size: int = field(default=DEFAULT_CHUNK_SIZE, repr=False)
+    chunk_size: int = field(default=0, repr=False)
+    """0 is the setting's."""
     needs_verdict: bool = field(default=False, repr=False)
     """Fill `content` whatever the formats: rendering and what is stored depend on it."""
     needs_text: bool = field(default=False, repr=False)

@@ -38,8 +38,8 @@ class ExtractionPipeline:
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
-            item.needs_text, item.needs_fields = self._needs_text, self._needs_fields
-            item.chunk_size = self._chunk_size
+            item.needs_text, item.chunk_size = self._needs_text, item.chunk_size or self._chunk_size
+            item.needs_fields |= self._needs_fields
             if item.has_state or self._has_files:
                 item.needs_verdict = True
                 item.needs_fields |= _COMPARED

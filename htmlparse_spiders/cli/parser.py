@@ -37,13 +37,19 @@ class Parser(argparse.ArgumentParser):
 
     def parse_words(self, words: Sequence[str]) -> argparse.Namespace:
         """Like `parse_args`, but inputs may come after options as well as before them."""
-        parsed, rest = self.parse_known_args(words)
+        parsed, rest = self.parse_known_args(list(map(_spelled_out, words, [*words[1:], ""])))
         takes_inputs = "urls" in parsed.declared
         if unknown := [word for word in rest if not takes_inputs or re.match("-.", word)]:
             raise UsageError(f"unknown option {unknown[0]} (see {parsed.command} --help)")
         if rest:
             parsed.urls += rest
         return parsed
+
+
+def _spelled_out(word: str, following: str) -> str:
+    """In `--render URL`, the URL is not the option's value."""
+    is_input = not following.isalpha()
+    return f"{word}={Options.render.alone}" if word == Options.render.flag and is_input else word
 
 
 class _Once(argparse.Action):
@@ -61,6 +67,8 @@ def _add(section: argparse._ActionsContainer, option: Option[Any]) -> argparse.A
     flags = [f"-{option.letter}", option.flag] if option.letter else [option.flag]
     if isinstance(option, Switch):
         return section.add_argument(*flags, action="store_true", default=None)
+    if option.alone:
+        return section.add_argument(*flags, nargs="?", const=option.alone, metavar=option.metavar)
     action: Any = "append" if option.repeats else _Once if option.is_given_once else "store"
     return section.add_argument(*flags, action=action, metavar=option.metavar)
 

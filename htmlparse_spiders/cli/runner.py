@@ -23,11 +23,13 @@ def run_spider(spider: type[Spider], settings: Settings, /, **arguments: Any) ->
     return run_crawl(*set_up(spider, settings), arguments)
 
 
-def set_up(spider: type[Spider], settings: Settings) -> tuple[AsyncCrawlerProcess, Crawler]:
+def set_up(
+    spider: type[Spider], settings: Settings, *, has_progress: bool = True
+) -> tuple[AsyncCrawlerProcess, Crawler]:
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider)
     records_on_screen = "stdout:" in settings["FEEDS"] and sys.stdout.isatty()
-    if sys.stderr.isatty() and not records_on_screen:
+    if has_progress and sys.stderr.isatty() and not records_on_screen:
         from htmlparse_spiders.cli.progress import show_progress
 
         show_progress(crawler)

@@ -15,14 +15,17 @@ QUEUE_WORK = Group(None, ("queue work",), is_for_spider=False)
 INPUTS = Group("inputs", ("crawl", "queue add"))
 SITES = Group("sites", INPUTS.commands)
 OUTPUT = Group("output", ("crawl", "export", "queue export"), is_for_spider=False)
+MARKDOWN = Group("output", (*OUTPUT.commands, "read"), is_for_spider=False)
 EXPORT = Group("output", ("export",), is_for_spider=False)
 QUEUE_EXPORT = Group("output", ("queue export",), is_for_spider=False)
 FORMATS = Group("output", INPUTS.commands)
 CHUNKS = Group("output", ("crawl", "queue work", "serve"))
 RUN = Group("output", ("crawl",))
-FETCHING = Group("fetching and extraction", ("crawl", "queue add", "queue work", "serve"))
+FETCHING = Group(
+    "fetching and extraction", ("crawl", "queue add", "queue work", "serve", "read", "mcp")
+)
 SCRAPY = Group(None, (*FETCHING.commands, "export"), is_for_spider=False)
-RENDERING = Group("rendering", ("crawl", "queue work", "serve"))
+RENDERING = Group("rendering", ("crawl", "queue work", "serve", "read", "mcp"))
 _ADDON_PRIORITY = 15  # Scrapy's, which is slow to import
 
 
@@ -121,8 +124,8 @@ class Options(Values):
         help="also write a file for each page and format in this folder",
     )
     front_matter = Switch(
-        OUTPUT,
-        "start each Markdown file with its URL, title, author, dates and language, as YAML",
+        MARKDOWN,
+        "start each page's Markdown with its URL, title, author, dates and language, as YAML",
         setting="HTMLPARSE_FRONT_MATTER",
     )
     overwrite = Switch(OUTPUT, "replace the output if it exists")
@@ -277,8 +280,9 @@ class Options(Values):
         "never",
         group=RENDERING,
         metavar="{never,auto,always}",
-        help="run pages' scripts in Chromium; auto does so only for pages that are empty "
-        "without them",
+        alone="auto",
+        help="run pages' scripts in Chromium; auto, or no value, does so only for pages that are "
+        "empty without them",
     )
     wait_for = Option(
         read.selector,

@@ -25,6 +25,7 @@ class Option(Generic[T]):
     """An attribute of `Options`. On an instance, it is the value that `read` gives.
 
     - `default` is written as a user would. () makes an option that can be repeated.
+    - `alone` is its value on a command line that gives it none.
     - With a `group`, `max_pages` is `--max-pages`, and a key in jobs files and `crawl()`.
     - With a `setting`, it is kept there. `read_setting` is for one that Scrapy reads too, and
       that cannot take the option's units.
@@ -48,11 +49,13 @@ class Option(Generic[T]):
         setting: str | None = None,
         read_setting: Reader[Any] | None = None,
         is_given_once: bool = False,
+        alone: str | None = None,
         secret: bool = False,
     ) -> None:
         self._read, self._read_setting, self._help = read, read_setting or read, help
         self.default, self.group, self.metavar, self.letter = default, group, metavar, letter
         self.setting, self.is_given_once, self.secret = setting, is_given_once, secret
+        self.alone = alone
         self.repeats = default == ()
         self.is_argument = bool(group and group.is_for_spider and not setting)
 

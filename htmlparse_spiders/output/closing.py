@@ -45,8 +45,8 @@ def conclude(crawler: Crawler) -> tuple[Summary, list[str]]:
 
 def _lines(summary: Summary, run: Run) -> list[str]:
     lines = []
-    if run.closing_line:
-        lines.append(run.closing_line)
+    if run.closing_line is not None:
+        lines += [run.closing_line] if run.closing_line else []
     elif summary.records or summary.skipped or summary.status == "finished":
         line = (
             f"{summary.records:,} record{'s' * (summary.records != 1)} in {summary.seconds:.1f} s"

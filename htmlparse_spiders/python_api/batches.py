@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 from htmlparse_spiders.errors import Code
-from htmlparse_spiders.items.page import DEFAULT_CHUNK_SIZE
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.support.extras import require_extra
 
@@ -58,7 +57,7 @@ def extract_batch(
     rules: Rules | None = None,
     url_column: str = "url",
     seconds: float = 30,
-    chunk_size: int = DEFAULT_CHUNK_SIZE,
+    chunk_size: int = 2000,
 ) -> Any:
     """The Parquet output's columns, row for row, for rows with `html` and perhaps `url`.
 

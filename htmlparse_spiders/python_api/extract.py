@@ -7,7 +7,6 @@ from typing import cast
 from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.page import DEFAULT_CHUNK_SIZE
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.items.rules_file import Rules, given_rules
 from htmlparse_spiders.options import Options
@@ -27,7 +26,7 @@ def extract(
     headers: Mapping[str, str] | Iterable[tuple[str, str]] | None = None,
     fetched_at: datetime | str | None = None,
     rules: Rules | None = None,
-    chunk_size: int = DEFAULT_CHUNK_SIZE,
+    chunk_size: int = 2000,
 ) -> RecordDict:
     """The record for one page. Nothing is fetched; `url` is the base for relative links.
 

@@ -50,7 +50,7 @@ class Run:
         """Whether pages were left unfinished, even if Scrapy then ran out of work."""
         self.how_to_go_on = ""
         """What to tell a user whose run was cut short."""
-        self.closing_line = ""
+        self.closing_line: str | None = None
         """What to say at the end, in place of the counts."""
         self.must_have_a_success = True
         """Whether it is a failure that every input failed."""

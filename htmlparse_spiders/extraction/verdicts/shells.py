@@ -56,7 +56,7 @@ def script_shell(page: ParsedPage) -> Verdict | None:
         return None
     if page.document.rendered:
         return Verdict("The page stayed empty after its scripts ran", needs_scripts=True)
-    finding = "The page is empty until its scripts run: use --render auto (or -a render=auto)"
+    finding = "The page is empty until its scripts run: use --render auto"
     return Verdict(finding, needs_scripts=True)
 
 
