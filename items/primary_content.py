@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+ON_REQUEST = frozenset({"published_as"})
+"""The fields that are no part of parse or details."""
+
 
 @dataclass(slots=True)
 class PrimaryContent:
@@ -19,6 +22,8 @@ class PrimaryContent:
     publisher: str | None = None
     published_at: str | None = None
     """UTC, shaped 2024-02-04T12:30:00.000Z, like every date here."""
+    published_as: str | None = None
+    """The same as the page gave it: 2024-02-04, 2024-02-04T13:30:00 or that with +01:00."""
     updated_at: str | None = None
     simplified_html: str | None = None
     """The body, in allowlisted tags. None means that the page has no primary content."""

@@ -22,7 +22,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 # .ci/run runs the first; the Scrapyd test runs the second; the rest need the corpora.
 RUN_ELSEWHERE = re.compile(r"python3 -m venv|scrapyd-deploy|python -m (benchmarks|training)")
-FETCHES = re.compile(r"htmlparse (?:crawl|queue (?:add|work) \w+)|scrapy (?:crawl|runspider) \S+")
+FETCHES = re.compile(
+    r"htmlparse (?:crawl|read|queue (?:add|work) \w+)|scrapy (?:crawl|runspider) \S+"
+)
 
 
 def examples(page):

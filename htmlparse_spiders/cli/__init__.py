@@ -10,7 +10,7 @@ from htmlparse_spiders.errors import RunError, UsageError
 from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.support.platforms import require_unix
 
-_MODULES = ("read", "crawl", "export", "report", "schedule", "queue", "serve")
+_MODULES = ("read", "crawl", "export", "report", "schedule", "queue", "serve", "mcp")
 """Each has the command of its name."""
 
 

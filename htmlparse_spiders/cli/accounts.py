@@ -10,7 +10,7 @@ from typing import Any
 from htmlparse_spiders.cli.parser import Commands, add_parser
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.server.credits import Credits
-from htmlparse_spiders.server.keys import DEFAULT_RATE, SCOPES, Keys
+from htmlparse_spiders.server.keys import ALL_SCOPES, DEFAULT_RATE, SCOPES, Keys
 from htmlparse_spiders.server.store import open_store
 from htmlparse_spiders.server.usage import Usage
 
@@ -28,7 +28,10 @@ def add_command(commands: Commands) -> None:
     )
     add("--test", action="store_true", help="make a key whose calls cost no credits")
     add(
-        "--scope", action="append", choices=SCOPES, help="limit the key to this API (default: both)"
+        "--scope",
+        action="append",
+        choices=ALL_SCOPES,
+        help="limit the key to this (default: both APIs, and not metrics)",
     )
     add("--rate", type=_positive, default=DEFAULT_RATE, help="calls a minute (default: 60)")
     add("--expires", type=_expiry, metavar="WHEN", help="a UTC date or time, or a span like 30d")

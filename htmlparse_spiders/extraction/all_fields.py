@@ -3,7 +3,7 @@
 from htmlparse_spiders.extraction.field import DerivedField, Field, as_given
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR, AUTHORS
 from htmlparse_spiders.extraction.fields.caption import IMAGE_CAPTION, IMAGE_CREDIT
-from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
+from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AS, PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
@@ -52,6 +52,7 @@ FIELDS: dict[str, Field] = {
         TAGS,
         NEXT_PAGE,
         OUTLINE,
+        PUBLISHED_AS,
         DerivedField("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
         DerivedField("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),
     )

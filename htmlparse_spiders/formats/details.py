@@ -6,6 +6,7 @@ from htmlparse_spiders.formats.comparing import content_parts
 from htmlparse_spiders.formats.format import Format, Schema
 from htmlparse_spiders.formats.text import body_text
 from htmlparse_spiders.items import Page, PrimaryContent
+from htmlparse_spiders.items.primary_content import ON_REQUEST
 
 
 class Heading(TypedDict):
@@ -50,7 +51,7 @@ Value = Annotated[
         required=["page_type", "confidence", "text", "word_count", "reading_time_min", "sources"]
     ),
     Format(
-        content_fields=PrimaryContent.__annotations__,  # `sources` tells of them all
+        content_fields=PrimaryContent.__annotations__.keys() - ON_REQUEST,  # for `sources`
         converts=body_text,
         build=_build,
         compared=content_parts("section", "tags", "next_page"),

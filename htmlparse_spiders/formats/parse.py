@@ -8,6 +8,7 @@ from htmlparse_spiders.errors import Code
 from htmlparse_spiders.formats.comparing import content_parts
 from htmlparse_spiders.formats.format import NO_COLUMN, Column, Either, Format, Schema, Time
 from htmlparse_spiders.formats.text import body_text
+from htmlparse_spiders.items.primary_content import ON_REQUEST
 
 _RESTRICTIONS = "subscription-required bot-detected captcha adblock-detected login-required geo"
 _WALLS = Schema(items={"enum": [*_RESTRICTIONS.split(), "other"]}, minItems=1, uniqueItems=True)
@@ -156,7 +157,7 @@ Value = Annotated[
     Parse,
     Either(_Success, _Failure),
     Format(
-        content_fields=items.PrimaryContent.__annotations__.keys() - _DETAILS_ONLY,
+        content_fields=items.PrimaryContent.__annotations__.keys() - _DETAILS_ONLY - ON_REQUEST,
         build=_build,
         # Not its dates: a page can show the time of serving, or "2 hours ago".
         compared=content_parts("description", "image_url", "image_caption", "video_url"),

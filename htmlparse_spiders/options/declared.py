@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
 SERVER = Group(None, ("serve",), is_for_spider=False)
+MCP = Group(None, ("mcp",), is_for_spider=False)
 QUEUE_WORK = Group(None, ("queue work",), is_for_spider=False)
 INPUTS = Group("inputs", ("crawl", "queue add"))
 SITES = Group("sites", INPUTS.commands)
@@ -50,6 +51,16 @@ class Options(Values):
         group=SERVER,
         metavar="CIDR",
         help="trust X-Forwarded-For from this reverse proxy, such as 127.0.0.1",
+    )
+    access_log = Option(
+        read.text,
+        group=SERVER,
+        metavar="FILE",
+        alone="-",
+        help="write a line of JSON for each request, to this file or else to standard error",
+    )
+    allow_folder = Option(
+        read.folders, (), group=MCP, metavar="FOLDER", help="let the agent read the files in here"
     )
     wait = Switch(QUEUE_WORK, "keep running, and wait for more inputs")
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T", covariant=True)
@@ -122,6 +123,14 @@ def selector(value: object) -> str | None:
     except SelectorError as error:
         raise Unfit(f"takes a CSS selector: {error}") from None
     return text(value)
+
+
+def folders(value: object) -> tuple[str, ...]:
+    """With their links resolved."""
+    for name in (given := texts(value)):
+        if not (name and Path(name).expanduser().is_dir()):
+            raise Unfit(f"takes a folder; {name!r} is not one")
+    return tuple(str(Path(name).expanduser().resolve()) for name in given)
 
 
 def networks(value: object) -> tuple[str, ...]:

@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib.resources import files
+from logging import Handler
 
+from prometheus_client import generate_latest
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -13,6 +15,7 @@ from starlette.types import ASGIApp
 
 from htmlparse_spiders import __version__
 from htmlparse_spiders.output.files import json_bytes
+from htmlparse_spiders.server.api_page import api_page
 from htmlparse_spiders.server.calls import Call, Gate, refusal_response
 from htmlparse_spiders.server.endpoints import HTML_PARSER_PATHS, Endpoints
 from htmlparse_spiders.server.jobs import Jobs
@@ -20,6 +23,7 @@ from htmlparse_spiders.server.openapi import openapi_document
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.server.request_ids import with_request_ids
 from htmlparse_spiders.server.spider import ServerSpider
+from htmlparse_spiders.server.watching import Metrics, watched
 
 _CONSOLE_FILES = {
     "/": ("console.html", "text/html"),
@@ -27,8 +31,10 @@ _CONSOLE_FILES = {
     "/calling.js": ("calling.js", "text/javascript"),
     "/curl.js": ("curl.js", "text/javascript"),
     "/elements.js": ("elements.js", "text/javascript"),
+    "/parts.js": ("parts.js", "text/javascript"),
     "/result.js": ("result.js", "text/javascript"),
     "/console.css": ("console.css", "text/css"),
+    "/api.css": ("api.css", "text/css"),
     "/style.css": ("style.css", "text/css"),
 }
 _CONSOLE_HEADERS = {
@@ -40,8 +46,12 @@ _CONSOLE_HEADERS = {
 }
 
 
-def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs) -> ASGIApp:
-    endpoints = Endpoints(spider, gate, jobs)
+def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs, log: Handler | None) -> ASGIApp:
+    endpoints, metrics, document = (
+        Endpoints(spider, gate, jobs),
+        Metrics(spider),
+        openapi_document(),
+    )
 
     def api(path: str, scope: str, work: Callable[[Call], Awaitable[bytes]]) -> Route:
         methods = ["POST"] if scope == "parse" else ["GET", "POST"]
@@ -51,22 +61,37 @@ def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs) -> ASGIApp:
         status, code = ("stopped", 503) if spider.run.is_stopping else ("ok", 200)
         return JSONResponse({"status": status, "version": __version__}, code)
 
-    routes = [
+    async def show_metrics(request: Request) -> Response:
+        try:
+            gate.admit(request, "metrics")
+        except Refusal as refusal:
+            return refusal_response(request, refusal)
+        return Response(generate_latest(metrics.registry), media_type="text/plain; version=0.0.4")
+
+    calls = [
+        api("/extract", "parse", endpoints.extract),
         api("/parse", "parse", endpoints.parse),
         *(
             api(path, "html-parser", partial(endpoints.html_parser, sections=sections))
             for path, sections in HTML_PARSER_PATHS.items()
         ),
         api("/console", "parse", endpoints.console),
+    ]
+    routes = [
+        *calls,
         Route("/health", health),
-        _fixed("/openapi.json", json_bytes(openapi_document()), "application/json"),
+        Route("/metrics", show_metrics),
+        _fixed("/openapi.json", json_bytes(document), "application/json"),
+        _fixed("/docs", api_page(document).encode(), "text/html"),
         *(
             _fixed(path, (files("htmlparse_spiders") / "web" / name).read_bytes(), kind)
             for path, (name, kind) in _CONSOLE_FILES.items()
         ),
     ]
     handlers = {HTTPException: _no_such_route, Exception: _our_fault}
-    return with_request_ids(Starlette(routes=routes, exception_handlers=handlers))
+    app = Starlette(routes=routes, exception_handlers=handlers)
+    paths, api_paths = ({route.path for route in each} for each in (routes, calls))
+    return with_request_ids(watched(app, paths, api_paths, metrics, log))
 
 
 def _fixed(path: str, content: bytes, kind: str) -> Route:

@@ -32,6 +32,8 @@ class Call:
     size: int = 0
     """The bytes set aside for its body."""
     charged: int = 0
+    failure: str | None = None
+    """Its record's error code."""
 
     def text(self, name: str) -> str | None:
         """A string parameter; None if it is missing, null or blank."""
@@ -42,6 +44,7 @@ class Call:
 
 
 def refusal_response(request: Request, refusal: Refusal) -> Response:
+    request.state.outcome = refusal.code
     body = refusal.body(request.url.path, request.state.request_id)
     response = Response(body, refusal.status, media_type="application/json")
     if refusal.retry_after is not None:
@@ -62,8 +65,7 @@ class Gate:
         call = None
         try:
             call = Call(self._key(request, scope), {})
-            if scope not in call.key.scopes.split(","):
-                raise Refusal("forbidden_scope", f"The key does not have the scope {scope}.")
+            _require(call.key, scope)
             if request.scope["state"].get("is_overlong"):
                 advice = "send the parameters in a JSON body"
                 raise Refusal("invalid_request", f"The URL exceeds the 64 KiB size limit; {advice}")
@@ -80,11 +82,18 @@ class Gate:
             response = refusal_response(request, refusal)
         response.headers["X-Credits-Charged"] = str(call.charged if call else 0)
         if call:
+            if call.failure:
+                request.state.outcome = call.failure
             remaining = self._credits.account(call.key.organisation).remaining
             response.headers["X-Credits-Remaining"] = str(remaining)
             entry = (request.url.path, response.status_code, call.charged)
             self._usage.add(request.state.request_id, call.key, *entry)
         return response
+
+    def admit(self, request: Request, scope: str) -> None:
+        """For what costs nothing, and must be answered even when the server is full."""
+        _require(key := self._key(request, scope), scope)
+        self._calls.count(key.id, key.rate)
 
     @contextmanager
     def paying(self, call: Call) -> Iterator[None]:
@@ -106,12 +115,13 @@ class Gate:
         call.charged = 1
 
     def _key(self, request: Request, scope: str) -> Key:
-        if scope == "parse":
+        if scope != "html-parser":
             scheme, _, text = request.headers.get("Authorization", "").partition(" ")
             text = text if scheme.lower() == "bearer" else ""
         else:
             text = request.headers.get("X-Api-Key", "")
         if key := self._keys.active(text.strip()):
+            request.state.key = key.id
             return key
         self._bad_keys.count(_client(request), _BAD_KEYS_A_MINUTE)
         raise Refusal("invalid_key", "X-Api-Key is missing, wrong, revoked or expired.")
@@ -152,6 +162,11 @@ class Gate:
         if not isinstance(value, dict):
             raise Refusal("invalid_request", "The body must be a JSON object")
         return value
+
+
+def _require(key: Key, scope: str) -> None:
+    if scope not in key.scopes.split(","):
+        raise Refusal("forbidden_scope", f"The key does not have the scope {scope}.")
 
 
 def _client(request: Request) -> str:

@@ -2,18 +2,22 @@
 
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.urls import fetchable, has_scheme
-from htmlparse_spiders.formats import FORMATS
+from htmlparse_spiders.formats import DEFAULT_FORMATS, FORMATS, read_formats
 from htmlparse_spiders.inputs.rows import MAX_JOB_ID_LENGTH, MAX_TITLE_LENGTH
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.metadata import SECTIONS
-from htmlparse_spiders.output.files import document_bytes, json_bytes
+from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.output.files import document_bytes, json_bytes, record_bytes
 from htmlparse_spiders.server.calls import Call, Gate
 from htmlparse_spiders.server.jobs import Jobs, job_failed
 from htmlparse_spiders.server.preview import link_preview
+from htmlparse_spiders.server.privacy import what_to_allow
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.server.spider import ServerSpider
 
 MAX_HTML_BYTES = 2 * 1024 * 1024
+MIN_CHUNK_SIZE = 100  # smaller ones would keep the process busy that all callers share
+EXTRACT_PARAMETERS = {"url", "html", "formats", "chunk_size", "title", "jobId"}
 HTML_PARSER_PATHS = {"/api/v1/html-parser": SECTIONS} | {
     f"/api/v1/html-parser.{section}": (section,) for section in ("metadata", "links", "text")
 }
@@ -28,7 +32,7 @@ class Endpoints:
 
         async def work() -> bytes:
             with self._gate.paying(call):
-                document = (await self._spider.record(page))["parse"]
+                document = (await self._finished(call, page))[0]["parse"]
                 if not document["success"]:
                     raise job_failed(document["error"]["message"])
                 return document_bytes(document)
@@ -36,6 +40,31 @@ class Endpoints:
         if page.job_id is None:
             return await work()
         return await self._jobs.result(call.key.organisation, page.job_id, work)
+
+    async def extract(self, call: Call) -> bytes:
+        if unknown := sorted(call.parameters.keys() - EXTRACT_PARAMETERS):
+            choices = ", ".join(sorted(EXTRACT_PARAMETERS))
+            raise Refusal("invalid_request", f"{unknown[0][:100]!r} is not one of {choices}")
+        page = _page_to_parse(call, call.text("url"), _formats(call))
+        page.chunk_size = _chunk_size(call)
+
+        async def work() -> bytes:
+            with self._gate.paying(call):
+                record, finished = await self._finished(call, page)
+                if problem := what_to_allow(finished):
+                    error = {"code": problem.code.value, "message": problem.message}
+                    raise _Failed(record_bytes(record | {"error": error}))
+                return record_bytes(record)
+
+        try:
+            if page.job_id is None:
+                return await work()
+            # Apart from /parse's results, and from those in other formats.
+            name = f"\0{page.formats}{page.chunk_size}\0{page.job_id}"
+            return await self._jobs.result(call.key.organisation, name, work)
+        except _Failed as failed:
+            body: bytes = failed.args[0]
+            return body
 
     async def html_parser(self, call: Call, sections: tuple[str, ...]) -> bytes:
         url, html, base_url = call.text("url"), _markup(call), call.text("base_url")
@@ -51,7 +80,7 @@ class Endpoints:
             html_only=True,
         )
         with self._gate.paying(call):
-            document = (await self._spider.record(page))["html_parser"]
+            document = (await self._finished(call, page))[0]["html_parser"]
             if error := document.get("error"):
                 raise Refusal(error["code"] if html is None else "upstream_error", error["message"])
             return document_bytes(document)
@@ -63,14 +92,43 @@ class Endpoints:
             url = typed and fetchable(typed).href
         except PageError as error:
             raise Refusal("job_failed", error.problem.message) from None
-        page = _page_to_parse(call, url, tuple(FORMATS))
+        page = _page_to_parse(call, url, tuple(name for name in FORMATS if name != "chunks"))
         if typed and page.html is None:
             page.url = typed  # without a scheme, it is tried as a crawl would try it
+        page.needs_fields = frozenset({"published_as"})
         with self._gate.paying(call):
-            record = await self._spider.record(page)
-            if not record["parse"]["success"]:
-                raise Refusal("job_failed", record["error"]["message"])
-            return json_bytes(record | {"preview": link_preview(record)})
+            record, page = await self._finished(call, page)
+            if not record["parse"]["success"] and (problem := what_to_allow(page)):
+                raise Refusal("job_failed", problem.message)
+            written = page.content and page.content.published_as
+            return json_bytes(record | {"preview": link_preview(record), "published_as": written})
+
+    async def _finished(self, call: Call, page: Page) -> tuple[Record, Page]:
+        record, page = await self._spider.finished(page)
+        call.failure = page.error.code if page.error else None
+        return record, page
+
+
+class _Failed(Exception):
+    """Holds a record that is an answer, but is neither charged for nor kept under its jobId."""
+
+
+def _formats(call: Call) -> tuple[str, ...]:
+    if (given := call.parameters.get("formats")) is None:
+        return DEFAULT_FORMATS
+    if not all(isinstance(each, str) for each in (given if isinstance(given, list) else [given])):
+        raise Refusal("invalid_request", "formats must be a list of names")
+    try:
+        return read_formats(given)
+    except ValueError as error:
+        raise Refusal("invalid_request", str(error)[:300]) from None
+
+
+def _chunk_size(call: Call) -> int:
+    size = call.parameters.get("chunk_size")
+    if size is not None and (type(size) is not int or size < MIN_CHUNK_SIZE):
+        raise Refusal("invalid_request", f"chunk_size must be a whole number from {MIN_CHUNK_SIZE}")
+    return size or 0
 
 
 def _page_to_parse(call: Call, url: str | None, formats: tuple[str, ...]) -> Page:

@@ -11,6 +11,8 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.server.credits import Credits
 
 SCOPES = ("parse", "html-parser")
+"""Those of a key that is given none."""
+ALL_SCOPES = (*SCOPES, "metrics")
 DEFAULT_RATE = 60
 
 

@@ -2,9 +2,12 @@
 
 import logging
 
+from ada_url import HostType
 from scrapy import Request
 
 from htmlparse_spiders.errors import Code, PageError, Problem
+from htmlparse_spiders.fetching.urls import fetchable
+from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.meta import BROWSER
 
 logger = logging.getLogger(__name__)
@@ -21,6 +24,21 @@ _UNREACHABLE = Problem(
 
 def discreet(problem: Problem) -> Problem:
     return _UNREACHABLE if problem.code in (Code.BLOCKED_ADDRESS, Code.DNS) else problem
+
+
+def what_to_allow(page: Page) -> Problem | None:
+    """The page's error. An address that the caller wrote out is no secret, and so is named."""
+    if page.error != _UNREACHABLE:
+        return page.error
+    url = fetchable(page.url or "")
+    address = "127.0.0.1" if url.hostname == "localhost" else url.hostname.strip("[]")
+    if page.fetch or (url.host_type == HostType.DEFAULT and url.hostname != "localhost"):
+        subject = "The host that it redirects to" if page.fetch else url.hostname
+        cause = f"{subject} has no public address. If it is on your own network, start"
+        address = "and its address, as in --allow-network 10.0.0.0/8"
+    else:
+        cause = f"{url.hostname} is a private or reserved address. To fetch from it, start"
+    return Problem(Code.BLOCKED_ADDRESS, f"{cause} the server with --allow-network {address}.")
 
 
 class DiscreetBrowserMiddleware:

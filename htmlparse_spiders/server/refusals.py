@@ -31,7 +31,7 @@ class Refusal(Exception):
 
     def body(self, path: str, request_id: str) -> bytes:
         """In the shape of the API that `path` belongs to."""
-        is_parse = path in ("/parse", "/console")
+        is_parse = path in ("/parse", "/extract", "/console", "/metrics")
         return json_bytes(self._for_parse() if is_parse else self._for_html_parser(request_id))
 
     def _for_html_parser(self, request_id: str) -> dict[str, Any]:

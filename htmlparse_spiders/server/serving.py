@@ -4,62 +4,54 @@ import asyncio
 import signal
 import socket
 import sys
+from contextlib import closing
 
 import uvicorn
-from scrapy.crawler import AsyncCrawlerRunner
 from scrapy.settings import Settings
-from scrapy.utils.log import configure_logging
-from scrapy.utils.reactor import install_reactor
+from starlette.types import ASGIApp
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.options import Options, options_of
-from htmlparse_spiders.runs.run import run_of
+from htmlparse_spiders.options import Options
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
+from htmlparse_spiders.server.crawling import open_crawl
 from htmlparse_spiders.server.jobs import Jobs
 from htmlparse_spiders.server.keys import Keys
 from htmlparse_spiders.server.protocol import Protocol
-from htmlparse_spiders.server.spider import ServerSpider
 from htmlparse_spiders.server.store import open_store
 from htmlparse_spiders.server.usage import Usage
-from htmlparse_spiders.settings.spiders import MAX_ACTIVE_SIZE
+from htmlparse_spiders.server.watching import open_access_log
 from htmlparse_spiders.support.garbage import settle
-from htmlparse_spiders.support.process import allow_more_open_files, trim_overhead
 
-SETTINGS = {
-    "ROBOTSTXT_OBEY": False,
-    "RETRY_ENABLED": False,
-    # One caller's page must not make another caller wait: not for its host, nor for a worker.
-    "HTMLPARSE_MAX_RETRY_AFTER": 0,
-    "CONCURRENT_REQUESTS": 0,
-    MAX_ACTIVE_SIZE: sys.maxsize,
-    "CONCURRENT_REQUESTS_PER_DOMAIN": 1_000_000,
-    "HTMLPARSE_SPARE_WORKERS": 4,
-}
 _SECONDS_BETWEEN_PURGES = 60
 _SECONDS_TO_FINISH = 60
 
 
 async def serve(settings: Settings, options: Options) -> None:
-    configure_logging(settings)
-    allow_more_open_files()
-    if settings.getbool("TWISTED_REACTOR_ENABLED"):
-        install_reactor(settings["TWISTED_REACTOR"])  # over this loop, which runs it
     database = open_store()
     listener = _listen(host := options.host, options.port)
-    runner, ready = AsyncCrawlerRunner(settings), asyncio.Event()
-    crawler = runner.create_crawler(ServerSpider)
-    run_of(crawler).is_watched = True
-    crawl = runner.crawl(crawler, ready=ready, **options.arguments)
-    await asyncio.wait([crawl, asyncio.create_task(ready.wait())], return_when="FIRST_COMPLETED")
-    if crawl.done():
-        raise crawl.exception() or RunError(run_of(crawler).fault)
-    assert isinstance(crawler.spider, ServerSpider)
+    log = open_access_log(options.access_log) if options.access_log else None
+    with closing(database):
+        async with open_crawl(settings, options) as spider:
+            jobs = Jobs(database, spider.options.job_seconds)
+            gate = Gate(database, spider.options.max_calls)
+            server = _server(build_app(spider, gate, jobs, log), options)
+            if not (keys := Keys(database)).all():
+                key = keys.create("default")
+                print(f"Your first API key, which is not shown again: {key}", flush=True)
+            name = f"[{host}]" if ":" in host else host
+            print(f"Serving on http://{name}:{listener.getsockname()[1]}", file=sys.stderr)
+            settle()
+            purging = asyncio.create_task(_purge(jobs, Usage(database)))
+            try:
+                await server.serve([listener])
+            finally:
+                purging.cancel()
 
-    jobs = Jobs(database, options_of(crawler).job_seconds)
-    gate = Gate(database, options_of(crawler).max_calls)
+
+def _server(app: ASGIApp, options: Options) -> uvicorn.Server:
     config = uvicorn.Config(
-        build_app(crawler.spider, gate, jobs),
+        app,
         http=Protocol,
         # uvicorn would believe loopback, where a proxy may only pass on what a client wrote.
         proxy_headers=bool(options.trust_proxy),
@@ -76,19 +68,7 @@ async def serve(settings: Settings, options: Options) -> None:
     # uvicorn raises the signal again when it has finished; it must not end us before the workers.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
-    if not (keys := Keys(database)).all():
-        print(f"Your first API key, which is not shown again: {keys.create('default')}", flush=True)
-    name = f"[{host}]" if ":" in host else host
-    print(f"Serving on http://{name}:{listener.getsockname()[1]}", file=sys.stderr)
-    trim_overhead()
-    settle()
-    purging = asyncio.create_task(_purge(jobs, Usage(database)))
-    try:
-        await server.serve([listener])
-    finally:
-        purging.cancel()
-        await runner.stop()
-        database.close()
+    return server
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -47,15 +47,23 @@ class ServerSpider(RecordSpider):
         yield
 
     async def record(self, page: Page) -> Record:
-        record: Record | None = None
+        return (await self.finished(page))[0]
+
+    async def finished(self, page: Page) -> tuple[Record, Page]:
+        """Its record, and the page as the pipelines left it."""
+        answer: tuple[Record, Page] | None = None
         if not self.run.is_stopping:
             request = self.request([page])
             call = self._calls[page.ticket] = asyncio.get_running_loop().create_future()
             self.crawler.engine.crawl(request)
-            record = await call
-        if record is None:
+            answer = await call
+        if answer is None:
             raise Refusal("upstream_error", "The pipelines gave no record for the page.")
-        return record
+        return answer
+
+    def pages_waiting(self) -> int:
+        extraction = self.crawler.get_item_pipeline(ExtractionPipeline)
+        return extraction.workers.waiting if extraction else 0
 
     def failed(self, failure: Failure) -> Iterator[Page]:
         for page in super().failed(failure):
@@ -68,11 +76,11 @@ class ServerSpider(RecordSpider):
 
     def _hand_over(self, item: Any, exception: Exception | None = None) -> None:
         if page := finished_page(exception):
-            self._answer(page.ticket, None if exception else item)
+            self._answer(page.ticket, None if exception else (item, page))
 
-    def _answer(self, ticket: int, item: Any) -> None:
+    def _answer(self, ticket: int, answer: tuple[Record, Page] | None) -> None:
         if (call := self._calls.pop(ticket, None)) and not call.cancelled():
-            call.set_result(item)
+            call.set_result(answer)
 
     def _stay_open(self) -> None:
         if not self.run.fault:

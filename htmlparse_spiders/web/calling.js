@@ -14,13 +14,14 @@ export function readKey(typed) {
 }
 
 /** The page's record, with the answer's headers. */
-export async function callServer(request, key) {
+export async function callServer(request, key, signal) {
   let response, text;
   try {
     response = await fetch("console", {
       method: "POST",
       headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json" },
       body: JSON.stringify(request),
+      signal,
     });
     text = await response.text();
   } catch {

@@ -1,12 +1,13 @@
 import { Problem, callServer, readKey } from "./calling.js";
 import { curlSteps } from "./curl.js";
 import { codeBox, find } from "./elements.js";
+import { postsView, productView } from "./parts.js";
 import { showResult } from "./result.js";
 
 let mode = "url";
 let tab = "reading";
 let views = {};
-let isBusy = false;
+let pending = null;
 let sentBase = "";
 
 function offerChoice(group, choose) {
@@ -30,6 +31,7 @@ function showTab(chosen) {
   tab = chosen;
   find("#reading").hidden = tab !== "reading";
   find("#code").hidden = tab === "reading";
+  find("#code").dataset.tab = tab;
   find("#code").replaceChildren(...(views[tab] ?? []));
 }
 
@@ -41,12 +43,13 @@ function readRequest() {
   return { url: base.trim() || undefined, html };
 }
 
-async function extract() {
+async function extract(signal) {
   const request = readRequest();
   const key = readKey(find("#key").value);
   find("#status").textContent = request.html ? "Extracting…" : `Fetching ${request.url}…`;
   const started = performance.now();
-  const { record, headers } = await callServer(request, key);
+  const { record, headers } = await callServer(request, key, signal);
+  signal.throwIfAborted();
   if (request.html) sentBase = find("#base").value;
   sessionStorage.setItem("key", key);
   const credits = Number(headers.get("X-Credits-Remaining")).toLocaleString();
@@ -58,35 +61,42 @@ async function extract() {
     parse: [codeBox("parse", JSON.stringify(record.parse, null, 2))],
     html_parser: [codeBox("html_parser", JSON.stringify(record.html_parser, null, 2))],
     markdown: [codeBox("Markdown", record.markdown ?? "")],
+    product: productView(record.product),
+    posts: postsView(record.posts),
     curl: curlSteps(request, key, headers.get("X-Request-Id") ?? String(Date.now())),
   };
-  showTab(tab);
+  for (const name of ["product", "posts"]) find(`#tabs [value=${name}]`).hidden = !views[name].length;
+  find(`#tabs [value=${views[tab]?.length ? tab : "reading"}]`).click();
   return `Done. ${find("#flags .flag").textContent}. ${find("#reason").textContent}`;
 }
 
-/** The button is not `disabled`, which would take the focus from it. */
 function showBusy(busy) {
-  isBusy = busy;
-  find("[type=submit]").ariaDisabled = find("#result").ariaBusy = busy;
+  find("form").ariaBusy = find("#result").ariaBusy = busy;
   find("#status").className = busy ? "muted" : "unseen";
 }
 
 find("form").onsubmit = async (event) => {
   event.preventDefault();
-  if (isBusy) return;
+  // A second press waits for the first. Another page takes the place of the one that is on its way.
+  const asked = JSON.stringify([mode, ...[...event.target.querySelectorAll("input, textarea")].map((field) => field.value)]);
+  if (pending?.asked === asked) return;
+  pending?.abort();
+  const { signal } = (pending = Object.assign(new AbortController(), { asked }));
   showBusy(true);
   find("#problem").textContent = "";
   try {
-    find("#status").textContent = await extract();
+    find("#status").textContent = await extract(signal);
     find("#result").hidden = false;
     find("#welcome").hidden = true;
   } catch (error) {
+    if (signal.aborted) return;
     if (!(error instanceof Problem)) reportError(error);
     find("#status").textContent = "";
     find("#problem").textContent = error instanceof Problem ? error.message : "The console could not show the answer; the browser's log has the cause.";
     find("#result").hidden = true;
     if (error.field) find(error.field).focus();
   }
+  pending = null;
   showBusy(false);
 };
 // A base URL belongs to the page that it was sent with, so it goes when that page is replaced.

@@ -7,6 +7,19 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+/** `given` is ISO 8601, with a time and an offset only if the page gave them. UTC is shown in `zone`, or the reader's. */
+export function dateline(given, zone) {
+  const [, day, time, offset] = given.match(/^([^T]+)(?:T([\d:.]+)(.*))?$/);
+  const clock = new Date(`${day}T${time ?? "00:00"}Z`);
+  const style = { year: "numeric", month: "long", day: "numeric", timeZone: "UTC" };
+  const isInUtc = ["Z", "+00:00"].includes(offset);
+  // Sites write a day as its midnight.
+  if (!time || (time.startsWith("00:00:00") && (isInUtc || !offset))) return clock.toLocaleDateString(undefined, style);
+  Object.assign(style, { hour: "numeric", minute: "2-digit" });
+  if (isInUtc) return clock.toLocaleString(undefined, { ...style, timeZone: zone, timeZoneName: "short" });
+  return `${clock.toLocaleString(undefined, style)} ${offset ? `UTC${offset}` : "(no time zone given)"}`;
+}
+
 /** A box of code under a label. `copied` gives what its button copies, if that is not `text`. */
 export function codeBox(label, text, copied = () => text) {
   const button = make("button", { ariaLabel: `Copy ${label}` }, "Copy");

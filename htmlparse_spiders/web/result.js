@@ -1,9 +1,9 @@
-import { find, make } from "./elements.js";
+import { dateline, find, make } from "./elements.js";
 
 export function showResult(record) {
   const { data } = record.parse;
   const content = data.primaryContent ?? {};
-  showReading(content, record.details);
+  showReading(content, record.details, record.published_as);
   showVerdicts(record, data, content);
   showCard(record);
   showSources(record.details.sources);
@@ -14,34 +14,40 @@ function image(url, base) {
   return /^https?:/.test(src) && make("img", { src, alt: "", onerror: (event) => event.target.remove() });
 }
 
-/** By the page's own clock if it gave its offset, else by the reader's. A time always names its zone. */
-function dateline(instant, written = "") {
-  const date = new Date(instant);
-  const day = { year: "numeric", month: "long", day: "numeric" };
-  const time = { ...day, hour: "numeric", minute: "2-digit" };
-  const hasTime = /\d:\d\d/.test(written);
-  const isDayAlone = instant.includes("T00:00:00") && (!hasTime || /00:00:00/.test(written));
-  if (isDayAlone) return date.toLocaleDateString(undefined, { ...day, timeZone: "UTC" });
-  const [, sign, hours, minutes] = written.match(/:\d\d(?:\.\d+)? ?(?:GMT|UTC)?([+-])(\d\d):?(\d\d)/) ?? [];
-  const offset = sign ? Number(`${sign}1`) * (hours * 60 + Number(minutes)) : 0;
-  if (offset) {
-    const shifted = new Date(date.getTime() + offset * 60_000);
-    return `${shifted.toLocaleString(undefined, { ...time, timeZone: "UTC" })} UTC${sign}${hours}:${minutes}`;
+/** Without a base, a link or a picture would lead to this server. */
+function dropRelative(body) {
+  for (const link of body.querySelectorAll("a[href]")) {
+    if (URL.canParse(link.getAttribute("href"))) link.target = "_blank";
+    else link.replaceWith(make("u", { title: `${link.getAttribute("href")} needs the page's URL` }, ...link.childNodes));
   }
-  // A time without a zone was only taken for UTC, so it is shown as it was written.
-  const lacksZone = hasTime && !/\dZ|[+-]00:?00|\b(UTC|MSK|[A-Z]{1,4}T)\b/.test(written);
-  return date.toLocaleString(undefined, { ...time, timeZoneName: "short", timeZone: lacksZone ? "UTC" : undefined });
+  for (const picture of body.querySelectorAll("img")) {
+    if (!URL.canParse(picture.getAttribute("src"))) picture.replaceWith(make("span", { className: "muted" }, `[picture: ${picture.alt || picture.getAttribute("src")}]`));
+  }
 }
 
-function showReading(content, details) {
-  const date = content.publishedAt && dateline(content.publishedAt, details.sources.published_at?.raw);
+function bodyOf({ text }) {
+  if (!text) return make("p", { className: "muted" }, "This page has no primary content.");
+  // The one place for markup: the server reduced it to an allowlist, and this page's policy runs no inline script.
+  const { content } = make("template", { innerHTML: text.simplifiedHtml }); // it loads no picture yet
+  dropRelative(content);
+  return make("div", {}, content);
+}
+
+/** Before its second paragraph. */
+function opensWithPicture(body) {
+  const marks = [...body.querySelectorAll("img, p")].filter((each) => each.matches("img") || (each.textContent.trim() && !each.closest("figure")));
+  return marks.slice(0, 2).some((each) => each.matches("img"));
+}
+
+function showReading(content, details, published) {
+  const date = published && dateline(published);
+  const body = bodyOf(content);
   const length = details.word_count && `${details.word_count.toLocaleString()} words, ${details.reading_time_min} min`;
   const lead = content.primaryImage ?? {};
-  const picture = image(lead.url);
+  // A declared picture is often a card for sharing, and the link preview shows that.
+  const isOnlyDeclared = ["meta_tag", "json_ld"].includes(details.sources.image_url?.rule);
+  const picture = !(isOnlyDeclared && opensWithPicture(body)) && image(lead.url);
   const caption = [lead.caption, lead.credit].filter(Boolean).join(" · ");
-  // The one place for markup: the server reduced it to an allowlist, and this page's policy runs no inline script.
-  const body = content.text ? make("div", { innerHTML: content.text.simplifiedHtml }) : make("p", { className: "muted" }, "This page has no primary content.");
-  for (const link of body.querySelectorAll("a:not([href^='#'])")) link.target = "_blank";
   find("#reading").replaceChildren(
     make("h1", { hidden: !content.title }, content.title),
     make("div", { id: "byline" }, [content.author, content.publisher, date, length].filter(Boolean).join(" · ")),
@@ -66,7 +72,7 @@ function showVerdicts({ details, fetch }, data, content) {
   find("#flags").replaceChildren(...flags.filter(Boolean).map(([text, tone]) => make("span", { className: `flag ${tone}` }, text)));
   const { reason } = data.consumability;
   const advice = fetch ? "That is an option of htmlparse serve." : "That is an option of htmlparse serve, for URLs: pasted HTML is never rendered.";
-  find("#reason").textContent = !data.hasPrimaryContent && reason.includes("--render") ? `${reason} ${advice}` : reason;
+  find("#reason").textContent = details.needs_scripts && !fetch?.rendered && !fetch?.render_error ? `${reason} ${advice}` : reason;
 }
 
 function showCard({ preview, html, fetch, url }) {

@@ -64,6 +64,12 @@ class WorkerPool:
         self._groups = Groups()
         self._is_killed = False
 
+    @property
+    def waiting(self) -> int:
+        """The pages that no worker has started on."""
+        at_work = sum(bool(worker.jobs) for worker in self._workers)
+        return max(0, len(self._unanswered) - at_work)
+
     async def load(self, page: Page) -> None:
         """Replace the page's markup with its loaded items, or with an error."""
         if page.html is not None:

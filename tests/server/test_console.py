@@ -11,7 +11,7 @@ from tests.support.api import Api
 from tests.support.browser import MARKUP
 from tests.support.commands import ROOT, program, run
 from tests.support.nginx import BARE, nginx
-from tests.support.servers import SENTENCES, article, reply
+from tests.support.servers import SENTENCES, article, reply, wait_until
 
 PICTURE = reply((ROOT / "examples/pages/harbour.jpg").read_bytes(), Content_Type="image/jpeg")
 
@@ -24,8 +24,8 @@ def console(api, key, page):
 
 
 def extract(page):
-    page.get_by_role("button", name="Extract").click()
-    expect(page.get_by_role("button", name="Extract")).to_be_enabled()
+    page.get_by_role("button", name="Extract", exact=True).click()
+    expect(page.locator("form")).to_have_attribute("aria-busy", "false")
 
 
 def fetch(page, url):
@@ -66,8 +66,11 @@ def test_a_date_keeps_its_day_and_a_time_names_its_zone(console):
         "2026-03-05T19:00:00-0500": "March 5, 2026 at 7:00 PM UTC-05:00",
         "2026-03-05T02:10:00+05:30": "March 5, 2026 at 2:10 AM UTC+05:30",
         "2026-03-06T02:30:00Z": "March 5, 2026 at 6:30 PM PST",
-        "March 5, 2026 9:30 PM EST": "March 5, 2026 at 6:30 PM PST",
-        "2026-03-05T02:30:00": "March 5, 2026 at 2:30 AM UTC",
+        "March 5, 2026 9:30 PM EST": "March 5, 2026 at 9:30 PM UTC-05:00",
+        "2026-03-05T02:30:00": "March 5, 2026 at 2:30 AM (no time zone given)",
+        "5 mars 2026 à 23h30": "March 5, 2026 at 11:30 PM (no time zone given)",
+        "05.03.2026, 06.30 Uhr": "March 5, 2026 at 6:30 AM (no time zone given)",
+        "March 5, 2026, 6 a.m.": "March 5, 2026 at 6:00 AM (no time zone given)",
         "2026-03-05": "March 5, 2026",
     }.items():
         paste(console, article(head=f'<meta property=article:published_time content="{written}">'))
@@ -95,6 +98,7 @@ def test_each_curl_command_runs_as_it_is_copied(console, key, padding, tmp_path)
     assert "HTMLPARSE_KEY: export it first" in shell("parse").stderr
     parsed = json.loads(shell("Your key", "parse").stdout)
     assert parsed["data"]["primaryContent"]["title"] == "Tides é"
+    assert json.loads(shell("Your key", "extract").stdout)["markdown"].startswith(SENTENCES[:30])
     assert json.loads(shell("Your key", "html-parser").stdout)["description"] == MARKUP
 
 
@@ -201,3 +205,57 @@ def test_a_slow_fetch_marks_the_old_result_keeps_the_focus_and_is_announced(cons
     expect(result).to_have_css("opacity", "1")
     expect(button).to_be_focused()
     assert len(site.hits_on("/slow")) == 1
+
+
+def test_another_url_takes_the_place_of_a_slow_one(console, site):
+    release = threading.Event()
+    slow = site.add("/slow", lambda handler: (release.wait(60), handler.answer(article("Slow"))))
+    console.get_by_label("URL").fill(slow)
+    console.keyboard.press("Enter")
+    wait_until(lambda: site.hits_on("/slow"))
+    with console.expect_event("requestfailed"):  # so its answer can never be shown
+        fetch(console, f"{site.url}/second")
+    release.set()
+    expect(console.locator("article h1")).to_have_text("Page /second")
+    expect(console.get_by_role("alert")).to_be_empty()
+
+
+def test_pasted_code_scrolls_and_nothing_in_the_page_leads_to_the_console(api, console):
+    code = f"<pre>tide {'--very-long-option ' * 20}</pre>"
+    links = "See <a href=/about>the office</a> and <img src=/chart.png alt=Chart width=600>."
+    paste(console, article(body=f"{SENTENCES}</p>{code}<p>{SENTENCES}</p><p>{SENTENCES} {links}"))
+    box = console.locator("article pre")
+    assert box.evaluate("box => box.scrollWidth > 2 * box.clientWidth && box.clientHeight < 80")
+    expect(console.locator("article")).to_contain_text("See the office and [picture: Chart]")
+    assert console.locator("article a, article img").count() == 0
+    assert f"{api.url}/chart.png" not in console.requested
+
+
+def test_a_share_card_gives_way_to_the_pages_opening_picture(console, site):
+    card, own = site.add("/card.jpg", PICTURE), site.add("/quay.jpg", PICTURE)
+    head, picture = f"<meta property=og:image content={card}>", f"<img src={own} alt=Quay>"
+    for body, shown in ((f"{picture}</p><p>{SENTENCES}", own), (SENTENCES, card)):
+        paste(console, article(head=head, body=body))
+        expect(console.locator("article img")).to_have_attribute("src", shown)
+        expect(console.locator("#card img")).to_have_attribute("src", card)
+
+
+def test_its_advice_names_what_serve_takes(console, site, forbidden):
+    fetch(console, site.add("/app", "<div id=root></div><script src=/app.js></script>"))
+    expect(console.locator("#reason")).to_have_text(
+        "The page is empty until its scripts run: use --render auto. "
+        "That is an option of htmlparse serve."
+    )
+    fetch(console, forbidden.url)
+    expect(console.get_by_role("alert")).to_contain_text("with --allow-network 127.0.0.2.")
+
+
+def test_the_api_page_tells_of_every_path_and_loads_nothing_from_elsewhere(api, console):
+    console.set_viewport_size({"width": 360, "height": 740})
+    console.get_by_role("link", name="API reference").click()
+    expect(console.locator("#extract")).to_contain_text("chunk_size")
+    expect(console.locator("h2")).to_have_count(
+        len(api.client.get("/openapi.json").json()["paths"])
+    )
+    assert console.evaluate("document.documentElement.scrollWidth") == 360
+    assert all(url.startswith(api.url) for url in console.requested)

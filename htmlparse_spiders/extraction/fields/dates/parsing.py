@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.fields.dates.calendars import (
@@ -54,6 +54,16 @@ class ParsedDate(NamedTuple):
     """`DAY`, `TIME` (with no zone) or `INSTANT`."""
     start: int = 0
     end: int = 0
+    offset: timedelta | None = None
+    """From UTC, if the page gave a zone."""
+
+    @property
+    def as_given(self) -> str:
+        """In ISO 8601, with a time and an offset only if the page gave them."""
+        local = self.moment.astimezone(timezone(self.offset or timedelta()))
+        return local.isoformat()[
+            : 10 if self.precision == DAY else 19 if self.offset is None else None
+        ]
 
     @property
     def text(self) -> str:
@@ -87,20 +97,21 @@ def dates_in(page: ParsedPage, text: str) -> Iterator[ParsedDate]:
                 position = match.end()
                 yield stamp
     if (now := page.document.fetched_at) and len(text) < 80:
-        yield from (ParsedDate(moment, TIME, *span) for moment, span in time_ago(page, text, now))
+        yield from (
+            ParsedDate(at, TIME, *span, timedelta()) for at, span in time_ago(page, text, now)
+        )
 
 
 def _machine_date(raw: str) -> ParsedDate | None:
     if raw.isdecimal() and len(raw) in (10, 13) and raw[0] == "1":
-        return ParsedDate(datetime.fromtimestamp(int(raw[:10]), UTC), INSTANT)
+        return ParsedDate(datetime.fromtimestamp(int(raw[:10]), UTC), INSTANT, offset=timedelta())
     with suppress(ValueError, OverflowError):
         if _ISO.match(raw):
             zoned = _DAY_IN_ZONE.fullmatch(raw)
             moment = datetime.fromisoformat(f"{zoned[1]}T00:00{zoned[2]}" if zoned else raw)
             precision = DAY if zoned or len(raw) <= 10 else INSTANT if moment.tzinfo else TIME
-            return ParsedDate(
-                moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC), precision
-            )
+            in_utc = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+            return ParsedDate(in_utc, precision, offset=moment.utcoffset())
     return None
 
 
@@ -156,5 +167,6 @@ def _with_time(page: ParsedPage, day: date, match: re.Match[str]) -> ParsedDate:
     seconds = float(f"{clock['second'] or 0}.{clock['fraction'] or 0}")
     moment = midnight + timedelta(hours=hour, minutes=minute, seconds=seconds)
     zone = zone_of(page, clock["zone"] or "", clock["offset"] or "")
-    moment = moment.replace(tzinfo=zone or UTC).astimezone(UTC)
-    return ParsedDate(moment, INSTANT if zone else TIME, start, end)
+    local = moment.replace(tzinfo=zone or UTC)
+    offset = local.utcoffset() if zone else None
+    return ParsedDate(local.astimezone(UTC), INSTANT if zone else TIME, start, end, offset)

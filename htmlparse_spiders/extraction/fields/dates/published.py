@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
+from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.fields.dates.datelines import datelines, times
 from htmlparse_spiders.extraction.fields.dates.parsing import DAY, ParsedDate, clean_date, read_date
 from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.declared import microdata
-from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.ranking import Candidate, Features, Option, RankedField
 
 _PUBLISHED_TAG = re.compile(r"pub(?:li|_?date|-date)|issued|release_?date|citation_\w*date")
@@ -110,3 +111,13 @@ PUBLISHED_AT = PublishedField(
         },
     ],
 )
+
+
+def _as_given(page: ParsedPage) -> Found | None:
+    if not (found := PUBLISHED_AT.final(page)):
+        return None
+    stamp = read_date(page, found.raw)
+    return Found(stamp.as_given if stamp and stamp.text == found.value else found.value, "")
+
+
+PUBLISHED_AS = DerivedField("published_as", as_given, derive=_as_given)
