@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from htmlparse_spiders.userinfo import without_users
+
 
 class Code(StrEnum):
     """The values of a record's `error.code`."""
@@ -31,6 +33,9 @@ class Problem:
     is_outage: bool = False
     """Set where the code alone would pass for the site's wish, as with an unread robots.txt."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", without_users(self.message))
+
 
 class RunError(Exception):
     """A whole run cannot start or go on. The message is one line, written for the user.
@@ -42,6 +47,9 @@ class RunError(Exception):
     ...     print(error)
     'missing.txt' is not a file, a folder or a URL
     """
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_users(message))
 
 
 class UsageError(RunError):

@@ -9,8 +9,9 @@ from htmlparse_spiders.extraction.links.context import FollowContext, FollowOpti
 from htmlparse_spiders.items.answer import Answer, Fetch, Wholeness
 from htmlparse_spiders.items.metadata import SECTIONS, Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
-from htmlparse_spiders.items.record import capture_time, input_key, is_failure
+from htmlparse_spiders.items.record import capture_time, former_record, input_key, is_failure
 from htmlparse_spiders.items.results import Results
+from htmlparse_spiders.userinfo import url_without_user
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ class Input:
     """What is asked for, and how."""
 
     url: str | None = None
-    """As it was listed."""
+    """As it was listed, but for `user:password@`."""
     path: str | None = None
     """The file that a saved page came from."""
     job_id: str | None = None
@@ -63,6 +64,16 @@ class Input:
     """When it last changed, by the sitemap or feed that lists it."""
     has_state: bool = field(default=False, repr=False)
     """Whether the run has a state file, and so its record has `change`."""
+    secret_url: str | None = field(default=None, repr=False)
+    """The URL as it was listed, if that had credentials. Write it nowhere."""
+    avoids_actions: bool = field(default=False, repr=False)
+    """It was fetched with a log-in, so links that would do something are not followed."""
+
+    def __post_init__(self) -> None:
+        if self.url and "@" in self.url and (url := url_without_user(self.url)) != self.url:
+            self.url, self.secret_url = url, self.url
+        if self.base_url:
+            self.base_url = url_without_user(self.base_url)
 
 
 class _Of(Generic[T]):
@@ -140,3 +151,10 @@ class Page(Input):
         """What makes this input distinct; its record has the same key."""
         time = self.fetch.timestamp if self.fetch else None
         return input_key(self.url, self.path, self.job_id, capture_time(self.origin, time))
+
+    @property
+    def former_key(self) -> bytes:
+        """Earlier releases left a URL's credentials in its key."""
+        if not (self.url and self.secret_url):
+            return self.key
+        return former_record(self.url, self.job_id, self.secret_url).key

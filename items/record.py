@@ -36,6 +36,8 @@ class Record(dict[str, Any]):
 
     is_back = False
     """As its `Answer` says, in a record that was just made."""
+    former_url: str | None = None
+    """Its URL with credentials, in a record that an earlier release stored so."""
 
     @property
     def key(self) -> bytes:
@@ -86,3 +88,8 @@ class Record(dict[str, Any]):
     def parse_data(self) -> dict[str, Any]:
         """`parse.data`, or {} where there is none."""
         return (self.get("parse") or {}).get("data") or {}
+
+
+def former_record(url: str, job_id: str | None, former_url: str) -> Record:
+    """Enough for the key that earlier releases gave an input with credentials in its URL."""
+    return Record(url=former_url, id=job_id and job_id.replace(url, former_url))

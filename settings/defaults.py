@@ -9,6 +9,7 @@ GUARD: Components = {
     "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), GUARDED_HANDLER),
     "DOWNLOADER_MIDDLEWARES": {
         "htmlparse_spiders.fetching.guard.AddressGuardMiddleware": 40,
+        "htmlparse_spiders.fetching.login_middleware.LoginMiddleware": 45,
         "htmlparse_spiders.fetching.time_limit.TimeLimitMiddleware": 560,
         "htmlparse_spiders.fetching.size_limit.SizeLimitMiddleware": 590,
         "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,

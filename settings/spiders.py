@@ -3,10 +3,15 @@
 import logging
 
 from scrapy import version_info
+from scrapy.http import Headers
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
+from scrapy.utils.python import to_bytes
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.guard import GUARDED_HANDLER
+from htmlparse_spiders.fetching.login_files import read_headers
+from htmlparse_spiders.fetching.logins import SECRET_NAME
+from htmlparse_spiders.fetching.responses import header_text
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.settings import project
 from htmlparse_spiders.settings.addon import add_components
@@ -126,10 +131,24 @@ def prepare_settings(settings: BaseSettings, scheduler: str, components: Compone
         place = middlewares.get(theirs) if theirs in middlewares else _usual_place(theirs)
         add_components(settings, {"DOWNLOADER_MIDDLEWARES": {ours: place}})
         middlewares.set(theirs, None, priority="cmdline")
-    # Our handler sends a URL's credentials itself, and a record keeps the URL as it was listed.
+    # Our handler sends a URL's credentials itself.
     if _USER_INFO in default_settings.DOWNLOADER_MIDDLEWARES_BASE:
         add_components(settings, {"DOWNLOADER_MIDDLEWARES": {_USER_INFO: None}})
     _use_guarded_handler(settings["DOWNLOAD_HANDLERS"])
+    _confine_secret_headers(settings)
+
+
+def _confine_secret_headers(settings: BaseSettings) -> None:
+    """Scrapy would add them to every request, wherever a site had led it."""
+    defaults = settings.getdict("DEFAULT_REQUEST_HEADERS")
+    if secret := {k: v for k, v in defaults.items() if v and SECRET_NAME.match(to_bytes(k))}:
+        given = Options.header.value_in(settings)
+        named = {name.lower() for name, _ in read_headers(given)}
+        pairs = header_text(Headers(secret)).items()
+        moved = [f"{name}: {value}" for name, value in pairs if name not in named]
+        priority = settings.maxpriority()
+        settings.set("HTMLPARSE_HEADERS", [*given, *moved], priority)
+        settings.set("DEFAULT_REQUEST_HEADERS", defaults | dict.fromkeys(secret), priority)
 
 
 def _usual_place(middleware: str) -> int:

@@ -12,7 +12,7 @@ from scrapy.http import Headers, Response, TextResponse
 
 from htmlparse_spiders.archives.answers import SAID
 from htmlparse_spiders.archives.mending import offset_to_cut_at, output_mark
-from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes, without_user
+from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes
 from htmlparse_spiders.errors import Code, RunError, cause_of
 from htmlparse_spiders.fetching.responses import ANSWERS, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
@@ -154,19 +154,17 @@ class WarcKeeper:
 
     def _keep_as_page(self, held: _Held, record_id: str | None) -> None:
         page, answer = held.page, held.answer
-        url = without_user(page.url or "")
         listed = {
-            "url": url,
+            "url": page.url,
             "id": page.job_id,
             "title": page.title_hint,
-            "base_url": page.base_url and without_user(page.base_url),
+            "base_url": page.base_url,
             "said": {key: value for key, value in (page.origin or {}).items() if key in SAID},
             "rendered": answer.is_rendered,
-            # A hash of a URL with a password would let the password be guessed.
-            "key": url == page.url and page.key.hex(),
+            "key": page.key.hex(),
         }
         if page.error and not held.has_reached_spider:
-            listed |= {"error": page.error.code, "message": without_user(page.error.message)}
+            listed |= {"error": page.error.code, "message": page.error.message}
             cause = answer.truncated and _TRUNCATED_BY.get(page.error.code, answer.truncated)
             answer = replace(answer, truncated=cause)
         answer = replace(answer, time=(page.fetch and page.fetch.fetched_at) or answer.time)

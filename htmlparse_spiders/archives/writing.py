@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from hashlib import sha1
 from http.client import responses as status_phrases
 from io import BytesIO
+from itertools import chain
 from typing import Any
 from uuid import uuid4
 
@@ -19,10 +20,11 @@ from scrapy.http import Headers
 from htmlparse_spiders import __version__
 from htmlparse_spiders.archives.answers import INPUT_HEADER
 from htmlparse_spiders.archives.mending import OUTPUT_HEADER
+from htmlparse_spiders.fetching.logins import SECRET_NAME
+from htmlparse_spiders.runs.meta import SENT
+from htmlparse_spiders.userinfo import url_without_user, without_users
 
 _GZIP_LEVEL = 3
-_USER_IN_URL = re.compile(r"(?i)((?:^|https?:)/*)[^/?#\s]*@")
-_SECRET_NAME = re.compile(rb"(?i)^x-|auth|cookie|token|key|secret|session|pass|credential")
 _SECRET_PART = re.compile(rb"[^\s;,=\"]{8,}")
 # A site often hands the user's own session back in these.
 _LEFT_OUT = (b"set-cookie", b"set-cookie2", b"authentication-info", b"transfer-encoding")
@@ -42,14 +44,6 @@ class Answer:
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
-def without_user(url: str) -> str:
-    """
-    >>> without_user("https://ada:secret@example.com/@ada")
-    'https://example.com/@ada'
-    """
-    return _USER_IN_URL.sub(r"\1", url) if "@" in url else url
-
-
 def warcinfo_bytes(output_mark: str | None, is_gzip: bool) -> bytes:
     fields = f"software: htmlparse-spiders/{__version__}\r\nformat: WARC File Format 1.1\r\n"
     headers = {"Content-Type": "application/warc-fields", OUTPUT_HEADER: output_mark}
@@ -64,7 +58,7 @@ def answer_bytes(
     headers = {
         "WARC-Record-ID": f"<urn:uuid:{record_id or uuid4()}>",
         "WARC-Date": answer.time.isoformat(timespec="microseconds").replace("+00:00", "Z"),
-        "WARC-Target-URI": without_user(answer.url),
+        "WARC-Target-URI": url_without_user(answer.url),
         "WARC-IP-Address": answer.address and str(answer.address),
         "WARC-Truncated": answer.truncated,
         "WARC-Payload-Digest": f"sha1:{b32encode(digest).decode()}",
@@ -76,16 +70,18 @@ def answer_bytes(
 
 def _head(answer: Answer) -> bytes:
     sent = answer.request.headers.items()
-    values = (value for name, values in sent if _SECRET_NAME.search(name) for value in values)
-    secrets = _SECRET_PART.findall(b" ".join(values))
+    own = (values for name, values in sent if name.startswith(b"X-") or SECRET_NAME.match(name))
+    secrets = _SECRET_PART.findall(b" ".join(chain(answer.request.meta.get(SENT, ()), *own)))
     headers = answer.headers.copy()
     if not answer.truncated:  # the body is stored without its chunks, and a page decoded
         headers["Content-Length"] = str(len(answer.body))
     lines = [f"HTTP/1.1 {answer.status} {status_phrases.get(answer.status, '')}".encode()]
     for name, each in headers.items():
         for value in () if name.lower() in _LEFT_OUT else each:
-            if b"://" in value:
-                value = without_user(value.decode("latin-1")).encode("latin-1")
+            if b"@" in value:
+                text = value.decode("latin-1")
+                text = url_without_user(text) if text.startswith("//") else without_users(text)
+                value = text.encode("latin-1")
             for secret in () if name.lower().startswith(b"content-") else secrets:
                 value = value.replace(secret, b"REDACTED")
             lines.append(name + b": " + b" ".join(value.splitlines()))

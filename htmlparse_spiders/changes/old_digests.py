@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 from htmlparse_spiders.changes.impressions import text_of
+from htmlparse_spiders.changes.state_file import ANY_TARGETS
 from htmlparse_spiders.extraction.page.tracking import lasting_part
 from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items import Page
@@ -20,7 +21,7 @@ def has_old_digests(page: Page, text: bytes, targets: bytes | None) -> bool:
     urls = map(unescape, _TARGET.findall(content.simplified_html or ""))
     lead = content.image_url or "", content.video_url or ""
     found = digest(part for url in (*lead, *urls) for part in lasting_part(url))
-    return targets in (None, found) and text == _of_words(
+    return targets in (None, ANY_TARGETS, found) and text == _of_words(
         content.title, content.author, text_of(page)
     )
 

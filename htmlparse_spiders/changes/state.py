@@ -71,6 +71,10 @@ class State:
         query = "SELECT 1 FROM pages WHERE key = ? AND digest != ?"
         return bool(self._execute(query, page.key, GONE))
 
+    def rename(self, former: bytes, key: bytes) -> None:
+        self._execute("UPDATE OR IGNORE pages SET key = ? WHERE key = ?", key, former)
+        self._execute("UPDATE pages SET start = ? WHERE start = ?", key.hex(), former.hex())
+
     def has_told_of_broken_link(self, page: Page) -> bool:
         query = "SELECT 1 FROM pages WHERE key = ? AND digest = ? AND untold IS NULL"
         return bool(self._execute(query, page.key, GONE))

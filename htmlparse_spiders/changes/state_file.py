@@ -5,6 +5,8 @@ from dataclasses import dataclass
 APPLICATION_ID = int.from_bytes(b"hpst")
 GONE = b""
 """In place of a digest: a link leads to no page, or no longer does."""
+ANY_TARGETS = b"?"
+"""In place of a digest of links that held the user's password."""
 
 _AFTER_SCHEME = "substr(final_url, instr(final_url, '://') + 3)"
 MIGRATIONS = (
@@ -26,6 +28,7 @@ MIGRATIONS = (
     CREATE TABLE pending AS SELECT * FROM pages WHERE 0;
     CREATE UNIQUE INDEX pending_keys ON pending (key)""",
     # Version 2 kept a killed run's rows apart, and took a date of publication for an entry's date.
+    # Its URLs had their credentials; `former_urls` moves their keys.
     f"""ALTER TABLE pages RENAME COLUMN site TO start;
     ALTER TABLE pages ADD COLUMN untold TEXT;
     UPDATE pages SET untold = 'removed'
@@ -42,6 +45,11 @@ MIGRATIONS = (
     ALTER TABLE pages ADD COLUMN impression TEXT;
     ALTER TABLE pages ADD COLUMN fetched_at TEXT;
     ALTER TABLE pages ADD COLUMN is_set_aside INTEGER NOT NULL DEFAULT 0;
+    UPDATE pages SET final_url = without_user(final_url),
+        targets = CASE WHEN targets IS NOT NULL THEN x'{ANY_TARGETS.hex()}' END
+        WHERE final_url LIKE '%@%' AND final_url != without_user(final_url);
+    UPDATE pages SET link = json_set(link, '$[0]', without_user(json_extract(link, '$[0]')),
+        '$[1]', without_user(json_extract(link, '$[1]'))) WHERE link LIKE '%@%';
     UPDATE pages SET entry_date = NULL, site = coalesce(
         json_extract(link, '$[3]'),
         (SELECT json_extract(found.link, '$[3]') FROM pages AS found

@@ -1,5 +1,7 @@
 """The `htmlparse` command. Its modules import Scrapy only once a command runs."""
 
+import json
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,6 +9,7 @@ from importlib import import_module
 from htmlparse_spiders import __version__
 from htmlparse_spiders.cli.parser import Parser
 from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.options.option import SECRET_ARGUMENTS
 from htmlparse_spiders.output.standard_output import finish_short_writes
 from htmlparse_spiders.support.platforms import require_unix
 
@@ -19,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         require_unix()
         finish_short_writes()
         words = sys.argv[1:] if arguments is None else arguments
+        words = [*words, *json.loads(os.environ.pop(SECRET_ARGUMENTS, "[]"))]
         parsed = _parser(words).parse_words(words or ["--help"])
         return int(parsed.run(parsed) or 0)
     except RunError as error:

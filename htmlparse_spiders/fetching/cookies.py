@@ -17,11 +17,8 @@ class RedirectCookiesMiddleware:
         request.meta[_OWN_HEADER] = own = request.headers.pop("Cookie", None) or []
         chain_cookies(request).add_cookie_header(request)
         # What the site has just set replaces the user's cookie of that name.
-        set_by_site = cookie_pairs(request.headers.getlist("Cookie"))
-        names = {pair.partition(b"=")[0] for pair in set_by_site}
-        kept = [pair for pair in cookie_pairs(own) if pair.partition(b"=")[0] not in names]
-        if kept:
-            request.headers["Cookie"] = b"; ".join(kept + set_by_site)
+        if own:
+            request.headers["Cookie"] = merged_cookies(own, request.headers.getlist("Cookie"))
 
     def process_response(self, request: Request, response: Response) -> Response:
         _restore_own_header(request)
@@ -42,6 +39,15 @@ def chain_cookies(request: Request) -> CookieJar:
 
 def cookie_pairs(header_values: list[bytes]) -> list[bytes]:
     return [pair for each in b";".join(header_values).split(b";") if (pair := each.strip())]
+
+
+def merged_cookies(*headers: list[bytes]) -> bytes:
+    """A later header's cookies replace an earlier one's of the same name."""
+    kept: list[bytes] = []
+    for pairs in map(cookie_pairs, headers):
+        names = {pair.partition(b"=")[0] for pair in pairs}
+        kept = [pair for pair in kept if pair.partition(b"=")[0] not in names] + pairs
+    return b"; ".join(kept)
 
 
 def _restore_own_header(request: Request) -> None:

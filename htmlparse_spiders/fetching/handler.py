@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from io import BytesIO
 from ipaddress import ip_address
 from time import monotonic
@@ -12,7 +13,7 @@ from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError, ResponseDataLossError, StopDownload
-from scrapy.http import Response
+from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
 from htmlparse_spiders.errors import Code, PageError
@@ -21,6 +22,7 @@ from htmlparse_spiders.fetching.connection import Connection
 from htmlparse_spiders.fetching.descriptors import OutOfDescriptors, connections_allowed
 from htmlparse_spiders.fetching.endings import check_ending
 from htmlparse_spiders.fetching.large_files import LargeFiles, peek
+from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.fetching.pool import Pool
 from htmlparse_spiders.fetching.proxies import Endpoint, basic_authorization, proxy_for
 from htmlparse_spiders.fetching.responses import ANSWERS
@@ -30,9 +32,11 @@ from htmlparse_spiders.fetching.stock_middleware import restrain_stock_middlewar
 from htmlparse_spiders.fetching.time_limit import time_limit
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.readers.reader import START_BYTES
+from htmlparse_spiders.runs.meta import SENT
 
 _REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS", "PUT", "DELETE")
 _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR = 30
+_SECONDS_FOR_A_REDIRECTS_BODY = 0.2
 
 
 class GuardedDownloadHandler(BaseDownloadHandler):
@@ -40,6 +44,7 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._max_size = options_of(crawler).max_size
         self._large_files = LargeFiles(options_of(crawler))
+        self._logins = logins_of(crawler)
         self._router = Router(crawler.settings)
         # Scrapy makes one handler for http and one for https.
         self._pool = Pool(max(1, connections_allowed() // 2))
@@ -55,7 +60,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         """It raises Scrapy's exception classes, so that retry settings keep their meaning."""
         url = URL(request.url)
         route = Route(Endpoint.of(url), proxy_for(request, self.crawler.settings))
-        message = _message(request, url, route)
+        if login := self._logins.to_send(request):
+            request.meta[SENT] = [value for _, values in login.items() for value in values]
+        message = _message(request, url, route, login)
         # Waiting for a descriptor is queue time, and so is outside the time limit.
         async with self._pool.place():
             give_up = monotonic() + _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR
@@ -115,7 +122,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
                 return None
             request.meta["download_latency"] = monotonic() - started
             request.meta.get(ANSWERS, []).append((request.url, head.status))
-            body, stop = await self._read_body(connection, request, head)
+            self._logins.keep_cookies(request, head.headers)
+            read = self._read_aside if _is_redirect(request, head) else self._read_body
+            body, stop = await read(connection, request, head)
             if not stop and request.method != "HEAD":
                 await check_ending(connection, head, body)
             can_be_kept = not stop and head.keeps_alive and connection.is_quiet
@@ -133,6 +142,15 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         elif head.status == 206 and "Range" not in request.headers and not _is_whole(response):
             raise ResponseDataLossError("The server sent only a part of the page, unasked (206).")
         return response
+
+    async def _read_aside(
+        self, connection: Connection, request: Request, head: http1.Head
+    ) -> tuple[bytes, StopDownload | None]:
+        """A redirect's body, which is read only to keep the connection."""
+        with suppress(TimeoutError, ResponseDataLossError, PageError):
+            async with asyncio.timeout(_SECONDS_FOR_A_REDIRECTS_BODY):
+                return await self._read_body(connection, request, head)
+        return b"", StopDownload(fail=False)
 
     async def _read_body(
         self, connection: Connection, request: Request, head: http1.Head
@@ -174,8 +192,8 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         return next((error for error in errors if isinstance(error, StopDownload)), None)
 
 
-def _message(request: Request, url: URL, route: Route) -> bytes:
-    headers = {b"Host": [url.host.encode()]} | dict(request.headers.items())
+def _message(request: Request, url: URL, route: Route, login: Headers) -> bytes:
+    headers = {b"Host": [url.host.encode()]} | dict(request.headers.items()) | dict(login.items())
     # The proxy's credentials go only where the proxy, and not the site, reads them.
     headers.pop(b"Proxy-Authorization", None)
     if route.proxy and route.is_forwarded and route.proxy.authorization:
@@ -189,6 +207,11 @@ def _message(request: Request, url: URL, route: Route) -> bytes:
     _, mark, query = url.href.partition("#")[0].partition("?")
     target = f"{url.origin if route.is_forwarded else ''}{url.pathname}{mark}{query}"
     return http1.write_request(request.method, target, headers, request.body)
+
+
+def _is_redirect(request: Request, head: http1.Head) -> bool:
+    is_followed = head.headers.get("Location") and not request.meta.get("dont_redirect")
+    return head.status in http1.REDIRECT_STATUSES and bool(is_followed)
 
 
 def _peer(connection: Connection) -> dict[str, Any]:

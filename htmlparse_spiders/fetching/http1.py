@@ -12,6 +12,7 @@ from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching.chunks import ChunkDecoder, MalformedChunk
 from htmlparse_spiders.fetching.connection import Connection, LineTooLong
 
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 MAX_HEAD_BYTES = 256 * 1024
 _CHUNKED_BYTES_AT_ONCE = 64 * 1024
 _CHUNKS_BETWEEN_BREAKS = 1000

@@ -11,11 +11,14 @@ from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page.assembly import parse_page
+from htmlparse_spiders.fetching.http1 import REDIRECT_STATUSES
+from htmlparse_spiders.fetching.logins import users_in
 from htmlparse_spiders.fetching.responses import charset, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.readers.html import HtmlReader
+from htmlparse_spiders.runs.meta import USERS
+from htmlparse_spiders.userinfo import url_without_user
 
-_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _HEAD_BYTES = 256 * 1024
 _REFRESH_TAG = re.compile(rb"""equiv\s*=\s*["']?refresh""")
 _REFRESH = re.compile(
@@ -29,7 +32,7 @@ class LocationMiddleware(RedirectMiddleware):
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         location = response.headers.get("Location")
-        if response.status not in _REDIRECT_STATUSES or not location:
+        if response.status not in REDIRECT_STATUSES or not location:
             return response
         if request.meta.get("dont_redirect"):
             return response
@@ -46,6 +49,9 @@ class LocationMiddleware(RedirectMiddleware):
         """Scrapy counts the hop, and drops the headers that another host must not see."""
         if not target.startswith(("http://", "https://")):
             return response
+        if users := users_in(target):
+            request.meta[USERS] = request.meta.get(USERS, {}) | users
+            target = url_without_user(target)
         headers = response.headers.copy()
         headers["Location"] = target
         result = super().process_response(request, response.replace(status=status, headers=headers))

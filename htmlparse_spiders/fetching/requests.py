@@ -7,12 +7,13 @@ from ada_url import URL
 from scrapy import Request
 
 from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.fetching.logins import users_in
 from htmlparse_spiders.fetching.responses import ANSWERS
 from htmlparse_spiders.fetching.retries import GUESSED_SCHEME
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.fetching.urls import fetchable, has_scheme
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.runs.meta import LOCAL, NO_HOST, NO_URL, PAGES
+from htmlparse_spiders.runs.meta import LOCAL, NO_HOST, NO_URL, PAGES, USERS
 
 # Another project's middleware has no business with a request that goes nowhere.
 _LOCAL_META = dict.fromkeys((LOCAL, "dont_cache", "dont_merge_cookies", "dont_retry"), True)
@@ -37,6 +38,8 @@ def request_for(pages: list[Page], meta: dict[str, Any], **arguments: Any) -> Re
         try:
             url = fetchable(listed).href
             own = {HTML_ONLY: True, ANSWERS: [], GUESSED_SCHEME: not has_scheme(listed)}
+            if first.secret_url:
+                own[USERS] = users_in(fetchable(first.secret_url).href)
         except PageError as error:
             first.error = error.problem
     # The URL is already spelled as a browser would send it.

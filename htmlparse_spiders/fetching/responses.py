@@ -14,13 +14,18 @@ from htmlparse_spiders.formats import DEFAULT_FORMATS, read_formats
 from htmlparse_spiders.items import Fetch, Page
 from htmlparse_spiders.readers.reader import content_of
 from htmlparse_spiders.readers.table import is_readable, read_media_type
+from htmlparse_spiders.runs.meta import USERS
+from htmlparse_spiders.userinfo import url_without_user
 
 ANSWERS = "htmlparse_answers"
 """The `meta` key of a list that gets each hop's (URL, status), even if its body then fails."""
 FETCHED_AT = "htmlparse_fetched_at"
 """The `meta` key of the answer's time, where a stored copy answers with no request made."""
 
-_WAY_OF_ASKING = ("proxy", "cookiejar", "dont_merge_cookies", "dont_obey_robotstxt", SET_COOKIES)
+_WAY_OF_ASKING = (
+    *("proxy", "cookiejar", "dont_merge_cookies", "dont_obey_robotstxt"),
+    *(SET_COOKIES, USERS),
+)
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
@@ -91,7 +96,7 @@ def utc_time(time: datetime | str | None) -> datetime | None:
 
 def read_answer(page: Page, fetch: Fetch, headers: Headers) -> None:
     """For a page whose `html` is the answer's body, or None where no reader takes that."""
-    fetch.headers = header_text(headers)
+    fetch.final_url, fetch.headers = url_without_user(fetch.final_url), header_text(headers)
     page.fetch, page.encoding, page.error = fetch, charset(headers), None
     if not 200 <= fetch.status < 300:
         status = f"{fetch.status} {status_phrases.get(fetch.status, '')}".strip()

@@ -26,7 +26,7 @@ from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
 from htmlparse_spiders.fetching.urls import fetchable
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.frontier import frontier_of
-from htmlparse_spiders.runs.meta import pages_of, slot_of
+from htmlparse_spiders.runs.meta import USERS, pages_of, slot_of
 
 _SITES_KEPT = 2000
 _SECONDS_KEPT = 24 * 3600
@@ -160,6 +160,7 @@ def _request(url: URL, page: Request, answers: list[tuple[str, int]]) -> Request
     """It goes the way that the page will, so a page with a proxy does not give us away."""
     meta: dict[str, Any] = {"dont_obey_robotstxt": True, "dont_retry": True}
     meta |= {ANSWERS: answers, FIRST_BYTES: BYTES_READ, "proxy": page.meta.get("proxy")}
+    meta[USERS] = page.meta.get(USERS)
     headers = {"Proxy-Authorization": page.headers.get("Proxy-Authorization")}
     return Request(
         URL("/robots.txt", url.href).href,

@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.errors import RunError
 
+_LEGACY_SERVER_CONNECT = 0x4  # for servers without RFC 5746; `ssl` names it from Python 3.12
 _VERSIONS = {
     "TLSv1.0": ssl.TLSVersion.TLSv1,
     "TLSv1.1": ssl.TLSVersion.TLSv1_1,
@@ -21,6 +22,7 @@ def tls_context(settings: BaseSettings) -> ssl.SSLContext:
     # Not `create_default_context`: from Python 3.13 it refuses certificates that browsers take.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.set_alpn_protocols(["http/1.1"])
+    context.options |= _LEGACY_SERVER_CONNECT  # as browsers do
     if settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
         context.load_default_certs()
         if not _has_authorities(context):  # as in python.org's build for macOS

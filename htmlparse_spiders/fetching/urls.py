@@ -5,6 +5,7 @@ import re
 from ada_url import URL, HostType
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.userinfo import HIDDEN
 
 MAX_URL_LENGTH = 16 * 1024
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -37,6 +38,9 @@ def fetchable(listed: str) -> URL:
         raise PageError(Code.INVALID_URL, f"The URL is over {MAX_URL_LENGTH:,} characters long.")
     if re.search(r"\shttps?://", listed):
         raise PageError(Code.INVALID_URL, f"{listed[:200]!r} is more than a URL.")
+    if HIDDEN in listed[:20]:
+        advice = "needs http:// or https://, and %2F, %3F or %23 for a password's /, ? or #"
+        raise PageError(Code.INVALID_URL, f"A URL with a password {advice}.")
     bare = not has_scheme(listed)
     try:
         # The parser would drop these characters, and so join two URLs into one.

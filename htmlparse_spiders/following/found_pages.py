@@ -76,7 +76,8 @@ def visit_key(page: Page) -> bytes:
     """Names one fetch of a URL, whether or not it ends in a record. Queues hold these."""
     if not page.is_link:
         return page.key
-    return digest([page.key.hex(), start_key_of(page), str(context_of(page).depth)])
+    # Only in the entry of an earlier release has a link credentials.
+    return digest([page.former_key.hex(), start_key_of(page), str(context_of(page).depth)])
 
 
 def reserved_key(page: Page) -> bytes | None:

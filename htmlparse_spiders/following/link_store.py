@@ -22,6 +22,7 @@ from htmlparse_spiders.following.found_pages import (
 from htmlparse_spiders.following.store import Claim, Query, Standing, Status
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.support.database import NewerStoreError, open_database, scratch_database
+from htmlparse_spiders.userinfo import userinfo_of
 
 _APPLICATION_ID = int.from_bytes(b"hpfl")
 # A link's `id` is its link group and its address; a start URL's is its key.
@@ -215,6 +216,9 @@ def _reopened(path: Path, options: str) -> sqlite3.Connection | None:
         return None
     try:
         is_whole = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        # Earlier releases kept credentials in URLs, and so in keys. Reading again mends that.
+        urls = database.execute("SELECT url FROM links WHERE depth = 0 AND url LIKE '%@%'")
+        is_whole &= not any(userinfo_of(url) for (url,) in urls)
         if is_whole and database.execute("SELECT options FROM options").fetchone() == (options,):
             return database
     except sqlite3.Error:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from ada_url import URL
 
 from htmlparse_spiders.errors import Code, PageError, Problem
+from htmlparse_spiders.extraction.links.actions import without_actions
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
@@ -66,6 +67,7 @@ class Loaders:
             if page.following and page.fetch and not page.error:
                 endings = HTML.endings if page.html_only else ENDINGS
                 links = page_links(document, page.following, page.url or "", endings)
+                links = without_actions(document, links) if page.avoids_actions else links
             # A page that is known to need no record is read for its links alone.
             is_needed = page.change != "unchanged"
             loaded = Loaded(self._load(page, document) if is_needed else Results())

@@ -11,6 +11,7 @@ from htmlparse_spiders.inputs.rows import html_digest
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.support.database import PendingKeys, scratch_database
+from htmlparse_spiders.userinfo import userinfo_of
 
 _ID_LENGTH = 36
 _SORTED = json.JSONEncoder(sort_keys=True, default=str)
@@ -119,6 +120,8 @@ def _of_row(page: Page) -> bytes | None:
     filled = _filled(page.columns) if page.columns else {}
     if page.html:
         filled["html"] = html_digest(page.html)
+    if page.secret_url:  # two users may see two pages. A password's digest could be guessed at
+        filled["@"] = userinfo_of(page.secret_url).partition(":")[0]
     if not (filled or page.title_hint or page.base_url):
         return None
     row = [page.url, page.title_hint, page.base_url, filled]

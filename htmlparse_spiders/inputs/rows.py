@@ -10,6 +10,7 @@ from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.fetching.urls import looks_like_url
 from htmlparse_spiders.inputs.stored_rows import is_our_row, page_from_our_row
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.userinfo import url_without_user, without_users
 
 MAX_TITLE_LENGTH = 1000
 MAX_JOB_ID_LENGTH = 256
@@ -29,8 +30,8 @@ def page_from_row(
 
     A row `in_batch` is never fetched, and needs no id to keep it apart from the others.
     """
-    rest = dict(columns)
     listed = "" if url is None else str(url).strip().strip("\ufeff\u200b")
+    rest = {name: _without_users(name, cell, listed) for name, cell in columns.items()}
     if rest and is_our_row(rest):
         return page_from_our_row(listed or None, rest, may_fetch=not in_batch)
     page = Page(url=listed, columns=rest)
@@ -42,9 +43,9 @@ def page_from_row(
         page.title_hint = _take(rest, key_of("title"))
         page.base_url = _take(rest, key_of("baseurl"))
     if isinstance(html, str | bytes) and html and not html.isspace():
-        page.url, page.html, page.is_stored = listed or None, html, True
+        page.url, page.html, page.is_stored = page.url or None, html, True
     elif in_batch:
-        page.url, page.error = listed or None, Problem(Code.NOT_HTML, "The row has no html.")
+        page.url, page.error = page.url or None, Problem(Code.NOT_HTML, "The row has no html.")
         return page
     if not (listed or page.job_id or in_batch):
         # Rows without a URL are still distinct inputs, even in two files of one name.
@@ -54,7 +55,7 @@ def page_from_row(
     elif not listed and page.html is None:
         fault = "has no URL"
     elif UNDECODED.search(listed):
-        page.url = listed.encode(errors="backslashreplace").decode()
+        page.url = (page.url or "").encode(errors="backslashreplace").decode()
         fault = "has a URL with a broken character"
     elif len(page.title_hint or "") > MAX_TITLE_LENGTH:
         fault = f"has a title of over {MAX_TITLE_LENGTH:,} characters"
@@ -69,6 +70,15 @@ def page_from_row(
 def html_digest(html: str | bytes) -> str:
     """Stores hold the ids made from this, so the recipe must not change."""
     return sha256(html if isinstance(html, bytes) else html.encode(errors="replace")).hexdigest()
+
+
+def _without_users(name: str, cell: Any, url: str) -> Any:
+    """Another column may repeat the URL. Markup stays as it is."""
+    if not isinstance(cell, str):
+        return without_users(cell)
+    if "@" not in cell or (plain_name(name) == "html" and "<" in cell):
+        return cell
+    return without_users(cell.replace(url, url_without_user(url)) if "@" in url else cell)
 
 
 def _take_html(columns: dict[str, Any], key: str | None) -> Any:

@@ -16,7 +16,7 @@ def with_shared_urls(pages: Iterable[Page]) -> Iterator[list[Page]]:
                 yield [page]
                 continue
             is_fetched = not (page.error or page.path) and page.html is None
-            key = page.url if is_fetched else id(page)
+            key = (page.secret_url or page.url) if is_fetched else id(page)
             groups.setdefault(key, []).append(page)
             if len(groups[key]) == _ROWS_AT_ONCE:
                 yield groups.pop(key)

@@ -17,6 +17,7 @@ from htmlparse_spiders.inputs.table_folders import table_parts
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.readers.table import is_readable_file
 from htmlparse_spiders.support.extras import require_extra
+from htmlparse_spiders.userinfo import url_without_user
 
 _FILE_NAME = re.compile(
     r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|jl|xlsx?|xml|gz|list|lst|urls|dat|md"
@@ -60,6 +61,13 @@ class Inputs:
             total += count or sum(not page.passed_over for page in self._local_pages(source))
         return total
 
+    def remote_pages(self) -> Iterator[Page]:
+        """Those that may need a fetch, without a second reading of any archive or folder."""
+        yield from (index.page() for index in self.indexes)
+        for source in self._sources:
+            if isinstance(source, Page) or (isinstance(source, ListFile) and not source.is_archive):
+                yield from _local_pages(source)
+
     def pages(self) -> Iterator[Page]:
         """Those that are not behind a sitemap or a feed."""
         repeated = RepeatedUrls(self.earlier_rows)
@@ -94,7 +102,7 @@ def _source(name: str, url_column: str | None) -> Source:
     if is_url or not (name == "-" or os.path.exists(name)):  # noqa: PTH110 - as above
         is_stray = isinstance(name, BulkInput) and not _is_file_name(path.name)
         if not (is_url or is_stray) and (not looks_like_url(name) or _is_file_name(name)):
-            raise RunError(f"{name!r} is not a file, a folder or a URL")
+            raise RunError(f"{url_without_user(name)!r} is not a file, a folder or a URL")
         return Page(url=str(name))
     if is_readable_file(name) and not is_readable_file(name, (".txt",)):
         return path

@@ -118,6 +118,7 @@ class Options(Values):
         help="write at most N records for each start URL",
     )
     avoid_traps = Option(read.switch, True, setting="HTMLPARSE_AVOID_TRAPS")
+    avoid_actions = Option(read.switch, True, setting="HTMLPARSE_AVOID_ACTIONS")
 
     output = Option(
         str,

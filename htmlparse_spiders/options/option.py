@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", covariant=True)
 
+SECRET_ARGUMENTS = "HTMLPARSE_SECRET_ARGUMENTS"
+"""The variable in which a job's process gets those of its arguments that `ps` must not show."""
+
 
 class Group(NamedTuple):
     heading: str | None

@@ -27,6 +27,8 @@ _LIMITS = {
     "series": "into an endless series of numbered pages",
     "growing_path": "to paths that keep growing",
     "filters": "to more combinations of filters",
+    "log_out": "that would log you out",
+    "action": "that could change the site in your name",
     "unread": "to stored pages that failed when read again for their links",
 }
 

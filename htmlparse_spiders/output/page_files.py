@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 
 from htmlparse_spiders.formats import FORMATS
@@ -38,6 +39,18 @@ class PageFiles:
         """Those of every format: an earlier run may have had others."""
         for key in _KINDS:
             self._path(key, _name(record)).unlink(missing_ok=True)
+
+    def move(self, former: Record, record: Record, users: Iterable[str]) -> None:
+        """To their new name, and without the `user:password@` that their URLs had."""
+        for key in _KINDS:
+            if (old := self._path(key, _name(former))).exists():
+                content, new = old.read_bytes(), self._path(key, _name(record))
+                for user in users:
+                    for spelling in (user, escape(user), re.sub(r"([()])", r"\\\1", user)):
+                        content = content.replace(f"//{spelling}".encode(errors="replace"), b"//")
+                if not new.exists():
+                    write_atomically(new, content)
+                old.unlink()
 
     def stored_text(self, of: Page | Record, formats: Iterable[str]) -> tuple[str, str] | None:
         """One of those formats that has a file from an answer that worked, and its text."""

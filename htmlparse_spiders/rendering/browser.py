@@ -18,6 +18,7 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from htmlparse_spiders.errors import PageError
+from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
 from htmlparse_spiders.options import Options
@@ -128,7 +129,8 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     async def _load(
         self, request: Request, context_name: str, gateway: Gateway, visit: Visit
     ) -> None:
-        identity = Identity(request)
+        identity = Identity(request, logins_of(self._crawler))
+        visit.on_capture = identity.keep_cookies
 
         async def prepare(page: Page, _: object) -> None:
             try:

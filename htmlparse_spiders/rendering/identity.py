@@ -10,8 +10,10 @@ from playwright.async_api import Page
 from scrapy import Request
 from scrapy.settings.default_settings import DEFAULT_REQUEST_HEADERS
 
-from htmlparse_spiders.fetching.cookies import chain_cookies, cookie_pairs
+from htmlparse_spiders.fetching.logins import Logins
 from htmlparse_spiders.fetching.responses import header_text
+from htmlparse_spiders.rendering.cookies import BrowserCookies
+from htmlparse_spiders.runs.meta import SENT
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]{2}\b)?", re.IGNORECASE)
 # The browser's own business, or the plain fetch's, or given to the browser in another way.
@@ -22,13 +24,19 @@ _NOT_ADDED = re.compile(
 
 
 class Identity:
-    def __init__(self, request: Request) -> None:
-        self._request = request
+    def __init__(self, request: Request, logins: Logins) -> None:
+        self._request, self._logins = request, logins
         self._url = URL(request.url)
+        login = logins.to_send(request)
+        request.meta[SENT] = [value for _, values in login.items() for value in values]
         self._headers = header_text(request.headers)
         if self._headers.get("accept") == DEFAULT_REQUEST_HEADERS["Accept"]:
             del self._headers["accept"]
         self._added = {k: v for k, v in self._headers.items() if not _NOT_ADDED.fullmatch(k)}
+        self._has_login = bool(login)
+        """A page without one cannot use it on the origins that have."""
+        self._cookies = BrowserCookies(request, logins)
+        self.keep_cookies = self._cookies.keep
         self.referer = self._headers.get("referer")
 
     @property
@@ -38,44 +46,17 @@ class Identity:
         return {"user_agent": self._headers.get("user-agent"), "locale": language and language[0]}
 
     async def give_to(self, page: Page) -> None:
-        for cookie in self._cookies():
-            with suppress(BrowserError):  # one that no browser would keep
-                await page.context.add_cookies([cookie])
-        if self._added and self._added != {"accept-language": self.context_options["locale"]}:
+        await self._cookies.give_to(page)
+        is_usual = self._added in ({}, {"accept-language": self.context_options["locale"]})
+        if self._has_login or not is_usual:
             await self._add_headers(page)
 
-    def _cookies(self) -> list[Any]:
-        set_by_sites = list(chain_cookies(self._request))
-        cookies: list[Any] = [
-            {
-                "name": each.name,
-                "value": each.value or "",
-                # Python's jar calls a host without dots "host.local".
-                "domain": re.sub(r"^([^.]+)\.local$", r"\1", each.domain),
-                "path": each.path,
-                "secure": each.secure,
-            }
-            for each in set_by_sites
-        ]
-        known = {(each.name, each.value) for each in set_by_sites}
-        for pair in cookie_pairs(self._request.headers.getlist("Cookie")):
-            name, _, value = pair.decode(errors="replace").partition("=")
-            if (name, value) not in known:
-                cookies.append({"name": name, "value": value, "url": f"{self._url.origin}/"})
-        return cookies
-
     async def _add_headers(self, page: Page) -> None:
-        """For the page's own origin alone. Playwright's own would follow a redirect anywhere."""
+        """Request by request. Playwright's own would follow a redirect anywhere."""
         session = await page.context.new_cdp_session(page)
 
         async def add(event: dict[str, Any]) -> None:
-            headers = {name.lower(): value for name, value in event["request"]["headers"].items()}
-            if URL(event["request"]["url"]).origin == self._url.origin:
-                if event["resourceType"] == "Document":
-                    headers |= self._added
-                else:  # what a script sets for its own request stands
-                    language = {k: v for k, v in self._added.items() if k == "accept-language"}
-                    headers = self._added | headers | language
+            headers = self._headers_for(event["request"], event["resourceType"] == "Document")
             listed = [{"name": name, "value": value} for name, value in headers.items()]
             with suppress(BrowserError):  # the page has closed
                 await session.send(
@@ -83,5 +64,21 @@ class Identity:
                 )
 
         session.on("Fetch.requestPaused", add)
-        pattern = f"{self._url.protocol}//*{self._url.host}/*"  # with or without a user's name
+        own = f"{self._url.protocol}//*{self._url.host}/*"  # with or without a user's name
+        pattern = "http*" if self._has_login else own
         await session.send("Fetch.enable", {"patterns": [{"urlPattern": pattern}]})
+
+    def _headers_for(self, asked: dict[str, Any], is_document: bool) -> dict[str, str]:
+        url = URL(asked["url"])
+        headers = {name.lower(): value for name, value in asked["headers"].items()}
+        added = self._added if url.origin == self._url.origin else {}
+        if self._has_login:
+            login = header_text(self._logins.headers_for(url, self._request))
+            added = added | {k: v for k, v in login.items() if k not in ("cookie", "host")}
+            if "cookie" in headers and not self._logins.has_session(url):
+                headers["cookie"] = self._cookies.without_session(headers["cookie"])
+        if is_document:
+            return headers | added
+        # What a script sets for its own request stands. These two it cannot have set.
+        fixed = {k: v for k, v in added.items() if k in ("accept-language", "user-agent")}
+        return added | headers | fixed

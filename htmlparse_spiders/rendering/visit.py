@@ -1,7 +1,7 @@
 """Watching one page in the browser until its content has settled."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
 from time import monotonic
@@ -12,6 +12,7 @@ from scrapy.http import HtmlResponse
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.rendering.settling import COUNT_TIMERS, LOOK, Settling
+from htmlparse_spiders.userinfo import url_without_user
 
 _POLL_SECONDS = 0.1
 _LAST_LOOK_SECONDS = 1.5  # before the limit, which leaves time to read the page
@@ -27,6 +28,7 @@ class Visit:
     def __init__(self, wait_for: str | None, max_size: int, seconds: float) -> None:
         self.result: asyncio.Future[HtmlResponse] = asyncio.get_running_loop().create_future()
         self.last_navigation = ""
+        self.on_capture: Callable[[Page], Awaitable[None]] | None = None
         self._wait_for = wait_for
         self._max_size = max_size
         self._seconds = seconds
@@ -108,10 +110,13 @@ class Visit:
         kept = {k: v for k, v in answer.headers.items() if not k.startswith("content-")}
         kind = "application/xhtml+xml" if "xhtml" in kind else "text/html"
         headers = kept | {"content-type": f"{kind}; charset=utf-8"}
+        if self.on_capture:
+            await self.on_capture(page)
         if not self.result.done():
+            url = url_without_user(page.url)
             self.result.set_result(
                 HtmlResponse(
-                    page.url, status=answer.status, headers=headers, body=body, flags=["playwright"]
+                    url, status=answer.status, headers=headers, body=body, flags=["playwright"]
                 )
             )
 

@@ -110,6 +110,8 @@ HARMLESS = ("index", "removed")
 LIMITS = {
     "max_depth": "Raise `--max-depth`.",
     "max_pages": "Raise `--max-pages`.",
+    "log_out": "Nothing, unless it is an ordinary page: then list its URL.",
+    "action": "If these links only show pages, add `-s HTMLPARSE_AVOID_ACTIONS=0`.",
     "unread": "Stored pages failed when read again for their links; `--resume` tries again.",
 }
 TRAP = "These links looked endless. If they are not, add `-s HTMLPARSE_AVOID_TRAPS=0`."

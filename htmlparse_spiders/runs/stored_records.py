@@ -13,6 +13,7 @@ from typing import IO, cast
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.support.json_arrays import array_items
+from htmlparse_spiders.userinfo import url_without_user, without_users
 
 RECORD_VERSION = 1
 """A record without a `version` key has this one."""
@@ -30,7 +31,18 @@ def read_record(line: bytes, number: int, path: Path) -> Record:
     if record.get("version", RECORD_VERSION) != RECORD_VERSION:
         upgrade = "was written by a newer htmlparse; upgrade to read it"
         raise RunError(f"line {number} of {path} {upgrade}")
-    return record
+    return without_credentials(record)
+
+
+def without_credentials(record: Record) -> Record:
+    """Earlier releases wrote a URL's credentials, in its links and pictures too."""
+    origin, fetch = record.get("origin") or {}, record.get("fetch") or {}
+    urls = record["url"], origin.get("from"), fetch.get("final_url")
+    if all("@" not in str(url) or url == url_without_user(url) for url in urls):
+        return record
+    clean = Record(without_users(record), url=record["url"] and url_without_user(record["url"]))
+    clean.former_url = record["url"] if clean["url"] != record["url"] else None
+    return clean
 
 
 def is_torn(line: bytes) -> bool:

@@ -1,6 +1,7 @@
 """Starting one run of a job, in a process of its own."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -11,8 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.options import OPTIONS
+from htmlparse_spiders.options.option import SECRET_ARGUMENTS
 from htmlparse_spiders.output.files import open_alone, write_atomically
 from htmlparse_spiders.scheduling.jobs import Job, crawl_arguments
+from htmlparse_spiders.userinfo import without_users
 
 _ENDING = re.compile(r"(\.\w+(\.gz)?)?$")
 
@@ -31,15 +35,23 @@ def start_run(job: Job, moment: datetime) -> tuple["subprocess.Popen[bytes]", st
             options = _with_free_output(job.options_at(moment), folder)
         except OSError as error:
             raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
-        command = [sys.executable, "-m", "htmlparse_spiders", "crawl", *crawl_arguments(options)]
+        secret = {name: value for name, value in options.items() if _is_secret(name, value)}
+        shown = crawl_arguments({name: v for name, v in options.items() if name not in secret})
+        command = [sys.executable, "-m", "htmlparse_spiders", "crawl", *shown]
         process = subprocess.Popen(
             command,
             cwd=folder,
+            env=os.environ | {SECRET_ARGUMENTS: json.dumps(crawl_arguments(secret))},
             stdin=subprocess.DEVNULL,
             pass_fds=[lock.fileno()],  # the lock lasts as long as the crawl, even without us
             process_group=0,  # it gets one stop signal, from us; a second would force it
         )
     return process, options["output"]
+
+
+def _is_secret(name: str, value: object) -> bool:
+    option = OPTIONS.get("set" if name == "settings" else name)
+    return bool(option and option.secret) or without_users(value) != value
 
 
 def _with_free_output(options: dict[str, Any], folder: Path) -> dict[str, Any]:

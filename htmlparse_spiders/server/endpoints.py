@@ -93,7 +93,7 @@ class Endpoints:
         except PageError as error:
             raise Refusal("job_failed", error.problem.message) from None
         page = _page_to_parse(call, url, tuple(name for name in FORMATS if name != "chunks"))
-        if typed and page.html is None:
+        if typed and page.html is None and not page.secret_url:
             page.url = typed  # without a scheme, it is tried as a crawl would try it
         page.needs_fields = frozenset({"published_as"})
         with self._gate.paying(call):

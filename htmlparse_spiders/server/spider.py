@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from twisted.python.failure import Failure
 
+from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
@@ -33,6 +34,8 @@ class ServerSpider(RecordSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        if spider.options.header and not spider.options.login_origin:
+            raise RunError("callers choose the URLs: use --login-origin to say who gets headers")
         for end in (signals.item_scraped, signals.item_dropped):
             crawler.signals.connect(spider._hand_over, end)
         crawler.signals.connect(spider._stay_open, signals.spider_idle)

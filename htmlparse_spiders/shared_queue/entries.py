@@ -8,6 +8,7 @@ from typing import Any
 from htmlparse_spiders.errors import Code, Problem, RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, TrapEvidence
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.userinfo import without_users
 
 _FIELDS = (
     *("url", "path", "job_id", "title_hint", "base_url"),
@@ -37,6 +38,8 @@ def to_entry(page: Page) -> str:
 
 def from_entry(text: bytes) -> Page:
     entry = json.loads(text)
+    if b"@" in text:  # earlier releases kept credentials, and the URL's are still needed
+        entry = without_users(entry) | {"url": entry.get("url")}
     page = Page(**{name: entry[name] for name in _FIELDS if name in entry})
     page.formats = tuple(page.formats)
     if page.path or "error" in entry:

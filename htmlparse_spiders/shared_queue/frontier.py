@@ -9,13 +9,14 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.frontier import Frontier
 from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
-from htmlparse_spiders.shared_queue.store import as_run_errors
+from htmlparse_spiders.shared_queue.store import Taken, as_run_errors
 
 _BATCH = 50
 _READY_HOSTS = 20
@@ -39,6 +40,7 @@ class RedisFrontier(Frontier):
         self._lease = options_of(crawler).queue_lease
         self._share = 2 * min(crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), _BATCH)
         self._held = self._spider.held
+        self._logins, self._origins_read = logins_of(crawler), 0
         self._renewing: asyncio.Task[None] | None = None
         self.feeders.enough = self._share // 2
         crawler.signals.connect(self._begin, signals.engine_started)
@@ -79,6 +81,7 @@ class RedisFrontier(Frontier):
             return False
         held = self._slots_held()  # a lease may have run out while Redis was away
         new = [taken for taken in entries if taken.slot not in held]
+        await self._note_listed(new)
         decisions = await self._spider.policy.before_fetch([taken.page for taken in new])
         for taken, decision in zip(new, decisions, strict=True):
             if decision:
@@ -92,6 +95,14 @@ class RedisFrontier(Frontier):
             self._held[taken.page.ticket] = taken
             self.feeders.send(request)
         return True
+
+    async def _note_listed(self, entries: list[Taken]) -> None:
+        if self._logins.depend_on_list:
+            for origin in await self._queue.origins(self._origins_read):
+                self._logins.note_origin(origin)
+                self._origins_read += 1
+        for page in (taken.page for taken in entries if taken.page.secret_url):
+            self._logins.note_users(page)  # an earlier release stored them
 
     def _slots_held(self) -> set[bytes]:
         return {taken.slot for taken in self._held.values()}

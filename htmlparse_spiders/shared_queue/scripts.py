@@ -6,12 +6,14 @@ The slot is in `waiting`, which sorts as text and so by host, or in `leases`, by
 For following links, `found` has each link's depth or the limit that stopped it, and `pages` has
 each start URL's count of records. `claims` has each claim's link group, depth and, if it is
 reserved, record; and, under "entry" and its key, a mark for each unfinished entry that is counted.
+
+`origins` has the origins that the user listed, in order. Only they get a worker's headers.
 """
 
 PARTS = (
     *("version", "inputs", "entries", "waiting", "hosts", "leases"),
     *("records", "outcomes", "starts", "abandoned", "stream"),
-    *("found", "claims", "pages", "limits", "examples"),
+    *("found", "claims", "pages", "limits", "examples", "origins"),
 )
 """A queue's keys. Every script but the last two gets them all, under these names."""
 
@@ -52,6 +54,13 @@ local function claim_on(key)
     or redis.call('SISMEMBER', inputs, key) == 1 and reservation(key)
 end
 local function pages_of(start) return tonumber(redis.call('HGET', pages, start) or 0) end
+"""
+
+# ARGV: origin...
+ADD_ORIGINS = f"""local {", ".join(PARTS)} = unpack(KEYS)
+for _, origin in ipairs(ARGV) do
+  redis.call('ZADD', origins, 'NX', redis.call('ZCARD', origins), origin)
+end
 """
 
 # ARGV, for each input: key, host, entry, and another key to reserve for it or ''.

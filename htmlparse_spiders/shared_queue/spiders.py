@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.fetching.logins import listed_url
 from htmlparse_spiders.following.policy import FOLLOWER, Policy
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
@@ -23,6 +24,7 @@ from htmlparse_spiders.spiders.replaying import ReplayingSpider
 
 _BATCH = 500
 _NOT_DURABLE = "warning: Redis has appendonly off; if it stops, work is lost"
+_NO_CREDENTIALS = "warning: a queue does not keep a URL's password; give each worker --netrc"
 
 
 class QueueSpider(RecordSpider):
@@ -57,6 +59,7 @@ class AddSpider(QueueSpider, PagesSpider):
         super().__init__(**others)
         self._found: list[Page] = []
         self._added = self._known = 0
+        self._origins: set[str] = set()
 
     async def start(self) -> AsyncIterator[Any]:
         with self.stopping_on_faults():
@@ -71,6 +74,13 @@ class AddSpider(QueueSpider, PagesSpider):
                 if len(self._found) >= _BATCH:
                     await self._store()
             await self._store()
+
+    def note_listed(self, page: Page) -> None:
+        super().note_listed(page)
+        if url := listed_url(page):
+            self._origins.add(url.origin)
+        if page.secret_url and _NO_CREDENTIALS not in self.run.notes:
+            self.run.notes.append(_NO_CREDENTIALS)
 
     def page_requests(self, pages: list[Page]) -> Iterator[Request]:
         self._found += pages
@@ -98,6 +108,8 @@ class AddSpider(QueueSpider, PagesSpider):
 
     async def _store(self) -> None:
         pages, self._found = self._found, []
+        origins, self._origins = self._origins, set()
+        await self.queue.add_origins(origins)
         new = await self.queue.add(pages)
         self._added += new
         self._known += len(pages) - new

@@ -20,12 +20,14 @@ from redis.exceptions import (
 )
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.fetching.logins import listed_url
 from htmlparse_spiders.fetching.requests import host_of
 from htmlparse_spiders.following.found_pages import reserved_key
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import record_bytes
 from htmlparse_spiders.runs.seen import Seen
+from htmlparse_spiders.runs.stored_records import without_credentials
 from htmlparse_spiders.shared_queue import scripts
 from htmlparse_spiders.shared_queue.entries import from_entry, to_entry
 
@@ -95,6 +97,7 @@ class SharedQueue:
         self._url = url
         self.redis = _client(url, retries=2 * _OUTAGE_SECONDS)
         self.keys = {part: f"htmlparse:queue:{name}:{part}" for part in scripts.PARTS}
+        self._old_origins: set[str] = set()
 
     async def open(self, *, create: bool = False, for_work: bool = False) -> None:
         """Unlike later calls, this does not wait for Redis: a wrong address must show at once."""
@@ -111,6 +114,9 @@ class SharedQueue:
                 raise RunError(f"there is no queue named {self.name!r}; `queue add` makes one")
             if version not in (None, b"1", b"2", VERSION):
                 raise RunError(f"{self.name!r} was made by a newer htmlparse; upgrade to use it")
+            if version == b"2":
+                async for _, entry in redis.hscan_iter(self.keys["entries"], count=_BATCH):
+                    await self._add_origin_of(from_entry(entry))
             if version != VERSION:
                 await redis.set(self.keys["version"], VERSION)
         await self._empty_old_stream()
@@ -126,14 +132,24 @@ class SharedQueue:
 
     async def add(self, pages: Iterable[Page]) -> int:
         """Enqueue those that the queue has never had, and give their number."""
-        added, rest = 0, iter(pages)
+        added, rest, inputs = 0, iter(pages), self.keys["inputs"]
         while batch := list(islice(rest, _BATCH)):
             flat: list[object] = []
             for page in batch:
+                if page.secret_url and await self.redis.sismember(inputs, page.former_key):
+                    continue
                 reserved = reserved_key(page) if page.following else None
                 flat += page.key, host_of(page), to_entry(page), reserved or ""
             added += await self.run(scripts.ADD, *flat)
         return added
+
+    async def add_origins(self, origins: Iterable[str]) -> None:
+        rest = iter(origins)
+        while batch := list(islice(rest, _BATCH)):
+            await self.run(scripts.ADD_ORIGINS, *batch)
+
+    async def origins(self, start: int) -> list[str]:
+        return [each.decode() for each in await self.redis.zrange(self.keys["origins"], start, -1)]
 
     async def take(self, seconds: float, most: int, share: int, full: Iterable[str]) -> list[Taken]:
         """Lease up to `share` entries of each host in turn, except the `full` hosts'."""
@@ -194,13 +210,20 @@ class SharedQueue:
         seen = Seen()  # a scan may give an element twice
         async for key, stored in self.redis.hscan_iter(self.keys["records"], count=100):
             if stored and not seen.reason_to_skip(key):
-                yield Record(json.loads(zlib.decompress(stored)))
+                yield without_credentials(Record(json.loads(zlib.decompress(stored))))
 
     async def delete(self) -> None:
         await self.redis.unlink(*self.keys.values())
 
     async def _set_starts(self, taken: Taken, count: int) -> None:
         await self.redis.hset(self.keys["starts"], taken.slot[-_KEY_BYTES:], count)
+
+    async def _add_origin_of(self, page: Page) -> None:
+        """Earlier versions kept no origins. A found page has only the one that it came from."""
+        source = Page(url=page.origin["from"]) if page.origin else page
+        if (url := listed_url(source)) and url.origin not in self._old_origins:
+            self._old_origins.add(url.origin)
+            await self.add_origins([url.origin])
 
     async def _empty_old_stream(self) -> None:
         """Version 1 kept the entries in one stream. A move that was cut off goes on next time."""
@@ -210,6 +233,7 @@ class SharedQueue:
             moves: list[object] = []
             for stream_id, fields in rows:
                 page = from_entry(fields[b"entry"])
+                await self._add_origin_of(page)
                 moves += stream_id, page.key, host_of(page), fields[b"entry"]
             await self.run(scripts.MIGRATE, *moves)
 

@@ -10,11 +10,13 @@ from typing import Any, Self, TypeVar
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
+from htmlparse_spiders.changes.former_urls import FormerUrls
 from htmlparse_spiders.changes.record_options import record_options
 from htmlparse_spiders.changes.state import KNOWN_PAGES, State
 from htmlparse_spiders.changes.watch import WATCH, Watch
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
+from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.following.policy import FOLLOWER
 from htmlparse_spiders.inputs.archives import is_archived_document
@@ -61,6 +63,7 @@ class PagesSpider(DiscoverySpider):
         self.known_pages: State | None = None
         self.watch: Watch | None = None
         self._spared = Seen()
+        self._former_urls: FormerUrls | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -86,6 +89,7 @@ class PagesSpider(DiscoverySpider):
                 crawler, spider.known_pages, allows_removals=options.allow_removals
             )
             WATCH.give(crawler, spider.watch)
+            spider._former_urls = FormerUrls(crawler, spider.known_pages)
             crawler.signals.connect(spider._wait_with_held_pages, signals.spider_opened)
         if (options.include or options.exclude) and not options.follow and cls.follows_here:
             crawler.signals.connect(spider._note_idle_patterns, signals.spider_closed)
@@ -126,6 +130,8 @@ class PagesSpider(DiscoverySpider):
         yield self.request(pages)
 
     def entry_requests(self, page: Page) -> Iterator[Request]:
+        if self._former_urls:
+            self._former_urls.move_page(page)
         state = self.known_pages
         earlier = state.recall(page.key) if state and page.entry_date else None
         if not (state and earlier and state.has_its_date(page, earlier)):
@@ -142,6 +148,8 @@ class PagesSpider(DiscoverySpider):
     def request(self, pages: list[Page], meta: dict[str, Any] | None = None, **own: Any) -> Request:
         for page in pages:
             page.has_state = self.known_pages is not None
+            if self._former_urls and page.is_link:
+                self._former_urls.move_page(page)
         return super().request(pages, meta, **own)
 
     def needs_turn_again(self, page: Page) -> bool:
@@ -174,7 +182,13 @@ class PagesSpider(DiscoverySpider):
     def _is_site(self, page: Page) -> bool:
         return self.options.discover and url_to_fetch(page) is not None
 
+    def note_listed(self, page: Page) -> None:
+        logins_of(self.crawler).note_listed(page)
+        if self._former_urls:
+            self._former_urls.move_page(page)
+
     def _with_options(self, page: Page) -> Page:
+        self.note_listed(page)
         page.formats, page.since = self.formats, self.options.since
         page.has_state, page.html_only = self.known_pages is not None, self.options.html_only
         if page.html_only and is_archived_document(page):
@@ -220,6 +234,9 @@ class PagesSpider(DiscoverySpider):
             yield from self._earlier_records(formats)
         if formats:
             formats.leave_note()
+        if (logins := logins_of(self.crawler)).depend_on_list:
+            with suppress(RunError):  # an early row may redirect to the origin of a late one
+                yield from map(logins.note_listed, self.inputs.remote_pages())
         if self.follower and not self.run.fault:
             self.follower.square_with_output()
             with suppress(RunError):  # a fault in a list is met again when its turn comes
@@ -230,6 +247,8 @@ class PagesSpider(DiscoverySpider):
         for _, record in earlier_records(Path(storage.path)):
             if formats:
                 formats.check(record)
+            if self._former_urls and record.former_url:
+                self._former_urls.move(record, record.former_url)
             key, error = record.key, record.outcome != "ok"
             is_retried = error and self.options.retry_failed and record.get("change") != "removed"
             # Either this run will replace a failure, or a killed one did.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.userinfo import url_without_user
 
 _KEYS_AT_ONCE = 50_000
 
@@ -29,12 +30,15 @@ def open_database(
             raise RunError(f"{path} is a database of another kind")
         if version > len(migrations):
             raise NewerStoreError(f"{path} was written by a newer htmlparse; upgrade to open it")
+        database.create_function("without_user", 1, lambda url: url and url_without_user(url))
         for migration in migrations[version:]:
             for statement in migration.split(";"):
                 database.execute(statement)
         database.execute(f"PRAGMA application_id = {application_id}")
         database.execute(f"PRAGMA user_version = {len(migrations)}")
         database.execute("COMMIT")
+        if 0 < version < len(migrations):
+            database.execute("VACUUM")  # or what a migration took out stays in the file's gaps
     except (OSError, sqlite3.Error) as error:
         busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
         cause = "another run is using it" if busy else error

@@ -4,6 +4,7 @@ import re
 from string import ascii_letters, digits
 
 from htmlparse_spiders.extraction.page.tracking import without_tracking
+from htmlparse_spiders.userinfo import url_without_user
 
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
 _UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
@@ -11,8 +12,8 @@ _INDEX_PAGE = re.compile(r"^([^?]*/)index\.x?html?(?=\?|$)")
 
 
 def bare(url: str) -> str:
-    """Without its fragment, and without tracking and session parameters."""
-    url = url.partition("#")[0]
+    """Without its credentials and fragment, and without tracking and session parameters."""
+    url = url_without_user(url.partition("#")[0])
     return without_tracking(url) if "?" in url or ";" in url else url
 
 

@@ -1,0 +1,57 @@
+"""Keeping a crawl logged in, and saying so where a redirect leaves the log-in behind."""
+
+from typing import Self
+
+from ada_url import URL
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.extraction.links.actions import is_log_out
+from htmlparse_spiders.fetching.logins import logins_of
+from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.meta import BROWSER, pages_of
+from htmlparse_spiders.runs.run import run_of
+
+
+class LoginMiddleware:
+    """The handler adds the secrets themselves."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._logins = crawler, logins_of(crawler)
+        self._avoids_actions = options_of(crawler).avoid_actions
+        self._has_advised = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        if not self._logins.apply_to(request) or BROWSER in request.meta:
+            return
+        pages, is_redirected = pages_of(request), "redirect_urls" in request.meta
+        # A spider's own start requests are its list.
+        if request.meta.get("is_start_request") and not is_redirected:
+            for page in pages:
+                self._logins.note_listed(page)
+            if not pages:
+                self._logins.note_origin(URL(request.url).origin)
+        if self._avoids_actions and self._logins.is_logged_in(request):
+            for page in pages:
+                page.avoids_actions = True
+            # Links are judged where they are found. This is for a redirect, or a feed's entry.
+            if pages and pages[0].origin and is_log_out(request.url):
+                raise PageError(Code.BLOCKED_ADDRESS, "It leads to the address for logging out.")
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        earlier = request.meta.get("redirect_urls")
+        if response.status in (401, 403) and earlier and not self._has_advised:
+            had_login = self._logins.is_logged_in(request.replace(url=earlier[0]))
+            if had_login and not self._logins.is_logged_in(request):
+                self._has_advised = True
+                run_of(self._crawler).notes.append(
+                    f"{URL(earlier[0]).origin} redirects to {URL(request.url).origin}, which did "
+                    "not get your log-in. If it should, start from its URL."
+                )
+        return response
