@@ -66,7 +66,7 @@ class Inputs:
         yield from (index.page() for index in self.indexes)
         for source in self._sources:
             if isinstance(source, Page) or (isinstance(source, ListFile) and not source.is_archive):
-                yield from _local_pages(source)
+                yield from self._local_pages(source)
 
     def pages(self) -> Iterator[Page]:
         """Those that are not behind a sitemap or a feed."""

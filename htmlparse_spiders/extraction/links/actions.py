@@ -44,14 +44,18 @@ _VERBS = _any_of(
 _VAGUE_VERBS = _any_of(
     "watch follow like vote subscribe bookmark favorite favourite lock hide ban spam publish mark"
 )
+# Opening an editor can lock the page, or make a draft.
+_EDITORS = _any_of("edit create new reply quote move")
 _VERB = re.compile(rf"{_VERBS}(?:all|post|topic|comment|item|user)?")
-_ANY_VERB = re.compile(rf"{_VERB.pattern}|{_VAGUE_VERBS}")
+_ANY_VERB = re.compile(rf"{_VERB.pattern}|{_VAGUE_VERBS}|{_EDITORS}")
 _MARK_READ = re.compile(r"mark(?:all|forums?|topics?|threads?|subforums)*(?:as)?(?:un)?read")
+_WHAT_IS_MARKED = re.compile(r"all|forums|topics|threads|(?:un)?read")
 _PROOF = re.compile(
     r".*(?:nonce|csrf|xsrf).*|(?:form|auth|authenticity|security|xf)?token|sesskey|sectok"
 )
+_PARAMETER = re.compile(r"([?&][^=&?]*=)[^&]*")
 _COMMANDS = ("action", "act", "do", "cmd", "op", "mode", "task")
-_ID = re.compile(r"(?:.*[-.])?\d+")
+_ID = re.compile(r"(?:.*-|.*\D\.)?\d+")  # "5", "tides-5" or "tides.5"; not "3.1"
 _SCRIPT_ENDING = re.compile(r"\.(?:php|aspx?|ashx|jsp|do|action|cgi|pl|cfm)$", re.IGNORECASE)
 _NOT_A_GET = ("data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm")
 # Merely opening its screens makes drafts and locks posts.
@@ -69,12 +73,20 @@ def without_actions(document: Document, links: Links) -> Links:
     for link in links.found:
         is_dashboard = _DASHBOARD in link.address and _DASHBOARD not in links.scope
         limit = stopped.get(link.address) or _by_address(link.url) or (is_dashboard and "action")
-        found.append(link._replace(limit=limit) if limit else link)
+        if limit:  # it is stored, and shown as an example
+            url = _PARAMETER.sub(lambda it: it[1] if _is_proof(it[1]) else it[0], link.url)
+            link = link._replace(url=url, address=address(url), limit=limit)
+        found.append(link)
     return links._replace(found=found)
 
 
 def is_log_out(url: str) -> bool:
     return _by_address(url) == "log_out"
+
+
+def _is_proof(parameter: str) -> bool:
+    """Whether its value shows that a request comes from the user's session."""
+    return bool(_PROOF.fullmatch(_plain(parameter)))
 
 
 def _by_markup(anchor: Element) -> str | None:
@@ -105,7 +117,7 @@ def _by_address(url: str) -> str | None:
         return "log_out"
     for name, value in ((_plain(name), _plain(value)) for name, value in query):
         command = value if name in _COMMANDS else name
-        if _PROOF.fullmatch(name) or _ANY_VERB.fullmatch(command) or _MARK_READ.fullmatch(command):
+        if _is_proof(name) or _ANY_VERB.fullmatch(command) or _MARK_READ.fullmatch(command):
             return "action"
     return "action" if _path_acts(path, any(_ID.fullmatch(value) for _, value in query)) else None
 
@@ -114,10 +126,10 @@ def _path_acts(path: list[str], has_id_in_query: bool) -> bool:
     """A verb needs something to act on: /topic/5/delete does, and a manual's /sql/delete not."""
     for before, part, after in zip(["", *path], path, [*path[1:], ""], strict=False):
         word, follows_id = _plain(part), _ID.fullmatch(before)
-        if _MARK_READ.fullmatch(word) or (word == "mark" and _MARK_READ.match(f"mark{after}read")):
-            return bool(after) or word != "mark"
+        if _MARK_READ.fullmatch(word) or (word == "mark" and _WHAT_IS_MARKED.fullmatch(after)):
+            return True
         if _VERB.fullmatch(word) and (follows_id or after.isdecimal() or has_id_in_query):
             return True
         if follows_id and not after and _ANY_VERB.fullmatch(word):
             return True
-    return False
+    return bool(path[2:] and _ID.fullmatch(path[-3]) and path[-1] in ("create", "edit"))
