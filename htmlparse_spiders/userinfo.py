@@ -11,8 +11,8 @@ _AT_START = re.compile(rf"(\s*(?:{_SCHEME}|//))[^/\\?#]*@", re.IGNORECASE)
 _IN_TEXT = re.compile(r"(://)[^/\\?#\s\"<>]*@")
 # A password with a bare / ? or #, so that no port follows the colon; or a URL with no scheme.
 _MISWRITTEN = re.compile(
-    r"(https?://|(?!mailto:|sips?:|xmpp:|https?:|\w+://))[^/?#\s:\[]+:"
-    r"(?!\d+[/?#]|/[^/]*[./])\S{1,200}@(?=[\w\[])",
+    r"(\w+://|(?!mailto:|sips?:|xmpp:|https?:|\w+://))[^/?#\s:\[]+:"
+    r"(?!\d+[/?#]|\s).{1,200}@(?=[\w\[])",
     re.IGNORECASE,
 )
 

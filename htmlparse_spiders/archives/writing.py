@@ -70,7 +70,7 @@ def answer_bytes(
 
 def _head(answer: Answer) -> bytes:
     sent = answer.request.headers.items()
-    own = (values for name, values in sent if name.startswith(b"X-") or SECRET_NAME.match(name))
+    own = (values for name, values in sent if name[:2] in (b"X-", b"x-") or SECRET_NAME.match(name))
     secrets = _SECRET_PART.findall(b" ".join(chain(answer.request.meta.get(SENT, ()), *own)))
     headers = answer.headers.copy()
     if not answer.truncated:  # the body is stored without its chunks, and a page decoded

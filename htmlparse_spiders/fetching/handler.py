@@ -193,7 +193,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
 
 
 def _message(request: Request, url: URL, route: Route, login: Headers) -> bytes:
-    headers = {b"Host": [url.host.encode()]} | dict(request.headers.items()) | dict(login.items())
+    headers = Headers({"Host": url.host})
+    headers.update(request.headers)
+    headers.update(login)
     # The proxy's credentials go only where the proxy, and not the site, reads them.
     headers.pop(b"Proxy-Authorization", None)
     if route.proxy and route.is_forwarded and route.proxy.authorization:
@@ -206,7 +208,7 @@ def _message(request: Request, url: URL, route: Route, login: Headers) -> bytes:
     # Not `url.search`, which is the same for an empty query as for none.
     _, mark, query = url.href.partition("#")[0].partition("?")
     target = f"{url.origin if route.is_forwarded else ''}{url.pathname}{mark}{query}"
-    return http1.write_request(request.method, target, headers, request.body)
+    return http1.write_request(request.method, target, dict(headers.items()), request.body)
 
 
 def _is_redirect(request: Request, head: http1.Head) -> bool:

@@ -75,6 +75,8 @@ def crawl_arguments(options: dict[str, Any]) -> list[str]:
             arguments += [f"./{name}" if str(name)[:1] == "-" else str(name) for name in values]
         elif key in ("settings", "set") and isinstance(value, dict):
             arguments += [f"--set={name}={_setting_text(v)}" for name, v in value.items()]
+        elif key == "header" and isinstance(value, dict):
+            arguments += [f"{option}={line}" for line in Options.header.read(value, key)]
         elif key == "formats":
             arguments.append(f"{option}={','.join(map(str, values))}")
         elif isinstance(value, bool):

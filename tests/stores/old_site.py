@@ -3,7 +3,7 @@
 Stores identify a page by its URL, so the site is reached as a proxy, under a name with no port.
 """
 
-from tests.support.servers import SENTENCES, article, reply, with_validators
+from tests.support.servers import SENTENCES, article, basic, behind, reply, with_validators
 
 ROOT = "http://harbour.test"
 SHELL = (
@@ -50,3 +50,17 @@ def serve_book(site):
         site.add(f"{ROOT}/book/{name}", article(f"Book {name}", f"{SENTENCES} {links}"))
     site.routes[f"{ROOT}/book/index.html"] = site.routes[f"{ROOT}/book/"]
     return serve(site)
+
+
+LOGIN = "http://ann:old-pass@harbour.test"
+
+
+def serve_private(site):
+    """The manual with a picture, and a feed with a relative link, all behind `LOGIN`."""
+    proxy = serve_manual(site)
+    links = " ".join(f"<a href={name}>Chapter {name}</a>" for name in (0, 1, 7))
+    site.add(f"{ROOT}/manual/", article("Manual", f"{SENTENCES} {links} <img src=map.png>"))
+    feed = "<rss><channel><item><link>/manual/2</link></item></channel></rss>"
+    site.add(f"{ROOT}/feed", reply(feed, Content_Type="application/rss+xml"))
+    site.routes = {url: behind(basic("ann:old-pass"), each) for url, each in site.routes.items()}
+    return proxy

@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+from base64 import b64encode
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -44,6 +45,21 @@ def with_validators(body, tag):
         )
 
     return route
+
+
+def basic(user):
+    return f"Basic {b64encode(user.encode()).decode()}"
+
+
+def behind(value, route, header="Authorization"):
+    """A route that answers 401 unless the header holds this value."""
+
+    def guarded(handler):
+        if value not in (handler.headers[header] or ""):
+            return handler.answer("", 401)
+        return (route if callable(route) else reply(route))(handler)
+
+    return guarded
 
 
 def hang(handler):

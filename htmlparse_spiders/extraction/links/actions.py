@@ -51,7 +51,7 @@ _ANY_VERB = re.compile(rf"{_VERB.pattern}|{_VAGUE_VERBS}|{_EDITORS}")
 _MARK_READ = re.compile(r"mark(?:all|forums?|topics?|threads?|subforums)*(?:as)?(?:un)?read")
 _WHAT_IS_MARKED = re.compile(r"all|forums|topics|threads|(?:un)?read")
 _PROOF = re.compile(
-    r".*(?:nonce|csrf|xsrf).*|(?:form|auth|authenticity|security|xf)?token|sesskey|sectok"
+    r".*(?:(?<!an)nonce|csrf|xsrf).*|(?:form|auth|authenticity|security|xf)?token|sesskey|sectok"
 )
 _PARAMETER = re.compile(r"([?&][^=&?]*=)[^&]*")
 _COMMANDS = ("action", "act", "do", "cmd", "op", "mode", "task")
