@@ -28,7 +28,7 @@ def url_without_user(url: str) -> str:
         return url
     if found := _AT_START.match(url):
         url = found[1] + url[found.end() :]
-    elif found := _MISWRITTEN.match(url):
+    if found := _MISWRITTEN.match(url):
         url = found[1] + HIDDEN + url[found.end() :]
     # In a URL's path or query, another URL is part of what is asked for.
     is_more_than_a_url = re.search(r"^\W*[^\w/]|\s\W*https?://", url)

@@ -16,7 +16,7 @@ from htmlparse_spiders.spiders.pages import PagesSpider
 from tests.support.api import Api
 from tests.support.commands import ROOT, program, run, start
 from tests.support.redis import RedisServer
-from tests.support.servers import SENTENCES, article, reply
+from tests.support.servers import SENTENCES, article, behind, reply
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -43,10 +43,13 @@ def test_the_examples_run(page, site, tmp_path):
     site.add("/news/no-such-story", reply("", 404))
     site.add("/manual/", article("Pilot's manual", f"{SENTENCES} <a href=bank>Read on</a>."))
     site.add("/manual/bank", article("Crossing the bank"))
+    members = article("Members", f"{SENTENCES} <a href=minutes>Read</a> <a href=bye>Log out</a>")
+    site.add("/members/", behind("session=4f9a1c", members, "Cookie"))
     (tmp_path / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text())
     (tmp_path / "urls.txt").write_text(story)
     env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "no_proxy": "*"}
     swaps = {"https://example.com": site.url, '["example.com"]': '["127.0.0.1"]'}
+    swaps["_example.com\t"] = "_127.0.0.1\t"
     swaps["[jobs.news]"] = '[jobs.news]\nallow_network = "127.0.0.1"'
     # The examples' own choice of network would replace this one.
     swaps["10.20.0.0/16"] = "127.0.0.1"

@@ -108,7 +108,8 @@ def test_it_holds_no_credential(site, tmp_path):
     secrets = {"Cookie": "sid=cookie-secret", "X-Api-Key": "key-secret", "Authorization": "t0ken"}
     url = site.add("/start", redirect("/page")).replace("//", "//ada:url-secret@")
     headers = f"DEFAULT_REQUEST_HEADERS={json.dumps(secrets)}"
-    crawl([url, url.replace("start", "page")], "--warc", tmp_path / "a.warc", "-s", headers)
+    options = (*ALLOW, "--warc", tmp_path / "a.warc", "-s", headers)
+    htmlparse("crawl", url, url.replace("start", "page"), *options)
     stored = (tmp_path / "a.warc").read_bytes()
     assert site.hits_on("/page")[0].headers["X-Api-Key"] == "key-secret"
     assert stored.count(b"outer bank") == 2

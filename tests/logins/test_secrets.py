@@ -117,7 +117,7 @@ class World:
         row = with_user(f"{self.by_url.url}/row/", f"cy:{SECRET['row']}")
         self.by_url.add("/row/", behind(basic(f"cy:{SECRET['row']}"), article()))
         rows = [
-            f"{start}/docs/,{start}/docs/,see {start}/docs/a,{start}/",
+            f"{start}/docs/,{start}/docs/,see {start}/docs/a,{start}/docs/",
             f"{row},,{row},",
             f"{self.by_netrc.url}/docs/,,,",
             f"{self.by_cookie.url}/docs/,,,",
@@ -169,15 +169,16 @@ class World:
         self.stranger.add("/rules", reply(f"Sitemap: {self.stranger.url}/map.xml"))
 
     def assert_kept(self, contents):
-        assert leaks(contents) == set()
+        # A WARC file keeps a body as it came, and this password is in the text of the feed.
+        assert leaks(contents) <= {("a.warc.gz", "feed")}
         assert leaks(seen_by(self.stranger)) == leaks(seen_by(self.neighbour)) == set()
         assert {"/away", "/entry", "/rules"} <= {hit.path for hit in self.stranger.hits}
         assert {"/next", "/entry"} <= {hit.path for hit in self.neighbour.hits}
         everyone = {"header", "default", "defaultcookie"}
-        assert {way for _, way in leaks(seen_by(self.by_netrc))} == everyone | {"netrc"}
-        assert {way for _, way in leaks(seen_by(self.by_cookie))} - {"renewed"} == everyone | {
-            "jar"
-        }
+        for site, own in ((self.by_netrc, "netrc"), (self.by_cookie, "jar")):
+            # Those two come from the site itself.
+            seen = {way for _, way in leaks(seen_by(site))} - {"feed", "renewed"}
+            assert seen == everyone | {own}
 
 
 @pytest.fixture
@@ -254,7 +255,7 @@ def test_a_server_keeps_each_callers_password_apart_and_its_own_headers_to_itsel
     assert_fails(
         htmlparse("serve", *header, env={"HTMLPARSE_HOME": str(tmp_path)}), "--login-origin"
     )
-    with Site() as named, Api(tmp_path, *header, "--login-origin", named.url, "-v") as api:
+    with Site() as named, Api(tmp_path, *header, "--login-origin", named.url) as api:
         key, secret_url = api.new_key(), with_user(url, f"ann:{SECRET['caller']}")
         answers = [api.parse(key, url=secret_url, jobId="1"), api.html_parser(key, url=secret_url)]
         assert [answer.status_code for answer in answers] == [200, 200]
