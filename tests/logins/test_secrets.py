@@ -283,7 +283,7 @@ def test_a_job_logs_in_and_ps_does_not_show_how(site, tmp_path):
     assert "crawl" in shown and leaks({"ps": shown.encode()}) == set()
 
 
-def test_python_and_scrapy_take_headers(site):
+def test_python_scrapy_and_read_take_headers(site):
     url = site.add("/page", behind("t0ken", article(), "X-Key"))
     call = f"crawl({url!r}, header={{'X-Key': 't0ken'}}, allow_network='127.0.0.1')"
     script = f"from htmlparse_spiders import crawl; print([r['error'] for r in {call}])"
@@ -291,6 +291,7 @@ def test_python_and_scrapy_take_headers(site):
     setting = ("-s", 'HTMLPARSE_HEADERS={"X-Key": "t0ken"}')
     [record] = read_records(scrapy_crawl("-a", f"urls={url}", *setting, "-o", "-:jsonl").stdout)
     assert outcome(record) == "ok"
+    assert "outer bank" in htmlparse("read", url, *ALLOW, "--header", "X-Key: t0ken").stdout
 
 
 def test_two_users_of_one_url_each_get_their_page(site):
