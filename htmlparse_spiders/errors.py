@@ -48,7 +48,7 @@ class RunError(Exception):
     'missing.txt' is not a file, a folder or a URL
     """
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: object) -> None:
         super().__init__(without_users(message))
 
 

@@ -46,7 +46,7 @@ def read_cookies(path: str) -> list[Cookie]:
         seconds = expiry.partition(".")[0]
         expires = int(seconds) or None if seconds.isdecimal() else None
         flags = {"secure": secure.upper() == "TRUE", "http_only": bool(http_only)}
-        cookies.append(cookie(name, value, domain, folder, expires=expires, **flags))
+        cookies.append(cookie(name, value, domain, folder, expires, **flags))
     if not (fresh := [each for each in cookies if not each.is_expired(int(time()))]):
         fault = "only cookies that have expired" if cookies else "no cookies"
         raise RunError(f"{path} holds {fault}; log in, and export them again")
@@ -58,10 +58,10 @@ def cookie(
     value: str,
     domain: str,
     path: str,
+    expires: int | None,
     *,
     secure: bool,
     http_only: bool,
-    expires: int | None = None,
 ) -> Cookie:
     """A `domain` that starts with a dot takes in its subdomains."""
     host = domain.lstrip(".").lower()

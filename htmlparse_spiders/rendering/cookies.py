@@ -30,7 +30,7 @@ class BrowserCookies:
         users = self._of_header(logins.headers_for(self._url, request).getlist("Cookie"))
         own = self._of_header(request.headers.getlist("Cookie"))
         renewed |= {each["name"] for each in set_on_the_way}
-        self._given = [
+        self._given: list[Any] = [
             *(each for each in users if each["name"] not in renewed),
             *(each for each in own if (each["name"], each["value"]) not in known),
             *set_on_the_way,
@@ -57,9 +57,9 @@ class BrowserCookies:
             is_new = (each["name"], each["value"]) not in given
             if is_new and _site(each["domain"]) == _site(self._url.hostname):
                 said = each["name"], each["value"], each["domain"], each["path"]
-                flags = {"secure": each["secure"], "http_only": each["httpOnly"]}
                 expires = int(each["expires"]) if each["expires"] > 0 else None
-                self._logins.jar.set_cookie(cookie(*said, expires=expires, **flags))
+                kept = cookie(*said, expires, secure=each["secure"], http_only=each["httpOnly"])
+                self._logins.jar.set_cookie(kept)
 
     def _of_header(self, values: list[bytes]) -> list[Any]:
         pairs = (pair.decode(errors="replace").partition("=") for pair in cookie_pairs(values))

@@ -38,7 +38,7 @@ def without_credentials(record: Record) -> Record:
     """Earlier releases wrote a URL's credentials, in its links and pictures too."""
     origin, fetch = record.get("origin") or {}, record.get("fetch") or {}
     urls = record["url"], origin.get("from"), fetch.get("final_url")
-    if all("@" not in str(url) or url == url_without_user(url) for url in urls):
+    if all(url == url_without_user(url) for url in urls if isinstance(url, str)):
         return record
     clean = Record(without_users(record), url=record["url"] and url_without_user(record["url"]))
     clean.former_url = record["url"] if clean["url"] != record["url"] else None

@@ -72,8 +72,10 @@ def without_actions(document: Document, links: Links) -> Links:
     found = []
     for link in links.found:
         is_dashboard = _DASHBOARD in link.address and _DASHBOARD not in links.scope
-        limit = stopped.get(link.address) or _by_address(link.url) or (is_dashboard and "action")
-        if limit:  # it is stored, and shown as an example
+        known = stopped.get(link.address) or _by_address(link.url)
+        if limit := known or (
+            "action" if is_dashboard else None
+        ):  # it is stored, and shown as an example
             url = _PARAMETER.sub(lambda it: it[1] if _is_proof(it[1]) else it[0], link.url)
             link = link._replace(url=url, address=address(url), limit=limit)
         found.append(link)
