@@ -139,6 +139,11 @@ class Page(Input):
         return bool(self.since and self.origin and self.origin.get("via") in ("sitemap", "feed"))
 
     @property
+    def may_have_twins(self) -> bool:
+        """Whether it is compared with the other pages that the crawl finds."""
+        return bool(self.following or (self.origin and self.origin["via"] in ("feed", "sitemap")))
+
+    @property
     def is_not_found(self) -> bool:
         """Whether the server says that there is no such page."""
         error, fetch = self.answer.error, self.answer.fetch

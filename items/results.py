@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from htmlparse_spiders.extraction.links.context import Links
+from htmlparse_spiders.extraction.links.fingerprint import Fingerprints
 from htmlparse_spiders.items.metadata import Metadata
 from htmlparse_spiders.items.primary_content import PrimaryContent
 
@@ -53,6 +54,8 @@ class Results:
     """The user's own fields, from a rules file or a loader."""
     links: Links | None = None
     """Set for a page whose links are followed."""
+    fingerprints: Fingerprints | None = None
+    """Set for such a page too, and for a feed's or a sitemap's."""
     drift: Drift = _NO_DRIFT
     """Set with a state file."""
     conversions: Conversions = field(default_factory=Conversions, compare=False)

@@ -5,7 +5,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.following.policy import FOLLOWER, Follower
+from htmlparse_spiders.following.policy import FOLLOWER, HELD, Follower
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.runs.ledger import Unfinished
@@ -26,12 +26,13 @@ class LinksPipeline:
         return cls(follower, run_of(crawler))
 
     async def process_item(self, item: Any) -> Any:
-        if not isinstance(item, Page) or not item.following or item.answer.turn is Turn.SECOND:
+        if not isinstance(item, Page) or not item.may_have_twins or item.answer.turn is Turn.SECOND:
             return item
         reason = await self._follower.take_in(item)
         if self._run.fault:
             raise Unfinished
-        if reason:
+        if reason and reason != HELD:
             self._run.skip(reason, item.url)
+        if reason:
             raise DropItem(reason, log_level="DEBUG")
         return item

@@ -81,6 +81,7 @@ def test_fetched_linked_and_archived_files_are_read(with_toy, site, tmp_path):
     urls = [site.add(f"/{name}", route) for name, route in toys.items()]
     urls.append(site.add("/other", reply(b"\0\1", Content_Type="application/octet-stream")))
     urls.append(site.add("/start", article("Start", "<a href=a.eps>A</a> <a href=b.zip>B</a>")))
+    site.add("/b.zip", reply(b"PK", Content_Type="application/zip"))
     site.add("/a.eps", toys["typed"])
     expected = dict.fromkeys([*toys, "a.eps"], "Tides <b>") | {"start": "Start"}
     archive = tmp_path / "kept.warc.gz"

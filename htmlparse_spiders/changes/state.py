@@ -15,7 +15,12 @@ from htmlparse_spiders.changes.impressions import Earlier, Impression, compare
 from htmlparse_spiders.changes.old_digests import has_old_digests
 from htmlparse_spiders.changes.state_file import APPLICATION_ID, GONE, MIGRATIONS, Remembered
 from htmlparse_spiders.extraction.links.context import TrapEvidence
-from htmlparse_spiders.following.found_pages import final_url, identity_key
+from htmlparse_spiders.following.found_pages import (
+    final_url,
+    fingerprint_keys,
+    identity_key,
+    kin_key,
+)
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.record import Record
@@ -60,6 +65,7 @@ class State:
         self._execute("PRAGMA synchronous = NORMAL")
         for table in ("told", "stood_in_for"):
             self._execute(f"CREATE TEMP TABLE {table} (key BLOB PRIMARY KEY) WITHOUT ROWID")
+        self._last_old_row = (self._execute("SELECT max(rowid) FROM pages") or [0])[0]
         self._marks_met: set[str] = set()
         crawler.signals.connect(self._close, signals.engine_stopped)
 
@@ -84,8 +90,23 @@ class State:
         return int((self._execute(query, site, GONE) or [0])[0])
 
     def followed_url(self, identity: bytes) -> str | None:
-        row = self._execute("SELECT link FROM pages WHERE identity = ?", identity)
+        row = self._execute("SELECT link FROM pages WHERE identity = ? AND link NOTNULL", identity)
         return json.loads(row[0])[0] if row else None
+
+    def entries_like(self, identity: bytes, kin: bytes | None, prints: list[bytes]) -> list[Any]:
+        """The key and URL of each entry that led to the same place, or had the same content."""
+        query = """SELECT key, entry_url FROM pages WHERE entry_url NOTNULL AND rowid <= ?
+            AND (identity = ? OR (kin = ? AND fingerprint = ?))"""
+        return self._rows(query, self._last_old_row, identity, kin, prints[0] if prints else None)
+
+    def kin_not_met(self, kin: bytes | None, start: str | None, most: int) -> list[Any]:
+        """Pages that this run has not written, and that may be the same as one with this kin.
+
+        Gives each one's key, and whether a link led to it.
+        """
+        query = """SELECT key, link NOTNULL FROM pages WHERE kin IN (?, x'') AND rowid <= ?
+            AND (kin != x'' OR (start = ? AND NOT has_failed)) LIMIT ?"""
+        return self._rows(query, kin, self._last_old_row, start, most) if self._last_old_row else []
 
     def followed_pages(self, start: str) -> Iterator[list[Followed]]:
         query = "SELECT key, link FROM pages WHERE start = ? AND key > ? ORDER BY key LIMIT ?"
@@ -133,6 +154,7 @@ class State:
             *(headers.get("last-modified"), digest([now.title, now.gist])),
             *(headers.get("content-type"), copy, None, self.options.digest, False, date),
             *(*_how_found(page), untold, site, json.dumps(now), fetch and fetch.timestamp, False),
+            *(kin_key(page), next(iter(fingerprint_keys(page)), None), _entry_url(page)),
         )
         self._execute(f"REPLACE INTO pages VALUES ({', '.join('?' * len(row))})", *row)
         if untold or date:
@@ -152,9 +174,9 @@ class State:
     def note_not_modified(self, page: Page) -> None:
         self._execute(
             """UPDATE pages SET fetched_at = ?, is_set_aside = 0, start = coalesce(?, start),
-            identity = coalesce(?, identity), link = coalesce(?, link),
+            identity = coalesce(?, identity), link = coalesce(?, link), kin = coalesce(?, kin),
             entry_date = CASE json_extract(impression, '$[0]') WHEN ? THEN ? END WHERE key = ?""",
-            *(page.fetch and page.fetch.timestamp, *_how_found(page)),
+            *(page.fetch and page.fetch.timestamp, *_how_found(page), kin_key(page)),
             *(Wholeness.WHOLE, _entry_date(page), page.key),
         )
 
@@ -260,16 +282,23 @@ def _entry_date(page: Page) -> float | None:
     return None
 
 
+def _entry_url(page: Page) -> str | None:
+    return page.url if page.may_have_twins and page.origin and not page.is_link else None
+
+
 def _how_found(page: Page) -> tuple[str | None, bytes | None, str | None]:
-    if page.error or not (page.following and page.following.depth and page.origin):
+    if page.error or not (page.may_have_twins and page.origin):
         return None, None, None
+    # A link that leads to a log-in form is not that form's URL.
+    url = page.url if page.wholeness is Wholeness.NOTICE else final_url(page)
+    identity = identity_key(url or "", page.job_id)
+    if not (page.following and page.is_link):
+        return None, identity, None
     following = page.following
     link = Followed(
         page.url or "", page.origin["from"], following.depth, following.scope, following.evidence
     )
-    # A link that leads to a log-in form is not that form's URL.
-    url = page.url if page.wholeness is Wholeness.NOTICE else final_url(page)
-    return following.start_key, identity_key(url or "", page.job_id), json.dumps(link)
+    return following.start_key, identity, json.dumps(link)
 
 
 KNOWN_PAGES = Part[State]("known_pages")

@@ -55,6 +55,11 @@ MIGRATIONS = (
         (SELECT json_extract(found.link, '$[3]') FROM pages AS found
             WHERE found.start = lower(hex(pages.key))),
         substr({_AFTER_SCHEME}, 1, instr({_AFTER_SCHEME}, '/')));
+    ALTER TABLE pages ADD COLUMN kin BLOB;
+    ALTER TABLE pages ADD COLUMN fingerprint BLOB;
+    ALTER TABLE pages ADD COLUMN entry_url TEXT;
+    UPDATE pages SET kin = x'' WHERE start IS NOT NULL;
+    CREATE INDEX kin ON pages (kin) WHERE kin IS NOT NULL;
     CREATE INDEX sites ON pages (site, digest, untold);
     CREATE TABLE stand_ins (mark TEXT PRIMARY KEY) WITHOUT ROWID""",
 )
@@ -96,3 +101,8 @@ class Remembered:
     """When the server last gave it, or said that it had not changed."""
     is_set_aside: bool
     """Whether it has been a stand-in since a run in which its site was well."""
+    kin: bytes | None
+    """What other URLs of it would have too. Empty for a followed page of version 2."""
+    fingerprint: bytes | None
+    entry_url: str | None
+    """Its URL, if a feed or a sitemap listed it."""

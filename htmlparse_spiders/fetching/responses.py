@@ -117,10 +117,12 @@ def _asked_with(response: Response) -> dict[str, Any]:
 
 
 def header_text(headers: Headers) -> dict[str, str]:
-    return {
-        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
-        for name, values in headers.items()
-    }
+    """Each `X-Robots-Tag` keeps a line of its own, since it may address one crawler."""
+    texts = {}
+    for name, values in headers.items():
+        joint = b"\n" if name.lower() == b"x-robots-tag" else b", "
+        texts[name.decode("latin-1").lower()] = joint.join(values).decode("latin-1")
+    return texts
 
 
 def media_type(headers: Headers) -> str:

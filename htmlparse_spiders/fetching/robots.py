@@ -21,12 +21,13 @@ from scrapy.exceptions import (
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching.responses import ANSWERS
 from htmlparse_spiders.fetching.retries import RetryPolicy, backoff, retry_after
-from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules, product_token
+from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules
 from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
 from htmlparse_spiders.fetching.urls import fetchable
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import USERS, pages_of, slot_of
+from htmlparse_spiders.support.bot_name import bot_name
 
 _SITES_KEPT = 2000
 _SECONDS_KEPT = 24 * 3600
@@ -53,9 +54,7 @@ class RobotsMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._crawler = crawler
-        self._token = product_token(
-            settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""
-        )
+        self._token = bot_name(settings)
         self._retries = RetryPolicy(settings)
         self._longest_delay = options_of(crawler).max_crawl_delay
         self._sites: OrderedDict[str, _Site] = OrderedDict()

@@ -4,20 +4,13 @@ import re
 
 from protego import Protego
 
+from htmlparse_spiders.support.bot_name import TOKEN
+
 BYTES_READ = 512 * 1024  # the RFC asks for at least 500 KiB
 
-_TOKEN = re.compile(r"\*(?!\S)|[\w-]+")
-_COMPATIBLE = re.compile(r"\bcompatible;\s*([\w-]+)", re.IGNORECASE)
 _AGENT_LINE = re.compile(r"user[ -]?agent\s*[:\s]\s*(.*)", re.IGNORECASE)
 # Misspelt or not. Any other line, such as a sitemap's, leaves a run of agents unbroken.
 _RULE_LINE = re.compile(r"allow|di[as]+l|crawl[ -]delay|request[ -]rate", re.IGNORECASE)
-
-
-def product_token(user_agent: str) -> str:
-    """The crawler's name: "mybot" in "MyBot/2.1", and in "Mozilla/5.0 (compatible; MyBot/2.1)"."""
-    if found := _COMPATIBLE.search(user_agent):
-        return found[1].lower()
-    return found[0].lower() if (found := _TOKEN.search(user_agent)) else "*"
 
 
 class Rules:
@@ -34,7 +27,7 @@ class Rules:
             if found := _AGENT_LINE.match(line):
                 if has_rules:
                     agents, has_rules = set(), False
-                if (name := _TOKEN.match(found[1].lower())) and name[0] in (token, "*"):
+                if (name := TOKEN.match(found[1].lower())) and name[0] in (token, "*"):
                     agents.add(name[0])
                     groups.setdefault(name[0], [])
             elif _RULE_LINE.match(line):

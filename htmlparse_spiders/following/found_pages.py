@@ -1,10 +1,12 @@
 """Questions about one followed page: where it led, and the keys by which it is known."""
 
 from copy import copy
+from mimetypes import guess_type
 
 from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.links.addresses import address, bare, identity
 from htmlparse_spiders.extraction.links.context import FollowContext, TrapEvidence
+from htmlparse_spiders.extraction.links.fingerprint import steady_address
 from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
@@ -17,12 +19,15 @@ def context_of(page: Page) -> FollowContext:
 
 
 def start_key_of(page: Page) -> str:
-    return context_of(page).start_key or page.key.hex()
+    """Empty for a feed's entry whose links are not followed."""
+    return page.following.start_key or page.key.hex() if page.following else ""
 
 
 def link_group(page: Page) -> str:
     """Start URLs with one scope share their links, unless each has limits of its own to count."""
-    options, start_key, scope, *_ = context_of(page)
+    if not page.following:
+        return ""
+    options, start_key, scope, *_ = page.following
     shared = (start_key,) if options.is_limited else (scope, *options.include, "", *options.exclude)
     return digest([*shared, page.job_id or ""]).hex()[:12]
 
@@ -45,12 +50,23 @@ def reason_to_leave(page: Page) -> str | None:
     """Why a link turned out to be no page of its site. A start URL always is one."""
     if not page.is_link or is_walled_off(page):
         return None
+    url, context = final_url(page), context_of(page)
     if page.error:
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
-        return page.error.code.value if is_no_page and not page.error.is_outage else None
-    url, context = final_url(page), context_of(page)
-    is_inside = f"{address(url)}/".startswith(context.scope) and context.options.allows(url)
+        if is_no_page and not page.error.is_outage:
+            return page.error.code.value
+        if page.is_not_found and _names_a_file(url):
+            return Code.NOT_HTML.value
+        # A link to the site's other name is tried only in case it leads back.
+        is_inside = any(address(each).startswith(context.scope) for each in (page.url or "", url))
+    else:
+        is_inside = f"{address(url)}/".startswith(context.scope) and context.options.allows(url)
     return None if is_inside else "out_of_scope"
+
+
+def _names_a_file(url: str) -> bool:
+    kind, _ = guess_type(url.partition("?")[0])
+    return bool(kind and kind.startswith(("image/", "audio/", "video/", "application/zip")))
 
 
 def leads_elsewhere(page: Page) -> bool:
@@ -86,14 +102,34 @@ def reserved_key(page: Page) -> bytes | None:
     return identity_key(url, page.job_id) if url else None
 
 
-def fingerprint_key(page: Page) -> bytes | None:
-    fingerprint = page.results.links and page.results.links.fingerprint
-    return digest([fingerprint, page.job_id or ""]) if fingerprint else None
+def fingerprint_keys(page: Page) -> list[bytes]:
+    """Those that only its content gives. State files and link stores hold them."""
+    prints = page.results.fingerprints
+    if not prints or page.has_failed or _hides_the_page(page):
+        return []
+    # One wall may stand in for many pages, and each of them must show it.
+    asked = steady_address(final_url(page)) if page.wholeness is Wholeness.NOTICE else ""
+    found = filter(None, (prints.content, prints.loose))
+    return [digest([each, asked * (each == prints.content), page.job_id or ""]) for each in found]
+
+
+def kin_key(page: Page) -> bytes | None:
+    prints = page.results.fingerprints
+    return digest([prints.kin, page.job_id or ""]) if prints else None
+
+
+def url_keys(page: Page) -> list[bytes]:
+    if page.error or _hides_the_page(page):
+        return [page.key]
+    return [page.key, identity_key(final_url(page), page.job_id)]
 
 
 def page_keys(page: Page) -> list[bytes]:
-    """A page that has any of these in common with another is the same page."""
-    if page.error or is_walled_off(page):
-        return [page.key]
-    keys = page.key, identity_key(final_url(page), page.job_id), fingerprint_key(page)
-    return [key for key in keys if key]
+    """A page that has any of these in common with another is the same page. Its own is first."""
+    return url_keys(page) + fingerprint_keys(page)
+
+
+def _hides_the_page(page: Page) -> bool:
+    """Whether it was redirected to a wall, which is no spelling of it."""
+    is_notice = page.wholeness is Wholeness.NOTICE
+    return is_notice and bool(page.origin) and identity(final_url(page)) != identity(page.url or "")

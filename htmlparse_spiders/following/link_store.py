@@ -27,7 +27,7 @@ from htmlparse_spiders.userinfo import userinfo_of
 _APPLICATION_ID = int.from_bytes(b"hpfl")
 # A link's `id` is its link group and its address; a start URL's is its key.
 # `status` is waiting, taken, done, or the name of the limit that stopped the link.
-# `record` and `counts` are those of the policy's decision.
+# `record` and `counts` are those of the policy's decision. `fingerprint` is one key, or two.
 _MIGRATIONS = (
     """CREATE TABLE links (
         place TEXT NOT NULL UNIQUE, site TEXT NOT NULL, url TEXT NOT NULL, parent TEXT,
@@ -42,8 +42,8 @@ _MIGRATIONS = (
     ALTER TABLE links RENAME signs TO evidence;
     ALTER TABLE links RENAME likeness TO fingerprint;
     ALTER TABLE reach RENAME TO options;
-    CREATE TABLE scopes (start TEXT PRIMARY KEY, scope TEXT NOT NULL);
-    INSERT INTO scopes SELECT site, scope FROM sites;
+    CREATE TABLE scopes (start TEXT PRIMARY KEY, scope TEXT NOT NULL, keeps_noindex INTEGER);
+    INSERT INTO scopes SELECT site, scope, 0 FROM sites;
     DROP TABLE sites""",
 )
 _THIS_RUN = (
@@ -89,7 +89,7 @@ class LinkStore:
 
     async def look_up(self, queries: Sequence[Query]) -> list[Standing]:
         return [
-            Standing({k: claim for k in keys if (claim := self._claim_on(k))}, self.pages(start))
+            Standing({k: claim for k in keys if (claim := self.claim_on(k))}, self.pages(start))
             for start, _, keys in queries
         ]
 
@@ -97,7 +97,7 @@ class LinkStore:
         self, keys: Collection[bytes], claim: Claim, unclaimed: Query, count_up_to: int | None
     ) -> bool:
         start, _, unclaimed_keys = unclaimed
-        if any(map(self._claim_on, unclaimed_keys)):
+        if any(map(self.claim_on, unclaimed_keys)):
             return False
         if count_up_to and not self._database.execute(_COUNT, (start, count_up_to)).rowcount:
             return False
@@ -121,14 +121,28 @@ class LinkStore:
         )
         self._database.executemany(_ADD, rows)
 
-    def add_start(self, start: str, url: str, scope: str) -> None:
-        self._database.execute("REPLACE INTO scopes VALUES (?, ?)", (start, scope))
-        self._database.execute(_ADD, (start, start, url, None, 0, None, "taken"))
+    def add_start(self, page: Page) -> None:
+        start = start_key_of(page)
+        if context := page.following:
+            row = start, context.scope, context.options.keeps_noindex
+            self._database.execute("REPLACE INTO scopes VALUES (?, ?, ?)", row)
+        link_id = start or page.key.hex()
+        self._database.execute(_ADD, (link_id, start, page.url or "", None, 0, None, "taken"))
 
-    def scope_if_finished(self, start: str) -> str | None:
-        query = "SELECT scope FROM links JOIN scopes USING (start) WHERE id = ? AND status = 'done'"
+    def scope_if_finished(self, start: str) -> tuple[str, bool] | None:
+        """And whether its `noindex` pages get records."""
+        query = """SELECT scope, keeps_noindex FROM links JOIN scopes USING (start)
+            WHERE id = ? AND status = 'done'"""
         row = self._database.execute(query, (start,)).fetchone()
-        return str(row[0]) if row else None
+        return row and (row[0], bool(row[1]))
+
+    def status_of(self, link_id: str) -> str | None:
+        row = self._database.execute("SELECT status FROM links WHERE id = ?", (link_id,)).fetchone()
+        return row and str(row[0])
+
+    def add_to_count(self, start: str, pages: int) -> None:
+        update = "UPDATE counted SET pages = pages + ? WHERE start = ?"
+        self._database.execute(update, (pages, start))
 
     def pages(self, start: str) -> int:
         query = "SELECT pages FROM counted WHERE start = ?"
@@ -175,8 +189,8 @@ class LinkStore:
         self._database.executemany("REPLACE INTO claims VALUES (?, ?, ?, ?, ?)", rows)
 
     def reserve(self, record: bytes, other_key: bytes) -> None:
-        if not self._claim_on(record):
-            keys = [record] if self._claim_on(other_key) else [record, other_key]
+        if not self.claim_on(record):
+            keys = [record] if self.claim_on(other_key) else [record, other_key]
             self.put_claim(keys, Claim(record, Status.RESERVED))
 
     def square_with_output(self) -> int:
@@ -189,14 +203,15 @@ class LinkStore:
             "INSERT INTO counted SELECT start, sum(counts) FROM links GROUP BY start",
             """UPDATE claims SET status = 'granted'
             WHERE record IN (SELECT record FROM links WHERE counts)""",
-            """INSERT OR IGNORE INTO claims SELECT fingerprint, record, 'granted', NULL, 0
-            FROM links WHERE fingerprint IS NOT NULL""",
+            """INSERT OR IGNORE INTO claims
+            SELECT substr(fingerprint, value, 16), record, 'granted', NULL, 0
+            FROM links, json_each('[1, 17]') WHERE length(fingerprint) > value""",
         ):
             self._database.execute(statement)
         query = "SELECT count(*) FROM claims WHERE key = record AND status = 'worked'"
         return int(self._database.execute(query).fetchone()[0])
 
-    def _claim_on(self, key: bytes) -> Claim | None:
+    def claim_on(self, key: bytes) -> Claim | None:
         query = "SELECT record, status, link_group, depth FROM claims WHERE key = ?"
         row = self._database.execute(query, (key,)).fetchone()
         return row and Claim(row[0], Status(row[1]), *row[2:])

@@ -1,7 +1,10 @@
 """What becomes of a followed page and its links, on one machine or in a queue."""
 
+import json
 import sys
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from htmlparse_spiders.extraction.links.addresses import address
@@ -15,15 +18,24 @@ from htmlparse_spiders.following.found_pages import (
     link_group,
     page_keys,
     reason_to_leave,
+    reserved_key,
     start_key_of,
+    url_keys,
     visit_key,
 )
 from htmlparse_spiders.following.store import VISITED, Claim, Query, Standing, Status, Store
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
+from htmlparse_spiders.support.digests import digest
 from htmlparse_spiders.support.parts import Part
 
+HELD = "held"
+"""As a reason: the page waits to see whether a better URL is the same page."""
+
 _RECENT_LINKS = 50_000
+_STOPPED, _UNSEEN = sys.maxsize - 1, sys.maxsize
+_LEAST_NOINDEX = 1000
+"""How many `noindex` pages are read for their links, however low `max_pages` is."""
 
 
 class Follower(Protocol):
@@ -35,13 +47,15 @@ FOLLOWER = Part[Follower]("follower")
 
 
 class History(NamedTuple):
-    """What a state file says of a page."""
+    """What a state file, or the rest of a run on one machine, says of a page."""
 
     is_known: bool = False
     is_doubted: bool = False
     """It is a start URL that has newly led somewhere else."""
     url: str | None = None
     """The URL that the page's record had, whichever link to it answered first."""
+    must_wait: bool = False
+    """Another URL, which is still to answer, should have the record if it is the same page."""
 
 
 class Decision(NamedTuple):
@@ -87,85 +101,195 @@ class Policy:
         if is_known and leads_elsewhere(page):
             page.results.links = None
             links = [] if is_notice or reason else [Link(url, address(url))]
-            return await self._claim(page, visit, [page.key], links, is_limited=False)
+            return await self._claim(page, visit, [page.key], links, history, is_limited=False)
         if reason and not (is_known and page.error):
             return Decision(reason)
         links = found.found if found else []
         is_limited = page.is_link and not (is_known and page.is_not_found)
-        if not page.is_link:
-            scope = found.scope if found else ""
-            page.following = context_of(page)._replace(start_key=start_key_of(page), scope=scope)
-            links = links and [*links, Link(url, address(url), limit=VISITED)]
-        elif not (page.error or is_walled_off(page)):
-            page.url = history.url or url
-        return await self._claim(page, visit, page_keys(page), links, is_limited=is_limited)
+        if page.is_link:
+            if not (page.error or is_walled_off(page)):
+                page.url = history.url or url
+            is_unwanted = found and found.is_noindex and not context_of(page).options.keeps_noindex
+            if is_unwanted and not (is_known or history.url):
+                return await self._pass_noindex(page, links)
+        else:
+            if page.following:
+                _begin_site(page)
+                links = links and [*links, Link(url, address(url), limit=VISITED)]
+            page.url = history.url or page.url
+        return await self._claim(page, visit, page_keys(page), links, history, is_limited)
 
     async def _claim(
-        self, page: Page, visit: bytes, keys: list[bytes], links: list[Link], *, is_limited: bool
+        self,
+        page: Page,
+        visit: bytes,
+        keys: list[bytes],
+        links: list[Link],
+        history: History,
+        is_limited: bool,
     ) -> Decision:
         """The first of the keys is the page's own."""
-        context = context_of(page)
-        # A listed URL gives way only to a record under its own key.
-        query = Query(context.start_key, visit, keys if page.origin else keys[:1])
-        most = context.options.most_pages if is_limited else sys.maxsize
+        by_url = url_keys(page)
+        # A listed URL gives way only to a record under its own key, and a page that had a record
+        # to none that merely looks the same.
+        asked = keys if page.origin else keys[:1]
+        if history.is_known or history.url:
+            asked = [key for key in asked if key in by_url[: 1 + page.is_link]]
+        query = Query(start_key_of(page), visit, asked)
+        most = context_of(page).options.most_pages if is_limited else sys.maxsize
+        depth = page.following.depth if page.following else 0
         standing = Standing({}, 0)  # true of most pages, and the store refuses the claim if not
+        if history.must_wait:
+            query, standing = await self._standing(page, query)
         while not standing.is_counted:
-            rival = _rival(page, standing)
-            claim = Claim(keys[0], Status.GRANTED, link_group(page), context.depth)
+            key, rival = _rival(page, standing)
+            claim = Claim(keys[0], Status.GRANTED, link_group(page), depth)
+            if rival and (key not in by_url or _is_reserved_for_another(rival, page)):
+                # Only under one URL are the same links sure to lead to the same places.
+                prints = page.results.fingerprints
+                if not (prints and prints.loose and _has_its_links(rival, page)):
+                    await self._pass_through(page, links)
+                return Decision("repeated" if key in by_url else "duplicate", record=rival.record)
             if rival and _has_its_links(rival, page):
                 claim = rival
             elif is_limited and (limit := _limit_on(page, standing)):
                 return Decision("over_limit", limit)
             elif rival:
                 await self._add(page, links)  # before the claim says that they are there
-                if rival.status is Status.WORKED and not page.results.links:
+                if rival.status is Status.WORKED and page.following and not page.results.links:
                     return Decision("resumed", "unread")
                 status = rival.status if rival.status is Status.RESERVED else Status.GRANTED
                 claim = claim._replace(record=rival.record, status=status)
+            elif history.must_wait:
+                await self._pass_through(page, links)
+                return Decision(HELD)
             counts = not rival or rival.status in (Status.WORKED, Status.FAILED)
             unclaimed = query._replace(keys=[k for k in query.keys if k not in standing.claims])
-            all_keys = {*keys, claim.record}
+            all_keys = {*(by_url if claim.status is Status.RESERVED else keys), claim.record}
             if not await self._store.claim(all_keys, claim, unclaimed, most if counts else None):
-                [standing] = await self._store.look_up([query])
+                query, standing = await self._standing(page, query)
                 continue
             if rival:
                 return Decision("resumed" if counts else "repeated", None, claim.record, counts)
             break
         # Only now, or its links could use up `max_pages` before it is counted itself.
         await self._add(page, links)
+        if page.following and not page.origin and reserved_key(page) not in keys:
+            await self._add_spare(page)
         return Decision(None, None, keys[0], counts=True)
 
+    async def _standing(self, page: Page, query: Query) -> tuple[Query, Standing]:
+        """Without the key that a listed URL reserved, if that has failed or led elsewhere."""
+        [standing] = await self._store.look_up([query])
+        key, rival = _rival(page, standing)
+        if not (rival and _is_reserved_for_another(rival, page)):
+            return query, standing
+        # Either we see that it has answered, or it sees this note.
+        note = json.dumps([page.url, page.origin and page.origin["from"], _scope_of(page)])
+        spare = Claim(note.encode(), Status.RESERVED)
+        await self._store.claim([_spare_key(rival.record)], spare, query._replace(keys=[]), None)
+        [now] = await self._store.look_up([query._replace(keys=[key, rival.record])])
+        is_open = [claim.status is Status.RESERVED for claim in now.claims.values()]
+        if is_open != [True, False]:
+            return query, standing
+        return await self._standing(page, query._replace(keys=[k for k in query.keys if k != key]))
+
+    async def _add_spare(self, listed: Page) -> None:
+        """Line up again the other spelling that gave way to it, if one did."""
+        [standing] = await self._store.look_up([Query("", listed.key, [_spare_key(listed.key)])])
+        for note in standing.claims.values():
+            url, parent_url, scope = json.loads(note.record)
+            listed.following = context_of(listed)._replace(scope=_scope_of(listed) or scope)
+            parent = copy(listed)
+            parent.url = parent_url
+            await self._store.add_links(parent, [Link(url, f"{address(url)}#again")])
+
+    async def _pass_noindex(self, page: Page, links: list[Link]) -> Decision:
+        """Such pages have a count of their own, or a limit would not end the crawl."""
+        most = max(_LEAST_NOINDEX, context_of(page).options.most_pages)
+        query = Query(f"{start_key_of(page)} noindex", digest([visit_key(page).hex()]), [])
+        if not await self._store.claim([], Claim(page.key, Status.GRANTED), query, most):
+            [standing] = await self._store.look_up([query])
+            if not standing.is_counted:
+                return Decision("over_limit", "max_pages")
+        await self._pass_through(page, links)
+        return Decision("noindex")
+
+    async def _pass_through(self, page: Page, links: list[Link]) -> None:
+        """Add the links of a page that gets no record, unless only their tokens are new."""
+        if not (links and (prints := page.results.fingerprints)):
+            return await self._add(page, links)
+        key = digest([prints.links, group := link_group(page)])
+        [standing] = await self._store.look_up([query := Query("", key, [key])])
+        if key not in standing.claims or not _has_its_links(standing.claims[key], page):
+            await self._add(page, links)
+            claim = Claim(key, Status.GRANTED, group, context_of(page).depth)
+            await self._store.claim([key], claim, query._replace(keys=[]), None)
+        return None
+
     async def _add(self, page: Page, links: list[Link]) -> None:
+        if not links:
+            return
         group, depth, recent = link_group(page), context_of(page).depth + 1, self._recent
         if len(recent) > _RECENT_LINKS:
             recent.clear()
-        if new := [link for link in links if recent.get(group + link.address, depth + 1) > depth]:
+        # A link with a limit replaces nothing, and is replaced by one without.
+        new = [
+            link
+            for link in links
+            if recent.get(group + link.address, _UNSEEN) > (_STOPPED if link.limit else depth)
+        ]
+        if new:
             await self._store.add_links(page, new)
-            recent.update((group + link.address, depth) for link in new if not link.limit)
+            recent.update((group + link.address, _STOPPED if link.limit else depth) for link in new)
+
+
+def _begin_site(page: Page) -> None:
+    context, found = context_of(page), page.results.links
+    if found and found.is_noindex:  # as every page of a staging site is
+        context = context._replace(options=replace(context.options, keeps_noindex=True))
+    scope = found.scope if found else ""
+    page.following = context._replace(start_key=start_key_of(page), scope=scope)
+
+
+def _spare_key(listed: bytes) -> bytes:
+    """Its claim has a note in place of a record's key."""
+    return digest(["spare", listed.hex()])
+
+
+def _scope_of(page: Page) -> str:
+    return page.following.scope if page.following else ""
+
+
+def _is_reserved_for_another(claim: Claim, page: Page) -> bool:
+    return claim.status is Status.RESERVED and claim.record != page.key
 
 
 def _without_fetch(page: Page, standing: Standing) -> Decision | None:
     if standing.is_counted:
         return None
-    if (rival := _rival(page, standing)) and _has_its_links(rival, page):
+    _, rival = _rival(page, standing)
+    if rival and _has_its_links(rival, page) and not _is_reserved_for_another(rival, page):
         return Decision("repeated", record=rival.record)
     limit = _limit_on(page, standing)
     return Decision("over_limit", limit) if limit else None
 
 
-def _rival(page: Page, standing: Standing) -> Claim | None:
-    """The claim that costs the page its record."""
-    for claim in standing.claims.values():
+def _rival(page: Page, standing: Standing) -> tuple[bytes, Claim | None]:
+    """The claim that costs the page its record, and its key."""
+    for key, claim in standing.claims.items():
         if page.is_link or (claim.record, claim.status) != (page.key, Status.RESERVED):
-            return claim
-    return None
+            return key, claim
+    return b"", None
 
 
 def _has_its_links(claim: Claim, page: Page) -> bool:
     """Found again by a shorter way, a page may have links that were too deep before."""
+    if not page.is_link:
+        return False
     context = context_of(page)
     is_nearer = context.options.max_depth is not None and context.depth < claim.depth
-    return page.is_link and claim.group == link_group(page) and not is_nearer
+    return claim.group == link_group(page) and not is_nearer
 
 
 def _limit_on(page: Page, standing: Standing) -> str | None:

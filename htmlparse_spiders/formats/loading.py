@@ -12,6 +12,8 @@ from ada_url import URL
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.extraction.links.actions import without_actions
 from htmlparse_spiders.extraction.links.anchors import page_links
+from htmlparse_spiders.extraction.links.fingerprint import fingerprints
+from htmlparse_spiders.extraction.links.robots_tags import OUR_NAME
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.site_rules import Applied, SiteRules, rules_for
 from htmlparse_spiders.formats.drift import drift_of
@@ -19,7 +21,7 @@ from htmlparse_spiders.formats.table import FORMATS
 from htmlparse_spiders.formats.text import body_text, collapsed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Results
-from htmlparse_spiders.readers.table import ENDINGS, HTML, reader_of
+from htmlparse_spiders.readers.table import HTML, reader_of
 from htmlparse_spiders.support.garbage import collector_paused
 
 logger = logging.getLogger(__name__)
@@ -49,6 +51,8 @@ class Loaders:
     content: str = "htmlparse_spiders.items.content_loader.PrimaryContentLoader"
     metadata: str = "htmlparse_spiders.items.metadata_loader.MetadataLoader"
     rules: SiteRules | None = None
+    agent: str = OUR_NAME
+    """The crawler's name, by which a page may address it."""
 
     def with_rules_for(self, page: Page, sites: Mapping[str, SiteRules]) -> Self:
         if not sites:
@@ -65,12 +69,14 @@ class Loaders:
         try:
             document = _document(page)
             if page.following and page.fetch and not page.error:
-                endings = HTML.endings if page.html_only else ENDINGS
-                links = page_links(document, page.following, page.url or "", endings)
+                links = page_links(document, page.following, page.url or "", self.agent)
                 links = without_actions(document, links) if page.avoids_actions else links
+            is_compared = page.may_have_twins and page.fetch and not page.error
+            prints = fingerprints(document, links.found if links else []) if is_compared else None
             # A page that is known to need no record is read for its links alone.
             is_needed = page.change != "unchanged"
             loaded = Loaded(self._load(page, document) if is_needed else Results())
+            loaded.results.fingerprints = prints and prints.plus(_beyond_tree(page, loaded.results))
         except PageError as error:
             loaded = Loaded(Results(), error.problem)
         except Exception as error:  # one page's fault is one record's
@@ -113,6 +119,14 @@ class Loaders:
         found = {name: value for name, value in fields.items() if value or not ruled.own.get(name)}
         results.fields = ruled.own | found
         return results
+
+
+def _beyond_tree(page: Page, results: Results) -> bytes:
+    """What else sets two pages apart: a scan's pictures, or values that only scripts hold."""
+    if isinstance(page.html, bytes) and reader_of(page) is not HTML:
+        return page.html
+    values = results.fields, results.values.get("product")
+    return ascii(values).encode() if any(values) else b""
 
 
 def extraction_failed(cause: str) -> Loaded:

@@ -117,6 +117,7 @@ class Options(Values):
         metavar="N",
         help="write at most N records for each start URL",
     )
+    keep_noindex = Switch(SITES, "give found pages a record even if they are marked noindex")
     avoid_traps = Option(read.switch, True, setting="HTMLPARSE_AVOID_TRAPS")
     avoid_actions = Option(read.switch, True, setting="HTMLPARSE_AVOID_ACTIONS")
 

@@ -20,6 +20,7 @@ _STOPPED_BY = {
 }
 _EXPECTED = ("repeated", "resumed", "unchanged", "too_old", "over_limit")
 """Reasons to skip that need no line of their own."""
+_HINTS = {"noindex": " (--keep-noindex gives them records)"}
 _LIMITS = {
     "max_depth": "beyond --max-depth",
     "max_pages": "beyond --max-pages",
@@ -29,6 +30,9 @@ _LIMITS = {
     "filters": "to more combinations of filters",
     "log_out": "that would log you out",
     "action": "that could change the site in your name",
+    "outside_folder": "outside the start URL's folder (--include chooses others)",
+    "excluded": "left out by --include or --exclude",
+    "nofollow": "marked nofollow",
     "unread": "to stored pages that failed when read again for their links",
 }
 
@@ -58,9 +62,10 @@ def _lines(summary: Summary, run: Run) -> list[str]:
         lines.append(line + (f" (skipped {_counted(summary.skipped)})" if summary.skipped else ""))
     if summary.changes:
         lines.append(f"Since the last run: {_counted(summary.changes)}.")
-    for reason, example in summary.skipped_examples.items():
-        if reason not in _EXPECTED:
-            lines.append(f"Skipped ({reason}): {summary.skipped[reason]:,}, as {example}")
+    for name, example in summary.skipped_examples.items():
+        if name not in _EXPECTED:
+            count, hint = summary.skipped[name], _HINTS.get(name, "")
+            lines.append(f"Skipped ({name}): {count:,}{hint}, as {example}")
     for name, stopped in summary.limits.items():
         links = f"{stopped['links']:,} link{'s' * (stopped['links'] != 1)}"
         lines.append(f"Not followed ({name}): {links} {_LIMITS[name]}, as {stopped['example']}")

@@ -11,6 +11,7 @@ from playwright.async_api import Error as BrowserError
 from scrapy.http import HtmlResponse
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.extraction.links.anchors import CHARSET_HEADER
 from htmlparse_spiders.rendering.settling import COUNT_TIMERS, LOOK, Settling
 from htmlparse_spiders.userinfo import url_without_user
 
@@ -112,6 +113,9 @@ class Visit:
         headers = kept | {"content-type": f"{kind}; charset=utf-8"}
         if self.on_capture:
             await self.on_capture(page)
+        headers[CHARSET_HEADER] = await page.evaluate("document.characterSet")
+        if "x-robots-tag" in headers:  # each may address one crawler
+            headers["x-robots-tag"] = "\n".join(await answer.header_values("x-robots-tag"))
         if not self.result.done():
             url = url_without_user(page.url)
             self.result.set_result(

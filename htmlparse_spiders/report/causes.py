@@ -112,6 +112,9 @@ LIMITS = {
     "max_pages": "Raise `--max-pages`.",
     "log_out": "Nothing, unless it is an ordinary page: then list its URL.",
     "action": "If these links only show pages, add `-s HTMLPARSE_AVOID_ACTIONS=0`.",
+    "outside_folder": "Start higher up, or choose the pages with `--include`.",
+    "excluded": "Widen `--include`, or narrow `--exclude`.",
+    "nofollow": "The site asks crawlers not to follow these. List those that you need.",
     "unread": "Stored pages failed when read again for their links; `--resume` tries again.",
 }
 TRAP = "These links looked endless. If they are not, add `-s HTMLPARSE_AVOID_TRAPS=0`."

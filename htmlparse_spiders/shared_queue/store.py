@@ -168,7 +168,7 @@ class SharedQueue:
         """Store the record and end the entry, in one step."""
         await self.add(taken.found)
         stored = zlib.compress(record_bytes(record), 1) if record else b""
-        needs_none = taken.page.following or taken.is_index or taken.found
+        needs_none = taken.page.may_have_twins or taken.is_index or taken.found
         outcome = record.outcome if record else "skipped" if needs_none else "dropped"
         stopped = (taken.limit, taken.page.url) if taken.limit else ("", "")
         await self.run(scripts.FINISH, taken.slot, stored, outcome, *stopped)

@@ -1,4 +1,7 @@
-"""Crawling what pages link to, on one machine: from the link store to the frontier, and back."""
+"""Crawling what pages link to, on one machine: from the link store to the frontier, and back.
+
+The entries of feeds and sitemaps come here too, so that each page of theirs has one record.
+"""
 
 import asyncio
 import json
@@ -7,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from scrapy import signals
@@ -16,24 +19,24 @@ from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, Link
+from htmlparse_spiders.extraction.links.context import FollowOptions, Link
 from htmlparse_spiders.following.found_pages import (
     context_of,
-    final_url,
-    fingerprint_key,
+    fingerprint_keys,
     identity_key,
     reserved_key,
     start_key_of,
 )
 from htmlparse_spiders.following.link_store import LinkStore
-from htmlparse_spiders.following.policy import History, Policy
+from htmlparse_spiders.following.policy import HELD, Decision, History, Policy
 from htmlparse_spiders.following.store import Claim, Status
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.frontier import feeders_of
 from htmlparse_spiders.runs.ledger import finished_page
-from htmlparse_spiders.spiders.base import RecordSpider
+from htmlparse_spiders.spiders.indexes import NO_REFERRER, IndexSpider
+from htmlparse_spiders.spiders.twins import Twins, Waiting
 
 _AT_ONCE = 32
 """How many of a site's links are moved to the frontier in one go."""
@@ -55,12 +58,14 @@ class _Site:
 
 
 class LocalFollower:
-    def __init__(self, spider: RecordSpider, options: FollowOptions, watch: Watch | None) -> None:
+    def __init__(
+        self, spider: IndexSpider, options: FollowOptions | None, watch: Watch | None
+    ) -> None:
+        """Without options, no links are followed."""
         self._spider, self._run, self._options, self._watch = spider, spider.run, options, watch
         self._state = watch.state if watch else None
-        self._store: LinkStore
-        self._policy: Policy
         self._path: Path | None = None
+        self._resumes = False
         self._sites: dict[str, _Site] = {}
         self._to_top_up: set[str] = set()
         self._link_ids: dict[int, str] = {}
@@ -72,25 +77,48 @@ class LocalFollower:
     def open(self, output: Path | None, *, resume: bool) -> None:
         """The store lies beside an output that can be resumed, and under that output's lock."""
         self._path = output and output.with_name(f"{output.name}.links")
-        options = json.dumps(astuple(replace(self._options, max_pages=self._options.is_limited)))
-        with self._stopping_on_faults():
-            self._store = LinkStore(self._path, options, keep=resume)
-            self._policy = Policy(self._store)
-            self._spider.crawler.signals.connect(self._close, signals.spider_closed)
+        self._resumes = resume
+        if self._options:
+            with self._stopping_on_faults():
+                _ = self._store
+
+    @cached_property
+    def _store(self) -> LinkStore:
+        """A run of listed URLs never needs it."""
+        found_by = "entries"
+        if options := self._options:
+            *older, keeps_noindex = astuple(replace(options, max_pages=options.is_limited))
+            found_by = json.dumps(older + ["noindex"] * keeps_noindex)
+        store = LinkStore(self._path, found_by, keep=self._resumes)
+        self._spider.crawler.signals.connect(self._close, signals.spider_closed)
+        return store
+
+    @cached_property
+    def _policy(self) -> Policy:
+        return Policy(self._store)
+
+    @cached_property
+    def _twins(self) -> Twins:
+        return Twins(self._store, self._state, self._spider.seen.has)
 
     def note_listed(self, page: Page) -> None:
         if key := reserved_key(page):
             self._store.reserve(page.key, key)
 
     def note_earlier(self, record: Record) -> None:
+        if not (self._options or (record.get("origin") or {}).get("via") in ("feed", "sitemap")):
+            return
         keys, status = [record.key], Status.FAILED
         if record.get("fetch") and record.outcome == "ok" and record.get("path") is None:
             keys.append(identity_key(record["fetch"]["final_url"], record.get("id")))
             status = Status.WORKED
-        self._store.put_claim(keys, Claim(record.key, status))
+        with self._stopping_on_faults():
+            self._store.put_claim(keys, Claim(record.key, status))
 
     def square_with_output(self) -> None:
-        if lost := self._store.square_with_output():
+        if not (self._options or (self._resumes and self._path and self._path.exists())):
+            return
+        if (lost := self._store.square_with_output()) and self._options:
             self._run.notes.append(
                 f"{self._path} lacked the links of {lost:,} stored page{'s' * (lost != 1)}, "
                 "which had to be read again."
@@ -98,42 +126,80 @@ class LocalFollower:
 
     def goes_on_from(self, start: Page) -> bool:
         """For a start URL that has its record. False if it must be read again for its links."""
-        if (scope := self._store.scope_if_finished(start_key_of(start))) is None:
+        if not (finished := self._store.scope_if_finished(start_key_of(start))):
             return False
-        self._top_up_soon(self._open_site(start, scope))
+        context, (scope, keeps_noindex) = context_of(start), finished
+        options = replace(context.options, keeps_noindex=keeps_noindex)
+        start.following = context._replace(options=options, scope=scope)
+        self._top_up_soon(self._open_site(start))
         return True
 
     async def take_in(self, page: Page) -> str | None:
         with self._stopping_on_faults(), self._store.at_once():
-            history = self._history(page)
-            reason, limit, record, counts = await self._policy.after_fetch(page, history)
+            twins, history = self._twins, self._history(page)
+            keys = twins.keys_of(page)
+            # While it waits, a page keeps its place under `max_pages`, and gives it to its twin.
+            if twin := twins.waiting_with(keys):
+                self._count(twin.page, -1)
+            decision = await self._policy.after_fetch(page, history)
             if not page.is_link:
-                self._begin(page, context_of(page).scope).unfinished = 1
-            link_id = self._link_ids.get(page.ticket) or start_key_of(page)
-            fingerprint = fingerprint_key(page) if record else None
-            self._store.mark(link_id, limit or "done", record, fingerprint, counts=counts)
+                self._store.add_start(page)
+                if page.following:
+                    self._open_site(page).unfinished = 1
+            link_id = self._link_ids.get(page.ticket) or start_key_of(page) or page.key.hex()
+            if twin:
+                decision = self._settle(twin, decision)
+            if decision.reason == HELD:
+                twins.hold(page, link_id)
+                self._count(page, 1)
+                return HELD
+            reason, limit, record, counts = decision
+            if page.change == "unchanged" and not reason:
+                unclaimed = [key for key in keys if not self._store.claim_on(key)]
+                self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
+            prints = b"".join(fingerprint_keys(page)) if record == page.key else b""
+            self._store.mark(link_id, limit or "done", record, prints or None, counts=counts)
             if reason == "over_limit" and history.is_known and self._watch:
                 self._watch.count_without_record(page)
             return reason
         return None
 
+    def send_waiting(self) -> bool:
+        """When all else is done, fetch again the pages that waited and met no twin, if any."""
+        left = self._twins.release() if "_twins" in vars(self) else []
+        for page, link_id, _ in left:
+            self._count(page, -1)
+            request = self._spider.request([page], None if page.is_link else NO_REFERRER)
+            self._link_ids[page.ticket] = link_id
+            feeders_of(self._spider.crawler).send(request)
+        return bool(left)
+
+    def _settle(self, twin: Waiting, decision: Decision) -> Decision:
+        """`decision` is that on a page with the same content as one that waits."""
+        if decision.record:
+            self._twins.drop(twin)
+            self._store.mark(twin.link_id, "done", decision.record)
+            self._run.skip("duplicate", twin.page.url)
+            return decision
+        self._count(twin.page, 1)
+        return Decision("duplicate", record=twin.page.key) if decision.reason == HELD else decision
+
+    def _count(self, page: Page, step: int) -> None:
+        if page.is_link:
+            self._store.add_to_count(start_key_of(page), step)
+
     def _history(self, page: Page) -> History:
-        if not (self._watch and self._state):
-            return History()
-        is_known = self._state.knows(page)
-        if not page.is_link:
-            return History(is_known, is_doubted=is_known and self._watch.doubts_links_of(page))
-        identity = identity_key(final_url(page), page.job_id)
-        return History(is_known, url=self._state.followed_url(identity))
+        is_known, url = bool(self._state and self._state.knows(page)), self._twins.known_url(page)
+        if not (is_known or url):
+            return History(must_wait=self._twins.must_wait(page))
+        is_start = is_known and page.following and not page.is_link
+        is_doubted = bool(is_start and self._watch and self._watch.doubts_links_of(page))
+        return History(is_known, is_doubted, url)
 
-    def _begin(self, start: Page, scope: str) -> _Site:
-        self._store.add_start(start_key_of(start), start.url or "", scope)
-        return self._open_site(start, scope)
-
-    def _open_site(self, start: Page, scope: str) -> _Site:
+    def _open_site(self, start: Page) -> _Site:
         key = start_key_of(start)
         row = Page(job_id=start.job_id, columns=dict(start.columns), formats=self._spider.formats)
-        row.url, row.following = start.url, FollowContext(self._options, key, scope)
+        row.url, row.following = start.url, context_of(start)._replace(start_key=key)
         site = self._sites[key] = _Site(key, row)
         return site
 
@@ -163,10 +229,11 @@ class LocalFollower:
         """False when there is no more to send for now."""
         if site.unfinished + _AT_ONCE > self._window:
             return False
-        room = self._options.most_pages - self._store.pages(site.key) - site.unfinished
+        options = context_of(site.row).options
+        room = options.most_pages - self._store.pages(site.key) - site.unfinished
         most = _AT_ONCE if site.is_checking else max(0, min(_AT_ONCE, room))
         # Level by level, a limit cuts the same pages on every run, and at their true depth.
-        by_level = self._options.is_limited
+        by_level = options.is_limited
         deepest = site.depth if by_level and site.unfinished else sys.maxsize
         waiting = self._store.waiting(site.row, most, deepest)
         decisions = await self._policy.before_fetch(list(waiting.values()))
@@ -178,6 +245,7 @@ class LocalFollower:
                 # A known page beyond a limit is fetched all the same, to see if it is gone.
                 if decision and not decision.limit:
                     self._store.mark(link_id, "done", decision.record)
+                    self._run.skip("repeated", page.url)
                     continue
                 request = self._spider.request([page])
                 self._store.mark(link_id, "taken")
@@ -194,17 +262,19 @@ class LocalFollower:
 
     async def _check_known(self, site: _Site, state: State) -> None:
         """Line up the pages that an earlier run found. Those that this one has met stay done."""
+        context = context_of(site.row)
         for batch in state.followed_pages(site.key):
             if self._run.is_stopping:
                 return
             found = [
                 (Link(known.url, address(known.url), known.evidence), known.parent, known.depth)
                 for known in batch
-                if self._options.allows(known.url)
+                if context.options.allows(known.url)
             ]
             with self._stopping_on_faults(), self._store.at_once():
                 if not context_of(site.row).scope:  # the start URL gave none this time
-                    site = self._begin(site.row, batch[0].scope)
+                    site.row.following = context._replace(scope=batch[0].scope)
+                    self._store.add_start(site.row)
                 self._store.add(site.row, found)
             await asyncio.sleep(0)
         self._sites[site.key], site.is_checking = site, True
@@ -214,6 +284,9 @@ class LocalFollower:
         with self._stopping_on_faults():
             self._run.limits = self._store.limits()
             self._store.close()
+            is_spent = self._run.has_reached_its_end and not self._run.skipped["duplicate"]
+            if self._path and not self._options and is_spent:
+                self._path.unlink(missing_ok=True)
 
     @contextmanager
     def _stopping_on_faults(self) -> Iterator[None]:

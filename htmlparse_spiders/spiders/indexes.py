@@ -10,7 +10,7 @@ from scrapy.settings import SETTINGS_PRIORITIES
 from twisted.python.failure import Failure
 
 from htmlparse_spiders.errors import Code, PageError, Problem
-from htmlparse_spiders.extraction.page.tracking import without_tracking
+from htmlparse_spiders.extraction.links.addresses import bare
 from htmlparse_spiders.fetching.responses import charset, read_response
 from htmlparse_spiders.fetching.retries import ONE_TIMEOUT
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY, OR_INDEX
@@ -176,8 +176,8 @@ class IndexSpider(RecordSpider):
             yield self.request([page], NO_REFERRER)
 
     def untracked(self, page: Page) -> Page:
-        """One story under two campaigns is one page. Release 0.1.0 stored entries as written."""
-        if (url := without_tracking(page.url or "")) != page.url and not self.is_stored(page):
+        """One story under two campaigns or fragments is one page. Earlier releases kept them."""
+        if (url := bare(page.url or "")) != page.url and not self.is_stored(page):
             page.url = url
         return page
 

@@ -90,15 +90,17 @@ class PagesSpider(DiscoverySpider):
             )
             WATCH.give(crawler, spider.watch)
             spider._former_urls = FormerUrls(crawler, spider.known_pages)
+        if spider.watch or (options.follow and cls.follows_here):
             crawler.signals.connect(spider._wait_with_held_pages, signals.spider_opened)
         if (options.include or options.exclude) and not options.follow and cls.follows_here:
             crawler.signals.connect(spider._note_idle_patterns, signals.spider_closed)
         if options.follow:
             limits = options.include, options.exclude, options.max_depth, options.max_pages
-            spider.follow_options = FollowOptions(*limits, avoids_traps=options.avoid_traps)
+            switches = options.avoid_traps, options.keep_noindex
+            spider.follow_options = FollowOptions(*limits, *switches)
         elif not options.discover:
             spider.run.estimate_inputs = spider.inputs.estimate
-        if spider.follow_options and cls.follows_here:
+        if cls.follows_here:
             spider.follower = LocalFollower(spider, spider.follow_options, spider.watch)
             FOLLOWER.give(crawler, spider.follower)
         return spider
@@ -164,10 +166,11 @@ class PagesSpider(DiscoverySpider):
         feeders_of(self.crawler).start(self._send_held_pages)
 
     async def _send_held_pages(self) -> None:
-        assert self.watch
         feeders = feeders_of(self.crawler)
         await feeders.until_idle()
-        while not self.run.is_stopping and (pages := list(self.watch.released())):
+        if self.follower and self.follower.send_waiting():
+            await feeders.until_idle()
+        while self.watch and not self.run.is_stopping and (pages := list(self.watch.released())):
             for page in pages:
                 feeders.send(self.request([page], callback=self.parse))
             await feeders.until_idle()
@@ -239,6 +242,7 @@ class PagesSpider(DiscoverySpider):
                 yield from map(logins.note_listed, self.inputs.remote_pages())
         if self.follower and not self.run.fault:
             self.follower.square_with_output()
+        if self.follower and self.follow_options and not self.run.fault:
             with suppress(RunError):  # a fault in a list is met again when its turn comes
                 yield from map(self.follower.note_listed, self.inputs.pages())
 

@@ -7,13 +7,15 @@ from htmlparse_spiders.formats.loading import Loaders
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.rules_file import read_rules
 from htmlparse_spiders.options import Options
+from htmlparse_spiders.support.bot_name import bot_name
 
 
 class LoaderChoice:
     """Building one checks the settings, so that a mistake shows at start-up, not on each page."""
 
     def __init__(self, options: Options) -> None:
-        self._loaders = Loaders(**loader_paths(options))  # type: ignore[arg-type]
+        agent = bot_name(options.settings)
+        self._loaders = Loaders(agent=agent, **loader_paths(options))  # type: ignore[arg-type]
         self._sites = read_rules(options.rules) if options.rules else {}
 
     def for_page(self, page: Page) -> Loaders:

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import pytest
 
-from htmlparse_spiders.fetching.robots_rules import Rules, product_token
+from htmlparse_spiders.fetching.robots_rules import Rules
+from htmlparse_spiders.support.bot_name import product_token
 from tests.crawl.test_fetching import in_turn
 from tests.support.commands import crawl, outcome
 from tests.support.proxies import Proxy

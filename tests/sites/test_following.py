@@ -121,8 +121,8 @@ def test_a_broken_link_is_a_failure_that_names_its_page(site, follow, tmp_path):
     assert len(list(tmp_path.glob("pages/*/*"))) == 2
 
 
-def test_what_asks_not_to_be_followed_is_not_and_files_are_not_fetched(site, follow):
-    files = ["a.pdf", "b.ZIP?v=2", "c.png", "mailto:a@example.com", "javascript:go()", "http://["]
+def test_what_asks_not_to_be_followed_is_not_and_files_get_no_record(site, follow):
+    files = ["b.ZIP?v=2", "c.png", "mailto:a@example.com", "javascript:go()", "http://["]
     links = [*files, "meta", "header", "for-others", "private/x", "download", "wiki/Node.js"]
     site.default = GONE
     site.add("/", page("Home", *links, more="<a rel='ugc NoFollow' href=no-1>a</a>"))
@@ -135,9 +135,9 @@ def test_what_asks_not_to_be_followed_is_not_and_files_are_not_fetched(site, fol
     build(site, {"/yes": [], "/wiki/Node.js": []})
     crawl = follow("/")
     assert set(crawl.records) == {"/", "/meta", "/header", "/for-others", "/yes", "/wiki/Node.js"}
-    assert asked(site) == {*crawl.records, "/download"}
-    assert crawl.summary["skipped"] == {"robots_disallowed": 1, "not_html": 1}
-    assert crawl.summary["skipped_examples"]["not_html"] == site.url + "/download"
+    assert asked(site) == {*crawl.records, "/download", "/b.ZIP?v=2", "/c.png"}
+    assert crawl.summary["skipped"] == {"robots_disallowed": 1, "not_html": 3}
+    assert crawl.summary["skipped_examples"]["robots_disallowed"] == site.url + "/private/x"
     assert f"Skipped (robots_disallowed): 1, as {site.url}/private/x" in crawl.stderr
 
 

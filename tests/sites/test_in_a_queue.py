@@ -18,7 +18,7 @@ def through(redis, site, *arguments):
 def test_workers_share_a_site_and_one_may_die(site, redis):
     build(site, tree(200), lambda body: lambda h: time.sleep(0.02) or h.answer(body))
     pages = set(site.routes)
-    site.add("/199", page("Last", "index.html", "old", "missing", "5#top", "x.pdf"))
+    site.add("/199", page("Last", "index.html", "old", "missing", "5#top", "x.png"))
     site.routes["/index.html"] = site.routes["/"]
     site.add("/old", redirect("/7", 301))
     redis.queue("add", site.url + "/", "--follow", *FORMATS)

@@ -1,6 +1,7 @@
 """The rules are tried on the links alone, and one real crawl shows them at work."""
 
 import random
+from calendar import monthrange
 from collections import Counter, deque
 from datetime import UTC, date, datetime, timedelta
 from string import ascii_lowercase
@@ -58,6 +59,15 @@ def months(path, title=lambda day: f"{day:%B %Y}", days=False):
     return page(title(first), *links)
 
 
+def grid(first):
+    cells = " ".join(map(str, range(1, monthrange(first.year, first.month)[1] + 1)))
+    return f"{first:%B %Y}: {cells}. At 10:15:{random.randrange(10, 60)}, in {random.random()} s"
+
+
+def visitors(first):
+    return f"{first:%B %Y}, visitor {first.toordinal()}"
+
+
 def days(path):
     day = date.fromisoformat(path[-10:])
     return page(f"{day:%A %d %B}", *(f"?on={day + timedelta(step)}" for step in (-1, 1)))
@@ -90,7 +100,9 @@ def counter(path, title=lambda path: "No results"):
     [
         (months, "/events/2026/06", "calendar", 60),
         (lambda path: months(path, days=True), "/events/2026/06", "calendar", 2000),
-        (lambda path: months(path, words), "/events/2026/06", "calendar", 520),
+        (lambda path: months(path, words), "/events/2026/06", "calendar", 720),
+        (lambda path: months(path, grid), "/events/2026/06", "calendar", 60),
+        (lambda path: months(path, visitors), "/events/2026/06", "calendar", 720),
         (days, "/?on=2026-06-15", "calendar", 100),
         (lambda path: page(path, "more/"), "/", "growing_path", 5),
         (lambda path: page(words(path), "a/x", "b/x", "c/x"), "/", "growing_path", 50),
@@ -124,6 +136,25 @@ def test_a_long_archive_is_no_trap():
 
     reached, limits = walk(serve, "/")
     assert ("/1995/12/post-1" in reached, limits) == (True, set())
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [
+        (lambda n: f"/{4101 + n // 9}-{n % 9 + 1}", lambda n: f"Part {n}"),
+        (lambda n: f"/{2101 + n // 9}-{n % 9 + 1}", words),
+        (lambda n: f"/diary/{date(1969, 1, 1) + timedelta(n)}", words),
+        (lambda n: f"/prices/{date(2025, 1, 1) + timedelta(n)}", lambda n: f"At {40 + n // 3}"),
+    ],
+)
+def test_real_pages_that_look_like_a_calendar_are_no_trap(path, title, order):
+    chain = [(path(n), title(n)) for n in range(101)][::order]
+    pages = {
+        at: page(name, *[to for to, _ in chain[n + 1 : n + 2]])
+        for n, (at, name) in enumerate(chain)
+    }
+    assert walk(pages.get, chain[0][0]) == (pages.keys(), set())
 
 
 def test_long_pagination_is_no_trap():

@@ -6,15 +6,19 @@ from string import ascii_letters, digits
 from htmlparse_spiders.extraction.page.tracking import without_tracking
 from htmlparse_spiders.userinfo import url_without_user
 
+ROUTES = ("/", "!")
+"""A fragment that starts so names a page of a script application, as `#/install` does."""
+
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
 _UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
 _INDEX_PAGE = re.compile(r"^([^?]*/)index\.x?html?(?=\?|$)")
 
 
 def bare(url: str) -> str:
-    """Without its credentials and fragment, and without tracking and session parameters."""
-    url = url_without_user(url.partition("#")[0])
-    return without_tracking(url) if "?" in url or ";" in url else url
+    """Without credentials, tracking and session parameters, and any fragment but a route."""
+    url, _, fragment = url_without_user(url).partition("#")
+    route = f"#{fragment}" if fragment.startswith(ROUTES) and fragment.strip("/!") else ""
+    return (without_tracking(url) if "?" in url or ";" in url else url) + route
 
 
 def address(url: str) -> str:

@@ -3,108 +3,132 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from urllib.parse import quote
 
 from ada_url import join_url
+from w3lib.encoding import resolve_encoding
 
-from htmlparse_spiders.extraction.links.addresses import address, bare
+from htmlparse_spiders.extraction.links.addresses import ROUTES, address, bare
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions, Link, Links
-from htmlparse_spiders.extraction.links.fingerprint import fingerprint
+from htmlparse_spiders.extraction.links.robots_tags import robots_rules
 from htmlparse_spiders.extraction.links.traps import with_trap_limits
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tracking import may_be_tracking
 from htmlparse_spiders.extraction.page.tree import Tree, parse_markup
 
+CHARSET_HEADER = "htmlparse-charset"
+"""On a rendered page, which comes as UTF-8: the encoding that the site gave it."""
+
 _MAX_HREF_LENGTH = 16 * 1024
-_AGENT = "htmlparse-spiders"
 _ATTRIBUTES = {"a": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
 _TO_PAGES = frozenset(
     """next prev previous first last up top start index contents toc chapter section appendix
     glossary help search author copyright license""".split()  # noqa: SIM905
 )
-_FILE = re.compile(
-    r"\.(?:pdf|ps|eps|epub|mobi|rtf|docx?|xlsx?|pptx?|od[tspg]|csv|tsv|ics|vcf"
-    r"|jpe?g|png|gif|webp|avif|heic|svgz?|ico|bmp|tiff?|psd|woff2?|ttf|otf|eot"
-    r"|mp[34]|m4[av]|wav|flac|og[gav]|opus|webm|mov|avi|mkv|wmv|flv|mpe?g|swf"
-    r"|zip|gz|tgz|bz2|xz|zst|7z|rar|tar|jar|whl|deb|rpm|dmg|iso|exe|msi|apk|bin"
-    r"|css|js|mjs|json|xml|rss|atom|txt|md|rst|py|ipynb|ya?ml|toml|patch|diff|sig|asc)$",
-    re.IGNORECASE,
-)
-# A page about a file: "/File:Map.png", "/wiki/Node.js", "/blob/main/setup.py".
-_ABOUT_A_FILE = re.compile(r"/wiki/|/[^/]*:[^/]*$|/(?:blob|tags?|topics?|packages?)/")
-_NOFOLLOW = re.compile(r"(?<![\w:-])(?:nofollow|none)\b")
-_FOR_ONE_AGENT = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:")
+_COOKIE_VALUE = re.compile(r"=([\w%.-]{16,})")
+_PARAMETER = re.compile(r"(?<=[?&])[^=&?]*=([^&]*)&?")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
-def page_links(
-    document: Document, following: FollowContext, asked: str, readable: tuple[str, ...]
-) -> Links:
-    """`asked` is the page's URL before any redirect. Of files, only `readable` endings count."""
+def page_links(document: Document, following: FollowContext, asked: str, agent: str) -> Links:
+    """`asked` is the page's URL before any redirect."""
     url, options = bare(document.url or ""), following.options
     scope = following.scope or options.scope(asked, url)
-    if _forbids_following(document):
-        return Links(scope, [])
+    rules = robots_rules(document, agent)
     base = (document.base_url or url).partition("#")[0]
     folder = base.partition("?")[0].rpartition("/")[0] + "/"
     root, own, is_secure = "/".join(folder.split("/")[:3]) + "/", address(url), url[4:5] == "s"
+    # A cookie may also remember which page was seen last.
+    cookies = _COOKIE_VALUE.findall(document.headers.get("set-cookie", ""))
+    sessions = {value for value in cookies if value not in own}
     found: dict[str, Link] = {}
-    for href in dict.fromkeys(_references(document.tree)):
+    stopped: dict[str, Link] = {}
+    for href, is_nofollow in dict.fromkeys(_references(document.tree, document.rendered)):
+        if "?" in href:
+            href = _as_sent(_without_session(href, sessions) if sessions else href, document)
         # Most links recur on other pages, so each is worked out from as little as it depends on.
         is_from_root = href.startswith(("/", "http://", "https://"))
-        start = root if is_from_root else base if href[0] == "?" or ":" in href else folder
-        link = _link(start, href, scope, options, is_secure, readable)
-        if link and link.address != own:
-            found.setdefault(link.address, link)
+        start = root if is_from_root else base if href[0] in "?#" or ":" in href else folder
+        link = _link(start, href, scope, options, is_secure)
+        if not link or link.address == own:
+            continue
+        if not link.limit and (is_nofollow or "nofollow" in rules):
+            link = Link(link.url, link.address, limit="nofollow")
+        (stopped if link.limit else found).setdefault(link.address, link)
     links = list(found.values())
     if options.avoids_traps:
         links = with_trap_limits(document, own, following.evidence, links)
     if following.depth == options.max_depth:
         links = [link._replace(limit="max_depth") for link in links]
-    return Links(scope, links, fingerprint(document, own, links))
+    links += [link for target, link in stopped.items() if target not in found]
+    return Links(scope, links, "noindex" in rules)
 
 
-def _references(tree: Tree) -> Iterator[str]:
+def _references(tree: Tree, has_routes: bool) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is marked `nofollow`."""
     for tag, name in _ATTRIBUTES.items():
         for element in tree.select(tag):
-            href = (element.attr(name) or "").partition("#")[0].strip()
+            href, _, fragment = (element.attr(name) or "").strip().partition("#")
+            if has_routes and fragment.startswith(ROUTES):
+                href += f"#{fragment}"
             if not 0 < len(href) <= _MAX_HREF_LENGTH:
                 continue
             names = element.attr("rel")
             relations = names.lower().replace(",", " ").split() if names else ()
-            if "nofollow" not in relations and (tag != "link" or _TO_PAGES.intersection(relations)):
-                yield href
+            if tag != "link" or (
+                _TO_PAGES.intersection(relations) and "html" in (element.attr("type") or "html")
+            ):
+                yield href, "nofollow" in relations
     for frame in tree.select("iframe"):
         if inner := frame.attr("srcdoc"):
-            yield from _references(parse_markup(inner))
+            yield from _references(parse_markup(inner), has_routes=False)
+
+
+def _without_session(href: str, sessions: set[str]) -> str:
+    """A site that is sent no cookie puts the same value into its links."""
+
+    def kept(parameter: re.Match[str]) -> str:
+        is_session = parameter[1] in sessions and may_be_tracking(parameter[0].rstrip("&"))
+        return "" if is_session else parameter[0]
+
+    return _PARAMETER.sub(kept, href)
+
+
+def _as_sent(href: str, document: Document) -> str:
+    """A browser spells a link's query in the encoding of its page."""
+    if href.isascii():
+        return href
+    label = document.headers.get(CHARSET_HEADER) or document.tree.encoding
+    codec = resolve_encoding(label) if label else None
+    if not codec or codec.startswith("utf"):
+        return href
+
+    def escaped(character: re.Match[str]) -> str:
+        return quote(character[0], safe="", encoding=codec, errors="xmlcharrefreplace")
+
+    rest, route_mark, route = href.partition("#")
+    path, mark, query = rest.partition("?")
+    return path + mark + _NOT_ASCII.sub(escaped, query) + route_mark + route
 
 
 @lru_cache(maxsize=8192)
-def _link(
-    base: str,
-    href: str,
-    scope: str,
-    options: FollowOptions,
-    is_secure: bool,
-    readable: tuple[str, ...],
-) -> Link | None:
+def _link(base: str, href: str, scope: str, options: FollowOptions, is_secure: bool) -> Link | None:
+    """None if it leads to another site."""
     try:
         url = bare(join_url(base, href))
     except ValueError:
         return None
+    if not url.startswith(("http://", "https://")):
+        return None
     target = address(url)
-    if not (url.startswith(("http://", "https://")) and target.startswith(scope)):
+    host, own_host = target.partition("/")[0], scope.partition("/")[0]
+    if host.removeprefix("www.") != own_host.removeprefix("www."):
         return None
-    path = target.partition("?")[0]
-    is_file = _FILE.search(path) and not path.lower().endswith(readable)
-    if is_file and not _ABOUT_A_FILE.search(path, path.index("/")):
-        return None
-    if is_secure:
+    if is_secure and host == own_host:
         url = f"https:{url.partition(':')[2]}"
-    return Link(url, target) if options.allows(url) else None
-
-
-def _forbids_following(document: Document) -> bool:
-    rules, agent = list(document.meta_values("robots", _AGENT)), _AGENT
-    for rule in document.headers.get("x-robots-tag", "").lower().split(","):
-        if named := _FOR_ONE_AGENT.match(rule):
-            agent, rule = named[1], rule[named.end() :]
-        rules += [rule] if agent == _AGENT else []
-    return any(_NOFOLLOW.search(re.sub(r":\s+", ":", rule.lower())) for rule in rules)
+    # The site's other name is asked too, since it most often redirects to this one.
+    if not (own_host + target[len(host) :]).startswith(scope):
+        is_the_folder = f"{target}/" == scope
+        return None if is_the_folder else Link(url, target, limit="outside_folder")
+    is_allowed = options.allows(url.replace(host, own_host, 1))
+    return Link(url, target, limit=None if is_allowed else "excluded")

@@ -19,6 +19,8 @@ class FollowOptions:
     max_depth: int | None = None
     max_pages: int | None = None
     avoids_traps: bool = True
+    keeps_noindex: bool = False
+    """Also true on a site whose start URL is marked `noindex`."""
 
     @property
     def is_limited(self) -> bool:
@@ -30,7 +32,7 @@ class FollowOptions:
 
     def scope(self, asked: str, final: str) -> str:
         """What the addresses of a start URL's pages begin with: its host, and perhaps a folder."""
-        path = address(final).partition("?")[0]
+        path = address(final.partition("#")[0]).partition("?")[0]
         if self.include:
             return path[: path.index("/") + 1]
         # Some servers take the slash off a folder's URL, which must not widen the scope.
@@ -57,10 +59,14 @@ class TrapEvidence(NamedTuple):
     """How many links added a part to the URL that the page before had offered too."""
     offers: tuple[int, ...] = ()
     """A checksum of each part that the last page offered to add."""
+    doubt: int = 0
+    """As `stale`, of the pages in a calendar that are new only in figures, or far from today."""
+    figures: int = 0
+    """A checksum of the figures on the last of those pages."""
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "TrapEvidence":
-        return cls._make(tuple(each) if isinstance(each, list) else each for each in values)
+        return cls(*(tuple(each) if isinstance(each, list) else each for each in values))  # type: ignore[arg-type]
 
 
 NO_EVIDENCE = TrapEvidence()
@@ -91,5 +97,4 @@ class Links(NamedTuple):
 
     scope: str
     found: list[Link]
-    fingerprint: str | None = None
-    """Shared by the spellings of one page that only its content shows to be one."""
+    is_noindex: bool = False

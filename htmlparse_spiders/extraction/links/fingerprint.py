@@ -1,32 +1,196 @@
-"""Knowing one page under URLs that differ by `index.php`, or by a token with an unknown name."""
+"""Knowing one page under several URLs: the same content, under the same canonical URL.
+
+What differs between two answers for one page is left out: tokens, the time, the URL that was asked.
+"""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
+from typing import NamedTuple, cast
 
+from htmlparse_spiders.extraction.links.addresses import address, bare
 from htmlparse_spiders.extraction.links.context import Link
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.tracking import lasting_part, may_be_tracking
 
-_FOLDER_PAGE = re.compile(r"^([^?]*/)(?:(?i:index|default)\.\w+)?(?=\?|$)")
-_TOKEN = re.compile(r"[?&][^=&?]*=(?=[^&]{0,200}\d)[^&]{8,}")
+_LONGEST_SHELL = 200
+_FIRST_PAGE = "?page=1"
+_FILE_NAME = re.compile(r"/(?:index|default)\.\w+$|\.html?$")
+_TOKEN = re.compile(r"[^=]*=(?=.{0,200}\d).{8,}")
+_WAY_BACK = re.compile(
+    r"(?:(?:return|redirect|back|dest)\w*|next|continue|came_from|from|u|url)=", re.IGNORECASE
+)
+_OF_ONE_ANSWER = re.compile(r"token|nonce|[cx]srf|trace|baggage|request|session|hmac")
+_RANDOM = re.compile(r"[\w+/=-]{16,}|\d{9,}")
+_CLOCK = re.compile(r"\d:(\d\d)")
+_URL = re.compile(r"https?://[^\s\"<>]*")
+# They begin with a fixed word, which is quick to search a long text for.
+_COUNTERS = [
+    re.compile(rb"ed in \d[\d.,]* ?(?:ms|s|secs?|(?:milli)?seconds)\b"),
+    re.compile(rb"iew(?:s:|ed) \d[\d.,]*"),
+]
+_MEDIA = ("img", "video", "audio", "source", "track", "iframe", "frame", "embed", "object", "param")
+_SOURCES = ("src", "srcset", "data-src", "poster", "data", "value", "srcdoc", "alt")
+_OTHER_VALUES = {
+    "[style*='url(']": "style",
+    "[data-src]": "data-src",
+    "[data-video-id]": "data-video-id",
+    "[videoid]": "videoid",
+    "[itemprop][content]": "content",
+}
 
 
-def fingerprint(document: Document, own: str, links: list[Link]) -> str | None:
-    """The same only where the text, the pictures and the links are. `own` is the page's address."""
-    page, is_folder = _FOLDER_PAGE.subn(r"\1", own)
-    if any("?" in link.address and _TOKEN.search(link.address) for link in links):
-        page = _without_tokens(page)
-    elif not is_folder:
-        return None
-    targets = {_FOLDER_PAGE.sub(r"\1", _without_tokens(link.address)) for link in links} - {page}
-    parts = (page, document.tree.to_text(), *pictures(document), *sorted(targets))
-    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=16).hexdigest()
+class Fingerprints(NamedTuple):
+    content: str
+    """The same for the spellings of one page."""
+    loose: str | None
+    """So is this, though more has moved on the page, where its URLs give good reason for that."""
+    links: str
+    """Differs too between spellings whose links lead to different places."""
+    kin: str
+    """The spellings of one page share it on other nights too. So may other pages."""
+    preferred: str
+    """The address that would be the better one for its record, if that is the same page."""
+
+    def plus(self, more: bytes) -> "Fingerprints":
+        """With something else that must be the same."""
+        return self._replace(content=_hash([self.content], more)) if more else self
+
+
+def fingerprints(document: Document, links: list[Link]) -> Fingerprints:
+    own = address(bare(document.url or ""))
+    canonical = _canonical(document) or own
+    places, name = {_place(own), _place(canonical)}, _place(canonical)
+    targets = [link.address for link in links if not link.limit]
+    carried, renewed = _token_names(own, targets)
+    text = document.tree.to_text()
+    hrefs = set(cast("list[str]", document.tree.xpath("//a/@href")))
+    if len(places) > 1:  # a wiki serves a page under its other names, and says so
+        for note in document.tree.select("[class*=redirect]:not(a):not(body)"):
+            if len(note.text) < _LONGEST_SHELL:
+                text = text.replace(note.text, "")
+                hrefs -= {link.attr("href") or "" for link in note.select("a")}
+
+    def steady(url: str) -> str:
+        url = url.partition("#")[0]
+        if "?" not in url and ";" not in url:
+            return url.rstrip("/")
+        if _place(address(document.absolute(url))) in places:  # as to its next page
+            url = url.partition("?")[0]
+        return steady_address(url, carried)
+
+    shown = text.encode(errors="replace")
+    for counter in _COUNTERS:
+        shown = counter.sub(b"", shown)
+    declared = _URL.sub(lambda url: steady(url[0]), "\0".join(_declared(document, text)))
+    parts = name, document.title, declared, *_media(document, own), *sorted({*map(steady, hrefs)})
+    content = _hash(parts, shown.translate(None, b" \n"))
+    loose = None
+    if renewed:
+        headlines = (each.text for each in document.tree.select("h1"))
+        loose = _hash((steady_address(own, renewed), document.title, *headlines))
+    elif own.endswith(_FIRST_PAGE) or own + _FIRST_PAGE in targets:
+        # A forum counts the readers of its threads, and so those of a crawl.
+        loose = _hash((_place(own), document.title), shown.translate(None, b" \n-|0123456789"))
+    leads = sorted({steady_address(each, carried) if "?" in each else each for each in targets})
+    plainer = own.partition("?")[0] if "?" in own else f"{own}/"
+    preferred = plainer if canonical == own else canonical
+    kin = _hash((name, document.title))
+    return Fingerprints(content, loose, loose or _hash((content, *leads)), kin, preferred)
+
+
+@lru_cache(maxsize=4096)
+def steady_address(url: str, token_names: frozenset[str] = frozenset()) -> str:
+    """Without tokens, and without the way back to the page that holds the link."""
+    path, *parameters, _ = lasting_part(url)
+    kept = (
+        each
+        for each in parameters
+        if not (_WAY_BACK.match(each) or (_name(each) in token_names and _TOKEN.fullmatch(each)))
+    )
+    return "&".join((path.rstrip("/"), *kept))
 
 
 def pictures(document: Document) -> Iterable[str]:
     return (image.attr("src") or "" for image in document.tree.select("img"))
 
 
-def _without_tokens(address: str) -> str:
-    path, mark, query = address.partition("?")
-    return path + _TOKEN.sub("", mark + query) if mark else path
+def _canonical(document: Document) -> str | None:
+    for link in document.tree.select("link"):
+        if "canonical" in (link.attr("rel") or "").lower():
+            url = document.absolute(link.attr("href") or "")
+            return address(bare(url)) if "://" in url else None
+    return None
+
+
+def _place(target: str) -> str:
+    """Its host and path, which a page without a canonical URL goes by."""
+    path = target.partition("#")[0].partition("?")[0].partition(";")[0].lower()
+    return _FILE_NAME.sub("", path).rstrip("/")
+
+
+def _token_names(own: str, targets: list[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """The parameters that carry a token from page to page, and those of them that renew it."""
+    own_tokens = {each for each in _parameters(own) if _TOKEN.fullmatch(each)}
+    tokens = {t: _tokens_of(t) for t in targets if "?" in t}
+    counts = Counter(_name(token) for each in tokens.values() for token in each)
+    common = {name for name, count in counts.items() if 2 * count > len(targets)}
+    pages: dict[str, set[str]] = {}
+    for target, each in tokens.items():
+        for token in each:
+            if _name(token) in common or may_be_tracking(token):
+                pages.setdefault(_name(token), set()).add(target.replace(token, ""))
+    kept = {_name(token) for each in tokens.values() for token in own_tokens.intersection(each)}
+    renewed = {name for name, each in pages.items() if len(each) > 1} - kept
+    return frozenset(common.union(map(_name, own_tokens))), frozenset(renewed)
+
+
+@lru_cache(maxsize=4096)
+def _tokens_of(target: str) -> tuple[str, ...]:
+    return tuple(filter(_TOKEN.fullmatch, _parameters(target)))
+
+
+def _declared(document: Document, text: str) -> Iterator[str]:
+    for name, values in document.meta.items():
+        if not _OF_ONE_ANSWER.search(name):
+            yield from (f"{name} {value}" for value in values if not _is_now(value, document))
+    for script in document.tree.select("script"):
+        if "ld+json" in (script.attr("type") or ""):
+            yield script.text.replace("\\/", "/")
+        elif len(text) < _LONGEST_SHELL:  # its scripts are all that it has
+            yield _RANDOM.sub("", script.text)
+
+
+def _is_now(value: str, document: Document) -> bool:
+    """In any zone, and by a clock that is up to a minute out."""
+    now = document.fetched_at
+    clock = now and str(now.year) in value and _CLOCK.search(value)
+    return bool(now and clock and (int(clock[1]) - now.minute + 1) % 30 <= 2)
+
+
+def _media(document: Document, own: str) -> Iterator[str]:
+    asked = _parameters(own)
+    for tag in _MEDIA:
+        for element in document.tree.select(tag):
+            for value in filter(None, map(element.attr, _SOURCES)):
+                if "?" not in value:
+                    yield value
+                elif element.attr("height") not in ("0", "1"):  # or it counts visits
+                    yield from lasting_part(value)
+                    yield from (each for each in _parameters(value) if each in asked)
+    for element in document.tree.select(",".join(_OTHER_VALUES)):
+        yield from filter(None, map(element.attr, _OTHER_VALUES.values()))
+
+
+def _parameters(url: str) -> list[str]:
+    return url.partition("?")[2].split("&")
+
+
+def _name(parameter: str) -> str:
+    return parameter.partition("=")[0]
+
+
+def _hash(parts: Iterable[str], more: bytes = b"") -> str:
+    return blake2b("\0".join(parts).encode(errors="replace") + more, digest_size=16).hexdigest()

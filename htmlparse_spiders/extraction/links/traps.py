@@ -18,17 +18,22 @@ MAX_URL_LENGTH = 2000
 MAX_SEGMENTS = 32
 MAX_STEPS = 5000
 MAX_STALE = {"calendar": 12, "series": 500}
+MAX_DOUBT = 500
 MAX_REPEATS = {"filters": 1, "growing_path": 2}
 
 _CONTENTS_KEPT = 16  # month names come round in 12
 _OFFERS_KEPT = 100
+_DAYS_AT_REST = 4
 _YEARS_AHEAD = 2
 _EARLIEST_YEAR = 1990
+_OUT_OF_TIME = 4  # as doubt, so about ten years of months
 
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d{1,9}")
+_CLOCK = re.compile(r"\d:\d\d:\d\d|[.,]\d+ ?(?:ms|s|secs?|seconds)\b")
 _WORD = re.compile(r"[a-zA-Z0-9]+")
 _DATE = re.compile(
-    r"(?<![a-z0-9])(\d{4})[-/_.](?:0?[1-9]|1[0-2]|w\d\d?)(?:[-/_.]\d\d?)?(?:\.\w+|/)?(?:$|[?&])"
+    r"(?<![a-z0-9])([12]\d{3})[-/_.](?:0?[1-9]|1[0-2]|w\d\d?)(?:[-/_.]\d\d?)?(?:\.\w+|/)?(?:$|[?&])"
     r"|[?&][^=&?]{0,30}(?:year|date|month|day|week)=(\d{4})(?:\d\d){0,2}(?!\d)"
     r"|[?&](?:y|yr|yyyy)=(\d{4})(?!\d)",
     re.IGNORECASE,
@@ -66,14 +71,16 @@ def with_trap_limits(
         others = (
             link.address for link, url in zip(links, urls, strict=True) if _is_news(here, url)
         )
-        stepped = _step(evidence, _checksum(document, sorted(others)))
+        figures = _figures(document, own) if here.is_calendar else 0
+        stepped = _step(evidence, _checksum(document, sorted(others)), figures)
     result = []
     for link, url, addition, kind in zip(links, urls, added, series, strict=True):
         new, limit = stepped if kind else NO_EVIDENCE, None
         if kind:
             if _leads_out_of_time(here, url, document):
-                new = new._replace(stale=evidence.stale + 1)
-            limit = kind if new.stale > MAX_STALE[kind] or new.steps > MAX_STEPS else None
+                new = new._replace(doubt=evidence.doubt + _OUT_OF_TIME)
+            is_endless = new.doubt > MAX_DOUBT or new.steps > MAX_STEPS
+            limit = kind if is_endless or new.stale > MAX_STALE[kind] else None
         if addition:
             name, parts = addition
             # In a real tree, too, a folder may have a name or two in common with its parent.
@@ -151,22 +158,35 @@ def _checksum(document: Document, targets: list[str]) -> int:
     return crc32("\0".join((*pictures(document), *targets)).encode(errors="replace"), crc32(text))
 
 
-def _step(evidence: TrapEvidence, checksum: int) -> TrapEvidence:
-    if checksum in evidence.contents:
-        return TrapEvidence(evidence.steps + 1, evidence.stale + 1, evidence.contents)
-    contents = (*evidence.contents[1 - _CONTENTS_KEPT :], checksum)
-    return TrapEvidence(evidence.steps + 1, max(0, evidence.stale - 1), contents)
+def _figures(document: Document, own: str) -> int:
+    """A checksum of the numbers that are not the page's date, a link's, or a month's grid."""
+    numbers = Counter(map(int, _NUMBER.findall(_CLOCK.sub("", document.tree.to_text()))))
+    in_links = " ".join(link.text for link in document.tree.select("a"))
+    left = numbers - Counter(map(int, _NUMBER.findall(in_links)))
+    dates = set(map(int, _NUMBER.findall(own[own.index("/") :])))
+    dates.update(n + step for n in numbers for step in range(3) if {n + 1, n + 2} <= numbers.keys())
+    return crc32(str([number for number in left if number not in dates]).encode())
+
+
+def _step(evidence: TrapEvidence, checksum: int, figures: int) -> TrapEvidence:
+    stale, contents, doubt = evidence.stale + 1, evidence.contents, evidence.doubt
+    if checksum not in contents:
+        contents = (*contents[1 - _CONTENTS_KEPT :], checksum)
+        stale, doubt = max(0, evidence.stale - 1), max(0, doubt - 1)
+    elif figures != evidence.figures:  # a price may stand for a few days, and then move
+        stale, doubt = max(0, evidence.stale - _DAYS_AT_REST), doubt + 1
+    return TrapEvidence(evidence.steps + 1, stale, contents, doubt=doubt, figures=figures)
 
 
 def _leads_out_of_time(here: _Url, url: _Url, document: Document) -> bool:
-    """Whether a link goes on into years for which a calendar's pages can only be made up."""
+    """Whether a link goes on into years for which a calendar's pages are mostly made up."""
     if url.year is None or here.year is None or document.fetched_at is None:
         return False
     if url.year > document.fetched_at.year + _YEARS_AHEAD:
         return True
-    return url.year < _EARLIEST_YEAR and _moment(url) < _moment(here)
+    return url.year < _EARLIEST_YEAR and _month(url) < _month(here)
 
 
-def _moment(url: _Url) -> list[int]:
-    numbers = re.findall(r"\d{1,9}", f"{url.path}{url.parameters}")
-    return [url.year or 0, *map(int, numbers)]
+def _month(url: _Url) -> list[int]:
+    numbers = list(map(int, _NUMBER.findall(f"{url.path}{url.parameters}")))
+    return numbers[numbers.index(url.year) :][:2] if url.year in numbers else [url.year or 0]

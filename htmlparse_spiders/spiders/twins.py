@@ -1,0 +1,127 @@
+"""Choosing which of a page's URLs gets its record, on one machine.
+
+The first to answer would, and that differs from run to run. So a URL waits while a better one has
+yet to answer: one that the state file knows, the canonical one, or the one without a query.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from copy import copy
+from typing import NamedTuple
+
+from htmlparse_spiders.changes.impressions import impression_of
+from htmlparse_spiders.changes.state import State, earlier_in
+from htmlparse_spiders.extraction.page.tracking import without_tracking
+from htmlparse_spiders.following.found_pages import (
+    final_url,
+    fingerprint_keys,
+    identity_key,
+    kin_key,
+    link_group,
+    start_key_of,
+)
+from htmlparse_spiders.following.link_store import LinkStore
+from htmlparse_spiders.following.store import Status
+from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.answer import Answer
+from htmlparse_spiders.items.record import input_key
+from htmlparse_spiders.items.results import Results
+
+_MOST_FOR_ONE_URL = 4
+"""Of pages that differ, at most one can be the same as the URL that they wait for."""
+_MOST_KIN = 50
+
+
+class Waiting(NamedTuple):
+    page: Page
+    link_id: str
+    keys: list[bytes]
+
+
+class Twins:
+    def __init__(self, store: LinkStore, state: State | None, is_listed: Callable[[bytes], bool]):
+        self._store, self._state, self._is_listed = store, state, is_listed
+        self._waiting: dict[bytes, Waiting] = {}
+        """Under each of their fingerprints."""
+        self._waiting_for: Counter[str] = Counter()
+        self._is_over = False
+
+    def known_url(self, page: Page) -> str | None:
+        """The URL under which earlier runs had this page, if that is to be its URL again."""
+        if not self._state or page.error:
+            return None
+        identity = identity_key(final_url(page), page.job_id)
+        if page.is_link:
+            return self._state.followed_url(identity)
+        if self._state.knows(page) or not page.origin:
+            return None
+        for key, url in self._state.entries_like(identity, kin_key(page), fingerprint_keys(page)):
+            if not self._is_listed(key):  # or it will answer for itself
+                return str(url)
+        # The last release took more parameters off an entry's URL.
+        url = without_tracking(page.url or "", if_likely=True)
+        row = self._state.recall(input_key(url, None, page.job_id))
+        is_same = row and not row.kin and earlier_in(row, page, impression_of(page)).is_same
+        return url if is_same else None
+
+    def keys_of(self, page: Page) -> list[bytes]:
+        """An unchanged page may have no body, or not be read whole. It has those of last time."""
+        row = self._state.recall(page.key) if self._state and page.change == "unchanged" else None
+        stored = [key for key in (row.identity, row.fingerprint) if key] if row else []
+        return stored + fingerprint_keys(page)
+
+    def must_wait(self, page: Page) -> bool:
+        if self._is_over or not (page.origin and fingerprint_keys(page)):
+            return False
+        return self._has_kin_to_come(page) or self._has_better_url_to_come(page)
+
+    def hold(self, page: Page, link_id: str) -> None:
+        assert page.results.fingerprints
+        self._waiting_for[page.results.fingerprints.preferred] += 1
+        waiting = Waiting(copy(page), link_id, fingerprint_keys(page))
+        waiting.page.answer, waiting.page.results, waiting.page.ticket = Answer(), Results(), 0
+        self._waiting |= dict.fromkeys(waiting.keys, waiting)
+
+    def waiting_with(self, keys: list[bytes]) -> Waiting | None:
+        return next(filter(None, map(self._waiting.get, keys)), None)
+
+    def drop(self, waiting: Waiting) -> None:
+        for key in waiting.keys:
+            del self._waiting[key]
+
+    def release(self) -> list[Waiting]:
+        """Call it when all else has answered. Those that are left are pages of their own."""
+        left = [each for key, each in self._waiting.items() if key == each.keys[0]]
+        self._waiting, self._is_over = {}, True
+        return left
+
+    def _has_kin_to_come(self, page: Page) -> bool:
+        if not self._state:
+            return False
+        start = start_key_of(page) if page.following else None
+        kin = self._state.kin_not_met(kin_key(page), start, _MOST_KIN)
+        return len(kin) == _MOST_KIN or any(
+            self._is_open(key) and ((is_link and start) or self._is_listed(key))
+            for key, is_link in kin
+        )
+
+    def _has_better_url_to_come(self, page: Page) -> bool:
+        links, prints = page.results.links, page.results.fingerprints
+        if not (links and prints):
+            return False
+        is_crowded = self._waiting_for[prints.preferred] >= _MOST_FOR_ONE_URL
+        if is_crowded and not self.waiting_with(fingerprint_keys(page)):
+            return False
+        key = identity_key(f"http://{prints.preferred}", page.job_id)
+        if key == identity_key(final_url(page), page.job_id):
+            return False
+        if claim := self._store.claim_on(key):
+            return claim.status is Status.RESERVED
+        status = self._store.status_of(link_group(page) + prints.preferred)
+        if status in ("waiting", "taken", "done"):
+            return status != "done"
+        return any(link.address == prints.preferred and not link.limit for link in links.found)
+
+    def _is_open(self, key: bytes) -> bool:
+        claim = self._store.claim_on(key)
+        return not claim or claim.status is Status.RESERVED
