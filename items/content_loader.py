@@ -44,7 +44,7 @@ class PrimaryContentLoader(DocumentLoader):
 
     default_item_class = PrimaryContent
     access_restrictions_out = authors_out = tags_out = staticmethod(distinct)
-    outline_out = Identity()
+    outline_out = page_starts_out = Identity()
 
     def __init__(self, **arguments: Any) -> None:
         self._page_value_at: dict[str, int] = {}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-ON_REQUEST = frozenset({"published_as"})
+ON_REQUEST = frozenset({"published_as", "page_starts"})
 """The fields that are no part of parse or details."""
 
 
@@ -62,6 +62,8 @@ class PrimaryContent:
     """The URL where this piece or list goes on."""
     outline: list[dict[str, Any]] = field(default_factory=list)
     """The `level`, `text` and `anchor` of each heading in the body."""
+    page_starts: list[dict[str, Any]] = field(default_factory=list)
+    """Each PDF page's `anchor`, its `opening` letters, and how many letters in it is `at`."""
 
     page_type: str | None = None
     confidence: float | None = None

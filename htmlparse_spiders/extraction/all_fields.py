@@ -9,7 +9,7 @@ from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.language import LANGUAGE
 from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE
-from htmlparse_spiders.extraction.fields.outline import OUTLINE
+from htmlparse_spiders.extraction.fields.outline import OUTLINE, PAGE_STARTS
 from htmlparse_spiders.extraction.fields.publisher import PUBLISHER
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.topics import SECTION, TAGS
@@ -52,6 +52,7 @@ FIELDS: dict[str, Field] = {
         TAGS,
         NEXT_PAGE,
         OUTLINE,
+        PAGE_STARTS,
         PUBLISHED_AS,
         DerivedField("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
         DerivedField("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),

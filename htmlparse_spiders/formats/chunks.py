@@ -1,7 +1,9 @@
 """The chunks format: the Markdown in pieces for a search index."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
+from operator import itemgetter
 from typing import Annotated, TypedDict
 from urllib.parse import quote
 
@@ -21,7 +23,7 @@ class Chunk(TypedDict):
     text: str
 
 
-def address_of(page: str | None, anchor: str | None) -> str | None:
+def _address_of(page: str | None, anchor: str | None) -> str | None:
     if not anchor:
         return page
     fragment = _NOT_IN_A_URL.sub(lambda found: quote(found[0], errors="replace"), anchor)
@@ -30,6 +32,7 @@ def address_of(page: str | None, anchor: str | None) -> str | None:
 
 def _build(page: Page) -> list[Chunk] | None:
     from htmlparse_spiders.extraction.writing.chunking import pieces_of
+    from htmlparse_spiders.extraction.writing.markdown_places import pages_of
 
     if page.error or not page.content:
         return None
@@ -37,13 +40,17 @@ def _build(page: Page) -> list[Chunk] | None:
     name = page.url or page.path or page.base_url
     address = (page.fetch and page.fetch.final_url) or name
     chunks, seen = list[Chunk](), Counter[bytes]()
-    for piece in pieces_of(markdown_of(page) or "", page.content.outline, page.chunk_size):
+    markdown = markdown_of(page) or ""
+    pages = pages_of(markdown, page.content.page_starts)
+    for piece in pieces_of(markdown, page.content.outline, page.chunk_size):
         headings = [each.text for each in piece.path if each.text]
         anchor = next((each.anchor for each in reversed(piece.path) if each.anchor), None)
+        if pages:
+            anchor = pages[max(bisect_right(pages, piece.start, key=itemgetter(0)) - 1, 0)][1]
         key = digest([name or "", *headings, piece.text])
         seen[key] += 1
         key = key if seen[key] == 1 else digest([key.hex(), str(seen[key])])
-        url = address_of(address, anchor)
+        url = _address_of(address, anchor)
         chunks.append({"id": key.hex(), "headings": headings, "url": url, "text": piece.text})
     return chunks
 
@@ -51,7 +58,7 @@ def _build(page: Page) -> list[Chunk] | None:
 Value = Annotated[
     list[Chunk] | None,
     Format(
-        content_fields=("simplified_html", "outline"),
+        content_fields=("simplified_html", "outline", "page_starts"),
         converts=body_markdown,
         build=_build,
         compared=content_parts(),

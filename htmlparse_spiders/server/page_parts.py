@@ -4,8 +4,9 @@ import json
 from bisect import bisect_right
 from collections import Counter
 
-from htmlparse_spiders.extraction.writing.chunking import Heading, headings_of, pieces_of
+from htmlparse_spiders.extraction.writing.chunking import pieces_of
 from htmlparse_spiders.extraction.writing.markdown_cuts import lines_of
+from htmlparse_spiders.extraction.writing.markdown_places import Heading, headings_of
 from htmlparse_spiders.formats import value_of
 from htmlparse_spiders.items import Page
 

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from htmlparse_spiders import extract
 from htmlparse_spiders.extraction.writing.chunking import pieces_of
 from htmlparse_spiders.extraction.writing.markdown import to_markdown
+from tests.support.browser import chromium  # noqa: F401
 from tests.support.commands import ALLOW, htmlparse, read_records
 from tests.support.servers import SENTENCES, reply
 
@@ -169,6 +170,19 @@ def test_chinese_is_cut_after_its_sentences():
     texts = [chunk["text"] for chunk in chunks_of(f"<p>{text}</p>", chunk_size=100)]
     assert "".join(texts) == text
     assert all(each.endswith("。") and len(each) <= 100 for each in texts)
+
+
+def test_a_pdfs_chunk_names_the_page_on_which_it_starts(chromium):  # noqa: F811
+    def sheet(n):
+        text = "".join(f"<p>{SENTENCES} It is sheet {n}, line {m}.</p>" for m in range(4))
+        return f"{'<h2>Buoys</h2>' * (n == 2)}{text}<div style='break-after: page'></div>"
+
+    tab = chromium.new_page()
+    tab.set_content(page("".join(map(sheet, range(1, 6)))))
+    chunks = extract(tab.pdf(), url=URL, formats="chunks", chunk_size=500)["chunks"]
+    numbers = [re.search(r"sheet (\d)", chunk["text"])[1] for chunk in chunks]
+    assert [chunk["url"] for chunk in chunks] == [f"{URL}#page={n}" for n in numbers]
+    assert set(numbers) == set("12345")
 
 
 def test_a_listing_that_only_just_fits_leaves_its_heading_to_the_chunk_before():

@@ -1,28 +1,14 @@
 """A body's Markdown in pieces that follow its outline."""
 
-import re
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from htmlparse_spiders.extraction.writing.markdown_cuts import Line, cut_in_line, lines_of
-
-_MARKUP = re.compile(
-    r"\\(.)|!\[(?:\\.|[^\[\]\\])*+(?=\]\()"
-    r"|\]\((?:\\.|[^\s()\\]|\([^\s()]*+\))*+\)|</?[a-z]+>|[*`\[]"
-)
-_NO_LETTER = re.compile(r"[\W_]+")
-
-
-class Heading(NamedTuple):
-    start: int
-    level: int
-    text: str
-    anchor: str | None
-
+from htmlparse_spiders.extraction.writing.markdown_places import Heading, headings_of
 
 Path = tuple[Heading, ...]
 
@@ -31,20 +17,6 @@ class Piece(NamedTuple):
     start: int
     text: str
     path: Path
-
-
-def headings_of(lines: Sequence[Line], outline: Sequence[Mapping[str, Any]]) -> Iterator[Heading]:
-    """Those that open a section, with the text and anchor that the outline has for them."""
-    known: dict[str, deque[Mapping[str, Any]]] = defaultdict(deque)
-    for each in outline:
-        known[_NO_LETTER.sub("", each["text"])].append(each)
-    for line in lines:
-        if line.heading:
-            text = _MARKUP.sub(lambda found: found[1] or "", line.heading).strip()
-            same = known.get(_NO_LETTER.sub("", text))
-            entry = same.popleft() if same else {}
-            if line.level:
-                yield Heading(line.start, line.level, entry.get("text", text), entry.get("anchor"))
 
 
 def pieces_of(markdown: str, outline: Sequence[Mapping[str, Any]], size: int) -> list[Piece]:
