@@ -64,7 +64,9 @@ def ways(bench: Bench) -> None:
             "`scrapy crawl pages`": _scrapy_crawl,
             "The add-on, in a spider of one's own": _fetching("add_on"),
             "`crawl()`": _fetching("crawl"),
-            "The server's `/parse`, with its clients": _server,
+            "The server's `/parse`, with its clients": partial(_server, "/parse"),
+            "The server's `/extract`, for Markdown": partial(_server, "/extract"),
+            "`htmlparse mcp`, with its client": _fetching("agent"),
             "The queue: `add`, `work` and `export`": partial(_queue, redis),
         }
         _table(bench, "Way in", rows, with_one_page=True)
@@ -135,11 +137,11 @@ def _scrapy_crawl(job: Job, folder: Path) -> Cost:
     return measure(folder, *command, allow, _NO_REFRESH, **_PROJECT)
 
 
-def _server(job: Job, folder: Path) -> Cost:
+def _server(path: str, job: Job, folder: Path) -> Cost:
     home = {"HTMLPARSE_HOME": str(folder)}
     measure(folder, *HTMLPARSE, "keys", "create", "--org", "load", "--rate", 10**6, **home)
     key = (folder / "stdout").read_text().strip()
-    return measure(folder, *program("server", job.saved, key), **home)
+    return measure(folder, *program("server", job.saved, key, path), **home)
 
 
 def _queue(redis: str, job: Job, folder: Path) -> Cost:

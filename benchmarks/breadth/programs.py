@@ -68,19 +68,19 @@ def extract_batch(folder: str) -> int:
     return extract_batch(pa.table({"url": urls, "html": pages}))["error"].null_count
 
 
-def server(folder: str, key: str) -> int:
-    """Starts one, and has eight clients post the pages to /parse."""
+def server(folder: str, key: str, path: str) -> int:
+    """Starts one, and has eight clients post the pages to that path. /extract gives Markdown."""
     import subprocess
     from concurrent.futures import ThreadPoolExecutor
     from http.client import HTTPConnection
 
-    pages = _saved(folder)
-    bodies = [json.dumps({"url": url, "html": html}).encode() for url, html in pages]
+    pages, more = _saved(folder), {"formats": ["markdown"]} if path == "/extract" else {}
+    bodies = [json.dumps({"url": url, "html": html} | more).encode() for url, html in pages]
 
     def client(share: list[bytes]) -> int:
         connection, statuses = HTTPConnection(address), []
         for body in share:
-            connection.request("POST", "/parse", body, {"Authorization": f"Bearer {key}"})
+            connection.request("POST", path, body, {"Authorization": f"Bearer {key}"})
             with connection.getresponse() as answer:
                 answer.read()
                 statuses.append(answer.status)
@@ -94,6 +94,25 @@ def server(folder: str, key: str) -> int:
                 return sum(clients.map(client, (bodies[n::8] for n in range(8))))
         finally:
             process.terminate()
+
+
+def agent(urls: str) -> int:
+    """Starts `htmlparse mcp`, and has the SDK's client ask for the pages, one at a time."""
+    import asyncio
+
+    from mcp import Client, StdioServerParameters
+
+    options = "--allow-network", NETWORK, "-sMETAREFRESH_ENABLED=0"
+    arguments = ["-m", "htmlparse_spiders", "mcp", *options]
+
+    async def ask() -> int:
+        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+            asked = ({"url": url} for url in Path(urls).read_text().split())
+            answers = [await client.call_tool("read_page", each) for each in asked]
+        # A wall is a tool error too. That of a failed fetch ends with its code.
+        return sum(not (a.is_error and a.content[0].text.endswith(")")) for a in answers)
+
+    return asyncio.run(ask())
 
 
 def read_list(name: str) -> int:

@@ -7,6 +7,8 @@ from scrapy.settings import Settings
 from htmlparse_spiders.errors import UsageError
 from htmlparse_spiders.options import OPTIONS, Options
 from htmlparse_spiders.output.feed_options import feed
+from htmlparse_spiders.settings.addon import add_components
+from htmlparse_spiders.support.item_kinds import import_itemadapter_without
 
 # Scrapy imports a component in order to learn that it is switched off.
 _SLOW_TO_IMPORT = {
@@ -17,6 +19,8 @@ _SLOW_TO_IMPORT = {
         "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
     ),
 }
+_USERS_CODE = ("ITEM_PIPELINES", "SPIDER_MIDDLEWARES")
+"""Where an item of another kind than ours can come from."""
 
 
 def scrapy_settings(options: Options, **own: Any) -> Settings:
@@ -25,6 +29,8 @@ def scrapy_settings(options: Options, **own: Any) -> Settings:
     settings.setmodule("htmlparse_spiders.settings.project")
     settings.set("LOG_LEVEL", "INFO" if options.verbose else "ERROR")
     settings.set("SPIDER_MODULES", [])  # their imports would only slow the start
+    if not options.verbose:
+        settings.set("LOG_VERSIONS", [])  # so would looking these up
     settings.setdict(own)
     given = {key: v for name, v in options.given.items() if (key := OPTIONS[name].setting)}
     for name, value in (given | options.set).items():
@@ -35,6 +41,10 @@ def scrapy_settings(options: Options, **own: Any) -> Settings:
     for switch, (group, component) in _SLOW_TO_IMPORT.items():
         if not settings.getbool(switch):
             settings[group].pop(component, None)
+    # The guard refuses these schemes, and their handlers are slow to import.
+    add_components(settings, {"DOWNLOAD_HANDLERS": {"ftp": None, "s3": None}})
+    if not any(map(settings.getdict, _USERS_CODE)) and len(settings.getdict("ADDONS")) == 1:
+        import_itemadapter_without("pydantic")  # the mcp extra installs it
     return settings
 
 

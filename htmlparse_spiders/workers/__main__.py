@@ -6,30 +6,18 @@ import resource
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
 from time import monotonic
 from typing import IO, Any
 
 from htmlparse_spiders.support.garbage import collect_less_often, collector_paused, settle
+from htmlparse_spiders.support.item_kinds import import_itemadapter_without
 from htmlparse_spiders.workers.frames import Request, StartBy, frame
 from htmlparse_spiders.workers.launch import SAMPLE
 
 
-def import_itemadapter_alone() -> None:
-    """It would import Scrapy and pydantic for kinds of item that no loader here makes.
-
-    That would double a worker's start-up time and memory.
-    """
-    unused = dict.fromkeys({"scrapy", "pydantic"}.difference(sys.modules))
-    sys.modules.update(unused)  # type: ignore[arg-type]
-    import_module("itemadapter")
-    for name in unused:
-        del sys.modules[name]
-
-
 def get_ready(named: str) -> None:
     """The first worker starts before the command has checked the formats' names."""
-    import_itemadapter_alone()
+    import_itemadapter_without("scrapy", "pydantic")
     from htmlparse_spiders.formats import read_formats
     from htmlparse_spiders.formats.loading import Loaders
     from htmlparse_spiders.items import Page

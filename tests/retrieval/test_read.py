@@ -81,3 +81,11 @@ def test_a_reader_that_has_had_enough_is_no_error():
     with start(*HTMLPARSE, "read", STORY) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def test_a_start_imports_no_library_that_only_other_items_or_schemes_need():
+    for command in ("read", "crawl"):
+        imports = htmlparse(command, STORY, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        assert "scrapy.crawler" in imports
+        assert "pydantic.main" not in imports
+        assert "twisted.web.client" not in imports
