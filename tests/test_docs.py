@@ -20,8 +20,10 @@ from tests.support.servers import SENTENCES, article, behind, reply
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-# .ci/run runs the first; the Scrapyd test runs the second; the rest need the corpora.
-RUN_ELSEWHERE = re.compile(r"python3 -m venv|scrapyd-deploy|python -m (benchmarks|training)")
+# .ci/run runs the first; the next three have tests of their own; the rest need the corpora.
+RUN_ELSEWHERE = re.compile(
+    r"python3 -m venv|scrapyd-deploy|langchain_core|llama_index|python -m (benchmarks|training)"
+)
 FETCHES = re.compile(
     r"htmlparse (?:crawl|read|queue (?:add|work) \w+)|scrapy (?:crawl|runspider) \S+"
 )

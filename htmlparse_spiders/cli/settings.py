@@ -42,7 +42,7 @@ def scrapy_settings(options: Options, **own: Any) -> Settings:
         if not settings.getbool(switch):
             settings[group].pop(component, None)
     # The guard refuses these schemes, and their handlers are slow to import.
-    add_components(settings, {"DOWNLOAD_HANDLERS": {"ftp": None, "s3": None}})
+    add_components(settings, {"DOWNLOAD_HANDLERS": dict.fromkeys(("ftp", "ftps", "s3"))})
     if not any(map(settings.getdict, _USERS_CODE)) and len(settings.getdict("ADDONS")) == 1:
         import_itemadapter_without("pydantic")  # the mcp extra installs it
     return settings

@@ -88,4 +88,4 @@ def test_a_start_imports_no_library_that_only_other_items_or_schemes_need():
         imports = htmlparse(command, STORY, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         assert "scrapy.crawler" in imports
         assert "pydantic.main" not in imports
-        assert "twisted.web.client" not in imports
+        assert "aioftp" not in imports
