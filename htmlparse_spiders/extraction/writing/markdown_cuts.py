@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 _MARKER = r"[-*] |\d{1,9}[.)] "
-_LINE = re.compile(rf"^([ >]*+)((?:{_MARKER})?+)(?:[ >]|{_MARKER})*+(.*)", re.MULTILINE)
+_PREFIX = re.compile(rf"([ >]*+)((?:{_MARKER})?+)(?:[ >]|{_MARKER})*+")
+_SIGNS = frozenset(" >-*0123456789#|`<")  # any other line is plain text
 _HEADING = re.compile(r"#{2,6} ")
 _FENCE = re.compile(r"(`{3,}+)[^`]*+$")
 _ROW = re.compile(r"<tr>")
@@ -42,10 +43,9 @@ def lines_of(markdown: str) -> Iterator[Line]:
     lists: dict[int, str] = {}  # the marker of each open list, by its indent
     blank: str | None = ""  # the line above, if it has only the signs of quotes
     above = fence = opening = closing = ""
-    rows = 0
-    for found in _LINE.finditer(markdown):
-        line, margin, marker, text = found.group(0, 1, 2, 3)
-        start, indent = found.start(), len(margin)
+    rows = following = 0
+    for line in markdown.split("\n"):
+        start, following = following, following + len(line) + 1
         if fence:
             is_last = line.rstrip() == closing[1:]
             harm = None if is_last or not rows else 2 * (len(closing) - len(fence)) - 1
@@ -53,6 +53,16 @@ def lines_of(markdown: str) -> Iterator[Line]:
                 yield Line(start, harm, opening, closing)
             fence, rows = "" if is_last else fence, 1
             continue
+        if not line:
+            blank = line
+            continue
+        if line[0] not in _SIGNS:
+            yield Line(start, int(blank is None))
+            blank, lists, rows = None, {}, 0
+            continue
+        found = _PREFIX.match(line)
+        assert found
+        (margin, marker), indent, text = found.groups(), found.end(1), line[found.end() :]
         if not (text or marker):
             blank = line
             continue
@@ -60,25 +70,25 @@ def lines_of(markdown: str) -> Iterator[Line]:
             indent, marker = quote, ""
         is_next_item = marker and lists.get(indent) == marker[-2]
         opens_block = not is_next_item and (blank is not None or marker)
-        if lists:
+        if lists and not (is_next_item and len(lists) == 1):
             lists = {at: sign for at, sign in lists.items() if at < indent}
         if marker:
             lists[indent] = marker[-2]
         own = Line(start, 2 * indent + (not opens_block))
-        rows = rows + 1 if text.startswith("|") and not (opens_block or marker) else 0
+        rows = rows + 1 if text[:1] == "|" and not (opens_block or marker) else 0
         if rows == 1:
             own.harm, opening = None, f"{above}\n{line}\n"
         elif rows:
             own.harm, own.opening = own.harm if rows > 2 else None, opening
-        elif hashes := _HEADING.match(text):
+        elif text[:1] == "#" and (hashes := _HEADING.match(text)):
             own.heading, own.level = text[hashes.end() :], hashes.end() - 1 if text == line else 0
         yield own
         blank, above = None, line
-        if opened := _FENCE.match(text):
+        if text[:1] == "`" and (opened := _FENCE.match(text)):
             margin = _NOT_QUOTE.sub(" ", line.removesuffix(text))
             fence, opening, closing = opened[1], f"{margin}{text}\n", f"\n{margin}{opened[1]}"
         elif text.startswith("<table"):
-            yield from _html_rows(text, found.start(3), 2 * indent + 1)
+            yield from _html_rows(text, start + found.end(), 2 * indent + 1)
 
 
 def _html_rows(table: str, start: int, harm: int) -> Iterator[Line]:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from htmlparse_spiders.extraction.writing.markdown_cuts import Line
 
 _MARKUP = re.compile(
-    r"\\(.)|!\[(?:\\.|[^\[\]\\])*+(?=\]\()"
-    r"|\]\((?:\\.|[^\s()\\]|\([^\s()]*+\))*+\)|</?[a-z]+>|[*`\[]"
+    r"\\(.)|!\[(?:[^\[\]\\]++|\\.)*+(?=\]\()"
+    r"|\]\((?:[^\s()\\]++|\\.|\([^\s()]*+\))*+\)|</?[a-z]+>|[*`\[]"
 )
 _NO_LETTER = re.compile(r"[\W_]+")
 _MOST_DRIFT = 2000  # a list's numbers are letters in the Markdown alone
