@@ -35,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser(words: Sequence[str]) -> Parser:
     parser = Parser(
         prog="htmlparse",
-        description="Turn URLs, or saved HTML, into clean JSON.",
+        description="Turn URLs, or saved HTML, into clean JSON or Markdown.",
         epilog="For example: htmlparse crawl urls.txt -o out.jsonl",
     )
     parser.add_argument("--version", action="version", version=__version__)

@@ -1,6 +1,7 @@
 """`htmlparse mcp`."""
 
 import argparse
+import signal
 
 from htmlparse_spiders.cli.parser import Commands, add_parser, read_options
 from htmlparse_spiders.support.extras import require_extra
@@ -19,6 +20,8 @@ def add_command(commands: Commands) -> None:
 def run(parsed: argparse.Namespace) -> None:
     options = read_options(parsed)
     require_extra("mcp", "mcp")
+    # The SDK would wait for another line of input. The workers end when their pipes close.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with early_worker(["markdown"]), collector_paused():
         import asyncio
 

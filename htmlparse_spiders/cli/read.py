@@ -13,7 +13,7 @@ def add_command(commands: Commands) -> None:
     parser = add_parser(commands, "read", "print one page or document as Markdown", run)
     parser.add_argument(
         "page",
-        nargs="?",
+        nargs="*",
         metavar="URL_OR_FILE",
         help="without it, or with -, the page is read from standard input",
     )
@@ -24,7 +24,10 @@ def add_command(commands: Commands) -> None:
 
 
 def run(parsed: argparse.Namespace) -> int:
-    if parsed.page is None and sys.stdin.isatty():
+    name, *others = parsed.page or ["-"]
+    if others:
+        raise UsageError("name one page; `htmlparse crawl` reads many")
+    if name == "-" and (not sys.stdin or (sys.stdin.isatty() and not parsed.page)):
         raise UsageError("name a URL or a file, or pipe a page in (see htmlparse read --help)")
     with early_worker(["markdown"]), collector_paused():
         options = read_options(parsed)
@@ -32,7 +35,7 @@ def run(parsed: argparse.Namespace) -> int:
         from htmlparse_spiders.cli.runner import run_crawl, set_up
         from htmlparse_spiders.cli.settings import scrapy_settings
 
-        page = page_named("-" if parsed.page is None else parsed.page, parsed.base_url)
+        page = page_named(name, parsed.base_url)
         # Only scrapy-playwright needs Twisted's reactor.
         settings = scrapy_settings(options, TWISTED_REACTOR_ENABLED=options.renders)
         process, crawler = set_up(ReadSpider, settings, has_progress=False)

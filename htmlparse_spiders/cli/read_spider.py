@@ -6,9 +6,10 @@ import sys
 from collections.abc import AsyncIterator
 from typing import Any
 
+from ada_url import URL
 from scrapy import signals
 
-from htmlparse_spiders.errors import Code, RunError
+from htmlparse_spiders.errors import Code, RunError, UsageError
 from htmlparse_spiders.extraction.writing.markdown_text import escaped
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES
@@ -22,7 +23,6 @@ from htmlparse_spiders.spiders.base import RecordSpider
 _LOG_IN = "If you have an account, log in with a browser and pass its cookies with --cookies FILE."
 _ADVICE: dict[object, str] = {
     Code.TIMEOUT: "--timeout SECONDS allows longer.",
-    Code.TOO_LARGE: "--max-size SIZE allows a larger download.",
     Code.ROBOTS_DISALLOWED: "If the site is yours, -s ROBOTSTXT_OBEY=false skips robots.txt.",
     Code.TLS: "For a private certificate authority, set SSL_CERT_FILE.",
     401: "Log in with --netrc FILE, --header 'Authorization: ...' or --cookies FILE.",
@@ -38,6 +38,8 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def page_named(name: str, base_url: str | None) -> Page:
+    if base_url and not URL.can_parse(base_url):
+        raise UsageError("--base-url takes a whole URL, such as https://example.com/news/")
     if name == "-":
         if not (content := sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)).strip():
             raise RunError("standard input is empty")

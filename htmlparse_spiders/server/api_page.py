@@ -35,7 +35,8 @@ def _section(path: str, methods: Json) -> str:
         f"<p>{escape(operation['summary'])}. {escape(operation.get('description', ''))}</p>",
     ]
     for [scheme] in operation.get("security", ()):
-        parts.append(f"<p>Send a key as <code>{_KEYS[scheme]}</code>.</p>")
+        data = """ -d '{"url": "https://example.com/story"}'""" * ("post" in methods)
+        parts.append(f"<pre>curl SERVER{path} -H '{_KEYS[scheme]}'{data}</pre>")
     if body := operation.get("requestBody"):
         where = "In a JSON body, or the query" if "get" in methods else "In a JSON body"
         parts += f"<h3>{where}</h3>", *_members(body["content"]["application/json"]["schema"])
@@ -68,4 +69,4 @@ def _kind(schema: Json) -> str:
         return ", ".join(words.get(value, value) for value in values)
     kinds = schema.get("type", "object")
     text = kinds if isinstance(kinds, str) else " or ".join(kinds)
-    return text.replace("array", f"list of {_kind(schema['items'])}") if "items" in schema else text
+    return text.replace("array", f"list ({_kind(schema['items'])})") if "items" in schema else text

@@ -78,6 +78,8 @@ def _extract_operation() -> Json:
     named = schemas()
     record = named.pop("record")
     record["properties"] |= named
+    for key in ("path", "input", "origin", "change", "stand_in"):  # only a crawl has these
+        del record["properties"][key]
     for schema in (record, *named.values()):
         del schema["$schema"]
     formats = {

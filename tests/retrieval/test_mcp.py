@@ -12,8 +12,8 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from htmlparse_spiders import extract
-from tests.support.commands import ALLOW, HTMLPARSE, ROOT, environment, has_ended, start
-from tests.support.servers import SENTENCES, article, hang, redirect, reply, wait_until
+from tests.support.commands import ALLOW, HTMLPARSE, ROOT, environment, has_ended, program, start
+from tests.support.servers import SENTENCES, Site, article, hang, redirect, reply, wait_until
 
 PAGES = ROOT / "examples/pages"
 
@@ -148,6 +148,23 @@ def test_by_default_it_reads_no_file_and_nothing_on_this_machine(site, tmp_path)
 
     assert all(result.is_error for result in asyncio.run(ask()))
     assert not site.hits
+
+
+def test_it_renders_and_sends_a_header_only_where_the_user_said(site):
+    program("chromium")
+    shell = f"<div id=root></div><script>root.innerHTML = `{article()}`</script>"
+    options = "--render", "--header", "X-Token: sesame", "--login-origin", site.url
+
+    async def ask(*urls):
+        arguments = [*HTMLPARSE[1:], "mcp", *ALLOW, *options]
+        async with Client(StdioServerParameters(command=HTMLPARSE[0], args=arguments)) as client:
+            return [await client.call_tool("read_page", {"url": url}) for url in urls]
+
+    with Site() as other:
+        results = asyncio.run(ask(site.add("/app", shell), other.url))
+    assert all(SENTENCES in result.content[0].text for result in results)
+    assert site.hits_on("/app")[0].headers["X-Token"] == "sesame"
+    assert not any(hit.headers["X-Token"] for hit in other.hits)
 
 
 def test_it_ends_with_its_input_and_leaves_no_worker():

@@ -66,6 +66,25 @@ def test_the_guard_and_robots_txt_hold(site, forbidden):
     assert not (forbidden.contacts or site.hits_on("/page"))
 
 
+def test_it_logs_in(site, tmp_path):
+    def route(handler):
+        is_known = handler.headers["Authorization"] or handler.headers["Cookie"]
+        handler.answer(article() if is_known else "", 200 if is_known else 401)
+
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login ada password sesame")
+    (tmp_path / "cookies").write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\tsesame")
+    url = site.add("/members", route)
+    for arguments in (
+        (url, "--netrc", "netrc"),
+        (url, "--cookies", "cookies"),
+        (url, "--header", "Authorization: Bearer sesame"),
+        (url.replace("//", "//ada:sesame@"),),
+    ):
+        result = htmlparse("read", *arguments, *ALLOW, "--front-matter", cwd=tmp_path)
+        assert SENTENCES in result.stdout, result.stderr
+        assert "sesame" not in result.stdout
+
+
 def test_what_is_no_page_is_named(tmp_path):
     for name, cause in (("story.html", "not a file or a URL"), (".", "folder"), ("-", "empty")):
         assert_fails(htmlparse("read", name, cwd=tmp_path, input=""), cause)
