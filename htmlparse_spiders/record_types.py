@@ -14,6 +14,7 @@ from htmlparse_spiders.formats.parse import (
     Text,
     Video,
 )
+from htmlparse_spiders.formats.product import Product
 from htmlparse_spiders.formats.record import Error, Fetch, Origin, RecordDict
 from htmlparse_spiders.formats.structured import Structured
 
@@ -33,6 +34,7 @@ __all__ = [
     "ParseData",
     "PrimaryContent",
     "PrimaryImage",
+    "Product",
     "RecordDict",
     "Scrape",
     "Source",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-ON_REQUEST = frozenset({"published_as", "page_starts"})
+ON_REQUEST = frozenset({"product", "published_as", "page_starts"})
 """The fields that are no part of parse or details."""
 
 
@@ -64,6 +64,9 @@ class PrimaryContent:
     """The `level`, `text` and `anchor` of each heading in the body."""
     page_starts: list[dict[str, Any]] = field(default_factory=list)
     """Each PDF page's `anchor`, its `opening` letters, and how many letters in it is `at`."""
+
+    product: dict[str, Any] | None = None
+    """Filled only for the product format, which gives its keys."""
 
     page_type: str | None = None
     confidence: float | None = None

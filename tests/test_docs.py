@@ -27,6 +27,8 @@ RUN_ELSEWHERE = re.compile(
 FETCHES = re.compile(
     r"htmlparse (?:crawl|read|queue (?:add|work) \w+)|scrapy (?:crawl|runspider) \S+"
 )
+KETTLE = """<title>Copper kettle</title><h1>Copper kettle</h1><p>Product code: CK-200</p>
+<p><del>£59.99</del> £44.50</p><button>Add to basket</button>"""
 
 
 def examples(page):
@@ -44,6 +46,7 @@ def test_the_examples_run(page, site, tmp_path):
     site.add("/feed.xml", reply(f"<rss><channel><item><link>{story}</link></item></channel></rss>"))
     site.add("/news/no-such-story", reply("", 404))
     site.add("/manual/", article("Pilot's manual", f"{SENTENCES} <a href=bank>Read on</a>."))
+    site.add("/shop/kettle", KETTLE)
     site.add("/manual/bank", article("Crossing the bank"))
     members = article("Members", f"{SENTENCES} <a href=minutes>Read</a> <a href=bye>Log out</a>")
     site.add("/members/", behind("session=4f9a1c", members, "Cookie"))

@@ -15,6 +15,7 @@ from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.topics import SECTION, TAGS
 from htmlparse_spiders.extraction.fields.video import VIDEO_DURATION, VIDEO_URL
 from htmlparse_spiders.extraction.parsed_page import Found
+from htmlparse_spiders.extraction.product import PRODUCT
 from htmlparse_spiders.extraction.verdicts import access
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
@@ -51,6 +52,7 @@ FIELDS: dict[str, Field] = {
         SECTION,
         TAGS,
         NEXT_PAGE,
+        PRODUCT,
         OUTLINE,
         PAGE_STARTS,
         PUBLISHED_AS,

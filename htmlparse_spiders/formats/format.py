@@ -66,3 +66,4 @@ class Either:
 
 IS_TIME = Schema(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")
 Time = Annotated[str, IS_TIME]
+IS_MONEY = Schema(pattern=r"^\d+(\.\d{1,4})?$")

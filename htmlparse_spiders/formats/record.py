@@ -10,6 +10,7 @@ from htmlparse_spiders.formats import (
     html_parser,
     markdown,
     parse,
+    product,
     structured,
 )
 from htmlparse_spiders.formats.format import Column, Schema, Time
@@ -66,5 +67,6 @@ class RecordDict(TypedDict):
     details: NotRequired[details.Value]
     structured: NotRequired[structured.Value]
     html: NotRequired[html.Value]
+    product: NotRequired[product.Value]
     chunks: NotRequired[chunks.Value]
     fields: NotRequired[dict[str, Any]]

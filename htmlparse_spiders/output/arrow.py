@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, Literal, NamedTuple, get_args, get_origin, is_typeddict
 
 import pyarrow as pa
 
 from htmlparse_spiders.formats.columns import COLUMNS, row_of
-from htmlparse_spiders.formats.format import IS_TIME, Column
+from htmlparse_spiders.formats.format import IS_MONEY, IS_TIME, Column
 from htmlparse_spiders.formats.record import RecordDict
 from htmlparse_spiders.formats.shapes import Shape, shape_of
 from htmlparse_spiders.output.files import json_bytes
@@ -36,6 +37,7 @@ def _texts(values: Mapping[str, Any]) -> dict[str, str | None]:
 _STRING = pa.string()
 TEXT, FLAG, COUNT = Kind(_STRING), Kind(pa.bool_()), Kind(pa.int32())
 TIME = Kind(pa.timestamp("us", "UTC"), _time)  # Spark takes no other unit
+MONEY = Kind(pa.decimal128(18, 4), Decimal)
 _SIMPLE = {str: TEXT, bool: FLAG, int: COUNT, float: Kind(pa.float64())}
 
 
@@ -52,6 +54,8 @@ def _kind(shape: Shape) -> Kind:
         if arguments[1] is Any:
             return Kind(pa.map_(_STRING, _STRING), _texts)
         return Kind(pa.map_(_STRING, _kind(shape_of(arguments[1])).type))
+    if IS_MONEY in shape.marks:
+        return MONEY
     return TIME if IS_TIME in shape.marks else _SIMPLE[str if origin is Literal else shape.hint]
 
 
@@ -88,7 +92,7 @@ def array(values: list[Any], kind: Kind) -> Any:
         if convert := kind.convert:
             return pa.array([None if each is None else convert(each) for each in values], kind.type)
         return pa.array(values, kind.type)
-    except (pa.ArrowException, ValueError, TypeError, AttributeError, OverflowError):
+    except (pa.ArrowException, ValueError, TypeError, AttributeError, ArithmeticError):
         # A page can hold half a surrogate pair, and a user's pipeline can put anything anywhere.
         if len(values) > 1:
             return pa.concat_arrays([array([each], kind) for each in values])

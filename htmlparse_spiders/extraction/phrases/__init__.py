@@ -13,7 +13,7 @@ _FOLDER = files(__name__)  # also inside a Scrapyd egg
 _LONGEST_LABEL = 120
 _EDGES = " \t\n:：.!?-–—|•·*()[]【】「」<>»«›\"'"
 # Scripts that put no space between a word and the next, or its particle.
-_UNSPACED = frozenset({"ja", "zh", "ko"})
+_UNSPACED = frozenset({"ja", "zh", "ko", "shops_unspaced"})
 _NOT_LATIN = re.compile("[а-я\u3041-\ud7a3]")
 _SCRIPTS = (
     ("ja", re.compile("[\u3041-\u30fa]{2}")),

@@ -36,5 +36,7 @@ class Ranker:
 
 @cache
 def shipped_ranker(field: str) -> Ranker:
-    with RANKERS_FILE.open("rb") as file, np.load(file) as arrays:
+    """From a file of its own, if it is trained apart from the others."""
+    own = files(__package__) / f"{field}.npz"
+    with (own if own.is_file() else RANKERS_FILE).open("rb") as file, np.load(file) as arrays:
         return Ranker(arrays, field)

@@ -1,0 +1,75 @@
+"""The product format on hosts that its rankers never saw: python -m benchmarks.products"""
+
+import argparse
+import random
+import runpy
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from benchmarks.corpora import DEFAULT_FOLDER, Page, scorer
+from htmlparse_spiders.extraction.page.assembly import parse_page
+from htmlparse_spiders.extraction.product.product import product_of
+from htmlparse_spiders.extraction.ranking import ranker
+from training.fields.fit import fit_rankers
+from training.products.contests import labelled_pages, name_contests, offer_contests, parsed
+from training.products.shops import made_up_pages
+from training.products.variants import VARIANTS
+
+SEED = 0
+_PIECES = ("articles", "news", "recipes", "bylines")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, nargs="?", default=DEFAULT_FOLDER)
+    folder = parser.parse_args().corpora.resolve()
+    sys.path.append(str(folder.parent))
+    judge = runpy.run_path(str(folder.parent / "score_records.py"))["product"]
+    pages = labelled_pages(folder)
+    taught = pages + made_up_pages(SEED)
+    contests = [*name_contests(taught, SEED), *offer_contests(taught, SEED)]
+    counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    invented, others = Counter[str](), Counter[str]()
+    for fold in range(5):
+        arrays = fit_rankers([each for each in contests if each.fold != fold], SEED)
+        with mock.patch.object(ranker, "shipped_ranker", _rankers(arrays)):
+            for page in (each for each in pages if scorer().fold(each) == fold):
+                if "product" not in page:
+                    others[kind := _kind(page)] += 1
+                    invented[kind] += bool(product_of(parsed(parse_page(page["html"]), page)))
+                for vary in (None, *VARIANTS) if page["corpus"] == "products" else ():
+                    tree = parse_page(page["html"])
+                    if vary:
+                        vary(tree, random.Random(page["id"]))
+                    for key, result in judge(page, {"product": product_of(parsed(tree, page))}):
+                        counts[vary.__name__ if vary else "as saved"][key].update(result)
+    del counts["abroad"]["currency"], counts["abroad"]["name"], counts["abroad"]["brand"]
+    for variant, figures in counts.items():
+        print(f"{variant}:", *(f"{key} {_f1(n):.3f} " for key, n in sorted(figures.items())))
+    for kind, count in sorted(others.items()):
+        print(f"{kind}: {invented[kind]} of {count} pages get a product")
+
+
+def _rankers(arrays: dict[str, Any]) -> Callable[[str], ranker.Ranker]:
+    shipped = ranker.shipped_ranker
+    own = {name: ranker.Ranker(arrays, name) for name in {key.split(".")[0] for key in arrays}}
+    return lambda name: own.get(name) or shipped(name)
+
+
+def _kind(page: Page) -> str:
+    if page["corpus"] in _PIECES or page.get("type") in ("article", "documentation"):
+        return "articles, recipes and manuals"
+    is_list = page["corpus"] == "searches" or page.get("type") in ("collection", "listing")
+    return "categories and searches" if is_list else "other kinds, or unknown"
+
+
+def _f1(counts: Counter[str]) -> float:
+    return 2 * counts["hit"] / (2 * counts["hit"] + counts["extra"] + counts["missed"] or 1)
+
+
+if __name__ == "__main__":
+    main()

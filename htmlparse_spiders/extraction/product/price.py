@@ -1,0 +1,229 @@
+"""Which of a page's amounts a buyer pays, and which was the price before."""
+
+import re
+from collections import Counter, defaultdict
+from decimal import Decimal
+from functools import cached_property
+from math import log2
+from typing import NamedTuple
+
+from htmlparse_spiders.extraction.product.declared import prices_of
+from htmlparse_spiders.extraction.product.shop_page import ShopPage, distance
+from htmlparse_spiders.extraction.product.storefront import Shown, says
+from htmlparse_spiders.extraction.ranking import Features, cues, ranker
+
+PRICE_RANKER = "product_price"
+_MOST_OPTIONS = 40
+_NEAR = 4
+_BEFORE = ("old", "now", "price", "saving", "start", "shipping", "instalment", "member")
+_AFTER = ("saving", "shipping", "instalment", "member")
+_TAXES = ("with_tax", "without_tax")
+_UNITS = r"(?:k?g|[mcf]?l|m[²³23]?|lbs?|oz|fl|ft|sq|lit\w+|kilo\w*|met\w+|count|кг|л|м)\b"
+_PER_UNIT = re.compile(rf"(?i)^\W{{0,3}}(?:/|per|pro|je|par|por|al|le|за) ?\d* ?{_UNITS}")
+_UNIT_IS = re.compile(rf"(?i)(?:\d ?|(?:per|pro|je|au) ){_UNITS} ?[=:]$|grundpreis|unit price")
+_TAGS = (
+    "a",
+    "button",
+    "label",
+    "li",
+    "td",
+    "h1",
+    "h2",
+    "h3",
+    "b",
+    "strong",
+    "ins",
+    "small",
+    "form",
+)
+
+
+class Option(NamedTuple):
+    value: Decimal
+    shown: Shown | None
+    """None for a price that is only declared."""
+
+
+class Prices:
+    def __init__(self, shop: ShopPage) -> None:
+        self._shop, self._front = shop, shop.front
+        nearest = sorted(shop.front.prices, key=lambda each: shop.remoteness(each.position))
+        self._shown = sorted(nearest[:_MOST_OPTIONS], key=lambda each: each.position)
+        self._counts = Counter(each.value for each in shop.front.prices)
+
+    def best(self) -> Option | None:
+        """The places of one value add their chances up."""
+        options, features = self.options()
+        *chances, none = ranker.shipped_ranker(PRICE_RANKER).chances(features)
+        totals: dict[Decimal, float] = defaultdict(float)
+        for option, chance in zip(options, chances, strict=True):
+            totals[option.value] += chance
+        if not totals or max(totals.values()) < none:
+            return None
+        value = max(totals, key=totals.__getitem__)
+        ranked = sorted(zip(chances, options, strict=True), key=lambda p: (not p[1].shown, -p[0]))
+        return next(option for _, option in ranked if option.value == value)
+
+    def regular(self, price: Option) -> Decimal | None:
+        """A higher amount beside the price that is struck out, or is called the old one."""
+        front, name = self._front, self._shop.name.node
+        places = [each for each in self._shown if each.value == price.value]
+        for place in sorted(places, key=lambda each: each is not price.shown)[:3]:
+            for other in self._neighbours(place):
+                named = front.concepts(*front.branch(other.node, place.node)[:-1])
+                is_old = named & {"struck", "old", "regular"} or says("old", other.before)
+                is_other = (
+                    "unit" in named or _is_per_unit(other) or front.is_anothers(other.node, name)
+                )
+                if is_old and not is_other and price.value < other.value < 20 * price.value:
+                    return other.value
+        return None
+
+    def options(self) -> tuple[list[Option], list[Features]]:
+        """With the features of each, and last those of no price."""
+        options = [Option(each.value, each) for each in self._shown]
+        values = [value for value, said in self._declared.items() if "leading" in said]
+        options += [Option(value, None) for value in values]
+        shared = cues(
+            declared=self._declared,
+            declared_is_shown=any(value in self._counts for value in self._declared),
+            no_button=not self._shop.buttons,
+            none_is_own=not self._own,
+        )
+        features = [
+            dict.fromkeys(["any", *shared, *self._value_cues(option.value)], 1.0)
+            | (self._describe(option.shown) if option.shown else {"only declared": 1.0})
+            for option in options
+        ]
+        return options, [*features, {f"none, {cue}": 1.0 for cue in ("any", *shared)}]
+
+    @cached_property
+    def _declared(self) -> dict[Decimal, set[str]]:
+        found: dict[Decimal, set[str]] = defaultdict(set)
+        for product in self._shop.sources:
+            variants = product.variants
+            chosen = self._shop.chosen(variants)
+            kind = "stored" if product.source == "state" else "marked up"
+            for variant in variants:
+                values = prices_of(variant)
+                for value in [each for each in values if each in self._counts] or values[:1]:
+                    found[value] |= {f"by {product.source}", kind}
+                    if variant is (chosen or variants[0]):
+                        found[value] |= {"leading", "chosen"} if chosen else {"leading"}
+        return dict(found)
+
+    @cached_property
+    def _own(self) -> list[Shown]:
+        name = self._shop.name
+        own = (each for each in self._shown if not self._front.is_anothers(each.node, name.node))
+        return [each for each in own if each.position >= name.position - 3]
+
+    def _value_cues(self, value: Decimal) -> list[str]:
+        in_scripts, said = self._shop.scripts.prices, self._declared.get(value, ())
+        forms = (value, value * 100)
+        return [
+            *said,
+            *cues(
+                undeclared=self._declared and not said,
+                in_scripts=any(form in in_scripts for form in forms),
+                first_in_scripts=next(filter(None, in_scripts), None) in forms,
+                not_in_scripts=in_scripts and not any(form in in_scripts for form in forms),
+                never_shown=not self._counts[value],
+                rival_is_shown=not self._counts[value]
+                and any(map(self._counts.get, self._declared)),
+                replaced=value in self._reductions,
+                replaces=value in self._reductions.values(),
+                shown_twice=self._counts[value] > 1,
+            ),
+        ]
+
+    def _neighbours(self, shown: Shown) -> list[Shown]:
+        """The other values in the same small box."""
+        front = self._front
+        near = (each for each in self._shown if abs(each.position - shown.position) <= _NEAR)
+        others = [each for each in near if each.value != shown.value]
+        boxed = (
+            each for each in others if front.size(front.branch(each.node, shown.node)[-1]) < 40
+        )
+        return sorted(boxed, key=lambda each: abs(each.node - shown.node))
+
+    @cached_property
+    def _old(self) -> set[Shown]:
+        return set(filter(self._is_old, self._shown))
+
+    @cached_property
+    def _reductions(self) -> dict[Decimal, Decimal]:
+        """From an old price to the one beside it. A shop may still declare the old one."""
+        found: dict[Decimal, Decimal] = {}
+        for old in [each for each in self._own if each in self._old][:2]:
+            for new in self._neighbours(old)[:2]:
+                is_other = new in self._old or _is_per_unit(new) or says("saving", new.before)
+                if not is_other and old.value / 4 < new.value < old.value:
+                    found.setdefault(old.value, new.value)
+        return found
+
+    def _is_old(self, shown: Shown) -> bool:
+        named = self._front.concepts(*self._own_nodes(shown))
+        return bool(named & {"struck", "old"}) or says("old", shown.before)
+
+    def _own_nodes(self, shown: Shown) -> list[int]:
+        """The elements around it that hold no other amount."""
+        front, others = self._front, [e.node for e in self._shown if e.value != shown.value]
+        nodes = front.around(shown.node, 4)
+        alone = [
+            n for n in nodes[1:] if front.size(n) < 4 and not any(front.holds(n, o) for o in others)
+        ]
+        return [shown.node, *alone]
+
+    def _describe(self, shown: Shown) -> Features:
+        front, name, value = self._front, self._shop.name, shown.value
+        branch, own = front.branch(shown.node, name.node), self._own_nodes(shown)
+        near = self._neighbours(shown)
+        values = {each.value for each in near}
+        found = [f"is: {each}" for each in front.concepts(*own)]
+        found += [f"near: {each}" for each in front.concepts(*front.around(shown.node, 4))]
+        found += [f"in: {each}" for each in front.concepts(*branch[:-1])]
+        found += [f"tag: {tag}" for n in branch[:-1][:5] if (tag := front.outline.tags[n]) in _TAGS]
+        found += [f"after {key}" for key in _BEFORE if says(key, shown.before)]
+        found += [f"before {key}" for key in _AFTER if says(key, shown.after)]
+        found += [key for key in _TAXES if says(key, shown.after or shown.before)]
+        earlier = {e.value for e in self._own if e.node < shown.node and e not in self._old}
+        found += cues(
+            shown=True,
+            bare=not shown.sign,
+            card=front.is_in_card(shown.node, name.node),
+            own=shown in self._own,
+            first=shown in self._own and not earlier - {value},
+            late=len(earlier - {value}) > 2,
+            old=shown in self._old,
+            per_unit=_is_per_unit(shown),
+            negative=shown.before.endswith(("-", "−", "+")) and len(shown.before) < 2 and not near,
+            range_start=shown.after in ("-", "–", "to"),
+            range_end=shown.before in ("-", "–", "to") and near,
+            bracketed=shown.before.endswith("("),
+            alone=not shown.before and not shown.after,
+            in_sentence=len(shown.before) + len(shown.after) > 35,
+            below_old=any(e.value > value and e in self._old for e in near),
+            has_higher=any(value < other < 3 * value for other in values),
+            has_lower=any(value / 3 < other < value for other in values),
+            has_far_higher=any(other >= 3 * value for other in values),
+            is_difference=any(a - b == value < b for a in values for b in values),
+            is_net=any(says("with_tax", e.after) and 1 < e.value / value < 1.3 for e in near),
+            is_gross=any(
+                says("without_tax", e.after or e.before) and e.value < value for e in near
+            ),
+        )
+        features: Features = dict.fromkeys(found, 1.0)
+        features |= distance("from name", shown.position - name.position)
+        features["with name"] = log2(1 + front.size(branch[-1])) / 6
+        buttons = self._shop.buttons[:3]
+        button = min(buttons, key=lambda e: abs(e.position - shown.position), default=None)
+        if button:
+            features |= distance("to button", button.position - shown.position)
+            box = front.branch(shown.node, button.node)[-1]
+            features["with button"] = max(0, 1 - log2(1 + front.size(box)) / 8)
+        return features
+
+
+def _is_per_unit(shown: Shown) -> bool:
+    return bool(_PER_UNIT.search(shown.after) or _UNIT_IS.search(shown.before))

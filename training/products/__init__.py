@@ -1,0 +1,1 @@
+"""Training the rankers of the product format: `python -m training.products`."""
