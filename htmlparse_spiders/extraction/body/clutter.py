@@ -46,7 +46,7 @@ def drop_controls(choice: Choice) -> None:
     is_action = features.says("action reply share")
     for number in is_linked.nonzero()[0].tolist():
         block = outline.blocks[number]
-        targets = _targets(outline, block)
+        targets = link_targets(outline, block)
         if any(map(_shares_the_page, targets)):
             kept[number] = False
         elif is_repeated[number] and choice.page_type == "documentation":
@@ -63,7 +63,7 @@ def _shares_the_page(target: str) -> bool:
     return target.startswith(_SHARING_SCHEMES) or bool(_SHARING.search(target))
 
 
-def _targets(outline: Outline, block: Block) -> list[str]:
+def link_targets(outline: Outline, block: Block) -> list[str]:
     """Where the block's links lead. A button has no target."""
     targets = []
     for node in dict.fromkeys(outline.owners[block.start : block.stop]):

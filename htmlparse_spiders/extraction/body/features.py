@@ -18,6 +18,7 @@ from htmlparse_spiders.extraction.body.tags import FIRST_TAG_BIT, TAG_NUMBERS, T
 from htmlparse_spiders.extraction.body.text_features import TextFeatures, text_features
 from htmlparse_spiders.extraction.body.words import Array, word_bits
 from htmlparse_spiders.extraction.page.document import Document
+from htmlparse_spiders.extraction.page.sites import host_of
 
 _BIT_OF_TAG = np.array([1 << FIRST_TAG_BIT + number for number in range(len(TAGS))], "<u8")
 _H1, _H6, _LINK = TAG_NUMBERS["h1"], TAG_NUMBERS["h6"], TAG_NUMBERS["a"]
@@ -46,6 +47,7 @@ class Features:
     """The block that is most like the page's title."""
     is_shown: Array
     """Which blocks are not in hidden prose."""
+    host: str
 
     def has_any(self, tags: str = "", names: str = "") -> bool:
         """Whether anything on the page has one of these tags, or a name of these concepts."""
@@ -113,4 +115,5 @@ def features_of(document: Document, outline: Outline, captions: Captions) -> Fea
         layout.path,
         layout.headline,
         is_hidden == 0,
+        host_of(document.url),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
+from htmlparse_spiders.extraction.body.notes import Notes
 from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, Outline
 from htmlparse_spiders.extraction.body.tags import tag_bits
 from htmlparse_spiders.extraction.body.words import Array
@@ -21,7 +22,6 @@ _NOT_BODY = (
 _STRUCTURES = "ul dl table blockquote"
 _HEADINGS = "h2 h3 h4"
 _POINTING_AWAY = "read related more share follow tags"
-_NOTE_LINKS = 'sup a[href^="#"], a[href^="#"][class*=footnote], a[role=doc-noteref]'
 _WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
 _MOST_BLOCKS_A_WARNING = 6
 _LONGEST_NAME = 25
@@ -130,19 +130,20 @@ def _has_heading_as_id(section: Element) -> bool:
 def keep_footnotes(choice: Choice) -> None:
     """Keep the notes that kept text points to."""
     outline, features, kept = choice.outline, choice.features, choice.kept
-    if "sup" not in outline.tags:
+    if not (marks := Notes(outline.elements[1:2], are_hidden=bool(outline.hidden_prose)).marks):
         return
-    links = set(outline.elements[1].select(_NOTE_LINKS))
-    if not links:
-        return
-    starts = features.groups.block_starts
-    wanted = {
-        (element.attr("href") or "")[1:]
-        for node, element in enumerate(outline.elements)
-        if element in links and kept[starts.searchsorted(outline.starts[node], "right") - 1]
-    }
-    for node, element in enumerate(outline.elements):
-        if element.attr("id") in wanted and outline.tags[node] in ("li", "p", "div", "aside"):
+    is_text = kept & (features.text.link_share < 0.5)
+
+    def block_of(node: int) -> int:
+        return int(features.groups.block_starts.searchsorted(outline.starts[node], "right")) - 1
+
+    pointing = (node for node, element in enumerate(outline.elements) if element in marks)
+    wanted = set().union(*(marks[outline.elements[n]] for n in pointing if is_text[block_of(n)]))
+    for node, element in enumerate(outline.elements if wanted else ()):
+        if outline.tags[node] == "a" and (element.attr("name") or element.attr("id")) in wanted:
+            number = block_of(node)  # a word processor's note opens with its anchor
+            kept[number] |= outline.blocks[number].start == outline.starts[node]
+        elif outline.tags[node] in ("li", "p", "div", "aside") and element.attr("id") in wanted:
             span = features.groups.blocks_in(outline, node)
             kept[span] |= span.stop - span.start <= _MOST_BLOCKS_A_NOTE
 

@@ -12,7 +12,10 @@ from htmlparse_spiders.extraction.body import (
     extent,
     next_stories,
     notices,
+    pleas,
     repairs,
+    streams,
+    teasers,
 )
 from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
@@ -54,6 +57,11 @@ RULES = (
     Rule(clutter.drop_advert_labels),
     Rule(clutter.drop_pointers),
     Rule(clutter.drop_pointer_lists, _STORIES),
+    Rule(teasers.drop_teasers, _STORIES),
+    Rule(pleas.drop_pleas, _STORIES),
+    Rule(pleas.drop_playlists, _STORIES),
+    Rule(streams.drop_comments, _STORIES),
+    Rule(streams.drop_tickers, _STORIES),
     Rule(clutter.drop_stranded_links, _STORIES),
     Rule(clutter.drop_sidebars, (*_STORIES, *_MANUALS, "service")),
     Rule(clutter.drop_last_heading),

@@ -6,6 +6,7 @@ from sys import intern
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.body.menus import FRAME_TAGS, Menus, is_menu_name
+from htmlparse_spiders.extraction.body.notes import Notes
 from htmlparse_spiders.extraction.body.outline import (
     CODE_TAGS,
     IMAGE_TAGS,
@@ -22,7 +23,7 @@ from htmlparse_spiders.extraction.body.visibility import (
     is_formula_source,
 )
 from htmlparse_spiders.extraction.page.document import DESCRIBING_ATTRIBUTES, Document
-from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, is_picture
+from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, embed_url, is_picture
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, Element, Node, Text
 
 _SKIPPED_TAGS = """head title style template svg canvas select datalist textarea input meta link
@@ -78,7 +79,7 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
     class_numbers, namings = outline.class_numbers, outline.namings
     viewer = Viewer(list(roots))
     marked, menus = viewer.marked, Menus(page)
-    outside_main = menus.outside_main
+    outside_main, notes = menus.outside_main, Notes(roots)
     is_page, described = page is not None, set(page.described if page else ())
     # For each class attribute: itself, its number, its view, and whether it names a menu.
     known = {"": ("", 0, View.SHOWN, False)}
@@ -116,7 +117,8 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
         # Each answer reads the element's whole text, so hidden prose may not nest far.
         open_hidden.update(outline.hidden_prose[-1:])
         open_hidden.difference_update([each for each in open_hidden if stops[each] >= 0])
-        return len(open_hidden) < _DEEPEST_HIDDEN and holds_prose(element)
+        is_near = len(open_hidden) < _DEEPEST_HIDDEN
+        return is_near and (holds_prose(element) or notes.is_note(element))
 
     # This is the hottest loop in the project, so it calls as little as it can.
     stack: list[tuple[Iterator[Node], int, bool, bool]] = []
@@ -139,7 +141,9 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
                 continue
             tag, kind = _TAGS.get(child.tag) or (child.tag, _INLINE)
             if kind >= _SKIP and (kind == _SKIP or not is_formula_source(child)):
-                continue
+                if kind == _SKIP or not embed_url(child):
+                    continue
+                tag, kind = "embed", _MEDIA
             names = child.attr("class") or ""
             facts = known.get(names)
             if facts is None:
@@ -258,7 +262,19 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
         cut(box, start, count, link_chars)
     stops[0] = count
     outline.distinct_classes.extend(known)
+    if "rt" in tags:
+        _leave_out_readings(outline)
     return outline
+
+
+def _leave_out_readings(outline: Outline) -> None:
+    """Ruby text stands above its word. It is written there, but is no part of the block's text."""
+    pieces, owners, tags = outline.pieces, outline.owners, outline.tags
+    for block in outline.blocks:
+        own = [pieces[at] for at in range(block.start, block.stop) if tags[owners[at]] != "rt"]
+        if len(own) < block.stop - block.start:
+            block.text = " ".join("".join(own).split()) or block.text
+            block.link_chars = min(block.link_chars, len(block.text))
 
 
 def _part_labels(outline: Outline, start: int, stop: int) -> None:

@@ -33,6 +33,7 @@ _PLAIN_SIGNS = {
     "：": ":",
     "…": "...",
 }
+_GREEK_ACCENTS = str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")  # words in capitals have none
 _AROUND_BREAK = np.array([[1], [-1], [-2], [-3]])
 _MASKS = np.array([(1 << 64) - (1 << 8 * (8 - length)) for length in range(9)], np.uint64)
 
@@ -124,7 +125,7 @@ def _word_concepts() -> tuple[Array, Array]:
         key_of(form.encode().lower()): 1 << number
         for number, words in enumerate(concept_lists()["words"].values())
         for word in words.split()
-        for form in (word, word.capitalize())
+        for form in (word, word.capitalize(), word.upper(), word.upper().translate(_GREEK_ACCENTS))
     }
     keys = sorted(bit_of)
     return np.array(keys, np.uint64), np.array([0, *map(bit_of.get, keys)], "<u4")

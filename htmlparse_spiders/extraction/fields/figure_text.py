@@ -59,6 +59,13 @@ def split_credit(page: ParsedPage, text: str) -> FigureText:
     return FigureText("", text) if _is_credit(page, text) else FigureText(text)
 
 
+def has_credit(page: ParsedPage, line: str) -> bool:
+    """Whether it says whose a picture is, with a label or by naming an agency."""
+    credit, phrases = split_credit(page, line).credit, page.phrases
+    is_marked = "©" in credit or phrases.starts("credit", credit)
+    return 0 < len(credit) < 100 and bool(is_marked or phrases.search("picture_agency", credit))
+
+
 def _is_credit(page: ParsedPage, text: str) -> bool:
     parts = text.replace("/", " ").split()
     is_sentence = text[-1:] == "." and len(parts) > 3 and parts[-1].islower() and " / " not in text
@@ -76,7 +83,14 @@ def figure_text(page: ParsedPage, img: Element) -> FigureText:
             # Older markup sets the caption after the picture, in the running text.
             after = next((e for e in islice(inner.next_siblings, 3) if isinstance(e, Element)), img)
             is_caption = _role(_names(after)) and after.find("img") is None
-            return _read(page, after) if is_caption else FigureText()
+            if is_caption:
+                return _read(page, after)
+            line = tidy(after.text[:1000]) if after.find("img") is None else ""
+            return (
+                split_credit(page, line)
+                if len(line) < 250 and has_credit(page, line)
+                else FigureText()
+            )
         if holder.text.strip() and any(found := _read(page, holder)):
             return found
     return FigureText()

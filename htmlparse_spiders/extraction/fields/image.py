@@ -24,7 +24,7 @@ _TAGS = "og:image og:image:secure_url og:image:url twitter:image twitter:image:s
 
 def lead_pictures(page: ParsedPage) -> list[tuple[Element, str]]:
     """The picture above the body's second paragraph, with its URL, if there is one."""
-    return list(islice(_opening_pictures(page, 2), 1))
+    return list(islice(_opening_pictures(page), 1))
 
 
 def _lead_figure(page: ParsedPage) -> Iterator[str]:
@@ -48,13 +48,13 @@ def _declared(page: ParsedPage) -> Iterator[str]:
             yield from chain(data.texts(node, key, "url"), data.texts(node, key, "contentUrl"))
 
 
-def _opening_pictures(page: ParsedPage, paragraphs: int) -> Iterator[tuple[Element, str]]:
-    """The large pictures from the headline down to so many paragraphs."""
+def _opening_pictures(page: ParsedPage) -> Iterator[tuple[Element, str]]:
+    """The large pictures from the headline down to the second paragraph."""
     layout, blocks = page.layout, page.body.blocks
     if not layout.span or page.page_type in ("forum", "listing", "collection"):
         return
     prose = (at for at in layout.span if blocks[at].kept and len(blocks[at].text) > PARAGRAPH)
-    last = next(islice(prose, paragraphs - 1, None), layout.span.stop)
+    last = next(islice(prose, 1, None), layout.span.stop)
     for _, img in layout.elements_at(range(layout.top - 2, last + 1), ["img"])[:40]:
         url = not _is_not_of_the_piece(page, img) and image_url(page.document, img)
         if url and _is_picture(page, url):
@@ -99,6 +99,6 @@ _RULES: dict[str, Rule] = {
     "meta_tag": _pictures(meta_tags(_TAGS)),
     "json_ld": _pictures(_declared),
     "microdata": _pictures(microdata("image", inner="url")),
-    "lead_picture": lambda page: (url for _, url in _opening_pictures(page, 3)),
+    "lead_picture": lambda page: (url for _, url in page.once(lead_pictures)),
 }
 IMAGE_URL = Field("image_url", clean_url, _RULES)

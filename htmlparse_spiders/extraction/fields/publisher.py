@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, filterfalse
 
 from htmlparse_spiders.extraction.field import Field
 from htmlparse_spiders.extraction.fields.declared import meta_tags, microdata
 from htmlparse_spiders.extraction.layout.headline import SEPARATOR
+from htmlparse_spiders.extraction.page.sites import brand_of, name_key
 from htmlparse_spiders.extraction.page.strings import plain, words
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 
@@ -18,9 +20,21 @@ def clean_publisher(page: ParsedPage, raw: str) -> str | None:
     name = plain(raw, 300).strip(" -–|")
     if "://" in name or name.startswith(("@", "#", "/", "{{")) or not any(map(str.isalpha, name)):
         return None
-    # A site's name is often declared together with its slogan.
-    name = SEPARATOR.split(name)[0] if len(name) > 25 else name
-    return name if len(name) <= 100 else None
+    # A site's name is often declared together with its slogan, and at times the slogan alone.
+    parts = SEPARATOR.split(name)[::2] if len(name) > 25 else [name]
+    brand = brand_of(page.site.host) if len(parts) > 1 and parts[0].isascii() else ""
+    own = (part for part in parts if brand and name_key(part) == brand and "." not in part)
+    name = next(chain(own, filterfalse(_is_slogan, parts)), "")
+    return name if 0 < len(name) <= 100 else None
+
+
+def _is_slogan(name: str) -> bool:
+    """A long name, such as "Office of the Clerk", has only small words in lower case."""
+    parts = name.split()
+    lower = sum(part.islower() and len(part) > 3 for part in parts)
+    return (len(parts) > 4 and lower > 2) or (
+        len(parts) > 3 and lower > 0 and name[-1] in ".!" and name[-2] != "."
+    )
 
 
 def _declared(page: ParsedPage) -> Iterator[str]:

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from htmlparse_spiders.extraction.fields import front_page
-from htmlparse_spiders.extraction.layout.headline import SEPARATOR, likeness, without_site
+from htmlparse_spiders.extraction.layout.headline import (
+    SEPARATOR,
+    is_in_dialog,
+    likeness,
+    without_site,
+)
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.strings import plain, texts_of, tidy, words
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -57,7 +62,8 @@ def _headings(page: ParsedPage) -> Iterator[Candidate]:
     if not headline or headline.agreement < 0.9:
         near = range(max(start - 3, 0), min(start + 4, len(blocks)))
         for at in islice((at for at in near if blocks[at].element.tag in ("h1", "h2", "h3")), 3):
-            if not headline or blocks[at].element != blocks[headline.position].element:
+            is_other = not headline or blocks[at].element != blocks[headline.position].element
+            if is_other and not is_in_dialog(blocks[at].element):
                 yield Candidate(blocks[at].text[:300], (), at)
 
 
@@ -99,8 +105,10 @@ class TitleField(RankedField):
         return Wording(text, "".join(own), set(own)) if text else None
 
     def is_better_form(self, new: Option, old: Option) -> bool:
-        """The one with spaces, where the markup runs a kicker and a headline together."""
-        return len(words(new.value.text)) > len(words(old.value.text))
+        """The one with a space or a colon, where the markup runs a kicker into the headline."""
+        text, other = new.value.text, old.value.text
+        is_parted = text != other and text.replace(": ", " ", 1) == other
+        return is_parted or len(words(text)) > len(words(other))
 
     def is_plain(self, page: ParsedPage, options: list[Option]) -> bool:
         """The page shows a headline that it also declares, and its JSON-LD has no better name."""

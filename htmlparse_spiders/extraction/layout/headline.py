@@ -20,6 +20,9 @@ _UNBEATABLE = 1.5
 """The score of an h1 above the prose that reads like a declared title."""
 _HEADING_WEIGHTS = {"h1": 0.6, "h2": 0.25, "h3": 0.15, "h4": 0.1}
 _NAMED_WEIGHT = 0.3
+_DIALOGS = """dialog, [role*=dialog], [aria-modal=true], :is(div, section, aside):is([id*=cookie i],
+    [class*=cookie-], [class*=cookies-], [id*=consent i], [class*=consent i],
+    [id*=gdpr], [class*=gdpr])"""
 _TITLE_TAGS = ("og:title", "twitter:title", "citation_title", "dc.title", "dcterms.title")
 
 
@@ -107,7 +110,12 @@ def find_headline(
         if score <= best_score:
             continue
         is_label = text not in titles["title"] and phrases.is_all("no_headline", text)
-        if is_label or site.is_named(text) or _is_logo(element):
+        if (
+            is_label
+            or site.is_named(text)
+            or _is_logo(element)
+            or (agreement < 0.7 and is_in_dialog(element))
+        ):
             score -= 1.0
         elif blocks[position].link_chars:
             score -= 0.05 if weight else 0.4
@@ -155,6 +163,12 @@ def _whole_heading(blocks: Sequence[Block], position: int) -> str:
     # A link to the heading's own place, and not the end of "C#".
     is_permalink = text.endswith("#") and "#" in (a.text.strip() for a in element.select("a"))
     return text[:-1].rstrip() if is_permalink else text
+
+
+def is_in_dialog(heading: Element) -> bool:
+    """A page's outermost elements may be named for the dialog that they have open."""
+    dialog = heading.closest(_DIALOGS)
+    return dialog is not None and dialog.select_one("main, article") is None
 
 
 def _is_logo(heading: Element) -> bool:

@@ -32,11 +32,19 @@ _BY_URL = """iframe video audio embed object amp-iframe amp-video amp-video-ifra
 EMBED_TAGS = frozenset({*_BY_ID, *_BY_URL, "amp-brightcove"})
 _SOURCES = ("data-src", "data-lazy-src", "src", "data", "data-href", "data-url")
 _PERMALINKS = ("data-instgrm-permalink", "data-text-post-permalink", "cite", "data-href")
+# Scripts that write what they embed in their own place. The group is the page that shows it.
+_EMBEDDING_SCRIPT = re.compile(
+    r"((?:https?:)?//(?:gist\.github\.com|asciinema\.org/a|[^?]+/snippets(?=/\d+\.js))/[\w/]+)\.js"
+    r"|((?:https?:)?//(?:jsfiddle\.net|datawrapper\.dwcdn\.net)/[\w/]+/)embed"
+)
 _PICTURE = re.compile(r"\.(?:svgz?|png|jpe?g|gif|webp|avif)(?:$|[?#])", re.I)
 
 
 def embed_url(embed: Element) -> str | None:
     """The address of what the element shows, as the page wrote it."""
+    if embed.tag == "script":
+        found = _EMBEDDING_SCRIPT.match((embed.attr("src") or "")[:500])
+        return found and (found[1] or found[2])
     if embed.tag not in EMBED_TAGS:
         return post_url(embed)
     if embed.tag in _BY_ID:

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from htmlparse_spiders.extraction.body import Body
 from htmlparse_spiders.extraction.field import DerivedField
-from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
-from htmlparse_spiders.extraction.fields.image import IMAGE_URL
+from htmlparse_spiders.extraction.fields.known import known_fields
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
 from htmlparse_spiders.extraction.page.tree import escape
@@ -25,13 +24,10 @@ def _body_html(page: ParsedPage) -> Found | None:
     if rule == "video_page":
         markup = _video_link(page)
     else:
-        headline = page.layout.headline
         markup = simplified_html(
             page.document,
             _before_prompt(page.body, verdict.evidence) if verdict.restrictions else page.body,
-            headline=headline.text if headline else TITLE.of(page),
-            author=lambda: AUTHOR.of(page),
-            lead_image_url=lambda: IMAGE_URL.of(page),
+            known_fields(page),
         )
     return Found(markup, "body") if markup else None
 

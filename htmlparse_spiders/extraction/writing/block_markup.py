@@ -12,8 +12,10 @@ from htmlparse_spiders.extraction.writing.code import (
     code_text,
     is_code,
     is_gutter,
+    is_language,
 )
 from htmlparse_spiders.extraction.writing.frames import Frame
+from htmlparse_spiders.extraction.writing.icons import icon_words
 from htmlparse_spiders.extraction.writing.inline import InlineWriter
 from htmlparse_spiders.extraction.writing.labels import is_toggle, names_a_panel
 from htmlparse_spiders.extraction.writing.media import embed_link
@@ -43,9 +45,12 @@ class BlockWriter:
         outline, inline, box = self._outline, self._inline, block.box
         source = outline.tags[box]
         if source == "p" and not (heading or as_label) and _is_plain_text(outline, block):
-            return [("p", inline.write(block))]
+            return [("p", markup) for markup in inline.paragraphs(block)]
         if not block.text:
-            written = [("hr" if source == "hr" else "", inline.write(block))]
+            markup = inline.write(block) or text_markup(
+                icon_words(block.element) if in_cell else ""
+            )
+            written = [("hr" if source == "hr" else "", markup)]
         elif block.text == _INFO_ICON or (source == "summary" and is_toggle(outline, block)):
             return []
         elif source in MAY_BE_CODE and is_code(outline, block, in_cell=in_cell):
@@ -53,12 +58,12 @@ class BlockWriter:
         elif _is_signature(outline, block, heading):
             return [(heading or "p", inline.write_signature(block))]
         else:
-            # The dot stood before a link that is left out.
-            markup = inline.write(block).removesuffix(" ·")
+            *earlier, markup = [inline.write(block)] if heading else inline.paragraphs(block)
+            markup = markup.removesuffix(" ·")  # it stood before a link that is left out
             is_strong = not heading and (as_label or names_a_panel(outline, block))
             if is_strong and markup and "<strong>" not in markup:
                 markup = f"<strong>{markup}</strong>"
-            written = [(heading or "p", markup)]
+            written = [(heading or "p", each) for each in (*earlier, markup)]
         if inline.posts:
             written += map(self._post, inline.posts)
             inline.posts.clear()
@@ -88,6 +93,8 @@ class BlockWriter:
     def _listing(self, block: Block) -> Written:
         title, code = code_text(self._outline, block)
         language = code_language(self._outline, block)
+        if is_language(title):
+            title, language = "", language or title.lower()
         start = start_tag("code", {"class": language and f"language-{language}"})
         listing = ("pre", code and f"{start}{text_markup(code)}</code>")
         return [("p", text_markup(title)), listing] if title else [listing]

@@ -21,10 +21,13 @@ _NO_LANGUAGE = ("none", "default", "plain", "plaintext", "undefined", "wrapper",
 _LINE = re.compile(r"(?<!\S)(?:[\w-]{1,40}[-_]|code)?line(?!\S)", re.I)
 _GUTTER = re.compile(r"(?<!\S)(?:gutter|lnt?|[\w-]*line[-_]?n(?:o|um)[\w-]*)(?!\S)", re.I)
 _SOURCE_BREAK = re.compile(r"\n[ \t\n]*")
-_POPUP = re.compile(r"(?:tooltip|popup|popover)-?(?:text|content|container)|notable-traits")
+_POPUP = re.compile(
+    r"(?:tooltip|popup|popover|hover)-?(?:text|content|container|info|card)|notable-traits"
+)
 _LINE_TAGS = BLOCK_TAGS - {"td", "th"}
 _TABLE_PARTS = frozenset({"table", "tbody", "tr"})
 _MOST_WRAPPERS = 7
+_LONGEST_TOOLBAR = 60
 
 
 def is_code(outline: Outline, block: Block, *, in_cell: bool) -> bool:
@@ -72,7 +75,7 @@ def popups_in(outline: Outline, block: Block) -> set[int]:
     # Its box may hold other blocks too, so only the nodes that start in this one are read.
     nodes = range(bisect_left(outline.starts, block.start), bisect_left(outline.starts, block.stop))
     nodes = nodes[bisect_right(nodes, block.box) :]
-    names = set(filter(_is_popup, set(outline.classes[nodes.start : nodes.stop])))
+    names = set(filter(is_popup, set(outline.classes[nodes.start : nodes.stop])))
     found: set[int] = set()
     for node in nodes if names else ():
         if outline.parents[node] in found or outline.classes[node] in names:
@@ -81,7 +84,7 @@ def popups_in(outline: Outline, block: Block) -> set[int]:
 
 
 @lru_cache(maxsize=1024)
-def _is_popup(classes: str) -> bool:
+def is_popup(classes: str) -> bool:
     return bool(_POPUP.search(classes))
 
 
@@ -104,11 +107,29 @@ def code_text(outline: Outline, block: Block) -> tuple[str, str]:
             or block.element.select_one("[data-line]")
         ):
             shown = {outline.elements[node] for node in nodes if node not in popups}
-            title, pieces = _laid_out(block.element, shown)
+            label, listing = _under_toolbar(outline, block, nodes)
+            title, pieces = _laid_out(listing, shown)
+            title = title or label
             pieces = _without_number_lines(pieces)
     _drop_line_numbers(pieces)
     text = "".join(pieces).replace("\xa0", " ").replace("\u200b", "").rstrip()
     return title, text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+
+
+def _under_toolbar(outline: Outline, block: Block, nodes: range) -> tuple[str, Element]:
+    """The label and the code of a `<pre>` that holds a whole editor; or else the `<pre>`."""
+    tags, classes = outline.tags, outline.classes
+    inner = [node for node in nodes if tags[node] == "code" or "cm-content" in classes[node]]
+    if len(inner) == 1 and outline.stops[inner[0]] >= block.stop:
+        [code] = inner
+        label = collapse("".join(outline.pieces[block.start : outline.starts[code]]))
+        if tags[outline.parents[code]] == "div" and len(label) <= _LONGEST_TOOLBAR:
+            return label if any(map(str.isalpha, label)) else "", outline.elements[code]
+    return "", block.element
+
+
+def is_language(title: str) -> bool:
+    return bool(_BARE_LANGUAGE.fullmatch(title.lower()))
 
 
 def _laid_out(listing: Element, shown: set[Element]) -> tuple[str, list[str]]:

@@ -1,5 +1,8 @@
 """The markup inside one block: text, formatting, links, images, formulas and code."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain, starmap
+
 from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS
@@ -13,6 +16,7 @@ from htmlparse_spiders.extraction.writing.places import Places
 from htmlparse_spiders.extraction.writing.posts import is_post
 
 _FORMULAS = frozenset({"math", "script", "mjx-container", "amp-mathml"})
+_NEW_PARAGRAPH = "\f"  # collapsed text has none
 
 
 class InlineWriter:
@@ -27,18 +31,28 @@ class InlineWriter:
         """The embedded posts that were met, which are for the caller to write."""
 
     def write(self, block: Block) -> str:
+        return self._write(block).replace(_NEW_PARAGRAPH, "<br>")
+
+    def paragraphs(self, block: Block) -> list[str]:
+        """There are several where the page shows its source's blank lines."""
+        return self._write(block).split(_NEW_PARAGRAPH)
+
+    def _write(self, block: Block) -> str:
         outline, places, plain = self._outline, self._places, self._places.plain
         if block.stop - block.start == 1 and block.text:
-            node = outline.owners[block.start]
-            if outline.tags[node] not in _FORMULAS and places[node].formats is plain:
+            place = places[node := outline.owners[block.start]]
+            is_plain = place.formats is plain and not place.keeps_lines
+            if is_plain and outline.tags[node] not in _FORMULAS:
                 return text_markup(block.text)
         out: list[str] = []
         opened, gap = plain, ""
-        for position in range(block.start, block.stop):
-            text, node = outline.pieces[position], outline.owners[position]
+        for text, node in self._pieces(block):
             tag = outline.tags[node]
-            if tag == "br":
-                gap = "<br>"
+            if tag == "br" or not node:
+                if out and not node and gap == "<br>":
+                    out.append(tags_between(opened, plain))
+                    opened, gap = plain, _NEW_PARAGRAPH
+                gap = gap if gap == _NEW_PARAGRAPH else "<br>"
                 continue
             if text.isspace():
                 gap = gap or " "
@@ -63,6 +77,22 @@ class InlineWriter:
         if opened is not plain:
             out.append(tags_between(opened, plain))
         return "".join(out)
+
+    def _pieces(self, block: Block) -> Iterable[tuple[str, int]]:
+        """Each with its node. A line break of the source that the page shows has node 0."""
+        span, outline = slice(block.start, block.stop), self._outline
+        pieces = zip(outline.pieces[span], outline.owners[span], strict=True)
+        if not self._places[outline.owners[block.start]].keeps_lines:
+            return pieces
+        return chain.from_iterable(starmap(self._lines, pieces))
+
+    def _lines(self, text: str, node: int) -> Iterator[tuple[str, int]]:
+        is_text = self._outline.tags[node] not in _FORMULAS and self._outline.tags[node] != "br"
+        if not (is_text and "\n" in text and self._places[node].keeps_lines):
+            yield text, node
+            return
+        for number, line in enumerate(text.split("\n")):
+            yield from [("", 0)] * bool(number) + [(line, node)] * bool(line)
 
     def write_signature(self, block: Block) -> str:
         outline, parts = self._outline, []

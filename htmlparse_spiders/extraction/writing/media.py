@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from operator import attrgetter
 
 from htmlparse_spiders.extraction.body.figures import Captions
@@ -13,7 +13,8 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.embeds import EMBED_TAGS, embed_url
 from htmlparse_spiders.extraction.page.images import image_url, picture_key
 from htmlparse_spiders.extraction.page.tree import Element, collapse, escape
-from htmlparse_spiders.extraction.writing.allowlist import safe_url, start_tag
+from htmlparse_spiders.extraction.writing.allowlist import safe_url, start_tag, text_markup
+from htmlparse_spiders.extraction.writing.icons import emoji_of
 
 _DECORATION = re.compile(
     r"(?<![a-z])(?:ads?|advert\w{0,8}|avatar|gravatar|icons?|logo|share|sharing|promo"
@@ -36,6 +37,7 @@ _ICON = re.compile(r"(?<![a-z])icon(?![a-z])")
 _AMBIENT = ("muted", "loop")
 _HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
 _SMALLEST_SIDE = 50
+_LONGEST_LINE = 60
 _START = attrgetter("start")
 _picture_key = lru_cache(maxsize=16)(picture_key)
 
@@ -89,10 +91,11 @@ def _is_decoration(classes: str) -> bool:
 def image_tags(
     document: Document, outline: Outline, blocks: list[Block], lead_image_url: Lazy
 ) -> dict[int, str]:
-    """The `<img>` to write for each image node of `blocks`: once a picture, and never the lead."""
+    """What to write for each image node of `blocks`: once a picture, and not for the lead."""
     found: dict[int, str] = {}
     positions = [block.start for block in blocks]
     previous, last = None, -1
+    text_start = _start_of_running_text(outline, blocks) if outline.images else 0
     for image_at in outline.images:
         number = bisect_right(positions, image_at) - 1
         if number == last or image_at >= blocks[number].stop:
@@ -100,6 +103,7 @@ def image_tags(
         if number > last + 1:
             previous = None
         block, last = blocks[number], number
+        is_amid_text = image_at > text_start
         for position in range(block.start, block.stop):
             node = outline.owners[position]
             if outline.tags[node] not in IMAGE_TAGS:
@@ -107,17 +111,37 @@ def image_tags(
                     previous = None
                 continue
             image = outline.elements[node]
+            if emoji := emoji_of(image):
+                found[node] = text_markup(emoji)
+                continue
             # Within a line of text, a small picture with a name may stand for a word.
             if not (block.text and image.attr("alt")) and _is_icon(image):
                 continue
             file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
             if url := safe_url(document, file):
-                key, lead = _picture_key(url), lead_image_url()
+                key, lead = _picture_key(url), None if is_amid_text else lead_image_url()
                 if key not in (lead and _picture_key(lead), previous):
                     alt = collapse(image.attr("alt") or image.attr("aria-label") or image.text)
                     found[node] = start_tag("img", {"src": url, "alt": alt})
                 previous = key
     return found
+
+
+def _start_of_running_text(outline: Outline, blocks: list[Block]) -> int:
+    """The piece after which a picture shows what the text says, and stays even if it is the lead.
+
+    One paragraph may be a standfirst. Not so if the next is like it, and has a picture too.
+    """
+    prose = list(islice((block for block in blocks if len(block.text) > _LONGEST_LINE), 2))
+    if len(prose) < 2:
+        return len(outline.pieces)
+    first, second = (
+        (outline.parents[block.box], outline.tags[block.box], outline.classes[block.box])
+        for block in prose
+    )
+    images = outline.images
+    goes_on = bisect_left(images, prose[1].stop) < bisect_right(images, prose[1].stop + 2)
+    return prose[0 if first == second and goes_on else 1].stop - 1
 
 
 def embed_link(document: Document, embed: Element) -> str:

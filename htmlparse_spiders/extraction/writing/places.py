@@ -8,9 +8,11 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS, escape
 from htmlparse_spiders.extraction.writing.allowlist import copied_start_tag, safe_url
 from htmlparse_spiders.extraction.writing.callouts import is_callout
+from htmlparse_spiders.extraction.writing.code import is_popup
 from htmlparse_spiders.extraction.writing.frames import HOLD_PARTS_ONLY, Frame
 from htmlparse_spiders.extraction.writing.grids import Grids
 from htmlparse_spiders.extraction.writing.links import is_page_control, leads_to_own_page
+from htmlparse_spiders.extraction.writing.styles import Style, style_of
 
 _HEADINGS = {"h1": "h2", "h2": "h2", "h3": "h3", "h4": "h4", "h5": "h5", "h6": "h6"}
 _CONTAINERS = {
@@ -46,6 +48,7 @@ _FORMATS = {
 }
 _FORMATTING = frozenset({*_FORMATS, "button"})
 _CODE_NAMES = frozenset({"code", "inline-code", "inlinecode", "inline_code", "mw-geshi"})
+_DESIGNED = BLOCK_TAGS | {"a", "img", "code", "rt"}
 _DEEPEST = 40
 _SMALL_CALLOUT = 40  # pieces
 
@@ -62,6 +65,13 @@ class Place:
     right_to_left: bool
     cell: int
     """The node of the nearest cell around it, if that is of a layout table; else 0."""
+    keeps_lines: bool = False
+    """Whether a line break in its source is one on the screen."""
+
+    def with_formats(self, formats: Frame | None) -> "Place":
+        return Place(
+            self.container, formats, self.heading, self.right_to_left, self.cell, self.keeps_lines
+        )
 
 
 class Places(dict[int, Place]):
@@ -96,17 +106,22 @@ class Places(dict[int, Place]):
         outline = self._outline
         place = self.get(outline.parents[node]) or self._of_parent(node)
         source = outline.tags[node]
+        names = outline.classes[node]
+        declarations = outline.elements[node].attr("style") or ""
+        if style := (names or declarations) and style_of(declarations[:1000], names[:1000]):
+            place = self._with_style(node, style, place)
+            source = "span" if _FORMATS.get(source) in style.undone else source
         if source in BLOCK_TAGS:
             place = self._of_box(node, source, place)
         else:
-            if source == "span" and outline.classes[node].partition(" ")[0] in _CODE_NAMES:
+            if source == "span" and names.partition(" ")[0] in _CODE_NAMES:
                 source = "code"
+            elif names and place.formats and place.formats.is_within("code") and is_popup(names):
+                place = replace(place, formats=None)
             if source in _FORMATTING and (outer := place.formats):
                 formats = self._with_format(outer, node, source)
                 if formats is not outer:
-                    place = Place(
-                        place.container, formats, place.heading, place.right_to_left, place.cell
-                    )
+                    place = place.with_formats(formats)
             if node in self._roles:
                 place = self._in_container(node, self._roles[node], place)
         self[node] = place
@@ -121,6 +136,16 @@ class Places(dict[int, Place]):
             place = self.__missing__(node)
         return place
 
+    def _with_style(self, node: int, style: Style, place: Place) -> Place:
+        if style.keeps_lines is not None:
+            place = replace(place, keeps_lines=style.keeps_lines)
+        # The weight and slant of a whole box or heading are the page's design, and no emphasis.
+        is_design = place.heading or self._outline.tags[node] in _DESIGNED
+        for tag in style.formats:
+            if place.formats and (tag == "s" or not is_design):
+                place = place.with_formats(self._with_format(place.formats, node, tag))
+        return place
+
     def _of_box(self, node: int, source: str, place: Place) -> Place:
         outline = self._outline
         if direction := outline.elements[node].attr("dir"):
@@ -129,8 +154,8 @@ class Places(dict[int, Place]):
             if (container := self._grids.frame(node, place.container)) is not place.container:
                 place = replace(place, container=container)
         elif source in _HEADINGS or (source == "p" and place.heading):
-            heading = 0 if source == "p" else node
-            place = Place(place.container, place.formats, heading, place.right_to_left, place.cell)
+            place = place.with_formats(place.formats)
+            place.heading = 0 if source == "p" else node
         names = outline.classes[node]
         if names and is_callout(source, names) and self._opens_callout(node, place.container):
             self.callouts.add(node)
@@ -142,7 +167,7 @@ class Places(dict[int, Place]):
     def _in_container(self, node: int, source: str, place: Place) -> Place:
         container = self._with_container(place.container, node, source)
         cell = node if container is place.container and source in ("td", "th") else 0
-        return Place(container, place.formats, 0, place.right_to_left, cell)
+        return Place(container, place.formats, 0, place.right_to_left, cell, place.keeps_lines)
 
     def heading_tag(self, heading: int) -> str:
         return _HEADINGS[self._outline.tags[heading]]

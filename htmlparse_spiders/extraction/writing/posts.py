@@ -13,7 +13,7 @@ _PROMPT = re.compile(r"View (?:this |the )?(?:post|on |more|profile)|Loading\W*$
 def is_post(embed: Element) -> bool:
     """Whether the embed may hold the words of what it shows, as a player's fallback does not."""
     if embed.tag not in EMBED_TAGS:
-        return True
+        return embed.tag != "script"
     return embed.tag.startswith("amp-") and embed.find("blockquote") is not None
 
 

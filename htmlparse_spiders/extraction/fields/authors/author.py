@@ -8,6 +8,7 @@ from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.fields.authors import bylines
 from htmlparse_spiders.extraction.fields.authors.names import is_like_full_name, is_person, names_in
+from htmlparse_spiders.extraction.fields.authors.reporters import reporters
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of, words
@@ -139,7 +140,9 @@ AUTHOR = AuthorField(
         {"json_ld": _declared, "citation_tag": _cited},
         {
             "microdata": _in_microdata,
-            "byline_text": lambda page: bylines.after_by(page, page.layout.opening),
+            "byline_text": lambda page: (
+                [*reporters(page)] or bylines.after_by(page, page.layout.opening)
+            ),
             "meta_tag": _tagged,
         },
         {

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from importlib.resources import files
 
 from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
 from htmlparse_spiders.extraction.page.sites import agency_named
@@ -16,6 +17,8 @@ _END = re.compile(r" ?[|•·∙⋅｜—»] ?| [-–/] | \d|(?<=[a-z]{3})(?<!Pr
 _MONTH_AND_DAY = re.compile(r"^(\S+ \S+(?: \S+)??) (\w+)\.? \d\d?\b")
 _BETWEEN = re.compile(r" ?[,;、，] ?| [&+] |(?<=\w{3})/(?=\w{2})")
 _NOT_IN_NAMES = re.compile(r"[{}<>=?!%$©#*\"]|\d{5}|^\W*\d+\W|^[\d\W]+$|^/")
+# Chinese and Japanese: a full stop, or a longer run of characters than any name has.
+_SENTENCE = re.compile(r"[。！？]|[\u3041-\u3096\u4e00-\u9fff]{16}")
 _PLAIN_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
 _INSTITUTE = re.compile(
     r"\w+ (?:for|für|of|and|und|et|&) [A-Z]\w+ [a-z]+ [A-Z]|\w+ (?:for|für) [A-Z]"
@@ -74,6 +77,8 @@ def _names_in_line(page: ParsedPage, line: str) -> list[str]:
     if not (line := _without_labels(page, line)) or page.site.is_named(line):
         return [line] if line else []
     parts, names, after_job = _parts(phrases, line), list[str](), False
+    if len(parts) == 2 and _is_place(parts[0][0], parts[1][0]):
+        return []
     for number, (text, _) in enumerate(parts):
         if names and _SUFFIX.fullmatch(text):
             names[-1] += f" {text}"
@@ -87,6 +92,23 @@ def _names_in_line(page: ParsedPage, line: str) -> list[str]:
         elif not after_job or is_person(phrases, name) or _is_next_author(phrases, parts, number):
             names.append(name)
     return names
+
+
+def _is_place(town: str, country: str) -> bool:
+    """Whether it is "Frankfurt, Germany", and not "Ada Reed, Germany"."""
+    is_town = not is_given_name(town.partition(" ")[0]) and town.count(" ") < 2
+    is_known = " " not in town or town.replace(" ", "_") in _places()
+    return is_town and is_known and country in _places() and not is_given_name(country)
+
+
+@cache
+def _places() -> frozenset[str]:
+    """The countries and cities of the time zone database."""
+    folder = files("tzdata")
+    table = (folder / "zoneinfo/iso3166.tab").read_text("utf-8").splitlines()
+    countries = (line[3:].partition(" (")[0] for line in table if not line.startswith("#"))
+    cities = (zone.rpartition("/")[2] for zone in (folder / "zones").read_text("utf-8").split())
+    return frozenset((*countries, *cities, "UK", "US", "USA", "England", "Scotland", "Wales"))
 
 
 def _is_next_author(phrases: Phrases, parts: list[tuple[str, bool]], number: int) -> bool:
@@ -112,14 +134,16 @@ def _without_labels(page: ParsedPage, line: str) -> str:
     role = phrases.starts("other_role", line)
     if role and not line[role.end() :].lstrip()[:1].isupper():
         return ""
-    while by := phrases.starts("by", line):
+    line = line.lstrip("&+ ")
+    while by := phrases.starts("by", line) or (line[:1].islower() and phrases.starts("and", line)):
         line = line[by.end() :].lstrip(_EDGES)
     if date := next(dates_in(page, line), None):
         line = line[: date.start]
     # "Ada Reed March 4" has no year to be known as a date by; "Ada May 4" may be a name.
     elif (day := _MONTH_AND_DAY.search(line)) and phrases.month(day[2]):
         line = line[: day.end(1)]
-    return _END.split(line, maxsplit=1)[0].strip(_EDGES)
+    line = _END.split(line, maxsplit=1)[0].strip(_EDGES)
+    return "" if _SENTENCE.search(line) else line
 
 
 def _parts(phrases: Phrases, line: str) -> list[tuple[str, bool]]:
@@ -151,4 +175,7 @@ def _without_job(phrases: Phrases, text: str) -> str:
 
 def _is_name(phrases: Phrases, name: str) -> bool:
     is_shaped = 1 < len(name) <= 60 and name.count(" ") < 6 and not _NOT_IN_NAMES.search(name)
-    return is_shaped and not any(phrases.is_all(key, name) for key in _NOT_NAMES)
+    is_furniture = all(phrases.is_all("page_word", word) for word in name.split())
+    return (
+        is_shaped and not is_furniture and not any(phrases.is_all(key, name) for key in _NOT_NAMES)
+    )

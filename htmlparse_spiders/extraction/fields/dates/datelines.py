@@ -47,9 +47,11 @@ def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
         if is_running or is_headline:
             continue
         stamps, done = list(dates_in(page, text)), 0
-        for stamp in stamps[:3] if stamps and not block.element.matches(_CODE) else ():
+        for stamp in stamps[:5] if stamps and not block.element.matches(_CODE) else ():
             before, done = text[done : stamp.start].rstrip(), stamp.end
             label = _label(page, before[-32:] if stamp.start else _label_above(page, position))
+            if not (label or before) and len(text) - stamp.end < 20:  # "3 May 2024 Received"
+                label = [each for each in _label(page, text[stamp.end :]) if each != "updated"]
             others = len(before) + len(text) - stamp.end
             in_a_sentence = others > 25 and text.endswith((".", "。", "!", "?"))
             # A sentence tells of some event: "The pier was closed on 3 May 2019, and …".
@@ -62,13 +64,30 @@ def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
 
 
 def _label_above(page: ParsedPage, position: int) -> str:
+    """The line above, or the head of its column."""
     above = page.body.blocks[position - 1].text if position else ""
+    if (cell := page.body.blocks[position].element).tag == "td" and (
+        table := cell.closest("table")
+    ):
+        column = sum(isinstance(each, Element) for each in cell.previous_siblings)
+        heads = table.select("tr:first-child:not(:has(td)) > th")
+        above = collapse(heads[column].text[:100]) if column < len(heads) else above
     return above if len(above) < 25 and not any(map(str.isdigit, above)) else ""
 
 
 def _label(page: ParsedPage, before: str) -> list[str]:
     """What the words before a date call it, if anything."""
-    return [key for key in _LABELS if before and page.phrases.search(key, before)][:1]
+    label = [key for key in _LABELS if before and page.phrases.search(key, before)][:1]
+    is_step = label and label != ["other_date"] and page.phrases.search("paper_step", before)
+    return ["other_date"] if is_step and page.once(_is_paper) else label
+
+
+def _is_paper(page: ParsedPage) -> bool:
+    """Whether it lists the steps of a review, of which only the last is its publication."""
+    lines = page.layout.short_blocks(page.layout.opening + page.layout.ending, _LONGEST_LINE)
+    text = " ".join(block.text for block in lines)
+    steps = (page.phrases.split(key, text)[1:] for key in ("paper_step", "paper_accepted"))
+    return sum(map(len, steps)) > 1 and page.page_type != "forum"
 
 
 def _is_in_masthead(page: ParsedPage, element: Element, position: int) -> bool:

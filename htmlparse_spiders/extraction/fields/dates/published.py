@@ -8,14 +8,16 @@ from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.fields.dates.datelines import datelines, times
 from htmlparse_spiders.extraction.fields.dates.parsing import DAY, ParsedDate, clean_date, read_date
-from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
+from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT, not_of_serving
 from htmlparse_spiders.extraction.fields.declared import microdata
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.ranking import Candidate, Features, Option, RankedField
 
 _PUBLISHED_TAG = re.compile(r"pub(?:li|_?date|-date)|issued|release_?date|citation_\w*date")
-# A tag that does not say which date it is.
-_DATE_TAG = re.compile(r"(?:^|[-.:]|(?<!tion)_)(?:date|created)$|creat\w*[-_.]?(?:date|time|at)$")
+# A tag that does not say which date it is. A bare "created" is mostly when the page was served.
+_DATE_TAG = re.compile(
+    r"(?:^|[-.:]|(?<!tion)_)date$|[-_.:]created$|creat\w*[-_.]?(?:date|time|at)$"
+)
 _OTHER_TAG = re.compile(r"modif|update|expir|publisher|review|comment|(?<![a-z])end")
 _NUMBER = re.compile(r"\d{1,4}")
 _URL_DATE = re.compile(r"[^?]*?[/_-]((?:19|20)\d\d)([/-]?)([01]\d)\2([0-3]\d)(?=[/_.?-]|$)")
@@ -102,7 +104,7 @@ PUBLISHED_AT = PublishedField(
             "microdata": microdata("datepublished dateposted datecreated uploaddate"),
             "time_element": lambda page: _publications(page.once(times)),
             "dateline": lambda page: _publications(datelines(page, page.layout.opening)),
-            "date_tag": lambda page: _tagged(page, _DATE_TAG),
+            "date_tag": lambda page: not_of_serving(page, _tagged(page, _DATE_TAG)),
             "url_path": _in_url,
         },
         {

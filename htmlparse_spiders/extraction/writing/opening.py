@@ -1,0 +1,121 @@
+"""The lines that open a body, but that the record has elsewhere or that are the page's own."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from htmlparse_spiders.extraction.body.clutter import link_targets
+from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, TITLE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.writing.media import Lazy
+
+_WORD = re.compile(r"\w+")
+_FIGURES = re.compile(r"\d+")
+_OPENING_BLOCKS = 6
+_LONGEST_HEADLINE = 250
+_LONGEST_LINE = 90
+_WORDS_AROUND_A_NAME = 9
+_SMALL_WORDS_IN_NAMES = 4
+
+
+@dataclass(slots=True)
+class Known:
+    """What the writer asks of the page's fields. Many bodies need none of it."""
+
+    headline: str | None = None
+    author: Lazy = lambda: None
+    lead_image_url: Lazy = lambda: None
+    lead_caption: Lazy = lambda: None
+    """With its credit."""
+    is_dateline: Callable[[str], bool] = lambda text: False
+    has_credit: Callable[[str], bool] = lambda text: False
+
+
+def without_opening(outline: Outline, kept: list[Block], known: Known) -> list[Block]:
+    title = _words(known.headline or "")
+    opening, has_begun = [], False
+    for block in kept[:_OPENING_BLOCKS]:
+        words = _words(block.text) if len(block.text) <= _LONGEST_HEADLINE else ""
+        if not (
+            words
+            and (
+                _is_headline(block, words, title)
+                or _is_byline(block, words, known.author)
+                or _is_lead_caption(outline, block, words, known)
+                or (
+                    not has_begun
+                    and _is_furniture(outline, block, known)
+                    and _is_alone(block, kept)
+                )
+            )
+        ):
+            opening.append(block)
+            has_begun = has_begun or len(block.text) > _LONGEST_HEADLINE or len(opening) > 2
+    return opening + kept[_OPENING_BLOCKS:]
+
+
+def _is_furniture(outline: Outline, block: Block, known: Known) -> bool:
+    """The date line, or a link that skips to further down the page."""
+    tag = outline.tags[block.box]
+    if len(block.text) > _LONGEST_LINE or tag == "pre":
+        return False
+    if tag not in TITLE_TAGS and tag not in ("td", "th", "dd") and known.is_dateline(block.text):
+        return True
+    is_links = block.link_chars > 0.8 * len(block.text) and ":" not in block.text
+    is_links = is_links and tag not in ITEM_TAGS | TITLE_TAGS
+    targets = link_targets(outline, block) if is_links else []
+    return 0 < len(targets) <= 2 and all(target.startswith("#") for target in targets)
+
+
+def _is_alone(line: Block, kept: list[Block]) -> bool:
+    """Each entry of a diary or a live blog opens with such a line."""
+    if not (figures := len(_FIGURES.findall(line.text))):
+        return True
+    return not any(
+        abs(len(other.text) - len(line.text)) < 8
+        and other.element.tag == line.element.tag
+        and len(_FIGURES.findall(other.text)) == figures
+        and other.element.attr("class") == line.element.attr("class")
+        and abs(other.start - line.start) > 1
+        and other is not kept[-1]
+        for other in kept
+    )
+
+
+def _is_lead_caption(outline: Outline, block: Block, words: str, known: Known) -> bool:
+    images = outline.images
+    if (before := bisect_left(images, block.stop)) == 0 or block.start - images[before - 1] > 2:
+        return False
+    caption = set(_words(known.lead_caption() or "").split())
+    return bool(caption) and caption <= (own := set(words.split())) and len(own - caption) <= 2
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+def _is_headline(block: Block, words: str, title: str) -> bool:
+    if not title:
+        return False
+    if block.element.tag == "h1":
+        return words in title or title in words
+    # A heading may put a kicker before the headline.
+    return words == title or (
+        block.element.tag == "h2" and len(title) > 30 and words.endswith(title)
+    )
+
+
+def _is_byline(block: Block, words: str, author: Lazy) -> bool:
+    """Whether it is the author's name and little else."""
+    if block.text.endswith((".", "!", "?", "。", "”", '"', ":")):
+        most_others = 1
+    else:
+        most_others = _WORDS_AROUND_A_NAME if any(map(str.isdigit, words)) else 3
+    # Prose is told by its words in lower case, without waiting for the author.
+    if sum(map(str.islower, block.text.split())) > most_others + _SMALL_WORDS_IN_NAMES:
+        return False
+    rest = f" {words} "
+    for name in filter(None, map(_words, (author() or "").split(", "))):
+        rest = rest.replace(f" {name} ", " ")
+    most_others = most_others if any(map(str.isdigit, rest)) else min(most_others, 3)
+    return len(rest) <= len(words) + 1 and len(rest.split()) <= most_others

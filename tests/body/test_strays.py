@@ -1,0 +1,153 @@
+"""Lines that stand in a story and are not of it, and the like lines that are."""
+
+import pytest
+
+from tests.body.pages import CLOSING, MIDDLE, OPENING, STORY, body, page, record, simplified
+
+PICTURE = '<img src="https://example.org/{}.jpg">'
+
+
+def link(words, base="/news"):
+    return f'<a href="{base}/{words.lower().replace(" ", "-")}">{words}</a>'
+
+
+KEEPER, SCHOOL = "Lighthouse keeper retires after forty years", "School wins the county chess cup"
+DAY = '<meta property="article:published_time" content="2025-05-13T09:00:00Z">'
+
+
+@pytest.mark.parametrize(
+    "teaser",
+    [
+        f"<p>{link(KEEPER)}</p>",
+        f"<p><strong>{link(KEEPER, 'https://www.example.org/2025')}</strong></p>",
+        f'<p><a href="/?p=12">{KEEPER.upper()}</a></p>',
+        f"<p><b>Don't miss</b></p><p>{link(KEEPER)}</p><p>{link(SCHOOL)}</p>",
+        f"<h4>Don't miss</h4><ul><li>{link(KEEPER)}<li>{link(SCHOOL)}</ul>",
+    ],
+)
+def test_a_teaser_between_paragraphs_goes(teaser):
+    assert simplified(teaser) == ""
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        f"<p>{link(KEEPER, 'https://other.example')}</p>",
+        f"<p>The board's report is here:</p><p>{link(KEEPER)}</p>",
+        f'<p><a href="/files/lighthouse-keeper-retires-after.pdf">{KEEPER}</a></p>',
+    ],
+)
+def test_an_authors_own_link_stays(own):
+    assert KEEPER in simplified(own)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<p>13 May 2025</p>",
+        "<div>Published Tuesday, May 13, 2025 at 9:00 am</div>",
+        '<p><a href="#recipe">Jump to recipe</a></p>',
+    ],
+)
+def test_a_date_line_or_a_skip_link_does_not_open_the_body(line):
+    assert body(page(f"<div>{line}{STORY}</div>", head=DAY)) == STORY
+
+
+def test_a_date_that_is_content_stays():
+    diary = "".join(
+        f"<p>{n} May 2025</p><p>{text}</p>" for n, text in enumerate([OPENING, MIDDLE, CLOSING], 13)
+    )
+    assert body(page(diary, head=DAY)) == diary
+    event = f"<p>The first boat sails on 13 May 2025</p>{STORY}"
+    assert body(page(event, head=DAY)) == event
+
+
+@pytest.mark.parametrize(
+    "line", ["The north pier at dawn. Photo: Ada Quay", "<em>The north pier at dawn</em>"]
+)
+@pytest.mark.parametrize("between", ["</p><p>", "<br>"])
+def test_a_line_under_a_picture_is_its_caption(line, between):
+    picture = PICTURE.format("pier")
+    written = simplified(f"<p>{picture}{between}{line}</p>")
+    assert written.startswith("<figure><img") and written.endswith(f">{line}</figcaption></figure>")
+    assert "figure" not in simplified(f"<p>{picture}{between}The pier was rebuilt in May.</p>")
+
+
+def test_the_lead_pictures_loose_caption_goes_with_it():
+    html = page(f"<p>{PICTURE.format('pier')}</p><p>The north pier. Photo: Ada Quay</p>{STORY}")
+    image = record(html)["parse"]["data"]["primaryContent"]["primaryImage"]
+    assert (image["caption"], image["credit"], body(html)) == ("The north pier.", "Ada Quay", STORY)
+
+
+def test_a_picture_in_mid_text_stays_though_it_is_the_pages_card():
+    head = '<meta property="og:image" content="https://example.org/one.jpg">'
+    one, two = PICTURE.format("one"), PICTURE.format("two")
+    assert "one.jpg" in body(
+        page(f"<p>{OPENING}</p><p>{MIDDLE}</p>{one}<p>{CLOSING}</p>", head=head)
+    )
+    assert "one.jpg" in body(page(f"<p>{OPENING}</p>{one}<p>{MIDDLE}</p>{two}", head=head))
+    assert "one.jpg" not in body(page(f"<p>{OPENING}</p>{one}<p>{MIDDLE}</p>", head=head))
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        '<p>Want more island news? <a href="/n">Sign up for our free newsletter</a> today.</p>',
+        "<p><em>We rely on readers like you. Please consider making a donation.</em></p>",
+        "<p>Mehr von der Küste? Abonnieren Sie hier unseren kostenlosen Newsletter.</p>",
+        "<div><div><p>Now Playing</p><p>Seals return to the bank after a quiet year.</p></div>"
+        "<div><p>2:10</p><p>Storm closes the coast road for a second time.</p></div></div>",
+    ],
+)
+def test_a_plea_or_a_playlist_goes(stray):
+    assert simplified(stray) == ""
+
+
+def test_a_story_may_speak_of_newsletters():
+    told = "<p>Islanders can subscribe to the board's newsletter at the harbour office.</p>"
+    assert simplified(told) == told
+    advice = "<p>Sign up for a few newsletters, and see which of them you really read.</p>"
+    assert advice in body(page(STORY + advice, title="How to start a newsletter"))
+
+
+@pytest.mark.parametrize("label", ["Comments (3)", "КОММЕНТАРИИ", "Komentarze: 3", "ΣΧΟΛΙΑ (3)"])
+@pytest.mark.parametrize(
+    "entry", ["<div><div>{0}</div><div>{1}</div></div>", "<p><b>{0}</b></p><p>{1}</p>"]
+)
+def test_comments_with_no_class_name_go(label, entry):
+    said = "About time too. We have slept in town for {} years, and paid for the room ourselves."
+    entries = "".join(entry.format(f"ivan{n} 1{n}.03.2024", said.format(n)) for n in range(3))
+    assert body(page(f"{STORY}<div>{label}</div>{entries}")) == STORY
+
+
+def test_a_section_on_comments_stays():
+    section = f"<h2>Comments</h2><p>They close in 2026, says the clerk.</p><p>Also: {OPENING}</p>"
+    assert body(page(STORY + section)) == STORY + section
+
+
+def test_a_ticker_goes_and_a_programme_stays():
+    def box(hours):
+        entry = "<div><div>{0}:20</div><div>{1}</div><p>{2}</p></div>"
+        text = (
+            "This talk, number {} of the day, is on the harbour's past and on what came after it."
+        )
+        entries = "".join(entry.format(n, link(f"{SCHOOL} {n}"), text.format(n)) for n in hours)
+        return body(page(f"{STORY}<div>{entries}</div>"))
+
+    assert box(range(18, 12, -1)) == STORY
+    assert box(range(12, 18)).count("talk") == 6
+
+
+@pytest.mark.parametrize("box", ["section", "div class=item"])
+def test_the_next_story_does_not_join_a_short_one(box):
+    def after(heading, words):
+        text = f"<p>{words} planted ten rows of leeks behind the chapel this spring, and the vicar"
+        text += " says that the soil has never been better than it is now.</p>"
+        end = box.split()[0]
+        own = f"<{box}><h1>Island ferry to run all winter</h1><p>{OPENING}</p></{end}>"
+        other = f"<{box}><h1>{heading}</h1>{text * 2}</{end}>"
+        return body(f"<title>Island ferry to run all winter</title><main>{own}{other}</main>")
+
+    assert after("Chapel garden yields its biggest crop", "Gardeners") == f"<p>{OPENING}</p>"
+    if box == "section":
+        assert "leeks" in after("What the crews did while they waited", "The island ferry's crew")
