@@ -78,7 +78,7 @@ def _label_above(page: ParsedPage, position: int) -> str:
 def _label(page: ParsedPage, before: str) -> list[str]:
     """What the words before a date call it, if anything."""
     label = [key for key in _LABELS if before and page.phrases.search(key, before)][:1]
-    is_step = label and label != ["other_date"] and page.phrases.search("paper_step", before)
+    is_step = bool(label and page.phrases.search("paper_step", before))
     return ["other_date"] if is_step and page.once(_is_paper) else label
 
 
