@@ -1,6 +1,7 @@
 """Questions about one followed page: where it led, and the keys by which it is known."""
 
 from copy import copy
+from functools import lru_cache
 from mimetypes import guess_type
 
 from htmlparse_spiders.errors import Code
@@ -29,7 +30,12 @@ def link_group(page: Page) -> str:
         return ""
     options, start_key, scope, *_ = page.following
     shared = (start_key,) if options.is_limited else (scope, *options.include, "", *options.exclude)
-    return digest([*shared, page.job_id or ""]).hex()[:12]
+    return _group_name(*shared, page.job_id or "")
+
+
+@lru_cache(maxsize=256)
+def _group_name(*parts: str) -> str:
+    return digest(parts).hex()[:12]
 
 
 def linked_page(row: Page, url: str, parent: str, depth: int, evidence: TrapEvidence) -> Page:
@@ -83,6 +89,7 @@ def final_url(page: Page) -> str:
     return bare(page.fetch.final_url if page.fetch else page.url or "")
 
 
+@lru_cache(maxsize=256)
 def identity_key(url: str, job_id: str | None) -> bytes:
     """State files hold these, so the recipe must not change."""
     return digest([identity(url), job_id or ""])
@@ -105,12 +112,16 @@ def reserved_key(page: Page) -> bytes | None:
 def fingerprint_keys(page: Page) -> list[bytes]:
     """Those that only its content gives. State files and link stores hold them."""
     prints = page.results.fingerprints
-    if not prints or page.has_failed or _hides_the_page(page):
+    if not prints or page.has_failed:
         return []
-    # One wall may stand in for many pages, and each of them must show it.
-    asked = steady_address(final_url(page)) if page.wholeness is Wholeness.NOTICE else ""
-    found = filter(None, (prints.content, prints.loose))
-    return [digest([each, asked * (each == prints.content), page.job_id or ""]) for each in found]
+    content, job = bytes.fromhex(prints.content), page.job_id
+    if page.wholeness is Wholeness.NOTICE:
+        if _hides_the_page(page):
+            return []
+        # One wall may stand in for many pages, and each of them must show it.
+        content = digest([prints.content, steady_address(final_url(page))])
+    keys = [content, bytes.fromhex(prints.loose)] if prints.loose else [content]
+    return [digest([key.hex(), job]) for key in keys] if job else keys
 
 
 def kin_key(page: Page) -> bytes | None:

@@ -88,8 +88,9 @@ class LinkStore:
                 self._database.execute("RELEASE page")
 
     async def look_up(self, queries: Sequence[Query]) -> list[Standing]:
+        pages = {start: self.pages(start) for start in {query.start_key for query in queries}}
         return [
-            Standing({k: claim for k in keys if (claim := self.claim_on(k))}, self.pages(start))
+            Standing({k: claim for k in keys if (claim := self.claim_on(k))}, pages[start])
             for start, _, keys in queries
         ]
 
@@ -97,7 +98,8 @@ class LinkStore:
         self, keys: Collection[bytes], claim: Claim, unclaimed: Query, count_up_to: int | None
     ) -> bool:
         start, _, unclaimed_keys = unclaimed
-        if any(map(self.claim_on, unclaimed_keys)):
+        query = f"SELECT 1 FROM claims WHERE key IN ({','.join('?' * len(unclaimed_keys))})"
+        if self._database.execute(query, unclaimed_keys).fetchone():
             return False
         if count_up_to and not self._database.execute(_COUNT, (start, count_up_to)).rowcount:
             return False

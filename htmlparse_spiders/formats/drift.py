@@ -16,7 +16,7 @@ _MARKED = """img:not([height='0'], [height='1']), a, pre, code, strong, b, em, i
 
 
 def drift_of(document: Document) -> Drift:
-    drift = Drift(*find_drift(text := document.tree.to_text(), document))
+    drift = Drift(*find_drift(text := document.shown_text, document))
     if not drift.labels:
         return drift
     marked = [

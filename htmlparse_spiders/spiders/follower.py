@@ -157,7 +157,7 @@ class LocalFollower:
             if page.change == "unchanged" and not reason:
                 unclaimed = [key for key in keys if not self._store.claim_on(key)]
                 self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
-            prints = b"".join(fingerprint_keys(page)) if record == page.key else b""
+            prints = b"".join(fingerprint_keys(page)) if record and not reason else b""
             self._store.mark(link_id, limit or "done", record, prints or None, counts=counts)
             if reason == "over_limit" and history.is_known and self._watch:
                 self._watch.count_without_record(page)

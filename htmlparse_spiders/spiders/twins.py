@@ -71,9 +71,10 @@ class Twins:
         return stored + fingerprint_keys(page)
 
     def must_wait(self, page: Page) -> bool:
-        if self._is_over or not (page.origin and fingerprint_keys(page)):
+        if self._is_over or not (page.origin and page.results.fingerprints):
             return False
-        return self._has_kin_to_come(page) or self._has_better_url_to_come(page)
+        has_rival = self._has_kin_to_come(page) or self._has_better_url_to_come(page)
+        return has_rival and bool(fingerprint_keys(page))
 
     def hold(self, page: Page, link_id: str) -> None:
         assert page.results.fingerprints

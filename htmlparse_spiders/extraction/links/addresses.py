@@ -1,6 +1,7 @@
 """Telling when two URLs, each spelled as a browser would send it, are one page."""
 
 import re
+from functools import lru_cache
 from string import ascii_letters, digits
 
 from htmlparse_spiders.extraction.page.tracking import without_tracking
@@ -14,6 +15,7 @@ _UNRESERVED = frozenset(f"{ascii_letters}{digits}-._~")
 _INDEX_PAGE = re.compile(r"^([^?]*/)index\.x?html?(?=\?|$)")
 
 
+@lru_cache(maxsize=256)  # a page's own is asked for at each step
 def bare(url: str) -> str:
     """Without credentials, tracking and session parameters, and any fragment but a route."""
     url, _, fragment = url_without_user(url).partition("#")
@@ -36,6 +38,7 @@ def address(url: str) -> str:
     return f"{host.rpartition('@')[2]}/{rest}"
 
 
+@lru_cache(maxsize=256)
 def identity(url: str) -> str:
     """The same for `/` and `/index.html` too. Either may fail while the other works."""
     return _INDEX_PAGE.sub(r"\1", address(bare(url)))

@@ -1,8 +1,10 @@
 """The pages that a page links to, within a crawl's scope."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
 from urllib.parse import quote
 
 from ada_url import join_url
@@ -14,13 +16,13 @@ from htmlparse_spiders.extraction.links.robots_tags import robots_rules
 from htmlparse_spiders.extraction.links.traps import with_trap_limits
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tracking import may_be_tracking
-from htmlparse_spiders.extraction.page.tree import Tree, parse_markup
+from htmlparse_spiders.extraction.page.tree import parse_markup
 
 CHARSET_HEADER = "htmlparse-charset"
 """On a rendered page, which comes as UTF-8: the encoding that the site gave it."""
 
 _MAX_HREF_LENGTH = 16 * 1024
-_ATTRIBUTES = {"a": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
+_ATTRIBUTES = {"a[rel]": "href", "area": "href", "link": "href", "frame": "src", "iframe": "src"}
 _TO_PAGES = frozenset(
     """next prev previous first last up top start index contents toc chapter section appendix
     glossary help search author copyright license""".split()  # noqa: SIM905
@@ -43,16 +45,17 @@ def page_links(document: Document, following: FollowContext, asked: str, agent: 
     sessions = {value for value in cookies if value not in own}
     found: dict[str, Link] = {}
     stopped: dict[str, Link] = {}
-    for href, is_nofollow in dict.fromkeys(_references(document.tree, document.rendered)):
+    link_to = _links_within(scope, options, is_secure)
+    for href, is_followed in _references(document).items():
         if "?" in href:
             href = _as_sent(_without_session(href, sessions) if sessions else href, document)
         # Most links recur on other pages, so each is worked out from as little as it depends on.
         is_from_root = href.startswith(("/", "http://", "https://"))
         start = root if is_from_root else base if href[0] in "?#" or ":" in href else folder
-        link = _link(start, href, scope, options, is_secure)
+        link = link_to(start, href)
         if not link or link.address == own:
             continue
-        if not link.limit and (is_nofollow or "nofollow" in rules):
+        if not link.limit and ("nofollow" in rules or not is_followed):
             link = Link(link.url, link.address, limit="nofollow")
         (stopped if link.limit else found).setdefault(link.address, link)
     links = list(found.values())
@@ -64,24 +67,29 @@ def page_links(document: Document, following: FollowContext, asked: str, agent: 
     return Links(scope, links, "noindex" in rules)
 
 
-def _references(tree: Tree, has_routes: bool) -> Iterator[tuple[str, bool]]:
-    """Each with whether it is marked `nofollow`."""
+def _references(document: Document) -> dict[str, bool]:
+    """Each with whether it stands anywhere without `nofollow`."""
+    tree, hrefs = document.tree, Counter(document.hrefs)
     for tag, name in _ATTRIBUTES.items():
         for element in tree.select(tag):
-            href, _, fragment = (element.attr(name) or "").strip().partition("#")
-            if has_routes and fragment.startswith(ROUTES):
-                href += f"#{fragment}"
-            if not 0 < len(href) <= _MAX_HREF_LENGTH:
-                continue
-            names = element.attr("rel")
-            relations = names.lower().replace(",", " ").split() if names else ()
-            if tag != "link" or (
+            href = element.attr(name) or ""
+            relations = (element.attr("rel") or "").lower().replace(",", " ").split()
+            if tag == "link" and not (
                 _TO_PAGES.intersection(relations) and "html" in (element.attr("type") or "html")
             ):
-                yield href, "nofollow" in relations
+                continue
+            hrefs[href] += (element.tag != "a") - ("nofollow" in relations)
+    found: dict[str, bool] = {}
     for frame in tree.select("iframe"):
         if inner := frame.attr("srcdoc"):
-            yield from _references(parse_markup(inner), has_routes=False)
+            found |= _references(Document(parse_markup(inner)))
+    for written, count in hrefs.items():
+        href, _, fragment = written.strip().partition("#")
+        if document.rendered and fragment.startswith(ROUTES):
+            href += f"#{fragment}"
+        if 0 < len(href) <= _MAX_HREF_LENGTH and not found.get(href):
+            found[href] = count > 0
+    return found
 
 
 def _without_session(href: str, sessions: set[str]) -> str:
@@ -111,8 +119,13 @@ def _as_sent(href: str, document: Document) -> str:
     return path + mark + _NOT_ASCII.sub(escaped, query) + route_mark + route
 
 
-@lru_cache(maxsize=8192)
-def _link(base: str, href: str, scope: str, options: FollowOptions, is_secure: bool) -> Link | None:
+@lru_cache(maxsize=16)
+def _links_within(*site: Any) -> Callable[[str, str], Link | None]:
+    """Each site has a cache of its own, which spares hashing its options for every link."""
+    return lru_cache(maxsize=4096)(partial(_link, *site))
+
+
+def _link(scope: str, options: FollowOptions, is_secure: bool, base: str, href: str) -> Link | None:
     """None if it leads to another site."""
     try:
         url = bare(join_url(base, href))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from htmlparse_spiders.extraction.links.addresses import address
@@ -98,3 +99,11 @@ class Links(NamedTuple):
     scope: str
     found: list[Link]
     is_noindex: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain tuples cross from a worker several times as fast as named ones."""
+        return _unpickled, (self.scope, list(map(tuple, self.found)), self.is_noindex)
+
+
+def _unpickled(scope: str, found: list[tuple[Any, ...]], is_noindex: bool) -> Links:
+    return Links(scope, list(map(partial(tuple.__new__, Link), found)), is_noindex)  # type: ignore[arg-type]

@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple, cast
+from itertools import chain
+from typing import NamedTuple
 
 from htmlparse_spiders.extraction.links.addresses import address, bare
 from htmlparse_spiders.extraction.links.context import Link
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tracking import lasting_part, may_be_tracking
+from htmlparse_spiders.extraction.page.urls import resolve
 
 _LONGEST_SHELL = 200
 _FIRST_PAGE = "?page=1"
@@ -25,7 +27,7 @@ _WAY_BACK = re.compile(
 _OF_ONE_ANSWER = re.compile(r"token|nonce|[cx]srf|trace|baggage|request|session|hmac")
 _RANDOM = re.compile(r"[\w+/=-]{16,}|\d{9,}")
 _CLOCK = re.compile(r"\d:(\d\d)")
-_URL = re.compile(r"https?://[^\s\"<>]*")
+_URL = re.compile(r"https?://[^\s\"<>#]*")
 # They begin with a fixed word, which is quick to search a long text for.
 _COUNTERS = [
     re.compile(rb"ed in \d[\d.,]* ?(?:ms|s|secs?|(?:milli)?seconds)\b"),
@@ -65,20 +67,22 @@ def fingerprints(document: Document, links: list[Link]) -> Fingerprints:
     places, name = {_place(own), _place(canonical)}, _place(canonical)
     targets = [link.address for link in links if not link.limit]
     carried, renewed = _token_names(own, targets)
-    text = document.tree.to_text()
-    hrefs = set(cast("list[str]", document.tree.xpath("//a/@href")))
+    text = document.shown_text
+    hrefs = {href.partition("#")[0] for href in set(document.hrefs)}
     if len(places) > 1:  # a wiki serves a page under its other names, and says so
         for note in document.tree.select("[class*=redirect]:not(a):not(body)"):
             if len(note.text) < _LONGEST_SHELL:
                 text = text.replace(note.text, "")
                 hrefs -= {link.attr("href") or "" for link in note.select("a")}
 
+    base = (document.base_url or "").partition("?")[0].rpartition("/")[0] + "/"
+
     def steady(url: str) -> str:
-        url = url.partition("#")[0]
         if "?" not in url and ";" not in url:
             return url.rstrip("/")
-        if _place(address(document.absolute(url))) in places:  # as to its next page
-            url = url.partition("?")[0]
+        path = url.partition("?")[0]
+        if not path or _place_of_link(base, path) in places:  # as to its next page
+            url = path
         return steady_address(url, carried)
 
     shown = text.encode(errors="replace")
@@ -131,10 +135,17 @@ def _place(target: str) -> str:
     return _FILE_NAME.sub("", path).rstrip("/")
 
 
+@lru_cache(maxsize=1024)
+def _place_of_link(folder: str, path: str) -> str:
+    return _place(address(resolve(folder, path)))
+
+
 def _token_names(own: str, targets: list[str]) -> tuple[frozenset[str], frozenset[str]]:
     """The parameters that carry a token from page to page, and those of them that renew it."""
-    own_tokens = {each for each in _parameters(own) if _TOKEN.fullmatch(each)}
-    tokens = {t: _tokens_of(t) for t in targets if "?" in t}
+    own_tokens = set(_tokens_of(own))
+    tokens = {t: found for t in targets if "?" in t and (found := _tokens_of(t))}
+    if not tokens:
+        return frozenset(map(_name, own_tokens)), frozenset()
     counts = Counter(_name(token) for each in tokens.values() for token in each)
     common = {name for name, count in counts.items() if 2 * count > len(targets)}
     pages: dict[str, set[str]] = {}
@@ -172,14 +183,13 @@ def _is_now(value: str, document: Document) -> bool:
 
 def _media(document: Document, own: str) -> Iterator[str]:
     asked = _parameters(own)
-    for tag in _MEDIA:
-        for element in document.tree.select(tag):
-            for value in filter(None, map(element.attr, _SOURCES)):
-                if "?" not in value:
-                    yield value
-                elif element.attr("height") not in ("0", "1"):  # or it counts visits
-                    yield from lasting_part(value)
-                    yield from (each for each in _parameters(value) if each in asked)
+    for element in chain.from_iterable(map(document.tree.select, _MEDIA)):
+        for value in filter(None, map(element.attr, _SOURCES)):
+            if "?" not in value:
+                yield value
+            elif element.attr("height") not in ("0", "1"):  # or it counts visits
+                yield from lasting_part(value)
+                yield from (each for each in _parameters(value) if each in asked)
     for element in document.tree.select(",".join(_OTHER_VALUES)):
         yield from filter(None, map(element.attr, _OTHER_VALUES.values()))
 

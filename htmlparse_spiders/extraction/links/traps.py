@@ -154,13 +154,13 @@ def _is_news(here: _Url, url: _Url) -> bool:
 
 
 def _checksum(document: Document, targets: list[str]) -> int:
-    text = document.tree.to_text().encode(errors="replace").translate(None, b"0123456789 \t\n|-")
+    text = document.shown_text.encode(errors="replace").translate(None, b"0123456789 \t\n|-")
     return crc32("\0".join((*pictures(document), *targets)).encode(errors="replace"), crc32(text))
 
 
 def _figures(document: Document, own: str) -> int:
     """A checksum of the numbers that are not the page's date, a link's, or a month's grid."""
-    numbers = Counter(map(int, _NUMBER.findall(_CLOCK.sub("", document.tree.to_text()))))
+    numbers = Counter(map(int, _NUMBER.findall(_CLOCK.sub("", document.shown_text))))
     in_links = " ".join(link.text for link in document.tree.select("a"))
     left = numbers - Counter(map(int, _NUMBER.findall(in_links)))
     dates = set(map(int, _NUMBER.findall(own[own.index("/") :])))

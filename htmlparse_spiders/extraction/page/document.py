@@ -69,6 +69,15 @@ class Document:
         return ""
 
     @cached_property
+    def shown_text(self) -> str:
+        return self.tree.to_text()
+
+    @cached_property
+    def hrefs(self) -> list[str]:
+        """Those of its `<a>` elements, as written."""
+        return [link.attr("href") or "" for link in self.tree.select("a")]
+
+    @cached_property
     def meta(self) -> dict[str, list[str]]:
         """Every non-empty `<meta content>`, by lower-case name, property, itemprop or header.
 

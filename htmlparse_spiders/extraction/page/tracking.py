@@ -1,6 +1,7 @@
 """The parts of a URL that say who is asking or when, and not what for."""
 
 import re
+from functools import lru_cache
 
 # Names that belong to one product each, and that no site would choose for a page's number.
 _TRACKING = re.compile(
@@ -43,6 +44,7 @@ def without_tracking(url: str, *, if_likely: bool = False) -> str:
     return f"{_SESSION_IN_PATH.sub('', path)}{'?' * bool(kept)}{'&'.join(kept)}{mark}{fragment}"
 
 
+@lru_cache(maxsize=1024)
 def may_be_tracking(parameter: str) -> bool:
     return _is_tracking(parameter) or bool(_LIKELY.fullmatch(parameter))
 
