@@ -147,7 +147,8 @@ class Policy:
             if rival and (key not in by_url or _is_reserved_for_another(rival, page)):
                 # Only under one URL are the same links sure to lead to the same places.
                 prints = page.results.fingerprints
-                if not (prints and prints.loose and _has_its_links(rival, page)):
+                is_loosely_same = prints and prints.loose and keys[-1] in standing.claims
+                if not (is_loosely_same and _has_its_links(rival, page)):
                     await self._pass_through(page, links)
                 return Decision("repeated" if key in by_url else "duplicate", record=rival.record)
             if rival and _has_its_links(rival, page):
@@ -170,7 +171,8 @@ class Policy:
                 query, standing = await self._standing(page, query)
                 continue
             if rival:
-                return Decision("resumed" if counts else "repeated", None, claim.record, counts)
+                same = "repeated" if page.following else "duplicate"
+                return Decision("resumed" if counts else same, None, claim.record, counts)
             break
         # Only now, or its links could use up `max_pages` before it is counted itself.
         await self._add(page, links)

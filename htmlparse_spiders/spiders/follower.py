@@ -71,7 +71,7 @@ class LocalFollower:
         self._link_ids: dict[int, str] = {}
         """Of the unfinished pages, by ticket."""
         self._window = 2 * _AT_ONCE + spider.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        for end in (signals.item_scraped, signals.item_dropped):
+        for end in (signals.item_scraped, signals.item_dropped) if options else ():
             spider.crawler.signals.connect(self._finished, end)
 
     def open(self, output: Path | None, *, resume: bool) -> None:
@@ -157,7 +157,7 @@ class LocalFollower:
             if page.change == "unchanged" and not reason:
                 unclaimed = [key for key in keys if not self._store.claim_on(key)]
                 self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
-            prints = b"".join(fingerprint_keys(page)) if record and not reason else b""
+            prints = b"".join(fingerprint_keys(page)) if counts else b""
             self._store.mark(link_id, limit or "done", record, prints or None, counts=counts)
             if reason == "over_limit" and history.is_known and self._watch:
                 self._watch.count_without_record(page)

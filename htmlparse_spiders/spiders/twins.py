@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.changes.impressions import impression_of
 from htmlparse_spiders.changes.state import State, earlier_in
+from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.page.tracking import without_tracking
 from htmlparse_spiders.following.found_pages import (
     final_url,
@@ -110,18 +111,21 @@ class Twins:
         links, prints = page.results.links, page.results.fingerprints
         if not (links and prints):
             return False
-        is_crowded = self._waiting_for[prints.preferred] >= _MOST_FOR_ONE_URL
-        if is_crowded and not self.waiting_with(fingerprint_keys(page)):
+        url, preferred = final_url(page), prints.preferred
+        status = self._store.status_of(link_group(page) + preferred)
+        if not status and preferred == f"{address(url)}/":  # as for most pages
             return False
-        key = identity_key(f"http://{prints.preferred}", page.job_id)
-        if key == identity_key(final_url(page), page.job_id):
+        key = identity_key(f"http://{preferred}", page.job_id)
+        is_crowded = self._waiting_for[preferred] >= _MOST_FOR_ONE_URL
+        if key == identity_key(url, page.job_id) or (
+            is_crowded and not self.waiting_with(fingerprint_keys(page))
+        ):
             return False
         if claim := self._store.claim_on(key):
-            return claim.status is Status.RESERVED
-        status = self._store.status_of(link_group(page) + prints.preferred)
+            return claim.status in (Status.RESERVED, Status.WORKED)
         if status in ("waiting", "taken", "done"):
             return status != "done"
-        return any(link.address == prints.preferred and not link.limit for link in links.found)
+        return any(link.address == preferred and not link.limit for link in links.found)
 
     def _is_open(self, key: bytes) -> bool:
         claim = self._store.claim_on(key)

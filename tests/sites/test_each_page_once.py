@@ -158,6 +158,29 @@ def test_new_session_ids_end_though_the_pages_move(site, follow, kind):
     assert len(site.hits) <= (7 if kind == "cookie" else 40)
 
 
+def test_long_ids_and_a_second_page_called_1_are_no_sessions_or_copies(site, follow):
+    ids = [f"/v/watch?v=a{n:010}" for n in range(6)]
+
+    def watch(handler):
+        others = [each for each in ids if each != handler.path]
+        handler.answer(page("Untitled", *others, ids[0] + "&list=1", more=handler.path[-1]))
+
+    def listing(handler):
+        number = int(handler.path.partition("=")[2] or 0)
+        handler.answer(page("List", "?page=1", ids[number], more=f"Item {number}"))
+
+    site.routes |= {"/v/": listing, "/v/watch": watch}
+    assert {"/v/", "/v/?page=1", *ids} <= follow("/v/").records.keys()
+
+
+def test_a_large_file_has_no_record(site, follow):
+    build(site, {"/": ["disk.iso", "film.mp4"]})
+    site.add("/disk.iso", reply(bytes(40_000_000), Content_Type="application/octet-stream"))
+    site.add("/film.mp4", reply(bytes(40_000_000), Content_Type="video/mp4"))
+    crawl = follow("/")
+    assert (set(crawl.records), crawl.summary["skipped"]) == ({"/"}, {"not_html": 2})
+
+
 def test_a_listed_url_that_fails_leaves_the_record_to_its_working_spelling(site, follow_all):
     build(site, {"/": ["a/", "b/"], "/a/": ["x"], "/a/x": [], "/b/": []})
     site.add("/a/index.html", lambda handler: time.sleep(1) or GONE(handler))

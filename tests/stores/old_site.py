@@ -64,3 +64,17 @@ def serve_private(site):
     site.add(f"{ROOT}/feed", reply(feed, Content_Type="application/rss+xml"))
     site.routes = {url: behind(basic("ann:old-pass"), each) for url, each in site.routes.items()}
     return proxy
+
+
+def serve_spellings(site):
+    """Pages that the release wrote twice, or under a shortened URL; and a feed of more such."""
+    hrefs = ("guide", "guide/", "special", "a?xid=9", "p?pk_id=1", "p?pk_id=2")
+    links = " ".join(f"<a href={href}>More</a>" for href in hrefs)
+    site.add(f"{ROOT}/s/", article("Home", f"{SENTENCES} {links}"))
+    for name in ("guide", "guide/", "a", "b", "c"):
+        site.add(f"{ROOT}/s/{name}", article(name.strip("/")))
+    site.add(f"{ROOT}/s/special", article("Special", head="<meta name=robots content=noindex>"))
+    site.add(f"{ROOT}/s/p", lambda handler: handler.answer(article(handler.path)))
+    items = "".join(f"<item><link>{to}</link></item>" for to in ("b?cmpid=x", "c#one", "c#two"))
+    site.add(f"{ROOT}/s/feed", f"<rss><channel>{items}</channel></rss>")
+    return "--proxy", site.url

@@ -8,7 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.stores.old_site import LISTING, ROOT, RULES, serve, serve_book, serve_manual
+from tests.stores.old_site import (
+    LISTING,
+    ROOT,
+    RULES,
+    serve,
+    serve_book,
+    serve_manual,
+    serve_spellings,
+)
 from tests.support.api import Api
 from tests.support.commands import content, htmlparse, outcome, read_records
 from tests.support.redis import RedisServer
@@ -117,6 +125,15 @@ def test_a_state_file_of_version_2_knows_a_bad_night(changes, site):
         for number in range(8)
     }
     assert "of its 9 known pages, 8 are stand-ins" in changes("manual.db", *MANUAL)
+
+
+def test_pages_that_version_2_knew_under_other_rules_are_not_new_or_removed(changes, site):
+    serve_spellings(site)
+    follow, feed = (f"{ROOT}/s/", "--follow"), ("--feed", f"{ROOT}/s/feed")
+    assert changes("spellings.db", *follow) == {f"{ROOT}/s/p?pk_id={n}": "new" for n in (1, 2)}
+    assert changes("spellings.db", *follow) == changes("spellings.db", *feed) == {}
+    site.add(f"{ROOT}/s/b", article("b", "It has all been written anew, from end to end."))
+    assert changes("spellings.db", *feed) == {f"{ROOT}/s/b": "changed"}
 
 
 def test_a_date_of_publication_in_version_2_spares_no_request(changes, site):

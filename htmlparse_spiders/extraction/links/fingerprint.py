@@ -4,8 +4,8 @@ What differs between two answers for one page is left out: tokens, the time, the
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
@@ -14,7 +14,11 @@ from typing import NamedTuple
 from htmlparse_spiders.extraction.links.addresses import address, bare
 from htmlparse_spiders.extraction.links.context import Link
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tracking import lasting_part, may_be_tracking
+from htmlparse_spiders.extraction.page.tracking import (
+    lasting_part,
+    may_be_tracking,
+    without_tracking,
+)
 from htmlparse_spiders.extraction.page.urls import resolve
 
 _LONGEST_SHELL = 200
@@ -26,7 +30,7 @@ _WAY_BACK = re.compile(
 )
 _OF_ONE_ANSWER = re.compile(r"token|nonce|[cx]srf|trace|baggage|request|session|hmac")
 _RANDOM = re.compile(r"[\w+/=-]{16,}|\d{9,}")
-_CLOCK = re.compile(r"\d:(\d\d)")
+_CLOCK = re.compile(r"\d\d?:(\d\d)")
 _URL = re.compile(r"https?://[^\s\"<>#]*")
 # They begin with a fixed word, which is quick to search a long text for.
 _COUNTERS = [
@@ -89,15 +93,15 @@ def fingerprints(document: Document, links: list[Link]) -> Fingerprints:
     for counter in _COUNTERS:
         shown = counter.sub(b"", shown)
     declared = _URL.sub(lambda url: steady(url[0]), "\0".join(_declared(document, text)))
-    parts = name, document.title, declared, *_media(document, own), *sorted({*map(steady, hrefs)})
-    content = _hash(parts, shown.translate(None, b" \n"))
+    parts = document.title, *_media(document, own), *sorted({*map(steady, hrefs)})
+    content = _hash((name, declared, *parts), shown.translate(None, b" \n"))
     loose = None
     if renewed:
         headlines = (each.text for each in document.tree.select("h1"))
         loose = _hash((steady_address(own, renewed), document.title, *headlines))
     elif own.endswith(_FIRST_PAGE) or own + _FIRST_PAGE in targets:
         # A forum counts the readers of its threads, and so those of a crawl.
-        loose = _hash((_place(own), document.title), shown.translate(None, b" \n-|0123456789"))
+        loose = _hash((_place(own), *parts), shown.translate(None, b" \n-|0123456789"))
     leads = sorted({steady_address(each, carried) if "?" in each else each for each in targets})
     plainer = own.partition("?")[0] if "?" in own else f"{own}/"
     preferred = plainer if canonical == own else canonical
@@ -108,13 +112,16 @@ def fingerprints(document: Document, links: list[Link]) -> Fingerprints:
 @lru_cache(maxsize=4096)
 def steady_address(url: str, token_names: frozenset[str] = frozenset()) -> str:
     """Without tokens, and without the way back to the page that holds the link."""
-    path, *parameters, _ = lasting_part(url)
-    kept = (
-        each
-        for each in parameters
-        if not (_WAY_BACK.match(each) or (_name(each) in token_names and _TOKEN.fullmatch(each)))
-    )
-    return "&".join((path.rstrip("/"), *kept))
+    path, _, query = without_tracking(url).partition("?")
+    kept = (each for each in query.split("&") if each and not _is_passing(each, token_names))
+    return "&".join((path.rstrip("/"), *sorted(kept)))
+
+
+def _is_passing(parameter: str, token_names: frozenset[str]) -> bool:
+    if not _TOKEN.fullmatch(parameter):
+        return bool(_WAY_BACK.match(parameter))
+    is_known = parameter not in lasting_part(f"?{parameter}")
+    return is_known or _name(parameter) in token_names or bool(_WAY_BACK.match(parameter))
 
 
 def pictures(document: Document) -> Iterable[str]:
@@ -146,16 +153,20 @@ def _token_names(own: str, targets: list[str]) -> tuple[frozenset[str], frozense
     tokens = {t: found for t in targets if "?" in t and (found := _tokens_of(t))}
     if not tokens:
         return frozenset(map(_name, own_tokens)), frozenset()
-    counts = Counter(_name(token) for each in tokens.values() for token in each)
-    common = {name for name, count in counts.items() if 2 * count > len(targets)}
-    pages: dict[str, set[str]] = {}
+    pages: dict[str, list[str]] = {}
     for target, each in tokens.items():
         for token in each:
-            if _name(token) in common or may_be_tracking(token):
-                pages.setdefault(_name(token), set()).add(target.replace(token, ""))
+            pages.setdefault(_name(token), []).append(target.replace(token, ""))
+    likely = {_name(token) for each in tokens.values() for token in each if may_be_tracking(token)}
+    carried, renewed = set(map(_name, own_tokens)), set[str]()
+    for name, linked in pages.items():
+        # An id stands on many links to one place, and a session on links to many places.
+        places = len(set(linked))
+        if 2 * places >= len(linked) and (name in likely or 2 * len(linked) > len(targets)):
+            carried.add(name)
+            renewed.update([name] if places >= (2 if name in likely else 3) else [])
     kept = {_name(token) for each in tokens.values() for token in own_tokens.intersection(each)}
-    renewed = {name for name, each in pages.items() if len(each) > 1} - kept
-    return frozenset(common.union(map(_name, own_tokens))), frozenset(renewed)
+    return frozenset(carried), frozenset(renewed - kept)
 
 
 @lru_cache(maxsize=4096)
@@ -166,7 +177,8 @@ def _tokens_of(target: str) -> tuple[str, ...]:
 def _declared(document: Document, text: str) -> Iterator[str]:
     for name, values in document.meta.items():
         if not _OF_ONE_ANSWER.search(name):
-            yield from (f"{name} {value}" for value in values if not _is_now(value, document))
+            is_dated = "publish" in name or "modif" in name
+            yield from (f"{name} {v}" for v in values if is_dated or not _is_now(v, document))
     for script in document.tree.select("script"):
         if "ld+json" in (script.attr("type") or ""):
             yield script.text.replace("\\/", "/")
@@ -177,8 +189,11 @@ def _declared(document: Document, text: str) -> Iterator[str]:
 def _is_now(value: str, document: Document) -> bool:
     """In any zone, and by a clock that is up to a minute out."""
     now = document.fetched_at
-    clock = now and str(now.year) in value and _CLOCK.search(value)
-    return bool(now and clock and (int(clock[1]) - now.minute + 1) % 30 <= 2)
+    if not (now and str(now.year) in value and (clock := _CLOCK.search(value))):
+        return False
+    days = {(now + timedelta(hours=hours)).day for hours in (-12, 14)}
+    date = map(int, re.findall(r"\d{1,4}", value[: clock.start()]))
+    return (int(clock[1]) - now.minute + 1) % 30 <= 2 and not days.isdisjoint(date)
 
 
 def _media(document: Document, own: str) -> Iterator[str]:
