@@ -25,11 +25,12 @@ def start_key_of(page: Page) -> str:
 
 
 def link_group(page: Page) -> str:
-    """Start URLs with one scope share their links, unless each has limits of its own to count."""
+    """Start URLs with one scope share their links, unless each was listed with its own limits."""
     if not page.following:
         return ""
     options, start_key, scope, *_ = page.following
-    shared = (start_key,) if options.is_limited else (scope, *options.include, "", *options.exclude)
+    is_apart = options.is_limited and not options.is_entry
+    shared = (start_key,) if is_apart else (scope, *options.include, "", *options.exclude)
     return _group_name(*shared, page.job_id or "")
 
 

@@ -58,8 +58,8 @@ _ADD = f"""INSERT INTO links (id, start, url, parent, depth, evidence, status)
         excluded.start, excluded.url, excluded.parent, excluded.depth, excluded.evidence, 'waiting')
     WHERE excluded.status = 'waiting' AND (
         links.{_STOPPED}
-        OR (links.status, links.start) = ('waiting', excluded.start)
-        AND links.depth > excluded.depth
+        OR links.depth > excluded.depth
+        AND (? OR (links.status, links.start) = ('waiting', excluded.start))
     )"""
 _COUNT = """INSERT INTO counted VALUES (?, 1)
     ON CONFLICT (start) DO UPDATE SET pages = pages + 1 WHERE pages < ?"""
@@ -113,11 +113,14 @@ class LinkStore:
     def add(self, row: Page, found: Iterable[tuple[Link, str, int]]) -> None:
         """Each link comes with the URL of the page that holds it, and its depth."""
         group, start = link_group(row), start_key_of(row)
+        options = context_of(row).options
+        minds_depth = options.is_entry and options.max_depth is not None
         rows = (
             (
                 *(group + link.address, start, link.url, parent, depth),
                 None if link.limit or link.evidence == NO_EVIDENCE else json.dumps(link.evidence),
                 link.limit or "waiting",
+                minds_depth,
             )
             for link, parent, depth in found
         )
@@ -129,7 +132,7 @@ class LinkStore:
             row = start, context.scope, context.options.keeps_noindex
             self._database.execute("REPLACE INTO scopes VALUES (?, ?, ?)", row)
         link_id = start or page.key.hex()
-        self._database.execute(_ADD, (link_id, start, page.url or "", None, 0, None, "taken"))
+        self._database.execute(_ADD, (link_id, start, page.url or "", None, 0, None, "taken", 0))
 
     def scope_if_finished(self, start: str) -> tuple[str, bool] | None:
         """And whether its `noindex` pages get records."""

@@ -1,11 +1,12 @@
 """A sitemap or feed as an input: its limits, its body, and the pages that come from it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scrapy.http import Response
 
 from htmlparse_spiders.errors import Code, PageError
+from htmlparse_spiders.extraction.links.context import FollowContext
 from htmlparse_spiders.fetching.codings import GZIP_MAGIC, BodyTooLarge, DamagedBody, decode_body
 from htmlparse_spiders.inputs.entries import Entry
 from htmlparse_spiders.inputs.indexes import MAX_INDEX_BYTES
@@ -82,4 +83,6 @@ def entry_page(index: Page, entry: Entry) -> Page:
         page.entry_patterns, page.entry_date = None, entry.modified
         if entry.latest or page.following:
             page.since = None
+        if context := page.following:  # afresh: the site's own page may have begun its crawl
+            page.following = FollowContext(replace(context.options, is_entry=True))
     return page

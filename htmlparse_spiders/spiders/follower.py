@@ -87,7 +87,7 @@ class LocalFollower:
         """A run of listed URLs never needs it."""
         found_by = "entries"
         if options := self._options:
-            *older, keeps_noindex = astuple(replace(options, max_pages=options.is_limited))
+            *older, keeps_noindex, _ = astuple(replace(options, max_pages=options.is_limited))
             found_by = json.dumps(older + ["noindex"] * keeps_noindex)
         store = LinkStore(self._path, found_by, keep=self._resumes)
         self._spider.crawler.signals.connect(self._close, signals.spider_closed)
@@ -158,7 +158,10 @@ class LocalFollower:
                 unclaimed = [key for key in keys if not self._store.claim_on(key)]
                 self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
             prints = b"".join(fingerprint_keys(page)) if counts else b""
-            self._store.mark(link_id, limit or "done", record, prints or None, counts=counts)
+            # While it was being fetched, another start URL may have found a shorter way to it.
+            is_again = page.is_link and self._store.status_of(link_id) == "waiting"
+            status = "waiting" if is_again else limit or "done"
+            self._store.mark(link_id, status, record, prints or None, counts=counts)
             if reason == "over_limit" and history.is_known and self._watch:
                 self._watch.count_without_record(page)
             return reason

@@ -2,6 +2,7 @@ import pytest
 
 from tests.sites.linked import GONE, build, page
 from tests.sites.test_feeds import rss, urlset
+from tests.sites.test_in_a_queue import through
 from tests.support.commands import ALLOW, htmlparse, read_records
 from tests.support.servers import Site, article, free_port, reply
 
@@ -124,3 +125,18 @@ def test_other_peoples_feeds_are_not_the_sites(site, discover):
         assert set(discover().records) == {"/a"}
         site.add("/", page("Home", more=links[0]))
         assert set(discover().records) == {"/c"}
+
+
+@pytest.mark.parametrize("limit", ["--max-pages=500", "--max-depth=3"])
+def test_a_sitemaps_pages_share_their_links_under_a_limit(site, discover, redis, limit):
+    listed = [f"/{n}" for n in range(30)]
+    build(site, {path: [*listed, "/a", "/b"] for path in ["/", *listed]})
+    build(site, {"/29": ["/c"], "/a": ["/a1"], "/a1": ["/c"], "/c": ["/c1"], "/c1": ["/c2"]})
+    build(site, {"/c2": []})
+    pages = set(site.routes)
+    site.add("/sitemap.xml", urlset(*((path, "") for path in listed)))
+    assert set(discover("--follow", limit, path="/").records) == pages
+    assert len(site.hits) < 4 * len(pages)
+    site.hits.clear()
+    assert set(through(redis, site, site.url + "/", "--discover", "--follow", limit)) == pages
+    assert len(site.hits) < 4 * len(pages)

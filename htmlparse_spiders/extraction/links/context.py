@@ -22,6 +22,8 @@ class FollowOptions:
     avoids_traps: bool = True
     keeps_noindex: bool = False
     """Also true on a site whose start URL is marked `noindex`."""
+    is_entry: bool = False
+    """The start URL is one of a feed's or sitemap's many, which mostly link to the same pages."""
 
     @property
     def is_limited(self) -> bool:
