@@ -185,6 +185,18 @@ def test_a_pdfs_chunk_names_the_page_on_which_it_starts(chromium):  # noqa: F811
     assert set(numbers) == set("12345")
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_thread_is_cut_between_its_posts(seed):
+    body = Body(seed)
+    posts = [
+        to_markdown(f"<p><strong>Ann {n}</strong></p>{body.paragraph()}{body.paragraph()}")
+        for n in range(30)
+    ]
+    texts = [piece.text for piece in pieces_of("\n\n".join(posts), [], 600)]
+    assert all(any(post in text for text in texts) for post in posts if len(post) <= 600)
+    assert not any(text.endswith("**") for text in texts)
+
+
 def test_a_listing_that_only_just_fits_leaves_its_heading_to_the_chunk_before():
     listing = "```\n" + "tide --high\n" * 16 + "```"
     texts = [piece.text for piece in pieces_of(f"Read on.\n\n## Usage\n\n{listing}", [], 200)]
@@ -202,6 +214,7 @@ def test_a_listing_that_only_just_fits_leaves_its_heading_to_the_chunk_before():
         "```\n" + "x" * 500 + "\n```",
         "```\n" + "\n" * 500 + "x\n```",
         "| " + "wide | " * 40 + "\n|" + " --- |" * 40 + "\n| " + "cell | " * 40,
+        "\n\n".join(f"**Name {n}**" for n in range(50)),
         "> " * 80 + "deep",
     ],
     ids=lambda markdown: repr(markdown[:12]),

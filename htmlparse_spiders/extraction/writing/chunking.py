@@ -1,5 +1,6 @@
 """A body's Markdown in pieces that follow its outline."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,6 +10,8 @@ from zlib import crc32
 
 from htmlparse_spiders.extraction.writing.markdown_cuts import Line, cut_in_line, lines_of
 from htmlparse_spiders.extraction.writing.markdown_places import Heading, headings_of
+
+_KEPT_WHOLE = re.compile(r"```|\||<table|[-*] |\d+[.)] ")
 
 Path = tuple[Heading, ...]
 
@@ -103,26 +106,33 @@ class _Cutter:
         """The last of the least harmful places that leave text on both sides."""
         lines, starts = self._lines, self._starts
         first, reach = self._line_at(start), bisect_right(starts, min(limit + 2, end - 1))
-        body = next((at for at in range(first, reach) if not lines[at].level), None)
+        body = next((at for at in range(first, reach) if not lines[at].leads), None)
         if body is None or (body > first and starts[body] >= limit):  # they are all headings
             if reach - 1 > first:
                 return starts[max(first + 1, (body or reach) - 1)]
             return cut_in_line(self._markdown, start, limit)
         last = reach - 1
-        while lines[last].level:
+        while lines[last].leads:
             last -= 1
         best, least = 0, len(self._markdown) * 2
-        for at in range(body + 1, last + 1):
-            harm = lines[at].harm
-            if harm is not None and harm <= least and self._fits(at, limit):
+        for at in range(body + 1, min(last + 2, reach)):
+            harm, is_alone = lines[at].harm, at > last and lines[at].level
+            if harm is None or is_alone or lines[at - 1].leads:
+                continue
+            if harm <= least and self._fits(at, limit):
                 best, least = starts[at], harm
-        if least and body > first and self._has_room_for(self._markdown[start : starts[body]]):
-            # A block that fits only without its headings leaves them to the piece before.
-            rest = range(body + 1, bisect_left(starts, min(end, starts[body] + self._size + 3)))
-            stop = next((starts[at] - 2 for at in rest if lines[at].harm == 0), end)
-            if rest and lines[rest[0]].harm != 0 and stop - starts[body] <= self._size:
-                return starts[body]
+        # A block that fits only without its headings leaves them to the piece before.
+        is_cut = least > 0 and body > first and self._fits_alone(body, end)
+        if is_cut and self._has_room_for(self._markdown[start : starts[body]]):
+            return starts[body]
         return best or self._cut_in_line(start, limit, body, last)
+
+    def _fits_alone(self, at: int, end: int) -> bool:
+        """Whether a code block, a table or a list starts here, and fits in a piece."""
+        start = self._starts[at]
+        rest = self._lines[at + 1 : bisect_left(self._starts, min(end, start + self._size + 3))]
+        stop = next((line.start - 2 for line in rest if line.harm in (0, -1)), end)
+        return stop - start <= self._size and bool(_KEPT_WHOLE.match(self._markdown, start))
 
     def _cut_in_line(self, start: int, limit: int, body: int, last: int) -> int:
         limit -= len(self._frame(min(self._line_at(limit - 1), last))[1])
@@ -148,7 +158,7 @@ class _Cutter:
 
     def _is_headings(self, start: int, end: int) -> bool:
         return all(
-            line.level for line in self._lines[self._line_at(start) : self._line_at(end - 1) + 1]
+            line.leads for line in self._lines[self._line_at(start) : self._line_at(end - 1) + 1]
         )
 
     def _has_room_for(self, headings: str) -> bool:

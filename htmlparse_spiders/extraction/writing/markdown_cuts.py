@@ -9,6 +9,7 @@ _PREFIX = re.compile(rf"([ >]*+)((?:{_MARKER})?+)(?:[ >]|{_MARKER})*+")
 _SIGNS = frozenset(" >-*0123456789#|`<")  # any other line is plain text
 _HEADING = re.compile(r"#{2,6} ")
 _FENCE = re.compile(r"(`{3,}+)[^`]*+$")
+_LABEL = re.compile(r"\*\*(?:[^*\\]|\\.){1,80}\*\*")
 _ROW = re.compile(r"<tr>")
 _NOT_QUOTE = re.compile(r"[^>]")
 _SENTENCE_END = r"[.!?…؟।][\"'”’»)\]*]{0,4}+ "
@@ -30,13 +31,18 @@ class Line:
 
     start: int
     harm: int | None
-    """Of a cut before it: 0 between blocks, and more the deeper inside one. None forbids it."""
+    """Of a cut before it: -1 at a bold line, 0 between blocks, and more the deeper inside one.
+
+    None forbids it.
+    """
     opening: str = ""
     closing: str = ""
     """What a cut before or in it must repeat: its fence, or its table's header."""
     heading: str = ""
     level: int = 0
     """Of its heading, if that opens a section and is not in a list or a quote."""
+    leads: bool = False
+    """It names what follows: such a heading, or a bold line, as a post's author is."""
 
 
 def lines_of(markdown: str) -> Iterator[Line]:
@@ -82,6 +88,9 @@ def lines_of(markdown: str) -> Iterator[Line]:
             own.harm, own.opening = own.harm if rows > 2 else None, opening
         elif text[:1] == "#" and (hashes := _HEADING.match(text)):
             own.heading, own.level = text[hashes.end() :], hashes.end() - 1 if text == line else 0
+            own.leads = text == line
+        elif line[0] == "*" and blank == "" and _LABEL.fullmatch(line):
+            own.harm, own.leads = -1, True
         yield own
         blank, above = None, line
         if text[:1] == "`" and (opened := _FENCE.match(text)):

@@ -38,7 +38,7 @@ def headings_of(lines: Sequence[Line], outline: Sequence[Mapping[str, Any]]) -> 
     for each in outline:
         known[letters(each["text"])].append(each)
     for line in lines:
-        if line.heading:
+        if line.heading or line.level:
             text = _plain(line.heading).strip()
             same = known.get(letters(text))
             entry = same.popleft() if same else {}
