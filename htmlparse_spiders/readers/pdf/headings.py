@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from htmlparse_spiders.readers.pdf.lines import CAPTION, SECTION_NUMBER, Line, Sheet, Style
-from htmlparse_spiders.readers.pdf.paragraphs import LEADERS, Block, Paragraph
+from htmlparse_spiders.readers.pdf.paragraphs import Block, Paragraph
 
 _SIGNS = re.compile(r"[\W_]+")
 # "Chapter 3", "Appendix B.", "2.1" or "IV."
@@ -32,8 +32,10 @@ def mark_bookmarked(sheets: list[Sheet], bookmarks: list[Bookmark], body: Style)
         lines = lines[: len(sheets[page].lines) + _MOST_LINES]
         starts = defaultdict(list)
         for at, line in enumerate(lines):
-            for text in {line.text, _without_label(line.text)}:
-                starts[_squeezed(text)[:4]].append((at, _squeezed(text)))
+            # A full line of the body's type opens no heading.
+            if line.style != body or len(line.words) < 9 or _LABEL.match(line.text):
+                for text in map(_squeezed, {line.text, _without_label(line.text)}):
+                    starts[text[:4]].append((at, text))
         for level, title, _ in own:
             found = [
                 run
@@ -181,7 +183,7 @@ def _stands_out(paragraph: Paragraph, body: Style) -> bool:
     if len(lines) > _MOST_LINES or (style == body and not lines[0].text.isupper()):
         return False
     text = paragraph.text
-    if len(text) > _LONGEST or sum(map(str.isalpha, text)) < 2 or LEADERS.search(text):
+    if len(text) > _LONGEST or sum(map(str.isalpha, text)) < 2 or lines[-1].has_leaders:
         return False
     if CAPTION.match(text) or (lines[0].marker and not text[0].isalnum()) or text[-1] in ",;":
         return False

@@ -10,6 +10,9 @@ MARKER = re.compile(rf"[{BULLETS}*∗–−-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.))(?:\.\d{1,3})*\.?")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 CAPTION = re.compile(r"(?:Fig|Tab|Abb)\w*\.? ?[\dIVX]", re.IGNORECASE)
+LEADERS = re.compile(
+    r" ?[.·…](?<![.·…].)(?<![.·…] .)(?: ?[.·…]){4,}+ ?(?=[^.]{1,40}$)|(?: \.){2,4} (?=\d+$)"
+)
 _ENDS_A_SENTENCE = re.compile(r"[.!?:。！？：؟][\"'”’)\]»」]*(?:(?<!\d\.)\d{1,3})?$")
 
 
@@ -57,12 +60,21 @@ class Line:
         self.left, self.right = words[0].left, words[-1].right
         if self.right < words[0].right:
             self.left, self.right = words[-1].left, words[0].right
-        styles = {word.style for word in words}
-        self.style = words[0].style if len(styles) == 1 else _shared_style(words)
+        self.style = style = words[0].style
+        for word in words:
+            if word.style is not style:
+                self.style = _shared_style(words)
+                break
 
     @property
     def ends_a_sentence(self) -> bool:
         return _ENDS_A_SENTENCE.search(self.text[-8:]) is not None
+
+    @property
+    def has_leaders(self) -> bool:
+        """The dots that lead to a page number or a price."""
+        text = self.text
+        return (". ." in text or "....." in text) and LEADERS.search(text) is not None
 
     @property
     def marker(self) -> re.Match[str] | None:
@@ -72,9 +84,14 @@ class Line:
     def cells(self) -> "list[Line]":
         """Its parts, where gaps are too wide to be spaces."""
         words, size = self.words, self.style.size
-        gaps = [after.left - word.right for word, after in pairwise(words)]
-        if not gaps or max(gaps) < 0.85 * size:
+        end = words[0].left
+        for word in words:
+            if word.left - end > 0.85 * size:
+                break
+            end = word.right
+        else:
             return [self]
+        gaps = [after.left - word.right for word, after in pairwise(words)]
         # A justified line may have wide spaces, but then has no narrow ones.
         is_prose = (
             min(gaps) < 1.5 * size and 3 * sum(w.text[0].islower() for w in words) > len(gaps) > 2

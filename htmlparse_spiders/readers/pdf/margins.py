@@ -110,7 +110,7 @@ def _find_repeats(rows: list[_Row], body_size: float, pages: int) -> None:
         is_everywhere = len(same) > max(1, 0.4 * pages)
         for one, other in pairwise(same):
             is_near = 0 < other.lines[0].page - one.lines[0].page <= _NEAR_PAGES
-            if is_near and (is_everywhere or len(same) > 2 or one.depth < _MARGIN):
+            if is_near and (is_everywhere or len(same) > 2 or one.depth < _MARGIN or one.gap > 2.5):
                 # Large type is a slide's or a chapter's title.
                 for row in (one, other):
                     row.is_running |= row.size < 1.25 * body_size or row.cells[0].isdecimal()

@@ -3,12 +3,13 @@
 import ctypes
 from bisect import bisect_left
 from collections.abc import Iterator
-from ctypes import c_float, c_int
+from ctypes import c_float, c_int, c_void_p
 from dataclasses import replace
 from typing import Any
 
 from pypdfium2 import PdfPage, raw
 
+from htmlparse_spiders.readers.pdf.calls import handle_of, object_type, page_object
 from htmlparse_spiders.readers.pdf.lines import Line, Word
 
 _MOST_OBJECTS = 5000
@@ -43,11 +44,12 @@ def add_drawn_bullets(page: PdfPage, lines: list[Line]) -> list[Line]:
     """A browser draws them as small shapes."""
     count = raw.FPDFPage_CountObjects(page.raw)
     left, bottom, right, top = c_float(), c_float(), c_float(), c_float()
-    dots = []
+    dots, handle = [], handle_of(page.raw)
     for index in range(count if count < _MOST_OBJECTS else 0):
-        shape = raw.FPDFPage_GetObject(page.raw, index)
-        if raw.FPDFPageObj_GetType(shape) == raw.FPDF_PAGEOBJ_PATH:
-            raw.FPDFPageObj_GetBounds(shape, left, bottom, right, top)
+        if object_type(shape := c_void_p(page_object(handle, index))) == raw.FPDF_PAGEOBJ_PATH:
+            raw.FPDFPageObj_GetBounds(
+                ctypes.cast(shape, raw.FPDF_PAGEOBJECT), left, bottom, right, top
+            )
             width, height = right.value - left.value, top.value - bottom.value
             if 1.8 < width < 8 and abs(width - height) < 0.5:
                 dots.append((-(top.value + bottom.value) / 2, left.value, right.value))

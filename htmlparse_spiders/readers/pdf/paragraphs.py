@@ -1,6 +1,5 @@
 """From lines to paragraphs, whole across columns and pages."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,7 +8,6 @@ from itertools import pairwise
 from htmlparse_spiders.readers.pdf.lines import BULLETS, CAPTION, Line, Sheet, Style, overlap
 from htmlparse_spiders.readers.pdf.tables import Table, with_tables
 
-LEADERS = re.compile(r"(?: ?[.·…]){5,} ?(?=[^.]{1,40}$)")
 _BLOCKS_BETWEEN = 12
 """The most footnotes, captions and tables that may interrupt a paragraph."""
 
@@ -86,6 +84,8 @@ class _Flow:
         if line.heading or below.heading:
             return line.heading == below.heading
         size, step = line.style.size, below.y - line.y
+        if line.style is below.style and below.left == line.left and size < step < 1.21 * size:
+            return True
         if step <= 0 or overlap(line.left, line.right, below.left, below.right) < -4 * size:
             return False
         usual = self.pitches.get(self._body.size, 0)
@@ -144,7 +144,7 @@ class _Flow:
         first, size = rest.lines[0], rest.style.size
         is_indented = len(rest.lines) > 1 and first.left > rest.lines[1].left + size / 2
         is_prominent = size > 1.1 * self._body.size or first.style.is_bold
-        if first.marker or is_indented or LEADERS.search(first.text):
+        if first.marker or is_indented or first.has_leaders:
             return False
         if is_prominent and not first.text[0].islower():
             return False
@@ -174,7 +174,10 @@ def _paragraphs(run: list[Line], margin: float) -> Iterator[Paragraph]:
     start, rights = 0, [line.right for line in run]
     for at, (line, below) in enumerate(pairwise(run), 1):
         # Only the lines nearby count, since text may flow round a picture.
-        right = max(rights[max(at - 4, 0) : at + 3])
+        right = max(rights[at - 4 if at > 4 else 0 : at + 3])
+        is_flush = below.left == line.left and line.right > max(right, margin) - line.style.size
+        if is_flush and below.words[0].text.isalpha() and line.text[-1] > "9":
+            continue
         right = max(right, margin) if not _is_mid_sentence(line, below) else right
         if _starts_anew(line, below, right, run[start]):
             yield Paragraph(run[start:at])
@@ -183,13 +186,13 @@ def _paragraphs(run: list[Line], margin: float) -> Iterator[Paragraph]:
     slack = max(margin, *rights[-6:]) - last.right
     is_justified = len(run) > 3 and max(rights[-4:-1]) - min(rights[-4:-1]) < 1
     room = 1 if is_justified else size if last.ends_a_sentence else 5 * size
-    is_open = slack < room and len(last.text) > 25 and not LEADERS.search(last.text)
+    is_open = slack < room and len(last.text) > 25 and not last.has_leaders
     yield Paragraph(run[start:], is_open=is_open and (len(run) > 1 or not last.ends_a_sentence))
 
 
 def _starts_anew(line: Line, below: Line, right: float, first: Line) -> bool:
     size, is_full = line.style.size, _is_full(line, right, below)
-    if LEADERS.search(line.text):
+    if line.has_leaders:
         return True
     if below.marker:
         is_sibling = first.marker and below.left < first.left + size / 2

@@ -30,7 +30,7 @@ class Table:
 
 def with_tables(lines: list[Line]) -> Iterator[Line | Table]:
     """A page's lines, with each table in place of its own."""
-    parts = [[line] if line.heading or ". . ." in line.text else line.cells() for line in lines]
+    parts = [[line] if line.heading or line.has_leaders else line.cells() for line in lines]
     may_start = [False] * len(lines)
     for at, line in enumerate(lines):
         if len(parts[at]) > 1 or (at and line.y <= lines[at - 1].y):

@@ -11,7 +11,7 @@ from htmlparse_spiders.extraction.page.tree import Tree
 from htmlparse_spiders.readers.document import Properties, document_tree, unreadable
 from htmlparse_spiders.readers.pdf.damage import is_cut_short, is_damaged
 from htmlparse_spiders.readers.pdf.headings import Bookmark, find_headings, mark, mark_bookmarked
-from htmlparse_spiders.readers.pdf.letters import Cuts
+from htmlparse_spiders.readers.pdf.letters import Letters
 from htmlparse_spiders.readers.pdf.lines import Sheet, Style
 from htmlparse_spiders.readers.pdf.margins import drop_margins
 from htmlparse_spiders.readers.pdf.marks import tagged_headings
@@ -39,8 +39,8 @@ def pdf_tree(content: bytes) -> Tree:
         with _ONE_AT_A_TIME, PdfDocument(content) as file:
             _check(file, content)
             is_tagged = file.is_tagged()
-            cuts: Cuts | None = {} if "Ghostscript" in _value(file, "Producer") else None
-            sheets = [_sheet(file, number, cuts, is_tagged) for number in range(len(file))]
+            letters = Letters(_value(file, "Producer"))
+            sheets = [_sheet(file, number, letters, is_tagged) for number in range(len(file))]
             bookmarks, properties = _bookmarks(file), _properties(file)
     except PdfiumError as error:
         raise unreadable("PDF", _CAUSES.get(error.err_code, "is damaged")) from None
@@ -62,9 +62,9 @@ def _check(file: PdfDocument, content: bytes) -> None:
         raise unreadable("PDF", "is damaged")
 
 
-def _sheet(file: PdfDocument, number: int, cuts: Cuts | None, is_tagged: bool) -> Sheet:
+def _sheet(file: PdfDocument, number: int, letters: Letters, is_tagged: bool) -> Sheet:
     page = file[number]
-    sheet = read_sheet(page, number, cuts)
+    sheet = read_sheet(page, number, letters)
     for level, marks in tagged_headings(page) if is_tagged else ():
         lines = [line for line in sheet.lines if line.mark in marks]
         if len(lines) < 6:  # authors also give whole paragraphs a heading's style

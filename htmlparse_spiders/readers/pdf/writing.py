@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from htmlparse_spiders.extraction.page.tree import escape
-from htmlparse_spiders.readers.pdf.lines import BULLETS, Line, Word
-from htmlparse_spiders.readers.pdf.paragraphs import LEADERS, Block, Paragraph
+from htmlparse_spiders.readers.pdf.lines import BULLETS, LEADERS, Line, Word
+from htmlparse_spiders.readers.pdf.paragraphs import Block, Paragraph
 from htmlparse_spiders.readers.pdf.tables import Table
 
 _SIGNS = ".,;:!?()[]\"'“”‘’«»"
@@ -147,13 +147,14 @@ class Writer:
         pieces: list[list[str]] = []  # each has a link, or "", and text
         before = ""
         for line in lines:
-            words, skip = line.words[skip:], 0
+            words, skip = line.words[1:] if skip else line.words, 0
             space = ""
-            if pieces:
+            if before[-1:].isascii() and before.isalpha() and not pieces[-1][0]:
+                space = " "
+            elif pieces:
                 is_cut, space = self._joint(before, words[0].text, pieces[-1][0] and words[0].link)
                 pieces[-1][1] = pieces[-1][1][: -1 if is_cut else None]
-            for link, linked in groupby(words, lambda word: word.link):
-                text = " ".join([_raised(word) if word.raised else word.text for word in linked])
+            for link, text in _runs(line, words):
                 if pieces and pieces[-1][0] == link:
                     pieces[-1][1] += space + text
                 else:
@@ -189,6 +190,20 @@ def _has_second(marker: re.Match[str], following: list[Block]) -> bool:
     )
 
 
+def _runs(line: Line, words: list[Word]) -> list[tuple[str, str]]:
+    """Each has a link, or "", and its text."""
+    for word in words:
+        if word.link or word.raised:
+            break
+    else:
+        if words is line.words:
+            return [("", line.text)]
+    return [
+        (link, " ".join([_raised(word) if word.raised else word.text for word in linked]))
+        for link, linked in groupby(words, lambda word: word.link)
+    ]
+
+
 def _raised(word: Word) -> str:
     """Between two control characters, which no word has, until the text is escaped."""
     text, start, stop = word.text, word.raised.start, word.raised.stop
@@ -218,8 +233,10 @@ def _code(lines: list[Line]) -> str:
             text = "\n" * (line.y - above.y > 1.8 * line.style.size)
             end, above = left, line
             for word in line.words:
-                spaces = min(round((word.left - end) / width), _WIDEST_CODE)
-                text += " " * max(spaces, word is not line.words[0]) + word.text
+                gap, size = word.left - end, line.style.size
+                # Where letters are spread over a grid, PDFium takes some of the gaps for spaces.
+                is_spaced = word is not line.words[0] and (gap > 0.3 * size or width < 0.55 * size)
+                text += " " * min(max(round(gap / width), is_spaced), _WIDEST_CODE) + word.text
                 end = word.right
             written.append(text)
     return "\n".join(written)
