@@ -94,6 +94,9 @@ def _moved_down(body: str) -> str:
 def _title(tree: Tree, declared: str) -> str:
     """What is shown wins, but the metadata can tell which of the first lines it is."""
     shown = tree.select_one("h1")
+    for mark in tree.select("h1 > sup:last-child"):
+        if mark.next_sibling is None and not mark.text.isalnum():  # it leads to a footnote
+            mark.extract()
     wanted = set(words(declared))
 
     def share(block: Element) -> float:

@@ -8,6 +8,7 @@ import pytest
 
 from htmlparse_spiders import extract
 from tests.support.api import Api, code
+from tests.support.documents import tide_pdf
 from tests.support.servers import SlowArticle, article, hang, reply, wait_until
 
 PREVIOUS = "Previous parse job failed. Please retry with a new jobId."
@@ -121,3 +122,9 @@ def test_results_survive_a_crash_and_expire_and_a_cut_job_runs_again(site, tmp_p
         assert title(api.parse(key, html=article("Again"), jobId="cut")) == "Again"
         time.sleep(0.3)
         assert title(api.parse(key, html=article("Expired"), jobId="cut")) == "Expired"
+
+
+def test_parse_reads_a_pdf_and_the_html_parser_does_not(api, key, site):
+    url = site.add("/tides", reply(tide_pdf(padding=4 * 2**20), Content_Type="application/pdf"))
+    assert api.parse(key, url=url).json()["data"]["primaryContent"]["title"] == "Tide tables"
+    assert "application/pdf" in api.html_parser(key, url=url).json()["error"]["message"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.readers.pdf.lines import CAPTION, SECTION_NUMBER, Line, Sheet, Style
 from htmlparse_spiders.readers.pdf.paragraphs import Block, Paragraph
+from htmlparse_spiders.readers.pdf.tables import Table
 
 _SIGNS = re.compile(r"[\W_]+")
 # "Chapter 3", "Appendix B.", "2.1" or "IV."
@@ -84,16 +85,22 @@ def _without_label(text: str) -> str:
 def find_headings(blocks: list[Block], body: Style, *, is_tagged: bool) -> None:
     """Set the level of each paragraph that is a heading or the title."""
     paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
-    front = _front(paragraphs)
+    front, body = _front(paragraphs), body._replace(size=_largest_prose(paragraphs, body))
     typed = [each for each in paragraphs if not each.level and _stands_out(each, body)]
     counts = Counter(_look(each) for each in paragraphs if each.level or _stands_out(each, body))
     if title := _title(front, paragraphs, counts, body):
         title.level = 1
         for each in front:
             each.keeps_breaks = len(each.text) < _PROSE and not each.lines[-1].ends_a_sentence
+        after_title = blocks[blocks.index(title) + 1 :][:2]
+        for table in (each for each in after_title if isinstance(each, Table)):
+            table.keeps_breaks = table.page == title.page  # authors, side by side
     named = [each for each in paragraphs if each.level and each is not title]
     for each in named:
         each.level = max(each.level, 2)
+    highest = min((each.level for each in named), default=2)
+    for each in named:
+        each.level -= highest - 2
     if is_tagged and len(named) > 1:
         return
     # What stands under the title, in a type of its own, is a subtitle or a name.
@@ -130,6 +137,15 @@ def find_headings(blocks: list[Block], body: Style, *, is_tagged: bool) -> None:
         each.level = levels[_look(each)] + max(_depth(each) - shallowest.get(_look(each), 0), 0)
 
 
+def _largest_prose(paragraphs: list[Paragraph], body: Style) -> float:
+    """Notes or references in small type may outweigh the text."""
+    lines: Counter[float] = Counter()
+    for each in paragraphs:
+        if len(each.lines) > 1 and each.lines[-1].text[-1] == "." and not each.style.is_bold:
+            lines[each.style.size] += len(each.lines)
+    return max([body.size, *(size for size, n in lines.items() if n > max(3, lines.total() / 5))])
+
+
 def _is_term(paragraph: Paragraph, after: Paragraph | None, margin: float, body: Style) -> bool:
     """Whether bold words are only defined by the indented text below them."""
     if after is None or _weight(paragraph.style, body)[0] or _depth(paragraph):
@@ -152,10 +168,14 @@ def _front(paragraphs: list[Paragraph]) -> list[Paragraph]:
     front: list[Paragraph] = []
     for each in paragraphs:
         is_prose = len(each.text) > _PROSE and each.lines[-1].ends_a_sentence
-        if each.page != paragraphs[0].page or (is_prose and front):
+        if each.page != paragraphs[0].page or (front and (is_prose or _opens_section(each))):
             break
         front.append(each)
     return front
+
+
+def _opens_section(paragraph: Paragraph) -> bool:
+    return paragraph.lines[0].words[0].text in ("1", "1.", "I.") and paragraph.style.is_bold
 
 
 def _title(

@@ -24,6 +24,9 @@ _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 _ACCENTS = dict(zip("´¨ˆ˜ˇ¸", "\u0301\u0308\u0302\u0303\u030c\u0327", strict=True))
 _LOOSE_ACCENT = re.compile("([´¨ˆ˜ˇ])([aeiouyıAEIOU])|([˜ˇ¸])([cnrszCSZ])")
 _FIGURES = re.compile(r"(?<=\S)[−-]?\d[\d,]{0,20}(?<!,)(?=[.,;:)]{0,3}$)")
+# A title and its authors also have letters and signs for marks.
+_ENDING = re.compile(r"(?<=.).{1,8}?(?=[.,;:)]{0,3}$)")
+_FRONT_LINES = 15
 _JOINED_DIGIT = re.compile(r"[0-9](?<=\S.)")
 
 
@@ -40,8 +43,10 @@ class Letters:
         kept = []
         for line in lines:
             words = line.words
-            if is_upright and _JOINED_DIGIT.search(line.text):
-                _mark_raised(text_page, line)
+            if is_upright and not line.page and len(kept) < _FRONT_LINES:
+                _mark_raised(text_page, line, _ENDING)
+            elif is_upright and _JOINED_DIGIT.search(line.text):
+                _mark_raised(text_page, line, _FIGURES)
             if is_upright and self._hides_spaces:
                 words = self._with_spaces(text_page, words)
             is_plain = line.text.isascii() and line.text.isprintable()
@@ -78,11 +83,13 @@ def _gaps_in(text_page: Any, word: Word) -> list[int]:
     return cuts if len(cuts) < max(3, len(word.text) / 2) else []
 
 
-def _mark_raised(text_page: Any, line: Line) -> None:
+def _mark_raised(text_page: Any, line: Line, shape: re.Pattern[str]) -> None:
     """Footnote marks and powers, so that 10³ is not 103."""
     size, x, y = line.style.size, c_double(), c_double()
     for word in line.words:
-        if word.text.isalpha() or word.index < 0 or not (found := _FIGURES.search(word.text)):
+        if word.index < 0 or (shape is _FIGURES and word.text.isalpha()):
+            continue
+        if not (found := shape.search(word.text)):
             continue
         start = found.end()
         while start > found.start():

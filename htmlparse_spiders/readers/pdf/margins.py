@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from htmlparse_spiders.readers.pdf.lines import Line, Sheet
@@ -20,6 +20,7 @@ _EDGE, _WIDE_MARGIN, _MARGIN, _UNPRINTED = 0.2, 0.11, 0.085, 0.033
 _SMALL_TYPE = 10
 _NEAR_PAGES = 2
 _LONGEST = 250
+_LEAST_NUMBERED_LINES = 12
 
 
 @dataclass(slots=True, eq=False)
@@ -60,6 +61,34 @@ def drop_margins(sheets: list[Sheet], body_size: float) -> None:
     if len(dropped) < sum(len(sheet.lines) for sheet in sheets):
         for sheet in sheets:
             sheet.lines = [line for line in sheet.lines if line not in dropped]
+
+
+def drop_line_numbers(sheet: Sheet) -> None:
+    """Those that count a manuscript's or a bill's lines. A table's rows do not run on."""
+    numbered = [
+        line for line in sheet.lines if line.text[0] < ":" and line.words[0].text.isdecimal()
+    ]
+    if len(numbered) < _LEAST_NUMBERED_LINES:
+        return
+    edge = min(line.words[0].right for line in numbered) + numbered[0].style.size
+    numbered = sorted(
+        (line for line in numbered if line.words[0].right < edge), key=lambda line: line.y
+    )
+    own, numbers = set(numbered), [int(line.words[0].text[:6]) for line in numbered]
+    starts = [line.words[line in own :][:1] for line in sheet.lines]
+    words = [word for start in starts for word in start]
+    steps = sum(after == one + 1 for one, after in pairwise(numbers))
+    is_beside_prose = sum(word.text[0].islower() for word in words) > len(words) / 4 and all(
+        word.left > edge - word.style.size and not word.style.is_mono for word in words
+    )
+    if steps >= max(_LEAST_NUMBERED_LINES, 0.8 * len(numbers)) and is_beside_prose:
+        rests = [
+            replace(line, words=line.words[1:]) if line in own else line
+            for line in sheet.lines
+            if line not in own or len(line.words) > 1
+        ]
+        if sum(len(line.cells()) > 1 for line in rests) < len(rests) / 4:
+            sheet.lines = rests
 
 
 def _edges(sheet: Sheet) -> Iterator[list[_Row]]:

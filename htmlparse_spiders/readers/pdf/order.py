@@ -32,7 +32,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
             line.left, line.right = -line.right, -line.left
             for word in line.words:
                 word.left, word.right = -word.right, -word.left
-    zones = _zones(_with_initials(lines))
+    zones = _zones(_rejoined(lines))
     ordered: list[_Zone] = []
     for zone in zones:
         later = (at for at, other in enumerate(ordered) if zone.comes_before(other))
@@ -71,8 +71,8 @@ def _by_numbers(zones: list[_Zone]) -> list[_Zone]:
     return downwards if is_in_order(downwards) else zones
 
 
-def _with_initials(lines: list[Line]) -> list[Line]:
-    """A large first letter goes back to its line."""
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """A large first letter goes back to its line, and so does a piece that was drawn apart."""
     joined: list[Line] = []
     for line in lines:
         last, size = joined[-1] if joined else line, line.style.size
@@ -82,6 +82,9 @@ def _with_initials(lines: list[Line]) -> list[Line]:
             start = last.text + " " * (len(last.text) > 1)
             first = replace(first, text=start + first.text, left=last.left, raised=range(0))
             joined[-1] = replace(line, words=[first, *rest])
+        elif joined and abs(line.y - last.y) < size / 4 and -1 < line.left - last.right < size / 2:
+            last.words += line.words
+            last.text, last.right = f"{last.text} {line.text}", line.right
         else:
             joined.append(line)
     return joined

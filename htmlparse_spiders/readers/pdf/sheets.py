@@ -118,13 +118,14 @@ def _lines_by_turn(page: Any, text: str, number: int) -> dict[int, list[Line]]:
                 line_y, line_size = y, size
             last = words[-1]
             if (
-                text[start - 1] == "\n"
+                (text[start - 1] == "\n" or word.text[0] in ",.;:)")
                 and abs(word.left - last.right) < 0.12 * size
                 and len(words) > 1
             ):
                 if y < line_y - 0.2 * line_size and not last.raised:
                     last.raised = range(len(last.text), len(last.text + word.text.rstrip(".,;:)")))
-                last.text, last.right, last.index = last.text + word.text, word.right, -1
+                last.text, last.right = last.text + word.text, word.right
+                last.index = -1 if last.raised or word.text.strip(",.;:)") else last.index
             else:
                 words.append(word)
         else:

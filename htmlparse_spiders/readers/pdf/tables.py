@@ -26,6 +26,7 @@ class Table:
     rows: list[list[list[Line]]]
     """The lines of each cell of each row."""
     page: int
+    keeps_breaks: bool = False
 
 
 def with_tables(lines: list[Line]) -> Iterator[Line | Table]:

@@ -13,7 +13,7 @@ from htmlparse_spiders.readers.pdf.damage import is_cut_short, is_damaged
 from htmlparse_spiders.readers.pdf.headings import Bookmark, find_headings, mark, mark_bookmarked
 from htmlparse_spiders.readers.pdf.letters import Letters
 from htmlparse_spiders.readers.pdf.lines import Sheet, Style
-from htmlparse_spiders.readers.pdf.margins import drop_margins
+from htmlparse_spiders.readers.pdf.margins import drop_line_numbers, drop_margins
 from htmlparse_spiders.readers.pdf.marks import tagged_headings
 from htmlparse_spiders.readers.pdf.order import in_reading_order
 from htmlparse_spiders.readers.pdf.paragraphs import blocks_of
@@ -47,6 +47,7 @@ def pdf_tree(content: bytes) -> Tree:
     body = _body_style(sheets)
     drop_margins(sheets, body.size)
     for sheet in sheets:
+        drop_line_numbers(sheet)
         sheet.lines = in_reading_order(sheet.lines)
     mark_bookmarked(sheets, bookmarks, body)
     if blocks := blocks_of(sheets, body):

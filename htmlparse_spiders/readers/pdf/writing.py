@@ -103,10 +103,8 @@ class Writer:
                 )
                 if block.is_code:
                     yield f"<pre{name}>{escape(_code(block.lines))}</pre>"
-                elif block.keeps_breaks and not any(line.text[-1] == "-" for line in block.lines):
-                    yield f"<p{name}>{'<br>'.join(self._text([line]) for line in block.lines)}</p>"
                 else:
-                    yield f"<p{name}>{self._text(block.lines)}</p>"
+                    yield f"<p{name}>{self._lines(block.lines, block.keeps_breaks)}</p>"
         yield self._close_lists(0)
 
     def _open_item(self, block: Paragraph, following: list[Block]) -> str:
@@ -140,8 +138,15 @@ class Writer:
         for number, cells in enumerate(table.rows):
             is_head = not number and all(line.style.is_bold for cell in cells for line in cell)
             tag = "th" if is_head else "td"
-            rows.append("".join(f"<{tag}>{self._text(cell)}</{tag}>" for cell in cells))
+            rows.append(
+                "".join(f"<{tag}>{self._lines(cell, table.keeps_breaks)}</{tag}>" for cell in cells)
+            )
         return f"<table{name}><tr>{'</tr><tr>'.join(rows)}</tr></table>"
+
+    def _lines(self, lines: list[Line], keeps_breaks: bool) -> str:
+        if keeps_breaks and not any(line.text[-1] in "-\xad" for line in lines):
+            return "<br>".join(self._text([line]) for line in lines)
+        return self._text(lines)
 
     def _text(self, lines: list[Line], skip: int = 0) -> str:
         pieces: list[list[str]] = []  # each has a link, or "", and text
