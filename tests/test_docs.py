@@ -15,6 +15,7 @@ from htmlparse_spiders.options import OPTIONS
 from htmlparse_spiders.spiders.pages import PagesSpider
 from tests.support.api import Api
 from tests.support.commands import ROOT, program, run, start
+from tests.support.documents import tide_pdf
 from tests.support.redis import RedisServer
 from tests.support.servers import SENTENCES, article, behind, reply
 
@@ -47,6 +48,7 @@ def test_the_examples_run(page, site, tmp_path):
     site.add("/news/no-such-story", reply("", 404))
     site.add("/manual/", article("Pilot's manual", f"{SENTENCES} <a href=bank>Read on</a>."))
     site.add("/shop/kettle", KETTLE)
+    site.add("/tides.pdf", reply(tide_pdf(), Content_Type="application/pdf"))
     site.add("/manual/bank", article("Crossing the bank"))
     members = article("Members", f"{SENTENCES} <a href=minutes>Read</a> <a href=bye>Log out</a>")
     site.add("/members/", behind("session=4f9a1c", members, "Cookie"))

@@ -21,7 +21,8 @@ from htmlparse_spiders.formats.table import FORMATS
 from htmlparse_spiders.formats.text import body_text, collapsed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Results
-from htmlparse_spiders.readers.table import HTML, reader_of
+from htmlparse_spiders.readers.reader import content_of
+from htmlparse_spiders.readers.table import HTML, is_large_kind, reader_of
 from htmlparse_spiders.support.garbage import collector_paused
 
 logger = logging.getLogger(__name__)
@@ -63,7 +64,8 @@ class Loaders:
 
     @collector_paused()
     def load(self, page: Page) -> Loaded:
-        if len(page.html or "") > MAX_PAGE_BYTES:
+        # Most of a large PDF is pictures, and its reader has limits of its own.
+        if len(page.html or "") > MAX_PAGE_BYTES and not is_large_kind("", content_of(page)):
             return Loaded(Results(), TOO_LARGE)
         links = None
         try:

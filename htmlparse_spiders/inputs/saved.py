@@ -9,9 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from htmlparse_spiders.errors import Code, Problem, RunError, cause_of
+from htmlparse_spiders.fetching.size_limit import too_large
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES, TOO_LARGE
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.readers.table import HTML, is_readable_file
+from htmlparse_spiders.readers.table import HTML, is_large_kind, is_readable_file
 
 TEXT_ENDINGS = (".txt", ".md", ".markdown")
 _ABOUT_A_FOLDER = re.compile(r"(?:readme|licen[cs]e|copying)\b", re.IGNORECASE)
@@ -62,20 +63,22 @@ def files_under(name: str, is_wanted: Callable[[str], bool]) -> Iterator[str]:
                 yield str(Path(folder, file))
 
 
-def read_saved(page: Page) -> None:
-    """Set the page's markup, or its error."""
+def read_saved(page: Page, max_size: int = 0) -> None:
+    """Set the page's markup, or its error. `max_size` can raise the limit for a large file."""
     assert page.path
     path = Path(page.path)
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             html = file.read(MAX_PAGE_BYTES + 1)
+            limit = max(MAX_PAGE_BYTES, max_size if is_large_kind("", html) else 0)
+            html += file.read(limit - MAX_PAGE_BYTES)
     except (OSError, EOFError, zlib.error) as error:
         page.error = Problem(
             Code.EXTRACTION_FAILED, f"The file could not be read: {cause_of(error)}."
         )
         return
-    if len(html) > MAX_PAGE_BYTES:
-        page.error = TOO_LARGE
+    if len(html) > limit:
+        page.error = too_large(limit).problem if is_large_kind("", html) else TOO_LARGE
     else:
         page.html = html
 

@@ -112,6 +112,8 @@ def _source(name: str, url_column: str | None) -> Source:
         require_extra("warc", "fastwarc")
         return listing
     head = listing.head(256)
+    if head.startswith(b"%PDF-") and name != "-":  # a download often lacks its ending
+        return path
     if is_index(listing.head(HEAD_BYTES)) or head.lstrip(b"\xef\xbb\xbf \t\r\n")[:5] == b"<?xml":
         return _local_index(name, listing)
     if re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype|html|head|body)\b", head, re.IGNORECASE):

@@ -22,7 +22,7 @@ ENDINGS = tuple(ending for reader in READERS for ending in reader.endings)
 
 _TYPES = frozenset(kind for reader in READERS for kind in reader.media_types)
 _UNKNOWN_TYPES = ("application/unknown", "unknown/unknown")
-_TAG = re.compile(rb"<\0?[a-zA-Z!/?]")
+_TAG = re.compile(rb"<(?:[!/?\0]|[a-zA-Z][\w-]*+[\s/>])")
 # Servers give a download any of these, as in application/x-download or application/zip.
 _MAY_BE_WRONG = re.compile(r"(?:application|binary)/(?!.*(?:json|xml|script))")
 

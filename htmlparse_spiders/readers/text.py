@@ -17,7 +17,7 @@ from htmlparse_spiders.readers.sniffing import is_text, other_than_html
 _DATA = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml|<(?:rss|feed|urlset|sitemapindex|svg)\b|(?:\[\s*+)?\{\s*+\")"
 )
-_MARKDOWN = re.compile(r"^```|^##+ \S|\]\(\S+\)", re.MULTILINE)
+_MARKDOWN = re.compile(r"^```|^##+ \S|\]\([^\s()]{1,300}\)", re.MULTILINE)
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*+\S.*+\n?)++", re.MULTILINE)
 _RULE = re.compile(r"([=*#~^-])\1{2,}")
 _BULLET = re.compile(r"^[-*•] +", re.MULTILINE)
@@ -37,7 +37,7 @@ class TextReader(Reader):
             from htmlparse_spiders.readers.markdown_trees import markdown_tree
 
             return markdown_tree(text)
-        return document_tree("text", "".join(_blocks(text)))
+        return document_tree("text", "".join(_blocks(text)).replace("</ul><ul>", ""))
 
     def takes_typed(self, content: bytes) -> bool:
         return is_text(content) and not _DATA.match(content)

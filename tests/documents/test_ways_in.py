@@ -120,10 +120,12 @@ def test_a_folder_and_a_table(tmp_path):
     assert titles(tmp_path / "files.parquet") == ALL_READ
 
 
-def test_a_txt_file_that_is_named_is_a_list(site, tmp_path):
+def test_named_files_are_read_but_a_txt_file_is_a_list(site, tmp_path):
     (tmp_path / "urls.txt").write_text(serve(site)[0])
     (tmp_path / "d.md").write_bytes(FILES["d.md"][0])
-    assert titles(tmp_path / "urls.txt", tmp_path / "d.md") == {"a.pdf": TITLE, "d.md": TITLE}
+    (tmp_path / "large.pdf").write_bytes(tide_pdf(padding=33 * MIB))
+    found = titles(*tmp_path.iterdir(), "--max-size", "40MB")
+    assert found == {"a.pdf": TITLE, "d.md": TITLE, "large.pdf": TITLE}
 
 
 def test_a_second_run_tells_new_text_from_a_new_file(site, tmp_path):

@@ -9,8 +9,9 @@ _LINEARIZED = re.compile(rb"/Linearized\b[^>]*?/L\s+(\d{1,12})")
 _OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
 _STREAM = re.compile(rb"stream(?<!endstream)(?:\r\n?|\n)")
 _ONLY_FLATE = re.compile(rb"/Filter\s*(?:/FlateDecode|\[\s*/FlateDecode\s*\])")
-# Pictures, fonts, colour profiles and attachments.
-_NO_TEXT = re.compile(rb"/Subtype\s*/(?!Form)|/Length1\b|/N\s+\d\b(?!.*/First)|/EmbeddedFile", re.S)
+# Pictures, metadata and attachments. A font is not among them: its text goes with it.
+_NO_TEXT = re.compile(rb"/Subtype\s*/(?:Image|XML)|/EmbeddedFile")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")
 _TABLE_LINE = re.compile(rb"(?<=[\r\n])(\d{1,10}) \d{1,10}(?: ([nf]))?\s")
 _NUMBERED_OBJECT = re.compile(rb"(?<!\d)(\d{1,10})\s+\d+\s+obj")
 _LENGTH = re.compile(rb"/Length\s+(\d{1,12})\s*[/>]")
@@ -47,14 +48,14 @@ def _has_lost_objects(content: bytes) -> bool:
 
 
 def _has_broken_stream(content: bytes) -> bool:
-    position, room = 0, _MOST_UNPACKED
+    position, room = max(content.find(b"obj"), 0), _MOST_UNPACKED
     while found := _STREAM.search(content, position):
         start = found.end()
-        if bytes(16) in content[position:start]:  # as a failed disk or download leaves
+        if _has_noise(content[position:start]):
             return True
         head = content[max(content.rfind(b"obj", position, start), position) : start]
         if b"/Length" not in head:  # it is only a word in a title
-            position = start
+            position = max(content.find(b"endobj", start), start)
             continue
         position = content.find(b"endstream", start)
         if length := b"/Filter" in head and _LENGTH.search(head):
@@ -74,21 +75,33 @@ def _has_broken_stream(content: bytes) -> bool:
             is_text = b"/ASCII85" in head or (b"BT" in data and b"EI" not in data)
             if is_text and (bytes(32) in data or (b"/Filter" in head and not data.isascii())):
                 return True
-    return False
+    return _has_noise(content[position : content.rfind(b"startxref")])
+
+
+def _has_noise(between_streams: bytes) -> bool:
+    """Only a string may hold any byte."""
+    objects = between_streams.split(b"endobj") if _CONTROL.search(between_streams) else ()
+    return bytes(16) in between_streams or any(
+        _CONTROL.search(each) for each in objects if b"(" not in each
+    )
 
 
 def _unpacked_size(data: bytes, room: int) -> int | None:
-    """None if it is broken."""
-    # Some programs leave out the checksum, and the line's end would be taken for it.
-    inflater, rest, size = zlib.decompressobj(), data.rstrip(b"\r\n"), 0
+    """None if it is broken. Some programs leave out its last block, or its checksum."""
+    inflater, rest, size, checksum = zlib.decompressobj(-15), data[2:], 0, 1
     try:
-        while rest and not inflater.eof:
-            piece = inflater.decompress(rest, _PIECE if size else _OPENING)
+        while not inflater.eof and (
+            piece := inflater.decompress(rest, _PIECE if size else _OPENING)
+        ):
             if not size and len(piece) == _OPENING and b" " not in piece and piece.isascii():
-                break  # it is a drawing program's own data
+                return 0  # it is a drawing program's own data
             rest, size = inflater.unconsumed_tail, size + len(piece)
+            checksum = zlib.adler32(piece, checksum)
             if size > room:
                 raise PageError(Code.TOO_LARGE, "The PDF's pages unpack to over 1 GiB.")
     except zlib.error:
         return None
-    return size
+    if not inflater.eof:
+        return size if len(data) < 8 or b"\0\0\xff\xff" in data[-8:] else None
+    end = inflater.unused_data
+    return size if len(end.rstrip()) < 4 or int.from_bytes(end[:4]) == checksum else None

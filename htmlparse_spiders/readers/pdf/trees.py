@@ -66,6 +66,10 @@ def _check(file: PdfDocument, content: bytes) -> None:
 def _sheet(file: PdfDocument, number: int, letters: Letters, is_tagged: bool) -> Sheet:
     page = file[number]
     sheet = read_sheet(page, number, letters)
+    if not (sheet.lines or raw.FPDF_DocumentHasValidCrossReferenceTable(file.raw)):
+        has_drawings = any(each.type != raw.FPDF_PAGEOBJ_TEXT for each in page.get_objects())
+        if len(file) > 1 and not has_drawings:  # bytes are missing, and this page's with them
+            raise unreadable("PDF", "is damaged")
     for level, marks in tagged_headings(page) if is_tagged else ():
         lines = [line for line in sheet.lines if line.mark in marks]
         if len(lines) < 6:  # authors also give whole paragraphs a heading's style
