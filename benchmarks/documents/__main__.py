@@ -17,7 +17,7 @@ def print_quality(twins: list[Twin], readers: list[str], *, lists_each: bool) ->
     for twin in twins:
         is_article = twin.name.startswith("article")
         group = f"Articles: {twin.maker}" if is_article else "Manuals"
-        for name in readers if twin.path.suffix == ".pdf" else ["ours"]:
+        for name in readers if twin.path.suffix == ".pdf" else {"ours"} & {*readers}:
             is_ours = name == "ours"
             found = (
                 ours(twin.path.read_bytes()) if is_ours else from_markdown(PEERS[name](twin.path))

@@ -3,11 +3,13 @@
 import re
 import zlib
 from io import BytesIO
+from typing import Any
 from xml.etree import ElementTree
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
 import mammoth
+from mammoth.documents import Paragraph, Run
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page.tree import Tree, parse_fragment
@@ -22,7 +24,8 @@ MAX_UNPACKED_BYTES = 50 * 1024 * 1024
 """Of all but its pictures and attachments, which are never unpacked."""
 
 _KIND = "Word file"
-_CORE = "docProps/core.xml"
+_VALUE = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}val"
+_DEEPEST_STYLE, _LONGEST_TITLE, _TITLE_POINTS = 10, 200, 14
 _CORE_NAMES = Properties("title", "creator", "created", "modified", "description", "language")
 _STYLES = "\n".join(
     [
@@ -53,11 +56,12 @@ def word_tree(content: bytes) -> Tree:
     try:
         with ZipFile(BytesIO(content)) as archive:
             _check(archive)
-            properties = _properties(archive)
+            properties, levels = _properties(archive), _heading_levels(archive)
         body: str = mammoth.convert_to_html(
             BytesIO(content),
             style_map=_STYLES,
             include_embedded_style_map=False,  # it could ask for any tag
+            transform_document=lambda document: _with_headings(document, levels),
             convert_image=lambda image: [],
         ).value
     except _DAMAGE as error:
@@ -83,7 +87,50 @@ def _check(archive: ZipFile) -> None:
 
 
 def _properties(archive: ZipFile) -> Properties:
-    if _CORE not in archive.namelist():
-        return Properties()
-    core = ElementTree.fromstring(archive.read(_CORE))
+    core = _part(archive, "docProps/core.xml")
     return Properties(*(core.findtext(f"{{*}}{name}", "") for name in _CORE_NAMES))
+
+
+def _heading_levels(archive: ZipFile) -> dict[str, int]:
+    """By id, the styles that are a heading's or are based on one."""
+    own: dict[str, int] = {}
+    bases: dict[str, str] = {}
+    for style in _part(archive, "word/styles.xml").findall("{*}style"):
+        name = style.get(_VALUE.replace("}val", "}styleId"), "")
+        for level in style.findall("{*}pPr/{*}outlineLvl"):
+            own[name] = int(level.get(_VALUE, 9)) + 1
+        for base in style.findall("{*}basedOn"):
+            bases[name] = base.get(_VALUE, "")
+    for _ in range(_DEEPEST_STYLE):
+        own = {name: own[base] for name, base in bases.items() if base in own} | own
+    return {name: level for name, level in own.items() if level <= 6}
+
+
+def _with_headings(document: Any, levels: dict[str, int]) -> Any:
+    """Many authors use styles of their own, or only make the first line large or bold."""
+    paragraphs = [each for each in document.children if isinstance(each, Paragraph)]
+    for each in paragraphs:
+        if each.style_id in levels and each.style_name not in ("Title", "Subtitle"):
+            each.style_id, each.style_name = None, f"Heading {levels[each.style_id]}"
+    first = next((each for each in paragraphs if _text(each).strip()), None)
+    is_titled = any(each.style_name == "Title" for each in paragraphs)
+    if (
+        first
+        and not is_titled
+        and not re.fullmatch(r"(?i)heading \d", style := first.style_name or "")
+    ):
+        runs = [run for run in first.children if isinstance(run, Run) and _text(run).strip()]
+        is_large = all(run.is_bold or (run.font_size or 0) >= _TITLE_POINTS for run in runs)
+        stands_out = is_large or re.search("(?i)tit[elr]|head", style)
+        text = _text(first).strip()
+        if runs and stands_out and len(text) < _LONGEST_TITLE and text[-1] not in ".,:":
+            first.style_id, first.style_name = None, "Title"
+    return document
+
+
+def _text(element: Any) -> str:
+    return getattr(element, "value", "") or "".join(map(_text, getattr(element, "children", ())))
+
+
+def _part(archive: ZipFile, name: str) -> ElementTree.Element:
+    return ElementTree.fromstring(archive.read(name) if name in archive.namelist() else "<none/>")

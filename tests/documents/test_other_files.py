@@ -38,6 +38,12 @@ def test_a_word_file_has_its_title_levels_and_metadata():
     )
 
 
+def test_a_word_files_first_line_is_its_title_if_it_stands_out():
+    large = '<w:p><w:r><w:rPr><w:sz w:val="40"/></w:rPr><w:t>Tides</w:t></w:r></w:p>'
+    for first, title in ((large, "Tides"), (paragraph("Tides"), None)):
+        assert content(read(docx(first, paragraph(SENTENCES))))["title"] == title
+
+
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 WHOLE = docx(paragraph(SENTENCES))
 

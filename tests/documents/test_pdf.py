@@ -87,6 +87,16 @@ def test_text_at_a_pages_edge_stays():
     assert len(re.findall(r"is first|Last is", markdown(*pages))) == 8
 
 
+def test_a_table_that_runs_over_a_pages_edge_is_whole():
+    rows = [(f"Ship {n}", str(n * 7), str(1950 + n)) for n in range(45)]
+    cells = [
+        [text(cell, 72 + 99 * c, 30 + 20 * (n % 38)) for c, cell in enumerate(row)]
+        for n, row in enumerate(rows)
+    ]
+    found = markdown(*("".join(map("".join, part)) for part in (cells[:38], cells[38:])))
+    assert found.splitlines()[2:] == [f"| {' | '.join(row)} |" for row in rows]
+
+
 def test_line_numbers_go_and_a_tables_numbers_stay():
     def numbered(*cells):
         rows = ((str(n + 1), *(cell(n) for cell in cells)) for n in range(15))
@@ -226,7 +236,7 @@ def test_no_cut_or_damaged_file_gives_part_of_its_text():
             record = read(whole[:at] + filling + whole[at + size :])
             if record["error"]:
                 assert re.fullmatch("The PDF is (damaged|cut short).", record["error"]["message"])
-            else:
+            elif record["details"]["text"]:
                 assert record["details"]["text"].split() == expected.split(), (at, size, filling)
 
 

@@ -49,6 +49,9 @@ def _bylines(page: ParsedPage, lines: list[str]) -> Iterator[str]:
     phrases, prose = page.phrases, page.body.text[:_PROSE]
     is_first = True
     for number, line in enumerate(lines):
+        by = phrases.search("by", line[:20])
+        if by and " " not in line[: by.start()].strip() and not phrases.search("other_role", line):
+            line = line[by.start() :]  # as after "Prepared"
         names = [] if line.endswith((".", ":")) else names_in(page, line)
         if not (names and is_like_full_name(phrases, names[0])):
             continue

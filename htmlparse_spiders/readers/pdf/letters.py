@@ -40,7 +40,7 @@ class Letters:
         self._cuts: dict[tuple[str, int], list[int]] = {}
 
     def mended(self, text_page: Any, lines: list[Line], *, is_upright: bool) -> list[Line]:
-        kept = []
+        kept: list[Line] = []
         for line in lines:
             words = line.words
             if is_upright and not line.page and len(kept) < _FRONT_LINES:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from htmlparse_spiders.readers.pdf.lines import Line, Sheet
+from htmlparse_spiders.readers.pdf.lines import Line, Sheet, overlap
 
 _NUMBER = re.compile(r"\d{1,5}|\b(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})\b")
 _PAGE_NUMBER = re.compile(
@@ -34,6 +34,7 @@ class _Row:
     """From the next row inwards, in lines of its own size."""
     size: float
     cells: list[str]
+    is_in_table: bool
     is_running: bool = False
 
     @property
@@ -52,9 +53,10 @@ def drop_margins(sheets: list[Sheet], body_size: float) -> None:
     for number, edge in enumerate(edges):
         # The first page has a head and a foot of its own, with nothing to compare them to.
         is_alone = number < 2 or pages < 3
-        for row in _set_apart(edge):
+        for row in (rows := _set_apart(edge)):
             is_usual = running[row.place] > max(2, taken[row.place] / 2) and row.gap > 1.5
-            if row.is_running or is_usual or (is_alone and _looks_marginal(row, body_size)):
+            is_likely = is_usual or (is_alone and _looks_marginal(row, rows, body_size))
+            if row.is_running or (is_likely and not row.is_in_table):
                 dropped.update(row.lines)
             elif row.gap > 1.5:
                 break
@@ -104,15 +106,26 @@ def _edges(sheet: Sheet) -> Iterator[list[_Row]]:
             own = sorted(ordered[start:stop], key=lambda line: line.left)
             size = max(line.style.size for line in own)
             gap = abs(ordered[stop].y - first.y) / size if stop < len(ordered) else 99
-            cells = [cell.text for line in own for cell in line.cells()]
+            parts = [cell for line in own for cell in line.cells()]
+            cells = [cell.text for cell in parts]
+            is_in_table = gap < 3.5 and _line_up(parts, ordered[stop : stop + len(parts)])
             depth = abs(first.y - edge) / (sheet.height or 1)
-            row = _Row(own, depth, round((first.y - edge) / 2), gap, size, cells)
+            row = _Row(own, depth, round((first.y - edge) / 2), gap, size, cells, is_in_table)
             is_last_number = edge and not rows and len(cells) == 1 and row.is_numbered
             if (depth > _EDGE and not is_last_number) or sum(map(len, cells)) > _LONGEST:
                 break
             rows.append(row)
             start = stop
         yield rows
+
+
+def _line_up(cells: list[Line], inner: list[Line]) -> bool:
+    """Whether they are a row like the next, and no head over columns of prose."""
+    others = [cell for line in inner for cell in line.cells()] if len(cells) > 1 else []
+    return any(len(other.words) < 4 for other in others) and sum(
+        any(overlap(cell.left, cell.right, other.left, other.right) > 0 for other in others)
+        for cell in cells
+    ) > max(1, len(cells) / 2)
 
 
 def _set_apart(edge: list[_Row]) -> list[_Row]:
@@ -141,25 +154,26 @@ def _find_repeats(rows: list[_Row], body_size: float, pages: int) -> None:
             is_near = 0 < other.lines[0].page - one.lines[0].page <= _NEAR_PAGES
             if is_near and (is_everywhere or len(same) > 2 or one.depth < _MARGIN or one.gap > 2.5):
                 # Large type is a slide's or a chapter's title.
-                for row in (one, other):
+                for row in (other,) if one.is_in_table and not is_everywhere else (one, other):
                     row.is_running |= row.size < 1.25 * body_size or row.cells[0].isdecimal()
 
 
-def _looks_marginal(row: _Row, body_size: float) -> bool:
+def _looks_marginal(row: _Row, edge: list[_Row], body_size: float) -> bool:
     """The less it stands apart, the further out it must be, or the less like the text."""
     text, has_cells = " ".join(row.cells), len(row.cells) > 1
     if row.is_numbered and not has_cells:
         return row.gap > 1.3
-    is_footnote = row.place < 0 and text.endswith(".") and (text[0].isdigit() or text[0] in "*∗†")
+    is_sentence, is_small = text.endswith((".", "!", "?")), row.size < 0.95 * body_size
+    is_footnote = row.place < 0 and is_sentence and (text[0].isdigit() or text[0] in "*∗†")
     if is_footnote or row.size > max(1.15 * body_size, _SMALL_TYPE):
         return False
-    if row.depth < _UNPRINTED:
-        return True
     if has_cells:
         return row.depth < _WIDE_MARGIN and row.gap > (1.3 if row.is_numbered else 1.9)
-    is_sentence = text.endswith((".", "!", "?"))
-    is_apart = row.gap > (2 if row.size < 0.92 * body_size else 99 if is_sentence else 3)
-    return row.depth < _MARGIN and is_apart
+    if is_small:
+        gap = max(each.gap for each in edge) if row.depth < _UNPRINTED else row.gap
+        return row.depth < _MARGIN and gap > 2
+    is_like_text = is_sentence or len(text) > 60 or row.lines[0].style.is_bold
+    return row.depth < _MARGIN and row.gap > 3.5 and not is_like_text
 
 
 def _value(number: str) -> int:

@@ -43,7 +43,9 @@ def blocks_of(sheets: list[Sheet], body: Style) -> list[Block]:
     usual = _pitches([sheet.lines for sheet in sheets], least=1)
     for sheet in sheets:
         flow.pitches = usual | _pitches([sheet.lines], least=8)
-        flow.add_page(with_tables(sheet.lines))
+        flow.margins |= _margins(sheet.lines)
+        last = flow.blocks[-1] if flow.blocks else None
+        flow.add_page(with_tables(sheet.lines, last if isinstance(last, Table) else None))
     return flow.blocks
 
 
@@ -59,10 +61,20 @@ def _pitches(pages: list[list[Line]], least: int) -> dict[float, float]:
     return {size: own.most_common(1)[0][0] for size, own in steps.items() if own.total() >= least}
 
 
+def _margins(lines: list[Line]) -> dict[int, float]:
+    """For each left edge, where long lines end."""
+    rights = defaultdict(list)
+    for line in lines:
+        if len(line.text) > 30:
+            rights[int(line.left)].append(line.right)
+    return {left: sorted(own)[len(own) * 2 // 3] for left, own in rights.items()}
+
+
 class _Flow:
     def __init__(self, body: Style) -> None:
         self.blocks: list[Block] = []
         self.pitches: dict[float, float] = {}
+        self.margins: dict[int, float] = {}
         self._body = body
 
     def add_page(self, items: Iterable[Line | Table]) -> None:
@@ -126,18 +138,11 @@ class _Flow:
             self.blocks += paragraphs
 
     def _margin(self, run: list[Line]) -> float:
-        """Where the column ends, for a run that is too short to show that."""
-        left, size = run[-1].left, run[-1].style.size
-        above = (each.lines for each in self.blocks[-4:] if isinstance(each, Paragraph))
-        rights = (
-            line.right
-            for lines in (above if len(run) < 4 else ())
-            for line in lines[-2:]
-            if abs(line.left - left) < 2 * size
-            and line.style.size == size
-            and line.page == run[0].page
-        )
-        return max(rights, default=left)
+        """Where the column ends, for lines that may all stop short of that."""
+        last = run[-1]
+        may_be_short = len(run) < 4 or not any(line.text[0].islower() for line in run)
+        is_text = may_be_short and last.style.size <= self._body.size
+        return self.margins.get(int(last.left), last.left) if is_text else last.left
 
     def _join(self, rest: Paragraph, *, is_at_top: bool) -> bool:
         """Add it to the paragraph that it goes on from, if there is one."""

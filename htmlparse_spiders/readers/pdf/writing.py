@@ -20,6 +20,7 @@ _KINDS_OF_NUMBER = {
     "A": list("ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
     "i": ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"],
 }
+_AFTER_RAISED = re.compile("\2(?: (?=[.,;:)]))?")
 _DEEPEST_LIST = 8
 _WIDEST_CODE = 200
 
@@ -220,7 +221,8 @@ def _raised(word: Word) -> str:
 def _linked(link: str, text: str) -> str:
     if ". ." in text or "..." in text:
         text = LEADERS.sub(" … ", text)
-    text = escape(text).replace("\1", "<sup>").replace("\2", "</sup>")
+    text = escape(text).replace("\1", "<sup>")
+    text = _AFTER_RAISED.sub("</sup>", text) if "\2" in text else text
     core = text.rstrip(".,:")
     return f'<a href="{escape(link)}">{core}</a>{text[len(core) :]}' if link else text
 
