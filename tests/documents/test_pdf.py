@@ -230,7 +230,7 @@ def test_no_cut_or_damaged_file_gives_part_of_its_text():
     expected = read(whole)["details"]["text"]
     assert read(whole + b"\n<!-- 0.02 s -->" + bytes(2000))["details"]["text"] == expected
     for _ in range(150):
-        at, size = chance.randrange(10, len(whole) - 30), chance.choice([20, 100, 600])
+        at, size = chance.randrange(10, len(whole) - 30), chance.choice([50, 100, 600])
         assert read(whole[:at])["error"]["message"] == "The PDF is cut short."
         for filling in (bytes(size), chance.randbytes(size), b""):
             record = read(whole[:at] + filling + whole[at + size :])

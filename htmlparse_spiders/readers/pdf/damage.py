@@ -7,10 +7,11 @@ from htmlparse_spiders.errors import Code, PageError
 
 _LINEARIZED = re.compile(rb"/Linearized\b[^>]*?/L\s+(\d{1,12})")
 _OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
-_STREAM = re.compile(rb"stream(?<!endstream)(?:\r\n?|\n)")
+_STREAM = re.compile(rb">>\s*stream *(?:\r\n?|\n)")
 _ONLY_FLATE = re.compile(rb"/Filter\s*(?:/FlateDecode|\[\s*/FlateDecode\s*\])")
 # Pictures, metadata and attachments. A font is not among them: its text goes with it.
 _NO_TEXT = re.compile(rb"/Subtype\s*/(?:Image|XML)|/EmbeddedFile")
+_STRINGS = re.compile(rb"\(.*(?:\)|\Z)", re.DOTALL)
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")
 _TABLE_LINE = re.compile(rb"(?<=[\r\n])(\d{1,10}) \d{1,10}(?: ([nf]))?\s")
 _NUMBERED_OBJECT = re.compile(rb"(?<!\d)(\d{1,10})\s+\d+\s+obj")
@@ -53,10 +54,7 @@ def _has_broken_stream(content: bytes) -> bool:
         start = found.end()
         if _has_noise(content[position:start]):
             return True
-        head = content[max(content.rfind(b"obj", position, start), position) : start]
-        if b"/Length" not in head:  # it is only a word in a title
-            position = max(content.find(b"endobj", start), start)
-            continue
+        head = content[max(content.rfind(b" obj", position, start), position) : start]
         position = content.find(b"endstream", start)
         if length := b"/Filter" in head and _LENGTH.search(head):
             end = start + int(length[1])
@@ -82,7 +80,9 @@ def _has_noise(between_streams: bytes) -> bool:
     """Only a string may hold any byte."""
     objects = between_streams.split(b"endobj") if _CONTROL.search(between_streams) else ()
     return bytes(16) in between_streams or any(
-        _CONTROL.search(each) for each in objects if b"(" not in each
+        b"\nendstream" in each or _CONTROL.search(_STRINGS.sub(b"", each))
+        for each in objects
+        if _CONTROL.search(each)
     )
 
 
@@ -103,5 +103,4 @@ def _unpacked_size(data: bytes, room: int) -> int | None:
         return None
     if not inflater.eof:
         return size if len(data) < 8 or b"\0\0\xff\xff" in data[-8:] else None
-    end = inflater.unused_data
-    return size if len(end.rstrip()) < 4 or int.from_bytes(end[:4]) == checksum else None
+    return size if checksum.to_bytes(4).startswith(inflater.unused_data.rstrip()[:4]) else None
