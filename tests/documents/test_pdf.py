@@ -85,6 +85,8 @@ def test_text_at_a_pages_edge_stays():
         for word in ("pier", "gauge", "book", "bar")
     ]
     assert len(re.findall(r"is first|Last is", markdown(*pages))) == 8
+    pages = [text(f"This is day {n}.", 72, 80) + lines(PROSE, y=120) for n in range(5)]
+    assert markdown(*pages).count("This is day") == 5
 
 
 def test_a_table_that_runs_over_a_pages_edge_is_whole():
@@ -202,8 +204,9 @@ def test_what_is_shown_outranks_the_metadata(shown, info, expected):
     assert [found["title"], found["author"], found["publishedAt"]] == expected
 
 
-def test_a_scan_is_not_consumable_and_says_why():
-    data = read(pdf("0 0 600 800 re f"))["parse"]["data"]
+@pytest.mark.parametrize("stamp", ["", text("Scanned by the library", 72, 20, 8)])
+def test_a_scan_is_not_consumable_and_says_why(stamp):
+    data = read(pdf(*[f"0 0 600 800 re f {stamp}"] * 3))["parse"]["data"]
     assert not (data["hasPrimaryContent"] or data["consumability"]["isConsumable"])
     assert "no text layer" in data["consumability"]["reason"]
 
@@ -211,6 +214,11 @@ def test_a_scan_is_not_consumable_and_says_why():
 def test_words_of_a_wall_are_only_a_documents_text():
     data = read(tide_pdf("Access denied. Please log in to continue."))["parse"]["data"]
     assert data["consumability"]["isConsumable"]
+
+
+def test_glyphs_without_letters_are_no_text():
+    glyphs = "".join(chr(ord(letter) % 6 + 16) for letter in JOINED[:80])
+    assert "which letters" in read(pdf(text(glyphs, 72, 100)))["error"]["message"]
 
 
 def test_a_password_and_too_many_pages_are_named():

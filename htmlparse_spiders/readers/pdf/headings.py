@@ -1,85 +1,16 @@
-"""Headings and the title: from bookmarks and tags, and else from the type."""
+"""The title, and the headings that only their type shows."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
 
-from htmlparse_spiders.readers.pdf.lines import CAPTION, SECTION_NUMBER, Line, Sheet, Style
+from htmlparse_spiders.readers.pdf.bookmarks import LABEL, MOST_LINES, weight
+from htmlparse_spiders.readers.pdf.lines import CAPTION, SECTION_NUMBER, Style
 from htmlparse_spiders.readers.pdf.paragraphs import Block, Paragraph
 from htmlparse_spiders.readers.pdf.tables import Table
 
-_SIGNS = re.compile(r"[\W_]+")
-# "Chapter 3", "Appendix B.", "2.1" or "IV."
-_LABEL = re.compile(r"(?:[^\W\d]+ )?(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.:)]?(?: |$)")
-_MOST_LINES, _LONGEST = 4, 200
+_LONGEST = 200
 _PROSE = 200
 _LARGER = 1.12
-
-
-class Bookmark(NamedTuple):
-    level: int
-    title: str
-    page: int
-
-
-def mark_bookmarked(sheets: list[Sheet], bookmarks: list[Bookmark], body: Style) -> None:
-    by_page = defaultdict(list)
-    for bookmark in bookmarks:
-        by_page[bookmark.page].append(bookmark)
-    for page, own in by_page.items():
-        # A bookmark may point at the foot of the page before.
-        lines = [line for sheet in sheets[page : page + 2] for line in sheet.lines]
-        lines = lines[: len(sheets[page].lines) + _MOST_LINES]
-        starts = defaultdict(list)
-        for at, line in enumerate(lines):
-            # A full line of the body's type opens no heading.
-            if line.style != body or len(line.words) < 9 or _LABEL.match(line.text):
-                for text in map(_squeezed, {line.text, _without_label(line.text)}):
-                    starts[text[:4]].append((at, text))
-        for level, title, _ in own:
-            found = [
-                run
-                for wanted in {_squeezed(title), _squeezed(_without_label(title))} - {""}
-                for at, text in starts[wanted[:4]][:50]
-                if (run := _lines_saying(wanted, text, lines, at))
-            ]
-            if found:
-                run = max(
-                    found, key=lambda run: (_weight(lines[run.start].style, body), -run.start)
-                )
-                before = lines[run.start - 1] if run.start else None
-                is_label = before and _LABEL.fullmatch(before.text) and not before.heading
-                has_label = bool(before and is_label and any(_weight(before.style, body)))
-                mark(lines[run.start - has_label : run.stop], level)
-
-
-def mark(lines: list[Line], level: int) -> None:
-    for line in lines:
-        line.level, line.heading = level, id(lines[0])
-
-
-def _lines_saying(wanted: str, text: str, lines: list[Line], start: int) -> range:
-    stop = start + 1
-    while (
-        text != wanted and wanted.startswith(text) and stop < min(start + _MOST_LINES, len(lines))
-    ):
-        text, stop = text + _squeezed(lines[stop].text), stop + 1
-    # It may end in a footnote's mark.
-    is_same = text.startswith(wanted) and (text[len(wanted) :] or "0").isdecimal()
-    return range(start, stop if is_same and not lines[start].heading else start)
-
-
-def _weight(style: Style, body: Style) -> tuple[float, bool]:
-    return (style.size if style.size > 1.05 * body.size else 0), style.is_bold
-
-
-def _squeezed(text: str) -> str:
-    return _SIGNS.sub("", text).casefold()
-
-
-def _without_label(text: str) -> str:
-    return text[label.end() :] if (label := _LABEL.match(text)) else text
 
 
 def find_headings(blocks: list[Block], body: Style, *, is_tagged: bool) -> None:
@@ -118,11 +49,11 @@ def find_headings(blocks: list[Block], body: Style, *, is_tagged: bool) -> None:
     )
     typed = [each for each in typed if not _is_term(each, following.get(each), margin, body)]
     if len(named) > 2:  # bookmarks often stop above the deepest level
-        plain = {_look(each) for each in named if not _LABEL.match(each.text)}
+        plain = {_look(each) for each in named if not LABEL.match(each.text)}
         typed = [
             each
             for each in typed
-            if (_look(each) in plain or _weight(each.style, body)[0] or _depth(each) > 1)
+            if (_look(each) in plain or weight(each.style, body)[0] or _depth(each) > 1)
             and not (each.text.isupper() and _leads_to_larger(each, following))
         ]
     level = 1
@@ -148,7 +79,7 @@ def _largest_prose(paragraphs: list[Paragraph], body: Style) -> float:
 
 def _is_term(paragraph: Paragraph, after: Paragraph | None, margin: float, body: Style) -> bool:
     """Whether bold words are only defined by the indented text below them."""
-    if after is None or _weight(paragraph.style, body)[0] or _depth(paragraph):
+    if after is None or weight(paragraph.style, body)[0] or _depth(paragraph):
         return False
     left, size = paragraph.lines[0].left, body.size
     is_hung = size < after.lines[-1].left - left < 10 * size and not after.lines[0].marker
@@ -187,10 +118,10 @@ def _title(
     """The largest words on the first page, unless they only open a section like others."""
     first_page = [each for each in paragraphs[:60] if each.page == paragraphs[0].page]
     worded = [each for each in first_page if sum(map(str.isalpha, each.text[:20])) > 1]
-    best = max(worded, key=lambda each: _weight(each.style, body), default=None)
+    best = max(worded, key=lambda each: weight(each.style, body), default=None)
     if not best or len(best.text) > 1.5 * _LONGEST or best.is_code or _depth(best) > 1:
         return None
-    size, is_bold = _weight(best.style, body)
+    size, is_bold = weight(best.style, body)
     opens = best in front[:-1]
     if not (size or (is_bold and best is front[0])):
         return None
@@ -200,7 +131,7 @@ def _title(
 
 def _stands_out(paragraph: Paragraph, body: Style) -> bool:
     lines, style = paragraph.lines, paragraph.style
-    if len(lines) > _MOST_LINES or (style == body and not lines[0].text.isupper()):
+    if len(lines) > MOST_LINES or (style == body and not lines[0].text.isupper()):
         return False
     text = paragraph.text
     if len(text) > _LONGEST or sum(map(str.isalpha, text)) < 2 or lines[-1].has_leaders:

@@ -14,6 +14,7 @@ from htmlparse_spiders.readers.pdf.calls import char_box, char_origin
 from htmlparse_spiders.readers.pdf.lines import BULLETS, Line, Word
 
 _ODD = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\xad´¨ˆ˜ˇ¸\u200b\u2010\ud800-\udfff\ufb00-\ufffe]")
+_UNKNOWN = re.compile("[\x01-\x1a\ue000-\uf8ff\ufffd]")
 _PLAINLY = str.maketrans(
     dict.fromkeys([*range(32), 0x200B, 0xFEFF], "")
     | {ord(hyphen): "-" for hyphen in "\x02\u2010"}
@@ -37,7 +38,13 @@ class Letters:
         self.producer = producer
         # Ghostscript may make a space by spreading two letters, and PDFium then sees none.
         self._hides_spaces = "Ghostscript" in producer
+        self._count = self._unknown = 0
         self._cuts: dict[tuple[str, int], list[int]] = {}
+
+    @property
+    def are_unknown(self) -> bool:
+        """Whether PDFium gives many glyphs' numbers, for want of their letters."""
+        return self._unknown > 20 + self._count / 10
 
     def mended(self, text_page: Any, lines: list[Line], *, is_upright: bool) -> list[Line]:
         kept: list[Line] = []
@@ -49,7 +56,10 @@ class Letters:
                 _mark_raised(text_page, line, _FIGURES)
             if is_upright and self._hides_spaces:
                 words = self._with_spaces(text_page, words)
-            is_plain = line.text.isascii() and line.text.isprintable()
+            self._count += len(line.text)
+            if not (is_plain := line.text.isprintable()):
+                self._unknown += len(_UNKNOWN.findall(line.text))
+            is_plain = is_plain and line.text.isascii()
             if not is_plain and (line.text[0] in BULLETS or _ODD.search(line.text)):
                 words = list(_plain_words(words))
             if words:

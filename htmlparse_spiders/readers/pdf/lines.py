@@ -117,6 +117,8 @@ class Sheet:
 
     lines: list[Line]
     height: float
+    has_picture: bool
+    """Looked for only where there is hardly any text."""
 
 
 def overlap(left: float, right: float, other_left: float, other_right: float) -> float:

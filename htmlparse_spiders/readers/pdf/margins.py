@@ -60,7 +60,8 @@ def drop_margins(sheets: list[Sheet], body_size: float) -> None:
                 dropped.update(row.lines)
             elif row.gap > 1.5:
                 break
-    if len(dropped) < sum(len(sheet.lines) for sheet in sheets):
+    is_all_there_is = len(dropped) == sum(len(sheet.lines) for sheet in sheets)
+    if not is_all_there_is or all(sheet.has_picture for sheet in sheets):
         for sheet in sheets:
             sheet.lines = [line for line in sheet.lines if line not in dropped]
 
@@ -139,6 +140,9 @@ def _find_repeats(rows: list[_Row], body_size: float, pages: int) -> None:
     alike: dict[Hashable, list[_Row]] = defaultdict(list)
     for row in rows:
         text, page = " ".join(row.cells), row.lines[0].page
+        is_prose = len(row.cells) == 1 and (text.endswith(".") or len(text) > 70)
+        if is_prose and row.depth > _MARGIN and row.size >= body_size:
+            continue  # an author may repeat a sentence
         keys: set[Hashable] = {text}
         for found in _NUMBER.finditer(text):
             offset = _value(found[0]) - page

@@ -168,7 +168,8 @@ class _Flow:
                 is_alike = last.style.is_bold == first.style.is_bold
                 goes_on = is_at_top and is_alike and block.is_open and not last.text.endswith(":")
             if is_moved and goes_on and first.page - last.page <= 2:
-                block.lines, block.is_open = block.lines + rest.lines, rest.is_open
+                block.lines += rest.lines
+                block.is_open = rest.is_open
                 return True
             return False
         return False

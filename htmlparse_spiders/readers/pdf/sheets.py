@@ -23,6 +23,7 @@ from htmlparse_spiders.readers.pdf.marks import add_drawn_bullets, add_links
 # PDFium writes U+FFFE for a hyphen at a line's end, and no break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\u2002-\u200a\u3000\ufffe]+\ufffe?|\ufffe")
 _BROWSER = re.compile("Skia|Qt|wkhtml|cairo|Quartz|Weasy")
+_FEW_LINES = 5
 _LARGEST_LABEL = 20
 
 
@@ -60,7 +61,8 @@ def read_sheet(page: PdfPage, number: int, letters: Letters) -> Sheet:
             if line.style.size < _LARGEST_LABEL if other == SLANTED else is_inside or not other:
                 line.y = height / 2
                 lines.append(line)
-    return Sheet(lines, height)
+    objects = page.get_objects() if len(lines) < _FEW_LINES else ()
+    return Sheet(lines, height, any(each.type != raw.FPDF_PAGEOBJ_TEXT for each in objects))
 
 
 def turned(box: tuple[float, float, float, float], turn: int) -> tuple[float, float, float, float]:

@@ -9,8 +9,10 @@ from pypdfium2 import PdfDocument, PdfiumError, raw
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.extraction.page.tree import Tree
 from htmlparse_spiders.readers.document import Properties, document_tree, unreadable
+from htmlparse_spiders.readers.pdf.bookmarks import Bookmark, mark, mark_bookmarked
 from htmlparse_spiders.readers.pdf.damage import is_cut_short, is_damaged
-from htmlparse_spiders.readers.pdf.headings import Bookmark, find_headings, mark, mark_bookmarked
+from htmlparse_spiders.readers.pdf.headings import find_headings
+from htmlparse_spiders.readers.pdf.hyphens import Hyphens
 from htmlparse_spiders.readers.pdf.letters import Letters
 from htmlparse_spiders.readers.pdf.lines import Sheet, Style
 from htmlparse_spiders.readers.pdf.margins import drop_line_numbers, drop_margins
@@ -18,10 +20,11 @@ from htmlparse_spiders.readers.pdf.marks import tagged_headings
 from htmlparse_spiders.readers.pdf.order import in_reading_order
 from htmlparse_spiders.readers.pdf.paragraphs import blocks_of
 from htmlparse_spiders.readers.pdf.sheets import read_sheet
-from htmlparse_spiders.readers.pdf.writing import Hyphens, Writer
+from htmlparse_spiders.readers.pdf.writing import Writer
 
 MAX_PAGES = 6000
 
+_SCANNED = 0.8
 _ONE_AT_A_TIME = Lock()  # PDFium cannot be used from two threads
 _DATE = re.compile(r"(?:D:)?(\d{8})(?:(\d{4}(?:\d\d)?)(?:([+-]\d\d)'?(\d\d)?)?)?")
 _CAUSES = {
@@ -43,13 +46,21 @@ def pdf_tree(content: bytes) -> Tree:
             sheets = [_sheet(file, number, letters, is_tagged) for number in range(len(file))]
             bookmarks, properties = _bookmarks(file), _properties(file)
     except PdfiumError as error:
-        raise unreadable("PDF", _CAUSES.get(error.err_code, "is damaged")) from None
+        cause = b"/Encrypt" in content and _CAUSES.get(
+            error.err_code
+        )  # it may be an earlier file's
+        raise unreadable("PDF", cause or "is damaged") from None
+    if letters.are_unknown:
+        raise unreadable("PDF", "has fonts that do not say which letters they draw")
     body = _body_style(sheets)
     drop_margins(sheets, body.size)
+    # A scan may have a stamp on each page, or a library's cover.
+    if sum(sheet.has_picture and not sheet.lines for sheet in sheets) > _SCANNED * len(sheets):
+        sheets = []
     for sheet in sheets:
         drop_line_numbers(sheet)
         sheet.lines = in_reading_order(sheet.lines)
-    mark_bookmarked(sheets, bookmarks, body)
+    mark_bookmarked(sheets, bookmarks if sheets else [], body)
     if blocks := blocks_of(sheets, body):
         find_headings(blocks, body, is_tagged=is_tagged)
     writer = Writer(Hyphens([line for sheet in sheets for line in sheet.lines]))
@@ -66,10 +77,9 @@ def _check(file: PdfDocument, content: bytes) -> None:
 def _sheet(file: PdfDocument, number: int, letters: Letters, is_tagged: bool) -> Sheet:
     page = file[number]
     sheet = read_sheet(page, number, letters)
-    if not (sheet.lines or raw.FPDF_DocumentHasValidCrossReferenceTable(file.raw)):
-        has_drawings = any(each.type != raw.FPDF_PAGEOBJ_TEXT for each in page.get_objects())
-        if len(file) > 1 and not has_drawings:  # bytes are missing, and this page's with them
-            raise unreadable("PDF", "is damaged")
+    is_blank = not (sheet.lines or sheet.has_picture)
+    if is_blank and len(file) > 1 and not raw.FPDF_DocumentHasValidCrossReferenceTable(file.raw):
+        raise unreadable("PDF", "is damaged")  # bytes are missing, and this page's with them
     for level, marks in tagged_headings(page) if is_tagged else ():
         lines = [line for line in sheet.lines if line.mark in marks]
         if len(lines) < 6:  # authors also give whole paragraphs a heading's style

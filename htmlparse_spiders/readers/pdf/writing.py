@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from statistics import median
 
 from htmlparse_spiders.extraction.page.tree import escape
+from htmlparse_spiders.readers.pdf.hyphens import Hyphens
 from htmlparse_spiders.readers.pdf.lines import BULLETS, LEADERS, Line, Word
 from htmlparse_spiders.readers.pdf.paragraphs import Block, Paragraph
 from htmlparse_spiders.readers.pdf.tables import Table
 
-_SIGNS = ".,;:!?()[]\"'“”‘’«»"
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]")
 _BROKEN_URL = re.compile(r"(?:https?:|www\.)\S*[/_=&?#-]$|https?:$|://[\w-]+\.$")
 _KINDS_OF_NUMBER = {
@@ -23,40 +23,6 @@ _KINDS_OF_NUMBER = {
 _AFTER_RAISED = re.compile("\2(?: (?=[.,;:)]))?")
 _DEEPEST_LIST = 8
 _WIDEST_CODE = 200
-
-
-class Hyphens:
-    """Whether a hyphen at a line's end is the word's own is told from the rest of the file."""
-
-    def __init__(self, lines: list[Line]) -> None:
-        halves = [
-            (line.words[-1].text[:-1], below.words[0].text)
-            for line, below in pairwise(lines)
-            if line.text[-1] == "-"
-        ]
-        text = " ".join([line.text for line in lines]).replace("- ", "-\0") if halves else ""
-        self._words = {word.strip(_SIGNS) for word in set(text.lower().split(" "))}
-        votes = [self._is_one_word(*pair) for pair in halves]
-        # Browsers and word processors break a line only at a hyphen that is there already.
-        is_rare = len(halves) < 0.03 * len(lines) > 1
-        self._breaks_words = votes.count(True) > votes.count(False) / 2 or not (
-            is_rare or False in votes
-        )
-
-    def is_added(self, before: str, after: str) -> bool:
-        if (known := self._is_one_word(before, after)) is not None:
-            return known
-        before, after = before.strip(_SIGNS), after.strip(_SIGNS)
-        is_one_case = after[:1].islower() or (before + after).isupper()
-        if not (self._breaks_words and is_one_case and before[-1:].isalpha()) or "-" in before:
-            return False
-        return not all(len(half) > 3 and half.lower() in self._words for half in (before, after))
-
-    def _is_one_word(self, before: str, after: str) -> bool | None:
-        before, after = before.strip(_SIGNS).lower(), after.strip(_SIGNS).lower()
-        if f"{before}-{after}" in self._words:
-            return False
-        return (before[-1:].isalpha() and before + after in self._words) or None
 
 
 @dataclass(slots=True)
@@ -150,24 +116,24 @@ class Writer:
         return self._text(lines)
 
     def _text(self, lines: list[Line], skip: int = 0) -> str:
-        pieces: list[list[str]] = []  # each has a link, or "", and text
+        runs: list[tuple[str, list[str]]] = [("", [])]
         before = ""
         for line in lines:
-            words, skip = line.words[1:] if skip else line.words, 0
-            space = ""
-            if before[-1:].isascii() and before.isalpha() and not pieces[-1][0]:
+            words, skip, space = line.words[1:] if skip else line.words, 0, ""
+            link, parts = runs[-1]
+            if before[-1:].isascii() and before.isalpha() and not link:
                 space = " "
-            elif pieces:
-                is_cut, space = self._joint(before, words[0].text, pieces[-1][0] and words[0].link)
-                pieces[-1][1] = pieces[-1][1][: -1 if is_cut else None]
+            elif before:
+                is_cut, space = self._joint(before, words[0].text, link and words[0].link)
+                parts[-1] = parts[-1][: -1 if is_cut else None]
             for link, text in _runs(line, words):
-                if pieces and pieces[-1][0] == link:
-                    pieces[-1][1] += space + text
+                if runs[-1][0] == link:
+                    runs[-1][1].append(space + text)
                 else:
-                    pieces += [["", space], [link, text]]
+                    runs += [("", [space]), (link, [text])]
                 space = " "
             before = words[-1].text
-        return "".join(_linked(link, text) for link, text in pieces)
+        return "".join(_linked(link, "".join(parts)) for link, parts in runs)
 
     def _joint(self, before: str, after: str, link: str) -> tuple[bool, str]:
         """Whether a line loses its last character, and what goes between it and the next."""
