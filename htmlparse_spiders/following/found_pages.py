@@ -58,6 +58,8 @@ def reason_to_leave(page: Page) -> str | None:
     if not page.is_link or is_walled_off(page):
         return None
     url, context = final_url(page), context_of(page)
+    if url.endswith(("/robots.txt", "/sitemap.txt")):  # plain text, but for programs
+        return Code.NOT_HTML.value
     if page.error:
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
         if is_no_page and not page.error.is_outage:

@@ -12,6 +12,7 @@ _ONLY_FLATE = re.compile(rb"/Filter\s*(?:/FlateDecode|\[\s*/FlateDecode\s*\])")
 # Pictures, metadata and attachments. A font is not among them: its text goes with it.
 _NO_TEXT = re.compile(rb"/Subtype\s*/(?:Image|XML)|/EmbeddedFile")
 _STRINGS = re.compile(rb"\(.*(?:\)|\Z)", re.DOTALL)
+_PAGE = re.compile(rb"/Type\s*/Page\b|/MediaBox")
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")
 _TABLE_LINE = re.compile(rb"(?<=[\r\n])(\d{1,10}) \d{1,10}(?: ([nf]))?\s")
 _NUMBERED_OBJECT = re.compile(rb"(?<!\d)(\d{1,10})\s+\d+\s+obj")
@@ -77,10 +78,12 @@ def _has_broken_stream(content: bytes) -> bool:
 
 
 def _has_noise(between_streams: bytes) -> bool:
-    """Only a string may hold any byte."""
+    """Only a string may hold any byte, and a page has strings only in its annotations."""
     objects = between_streams.split(b"endobj") if _CONTROL.search(between_streams) else ()
     return bytes(16) in between_streams or any(
-        b"\nendstream" in each or _CONTROL.search(_STRINGS.sub(b"", each))
+        b"\nendstream" in each
+        or (_PAGE.search(each) and b"/Annot" not in each)
+        or _CONTROL.search(_STRINGS.sub(b"", each))
         for each in objects
         if _CONTROL.search(each)
     )
