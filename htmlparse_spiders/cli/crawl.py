@@ -16,8 +16,12 @@ def add_command(commands: Commands) -> None:
 def run(parsed: argparse.Namespace) -> int:
     with early_worker([parsed.formats or str(Options.formats.default)]), collector_paused():
         options = read_options(parsed)
-        from htmlparse_spiders.cli.runner import run_spider
+        from htmlparse_spiders.cli.noting import command_note
+        from htmlparse_spiders.cli.runner import run_crawl, set_up
         from htmlparse_spiders.cli.settings import crawl_settings
+        from htmlparse_spiders.runs.run import run_of
         from htmlparse_spiders.spiders.pages import PagesSpider
 
-        return run_spider(PagesSpider, crawl_settings(options), **options.arguments)
+        process, crawler = set_up(PagesSpider, crawl_settings(options))
+        run_of(crawler).command = command_note(parsed)
+        return run_crawl(process, crawler, options.arguments)

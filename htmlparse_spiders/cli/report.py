@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import chdir
 from pathlib import Path
 from urllib.parse import quote
 
@@ -35,7 +36,12 @@ def add_command(commands: Commands) -> None:
         "--summary",
         type=Path,
         metavar="FILE",
-        help="the crawl's --summary file, for its limits (default: out.jsonl.summary.json)",
+        help="the crawl's --summary file, if `htmlparse crawl -o` did not write the output",
+    )
+    add(
+        "--broken-links",
+        action="store_true",
+        help="instead of the report, print each broken link and a page that holds it, with a tab",
     )
     add(
         "--urls",
@@ -47,22 +53,32 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from htmlparse_spiders.output.page_files import PageFiles
     from htmlparse_spiders.report.findings import Findings
     from htmlparse_spiders.report.page import Report
+    from htmlparse_spiders.report.past_run import PastRun
 
     source = options.records
-    findings = Findings(source)
-    if options.urls:
-        sources = findings.sources(map(str.strip, ",".join(options.urls).lower().split(",")))
-        lines = (_CONTROLS.sub(lambda found: quote(found[0]), each) + "\n" for each in sources)
+    if options.urls or options.broken_links:
+        findings = Findings(source)
+        outcomes = map(str.strip, ",".join(options.urls or ()).lower().split(","))
+        rows = zip(findings.sources(outcomes)) if options.urls else findings.broken_links()
         if findings.skipped_lines:
             print(f"warning: unreadable lines left out: {findings.skipped_lines}", file=sys.stderr)
-        _write(lines, options.output or Path("-"), source)
+        _write(map(_line, rows), options.output or Path("-"), source)
         return
-    beside = Path(f"{source}.summary.json")
-    summary = options.summary or (beside if beside.exists() else None)
+    past, records = PastRun(source, options.summary), source.absolute()
+    if (folder := past.value("output_dir")) and past.folder.is_dir():
+        with chdir(past.folder):  # a saved page's files are named by its full path
+            findings = Findings(records, PageFiles(Path(folder)))
+    else:
+        findings = Findings(source)
     output = options.output or Path(str(source).removesuffix(".gz")).with_suffix(".report.html")
-    _write([Report(findings, source, summary).html()], output, source)
+    _write([Report(findings, source, past).html()], output, source)
+
+
+def _line(cells: Iterable[str]) -> str:
+    return "\t".join(_CONTROLS.sub(lambda found: quote(found[0]), cell) for cell in cells) + "\n"
 
 
 def _write(texts: Iterable[str], output: Path, source: Path) -> None:

@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.files import json_bytes, write_atomically
+from htmlparse_spiders.output.run_note import read_note, write_note
 from htmlparse_spiders.runs.run import Run, run_of
 from htmlparse_spiders.runs.summary import Summary
 
@@ -46,6 +47,8 @@ def conclude(crawler: Crawler) -> tuple[Summary, list[str]]:
             write_atomically(Path(path), json_bytes(vars(summary), indent=2) + b"\n")
         except OSError as error:
             summary.status, summary.error = "failed", f"cannot write {path}: {error.strerror}"
+    if run.output and read_note(run.output):
+        write_note(run.output, run.command | {"summary": vars(summary)})
     return summary, _lines(summary, run)
 
 

@@ -21,6 +21,7 @@ from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.feed_options import JSON_LINES
 from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.output.run_note import note_path, write_note
 from htmlparse_spiders.runs.resume import drop_replaced_failures, mend_last_line
 from htmlparse_spiders.runs.run import Run, run_of
 
@@ -111,6 +112,13 @@ class LockedFileStorage(FileFeedStorage):
         assert self._file
         if self._is_replaced:
             self._file.truncate(0)
+        path = Path(self.path)
+        self._run.output = self._run.output or path
+        if self._run.command and self._options["format"] in (*JSON_LINES, "json"):
+            write_note(path, self._run.command)
+        else:
+            with suppress(OSError):
+                note_path(path).unlink()
         return self._file
 
     def store(self, file: IO[bytes]) -> None:

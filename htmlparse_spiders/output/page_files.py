@@ -68,6 +68,11 @@ class PageFiles:
             empty = empty or (None if found is None else (key, found))
         return empty
 
+    def paths_of(self, record: Record) -> list[Path]:
+        """Where its files would be, the most readable first."""
+        keys = sorted(filter(record.__contains__, FORMATS), key=lambda key: key != "markdown")
+        return [self._path(key, _name(record)) for key in keys]
+
     def _path(self, key: str, name: str) -> Path:
         return self._folder / key.replace("_", "-") / f"{name}.{_KINDS[key].file_ending}"
 

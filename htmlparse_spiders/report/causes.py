@@ -10,17 +10,20 @@ from htmlparse_spiders.items.record import Record
 class Cause(NamedTuple):
     title: str
     advice: str
-    options: str | None = None
+    options: dict[str, list[str]] | None = None
     """For another crawl of its URLs; None where one would change nothing."""
+    is_no_failure: bool = False
+
+    @property
+    def is_retried(self) -> bool:
+        """Whether `--retry-failed` fetches its URLs again, and that may help."""
+        return self.options is not None and not self.is_no_failure
 
 
 _LATER = "This often passes: run the crawl again later, with `--retry-failed`."
 _REPORTED = "It is reported, never worked around."
-_SIGN_IN = (
-    "If you have an account, crawl that site alone with its cookie in `DEFAULT_REQUEST_HEADERS`, "
-    "which every host in a crawl is sent."
-)
-_GENTLY = "-s DOWNLOAD_DELAY=2"
+_SIGN_IN = "If you have an account, pass your browser’s cookies with `--cookies FILE`."
+_GENTLY = "DOWNLOAD_DELAY=2"
 
 FAILURES = {
     "invalid_url": Cause(
@@ -37,39 +40,41 @@ FAILURES = {
         "For a site of your own, `-s ROBOTSTXT_OBEY=0` ignores it.",
     ),
     "dns": Cause(
-        "No such host", "Check the spelling. If the names are right, use `--retry-failed`.", ""
+        "No such host", "Check the spelling. If the names are right, use `--retry-failed`.", {}
     ),
-    "connection": Cause("No connection, or a broken answer", _LATER, ""),
+    "connection": Cause("No connection, or a broken answer", _LATER, {}),
     "tls": Cause(
         "A certificate or handshake failed",
         "For a private authority, set `SSL_CERT_FILE` and run again with `--retry-failed`.",
     ),
     "timeout": Cause(
-        "Out of time", "Run again with `--retry-failed` and a longer `--timeout`.", "--timeout 30"
+        "Out of time",
+        "Run again with `--retry-failed` and a longer `--timeout`.",
+        {"timeout": ["30"]},
     ),
     "too_large": Cause(
         "Too large",
         "Where the message names it, raise `--max-size` and run again with `--retry-failed`.",
-        "--max-size 32MB",
+        {"max_size": ["32MB"]},
     ),
     "too_many_redirects": Cause(
         "Endless redirects",
         "Some sites redirect until they see their own cookie: "
         "run again with `--retry-failed -s COOKIES_ENABLED=1`.",
-        "-s COOKIES_ENABLED=1",
+        {"set": ["COOKIES_ENABLED=1"]},
     ),
-    "not_html": Cause("Not HTML", "Their type is not read. Give them to a tool for it."),
+    "not_html": Cause("A type that is not read", "Give them to a tool for it."),
     "http_status": Cause("An error status", "Open one in a browser, to see what the site wants."),
     "render_failed": Cause(
         "The browser failed",
         "Allow more time with `HTMLPARSE_RENDER_TIMEOUT`, or name the content with `--wait-for`.",
-        "--render auto -s HTMLPARSE_RENDER_TIMEOUT=60",
+        {"render": ["auto"], "set": ["HTMLPARSE_RENDER_TIMEOUT=60"]},
     ),
     "extraction_failed": Cause(
         "Extraction failed",
         "Run again with `--retry-failed --verbose`. "
         "A page that ran out of time needs a longer `HTMLPARSE_EXTRACTION_TIMEOUT`.",
-        "--verbose",
+        {"verbose": []},
     ),
 }
 WALLS = {
@@ -87,22 +92,25 @@ CAUSES = {
     "script_shell": Cause(
         "Empty until its scripts run",
         "Crawl these with `--render auto`. They have no error, so `--retry-failed` skips them.",
-        "--render auto",
+        {"render": ["auto"]},
+        is_no_failure=True,
     ),
     "no_content": Cause(
         "No content",
         "If a browser shows some, try `--render always`, or point at the body with `--rules`.",
-        "--render always",
+        {"render": ["always"]},
+        is_no_failure=True,
     ),
     "index": Cause(
         "An index, not a piece",
         "Their entries were extracted. `--follow` crawls the pages that they link to.",
-        "--follow --max-depth 1",
+        {"follow": [], "max_depth": ["1"]},
+        is_no_failure=True,
     ),
     "stand_in": Cause(
         "Stand-ins for the page",
         "What you had of these was kept. The next run, or `--retry-failed`, asks again.",
-        "",
+        {},
     ),
     "removed": Cause("Removed since the last run", "Delete these wherever you keep a copy."),
 }
@@ -116,6 +124,20 @@ LIMITS = {
     "excluded": "Widen `--include`, or narrow `--exclude`.",
     "nofollow": "The site asks crawlers not to follow these. List those that you need.",
     "unread": "Stored pages failed when read again for their links; `--resume` tries again.",
+}
+SKIPPED = {
+    "repeated": "Nothing: the same URL has its record.",
+    "duplicate": "Nothing: the same page has its record under another URL.",
+    "resumed": "Nothing: an earlier run wrote its record.",
+    "unchanged": "Leave out `--changed-only`.",
+    "too_old": "Choose an earlier `--since`.",
+    "undated_index": "Leave out `--since`.",
+    "noindex": "Add `--keep-noindex`.",
+    "not_html": "Nothing: its type is not read.",
+    "out_of_scope": "It led out of the site. List the URL that it led to.",
+    "over_limit": "Raise `--max-pages` or `--max-depth`.",
+    "excluded": LIMITS["excluded"],
+    "robots_disallowed": "For a site of your own, `-s ROBOTSTXT_OBEY=0`.",
 }
 TRAP = "These links looked endless. If they are not, add `-s HTMLPARSE_AVOID_TRAPS=0`."
 STATUS_CAUSE = re.compile(r"http_(\d{3})")
@@ -158,9 +180,11 @@ def explain(name: str) -> Cause:
     if status in (404, 410):
         return Cause(title, "The pages are gone. Mend or drop the rows or links that name them.")
     if status == 429:
-        return Cause(title, f"Slow down: run again with `--retry-failed {_GENTLY}`.", _GENTLY)
+        return Cause(
+            title, f"Slow down: run again with `--retry-failed -s {_GENTLY}`.", {"set": [_GENTLY]}
+        )
     if status in (401, 403):
         return Cause(title, f"The site refuses this client. {_SIGN_IN}")
     if status == 408 or status >= 500:
-        return Cause(title, _LATER, "")
+        return Cause(title, _LATER, {})
     return FAILURES["http_status"]._replace(title=title)

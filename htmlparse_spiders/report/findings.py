@@ -1,17 +1,20 @@
 """A crawl's rows, and the questions put to them. They are kept on disk, so memory stays flat."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.output.page_files import PageFiles
 from htmlparse_spiders.report.causes import CAUSES, HARMLESS, STATUS_CAUSE, WALLS
 from htmlparse_spiders.report.reading import Row, row_of
 from htmlparse_spiders.runs.stored_records import read_record, record_lines
 from htmlparse_spiders.support.database import scratch_database
 
-DOUBTFUL_BELOW = 0.8
 CHANGES = ("new", "changed", "unchanged", "removed")
 # The outcomes that gather several causes, or cut across them.
 _GROUPS = {
@@ -21,9 +24,9 @@ _GROUPS = {
     "readable": "is_readable",
     "unreadable": "outcome = 'ok' AND cause IS NOT NULL",
     "walled": "walls != '[]'",
-    "doubtful": f"confidence < {DOUBTFUL_BELOW}",
-    "broken_link": "outcome != 'ok' AND via IN ('link', 'feed', 'sitemap') "
-    "AND cause NOT IN ('removed', 'stand_in')",
+    "doubtful": "excerpt != ''",
+    "document": "is_document",
+    "broken_link": "is_broken",
     **{name: f"change = '{name}'" for name in CHANGES},
     **{name: f"instr(walls, '\"{name}\"')" for name in WALLS},
 }
@@ -33,7 +36,7 @@ _NEEDS = {
         ("readable", "walled", "script_shell", "index", *WALLS), ("walls", "`parse` in `--formats`")
     ),
     **dict.fromkeys(CHANGES, ("change", "`--state`")),
-    "doubtful": ("confidence", "`details` in `--formats`"),
+    **dict.fromkeys(("doubtful", "document"), ("confidence", "`details` in `--formats`")),
 }
 _MALFORMED = (
     RunError,
@@ -46,7 +49,8 @@ _MALFORMED = (
 
 
 class Findings:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, files: PageFiles | None = None) -> None:
+        self._path = path
         self._database = scratch_database(
             f"CREATE TABLE rows ({', '.join(Row._fields)});"
             "CREATE INDEX failures ON rows (key) WHERE outcome != 'ok'"
@@ -55,7 +59,7 @@ class Findings:
         insert = f"INSERT INTO rows VALUES ({', '.join('?' * len(Row._fields))})"
         for number, line in record_lines(path):
             try:
-                row = row_of(read_record(line, number, path))
+                row = row_of(read_record(line, number, path), files)
                 # A retry that was killed leaves the old failure above the new record.
                 self._ask("DELETE FROM rows WHERE key = ? AND outcome != 'ok'", row.key)
                 self._database.execute(insert, row)
@@ -77,6 +81,44 @@ class Findings:
 
     def has_found_pages(self) -> bool:
         return bool(self._number("SELECT count(*) FROM rows WHERE via != 'warc'"))
+
+    def has_urls_for(self, cause: str) -> bool:
+        """Saved and archived pages cannot be fetched again."""
+        statement = "SELECT count(*) FROM rows WHERE cause = ? AND is_fetched"
+        return bool(self._number(statement, cause))
+
+    def holders(self, source: str, limit: int) -> tuple[list[str], int]:
+        """Some of the pages that hold this broken link, and their number."""
+        _ = self.has_all_holders
+        pages = self._ask("SELECT page FROM holders WHERE link = ? LIMIT ?", source, limit)
+        total = self._number("SELECT count(*) FROM holders WHERE link = ?", source)
+        return [page for (page,) in pages], total
+
+    def broken_links(self) -> Iterator[tuple[str, str]]:
+        """Each with each page that holds it."""
+        _ = self.has_all_holders
+        return self._ask("SELECT link, page FROM holders")
+
+    @cached_property
+    def has_all_holders(self) -> bool:
+        """It reads the records again for their links. Only the html_parser format has those."""
+        self._database.executescript(
+            "CREATE TABLE holders (link, page, PRIMARY KEY (link, page)) WITHOUT ROWID;"
+            "CREATE INDEX broken ON rows (source) WHERE is_broken;"
+            "INSERT OR IGNORE INTO holders SELECT source, found_on FROM rows "
+            "WHERE is_broken AND found_on IS NOT NULL"
+        )
+        has_links = False
+        insert = """INSERT OR IGNORE INTO holders SELECT source, ? FROM rows
+            WHERE is_broken AND source IN (SELECT value FROM json_each(?))"""
+        is_worth_it = self.count("broken_link") and self._path.is_file()
+        for number, line in record_lines(self._path) if is_worth_it else ():
+            with suppress(*_MALFORMED):
+                record = read_record(line, number, self._path)
+                links = [each["url"].partition("#")[0] for each in record["html_parser"]["links"]]
+                has_links = True
+                self._ask(insert, record["url"], json.dumps(links))
+        return has_links
 
     def rows(self, group: str, limit: int, order: str = "rowid") -> list[Row]:
         statement = f"SELECT * FROM rows WHERE {_GROUPS[group]} ORDER BY {order}, rowid LIMIT ?"

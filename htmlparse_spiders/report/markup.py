@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from html import escape
+from itertools import starmap
 
 from htmlparse_spiders.extraction.page.strings import shortened
 
@@ -43,16 +44,32 @@ def figure(value: str, label: str) -> Markup:
     return tag("div", tag("b", value), label, class_="panel figure")
 
 
+def anchor_of(title: str) -> str:
+    return title.lower().replace(" ", "-")
+
+
+def command(text: str, label: str = "") -> Markup:
+    button = tag("button", "Copy", type="button")
+    return tag("p", label, tag("kbd", text), " ", button, class_="command")
+
+
 def panel(title: str, note: str, *content: object, **attributes: str) -> Markup:
     heading = tag("h2", title, " ", tag("small", note))
+    attributes.setdefault("id", anchor_of(title))
     return tag("section", heading, *content, class_="panel", **attributes)
 
 
 def table(header: Iterable[str], rows: Iterable[Iterable[object]], kind: str) -> Markup:
-    body = [tag("tr", *(tag("td", cell) for cell in row)) for row in rows]
+    labels = list(header)
+
+    def cell(number: int, value: object) -> Markup:
+        """On a phone, a row is stacked, and each cell shows its column's name."""
+        return tag("td", value, **({"data-label": labels[number]} if "stacked" in kind else {}))
+
+    body = [tag("tr", *starmap(cell, enumerate(row))) for row in rows]
     if not body:
         return prose("None.", "muted")
-    head = [tag("th", label) for label in header]
+    head = [tag("th", label) for label in labels]
     return tag("table", *([tag("tr", *head)] if head else []), *body, class_=kind)
 
 

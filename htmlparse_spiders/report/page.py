@@ -2,17 +2,20 @@
 
 import json
 import math
-import shlex
+from base64 import b64encode
 from collections import Counter
+from hashlib import sha256
 from importlib.resources import files
 from itertools import islice, pairwise
 from pathlib import Path
 
-from htmlparse_spiders.report.causes import HARMLESS, WALLS, explain
-from htmlparse_spiders.report.findings import CHANGES, DOUBTFUL_BELOW, Findings
+from htmlparse_spiders.report.causes import HARMLESS, WALLS, Cause, explain
+from htmlparse_spiders.report.findings import CHANGES, Findings
 from htmlparse_spiders.report.markup import (
     Markup,
+    anchor_of,
     bars,
+    command,
     counted,
     figure,
     link,
@@ -24,24 +27,49 @@ from htmlparse_spiders.report.markup import (
     table,
     tag,
 )
-from htmlparse_spiders.report.reading import FIELDS, PAGE_FIELDS, Row
-from htmlparse_spiders.report.run_panel import run_panels
+from htmlparse_spiders.report.past_run import PastRun
+from htmlparse_spiders.report.reading import DOUBTFUL_BELOW, FIELDS, PAGE_FIELDS, Row
+from htmlparse_spiders.report.run_panel import (
+    is_cut_short,
+    passed_over,
+    run_again,
+    warning,
+    what_it_lacks,
+)
 
 _EXAMPLES = 10
 _ROWS = 20
 _CAUSES = 40
 _LENGTHS = (1, 50, 100, 250, 500, 1000, 2500, 5000)
-_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
+_HOLDERS = 5
+_SECTIONS = (
+    "What to fix",
+    "Broken links",
+    "Passed over",
+    "Changes",
+    "Least confident",
+    "Field coverage",
+)
+_COPYING = """for (const button of document.querySelectorAll(".command button")) {
+  const command = button.parentNode.querySelector("kbd");
+  button.onclick = () => {
+    getSelection().selectAllChildren(command);
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  };
+}"""
+_COPYING_HASH = b64encode(sha256(_COPYING.encode()).digest()).decode()
+_HEAD = f"""<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+ content="default-src 'none'; style-src 'unsafe-inline'; img-src data:;
+ script-src 'sha256-{_COPYING_HASH}'">
 <meta http-equiv="x-dns-prefetch-control" content="off"><meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">"""
 
 
 class Report:
-    def __init__(self, findings: Findings, records: Path, summary: Path | None) -> None:
-        self._findings, self._records, self._summary = findings, records, summary
+    def __init__(self, findings: Findings, records: Path, run: PastRun) -> None:
+        self._findings, self._records, self._run = findings, records, run
         self._total = findings.total
 
     def html(self) -> str:
@@ -52,35 +80,41 @@ class Report:
         if findings.skipped_lines:
             note += f"; unreadable lines left out: {findings.skipped_lines:,}"
         header = tag("header", tag("h1", "Crawl report ", tag("span", name)), tag("p", note))
-        warning, limits = run_panels(self._summary)
+        links = (tag("a", title, href=f"#{anchor_of(title)}") for title in _SECTIONS)
         causes = findings.causes()
         shown = dict(islice(causes.items(), _CAUSES))
         main = tag(
             "main",
-            warning,
+            tag("nav", *links),
+            warning(self._run),
             self._figures(),
+            run_again(self._run, causes),
             tag("div", self._overview(shown, len(causes)), self._hosts(), class_="columns"),
             *(self._cause(cause, count) for cause, count in shown.items()),
             self._broken_links(),
-            limits,
+            passed_over(self._run),
             self._changes(),
             self._doubts(),
             tag("div", self._coverage(), self._lengths(), self._walls(), class_="columns"),
         )
         title = tag("title", f"Crawl report: {name}")
-        return f"{_HEAD}{title}<style>{style}</style>{header}{main}</html>\n"
+        script = f"<script>{_COPYING}</script>"
+        return f"{_HEAD}{title}<style>{style}</style>{header}{main}{script}</html>\n"
 
     def _figures(self) -> Markup:
         count, has_verdicts = self._findings.count, not self._findings.lacks("readable")
-        readable = f"readable on their own ({share(count('readable'), self._total)})"
+        whole = " so far" if is_cut_short(self._run) else ""
+        readable = f"readable ({share(count('readable'), self._total)}{whole})"
+        documents = count("document")
         return tag(
             "div",
-            figure(f"{self._total:,}", "records"),
+            figure(f"{self._total:,}", "record" if self._total == 1 else "records"),
             figure(f"{count('readable'):,}", readable)
             if has_verdicts
             else figure("–", "readable: not measured"),
             figure(f"{count('unreadable'):,}", "not readable" if has_verdicts else "without text"),
             figure(f"{count('failed'):,}", "failed"),
+            figure(f"{documents:,}", "of them PDF, Word or text") if documents else "",
             class_="figures",
         )
 
@@ -100,19 +134,21 @@ class Report:
             prose(cause.advice),
             table((), rows, "pages halves"),
             more(count, len(examples)),
-            self._command(name, cause.options),
+            self._command(name),
+            self._remedy(name, cause),
             id=name,
         )
 
-    def _command(self, outcome: str, options: str | None = None) -> Markup:
-        path = str(self._records)
-        path = f"./{path}" if path.startswith("-") else path
-        command = shlex.join(["htmlparse", "report", path, "--urls", outcome])
-        if options is not None:
-            again = shlex.join([*options.split(), "-o", f"again-{outcome}.jsonl"])
-            command += f" | htmlparse crawl - {again}"
-        label = "List them: " if options is None else "Crawl just these, adding your own options: "
-        return tag("p", label, tag("kbd", command), class_="command")
+    def _command(self, outcome: str) -> Markup:
+        listing = self._run.in_its_folder(self._run.listing("--urls", outcome))
+        return command(listing, "List them: ")
+
+    def _remedy(self, name: str, cause: Cause) -> Markup:
+        """For pages that have no error, and so are left alone by `--retry-failed`."""
+        if not (cause.is_no_failure and cause.options and self._findings.has_urls_for(name)):
+            return Markup()
+        crawl = command(self._run.crawl_of(name, cause.options), "Crawl just these: ")
+        return tag("div", crawl, what_it_lacks(self._run))
 
     def _hosts(self) -> Markup:
         rows = []
@@ -127,19 +163,35 @@ class Report:
     def _listing(
         self, group: str, header: tuple[str, ...], rows: list[tuple[object, ...]]
     ) -> Markup:
-        command = self._command(group) if rows else ""
+        listed = self._command(group) if rows else ""
         rest = more(self._findings.count(group), len(rows))
-        return tag("div", table(header, rows, "pages"), rest, command)
+        return tag("div", table(header, rows, "pages stacked"), rest, listed)
 
     def _broken_links(self) -> Markup:
-        if not self._findings.has_found_pages():
+        findings, skipped = self._findings, (self._run.summary or {}).get("skipped", {})
+        if not (findings.has_found_pages() or "follow" in self._run.options):
             return panel("Broken links", "", not_measured("`--follow`, a feed or a sitemap"))
-        rows: list[tuple[object, ...]] = [
-            (link(row.found_on or ""), link(row.source), row.message)
-            for row in self._findings.rows("broken_link", _ROWS, "found_on")
-        ]
-        listing = self._listing("broken_link", ("Found on", "Link", "Cause"), rows)
-        return panel("Broken links", "each with one page, feed or sitemap that holds it", listing)
+        rows = []
+        for row in findings.rows("broken_link", _ROWS, "source"):
+            pages, total = findings.holders(row.source, _HOLDERS)
+            holders = tag(
+                "div", *(tag("div", link(page)) for page in pages), more(total, len(pages))
+            )
+            rows.append((link(row.source), row.message, holders))
+        unchecked = ["links that were passed over, lead off the site, or are to pictures"]
+        if skipped.get("unchanged") or "changed_only" in self._run.options:
+            unchecked.append("the links on unchanged pages, which `--changed-only` leaves out")
+        if rows and not findings.has_all_holders:
+            unchecked.append("a link’s other pages, which needs `html_parser` in `--formats`")
+        every = self._run.in_its_folder(self._run.listing("--broken-links"))
+        return panel(
+            "Broken links",
+            "",
+            table(("Link", "Cause", "Found on"), rows, "pages stacked"),
+            more(findings.count("broken_link"), len(rows)),
+            command(every, "List each with all its pages: ") if rows else "",
+            prose(f"Not checked: {'; '.join(unchecked)}.", "muted"),
+        )
 
     def _changes(self) -> Markup:
         findings = self._findings
@@ -149,7 +201,7 @@ class Report:
         lists = (
             self._listing(
                 name,
-                (name.title(), ""),
+                (name.title(), "Title"),
                 [(link(row.source), row.title) for row in findings.rows(name, _EXAMPLES)],
             )
             for name in CHANGES
@@ -166,12 +218,18 @@ class Report:
         if needed := self._findings.lacks("doubtful"):
             return panel("Least confident", "", not_measured(needed))
         rows: list[tuple[object, ...]] = [
-            (link(row.source), row.title, f"{row.words or 0:,}", f"{row.confidence:.2f}")
+            # Rounded down, or 0.799 would read as the limit itself.
+            (
+                _page(row),
+                row.excerpt,
+                f"{row.words:,}",
+                f"{int(1000 * (row.confidence or 0) + 0.01) // 10 / 100:.2f}",
+            )
             for row in self._findings.rows("doubtful", _ROWS, "confidence")
         ]
         advice = prose("Where the body is wrong, point at it with `--rules`.") if rows else ""
-        listing = self._listing("doubtful", ("Page", "Title", "Words", "Confidence"), rows)
-        return panel("Least confident", f"under {DOUBTFUL_BELOW}", advice, listing)
+        listing = self._listing("doubtful", ("Page", "Its body", "Words", "Confidence"), rows)
+        return panel("Least confident", f"under {DOUBTFUL_BELOW}, with some text", advice, listing)
 
     def _coverage(self) -> Markup:
         found, worked = self._findings.coverage(), self._findings.count("ok")
@@ -199,6 +257,11 @@ class Report:
         counts = {name: count for name in WALLS if (count := self._findings.count(name))}
         content = bars(counts, self._total, dict.fromkeys(counts, "warn"))
         return panel("Walls", "of all records; a page may have several", content)
+
+
+def _page(row: Row) -> Markup:
+    file = tag("small", tag("a", "its file", href=row.file)) if row.file else ""
+    return tag("div", link(row.source), tag("small", row.title), file)
 
 
 def _place(row: Row) -> Markup:

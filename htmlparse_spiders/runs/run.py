@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from scrapy import signals
@@ -56,6 +57,10 @@ class Run:
         """Whether it is a failure that every input failed."""
         self.estimate_inputs: Callable[[], int | None] = lambda: None
         """For the progress bar."""
+        self.command: dict[str, Any] = {}
+        """The arguments of `htmlparse crawl`, for the note beside its output."""
+        self.output: Path | None = None
+        """The first local file that it has begun to write records to."""
         self.is_watched = False
         """Whether one of our commands will tell the user how it went."""
         crawler.signals.connect(self._note_reason, signals.spider_closed)
@@ -146,6 +151,9 @@ class Run:
             notes=self.notes,
             earlier_failures=self.earlier.total() - self.earlier["ok"],
             outputs=list(map(str, self._crawler.settings.getdict("FEEDS"))),
+            output_bytes=self.output.stat().st_size
+            if self.output and self.output.is_file()
+            else None,
         )
 
     def _tally(self, counts: Counter[str], record: Record) -> None:

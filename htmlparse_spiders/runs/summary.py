@@ -29,3 +29,5 @@ class Summary:
     earlier_failures: int
     """Those that a resumed run found in its output, and did not try again."""
     outputs: list[str]
+    output_bytes: int | None
+    """The size in which it left the first local one. A report knows by this whose summary it is."""

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sys
 from html import escape
 from pathlib import Path
@@ -14,8 +15,17 @@ from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.verdicts.evidence import Restriction
 from htmlparse_spiders.report.causes import FAILURES, WALLS
 from tests.support.browser import MARKUP
-from tests.support.commands import ALLOW, HTMLPARSE, ROOT, assert_fails, htmlparse, run
-from tests.support.servers import SENTENCES, Site, article, hang, reply
+from tests.support.commands import (
+    ALLOW,
+    HTMLPARSE,
+    ROOT,
+    assert_fails,
+    htmlparse,
+    read_records,
+    run,
+    start,
+)
+from tests.support.servers import SENTENCES, Site, article, hang, reply, wait_until
 
 SHELL = "<title>App</title><div id=root></div><script src=app.js></script>"
 CHALLENGE = "<title>Just a moment...</title><p>Checking your browser before accessing the site."
@@ -77,22 +87,25 @@ def test_each_cause_has_its_count_message_pages_and_remedy(mixed, page):
     for title, texts in {
         "What to fix": ["HTTP 404 Not Found 12 63.2%"],
         "HTTP 404": ["12 records", "and 2 more", "--urls http_404"],
-        "Out of time": [*urls["timeout"], "--retry-failed", "--timeout 30"],
+        "Out of time": urls["timeout"],
+        "Run again": ["--timeout 30", "-s RETRY_TIMES=0", "--retry-failed"],
         "No such host": [*urls["dns"], "nowhere.test"],
-        "Empty until": [*urls["script_shell"], "htmlparse crawl - --render auto"],
+        "Empty until": [*urls["script_shell"], "| htmlparse crawl - ", "--render auto"],
         "A paywall": urls["subscription-required"],
         "A bot check": [*urls["bot-detected"], "403", "stands in place of the page"],
         "No content": [*urls["no_content"], "does not exist"],
         "By host": ["127.0.0.1 http_404 (12)", "and 3 more 17 of 18"],
         "Walls": ["subscription-required 1"],
-        **{title: ["Not measured"] for title in ("Broken", "Limits", "Changes", "Least confident")},
+        **{title: ["Not measured"] for title in ("Broken", "Changes", "Least confident")},
     }.items():
         assert [text for text in texts if text not in section(page, title)] == []
     figures = " ".join(page.locator(".figures").inner_text().split())
-    assert figures == "19 records 1 readable on their own (5.3%) 3 not readable 15 failed"
+    assert figures == "19 records 1 readable (5.3%) 3 not readable 15 failed"
     assert page.requested == [page.url]
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for target in page.locator("main a[href^='#']").all():
+        expect(page.locator(f"[id='{target.get_attribute('href')[1:]}']")).to_have_count(1)
 
 
 def test_every_url_is_listed_under_its_outcome(mixed):
@@ -106,54 +119,122 @@ def test_every_url_is_listed_under_its_outcome(mixed):
     assert_fails(htmlparse("report", out, "--urls", "changed"), "the crawl needs `--state`")
 
 
-def test_a_command_in_the_report_runs_as_it_stands(mixed, page, tmp_path):
-    out, site, urls = mixed
-    show(page, out)
-    site.add("/slow", article())
-    command = f"{page.locator('#timeout kbd').inner_text()} {' '.join(ALLOW)}"
+def run_commands(page, folder):
+    """Each of the report's commands twice, as its button copies it."""
+    page.context.grant_permissions(["clipboard-read"])
     path = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}
-    run("bash", "-c", command, cwd=tmp_path, env=path)
-    assert listed(tmp_path / "again-timeout.jsonl", "readable") == urls["timeout"]
+    commands = page.locator(".command kbd").all_inner_texts()
+    page.get_by_role("button", name="Copy").first.click()
+    assert page.evaluate("navigator.clipboard.readText()") == commands[0]
+    # The retry comes last, since it empties the others' lists.
+    for command in sorted(commands * 2, key=commands.index, reverse=True):
+        result = run("bash", "-o", "pipefail", "-c", command, cwd=folder, env=path)
+        assert result.returncode == 0, (command, result.stderr)
+
+
+def test_the_reports_commands_run_twice_as_they_stand(site, page, tmp_path):
+    entry = '<li><h2><a href="/story{0}">The harbour, part {0}</a></h2><p>{1}…</li>'
+    entries = "".join(entry.format(n, SENTENCES[:120]) for n in range(8))
+    site.add("/tag/a/", f"<title>Tag: Harbour</title><main><h1>Tag: Harbour</h1><ul>{entries}")
+    site.add("/busy", reply("", 503))
+    (folder := tmp_path / "it's here").mkdir()
+    rows = [f"{site.url}{path},{n}" for n, path in enumerate(("/a", "/busy", "/tag/a/"))]
+    (folder / "list.csv").write_text("\n".join(["link,rank", *rows]))
+    (folder / "shell.html").write_text(SHELL)
+    options = "--url-column", "link", "--formats", "parse", "-s", "RETRY_TIMES=0", *ALLOW
+    secrets = "--header", "X-Key: sesame", "-s", "AWS_SECRET_ACCESS_KEY=sesame"
+    htmlparse("crawl", "list.csv", "shell.html", *options, *secrets, "-o", "out.jsonl", cwd=folder)
+    show(page, out := folder / "out.jsonl")
+    assert "secret: --header, -s AWS_SECRET_ACCESS_KEY" in section(page, "Run again")
+    assert not any(b"sesame" in file.read_bytes() for file in folder.iterdir())
+    assert "htmlparse crawl" not in section(page, "Empty until")
+
+    site.add("/busy", article())
+    run_commands(page, tmp_path)
+    records = read_records(out.read_text())
+    assert [r["input"] for r in records if r["url"] == f"{site.url}/busy"] == [{"rank": "1"}]
+    assert listed(out, "failed") == []
+    assert listed(folder / "again-index.jsonl", "index") == [f"{site.url}/tag/a/"]
 
 
 def test_a_followed_site_has_its_broken_links_changes_and_limits(site, page, tmp_path):
-    links = "".join(f" <a href={name}>{name}</a>" for name in ("a", "b", "c", "typo"))
-    home = site.add("/", article(body=SENTENCES + links))
-    site.add("/a", article("A", f"{SENTENCES} <a href=deep>More</a>"))
+    names = ("a", "b", "c", "typo", "soft", "lost.pdf")
+    home = site.add("/", article(body=SENTENCES + "".join(f" <a href={n}>{n}</a>" for n in names)))
+    site.add("/a", article("A", f"{SENTENCES} <a href=deep>More</a> <a href=typo#top>Typo</a>"))
+    site.add("/soft", "<title>Page not found</title><h1>Page not found</h1>")
     site.add("/typo", reply("", 404))
-    out, summary = tmp_path / "out.jsonl", tmp_path / "out.jsonl.summary.json"
-    command = ("crawl", home, *ALLOW, "--follow", "--max-depth", 1, "--formats", "markdown")
-    command += ("--state", tmp_path / "state.db", "-o", out, "--overwrite", "--summary", summary)
+    site.add("/lost.pdf", reply("", 404))
+    site.add("/b", article("B"))
+    out = tmp_path / "out.jsonl"
+    command = ("crawl", home, *ALLOW, "--follow", "--max-depth", 1)
+    command += ("--state", tmp_path / "state.db", "-o", out, "--overwrite")
     htmlparse(*command)
     removed, changed = site.add("/b", reply("", 410)), site.add("/c", article(body=SENTENCES * 2))
     htmlparse(*command)
 
     show(page, out)
-    assert f"Cause {home} {home}typo " in section(page, "Broken links")
-    assert f"max_depth 1 {home}deep Raise --max-depth" in section(page, "Limits reached")
-    assert f"Changed {changed}" in section(page, "Changes")
-    assert f"Removed {removed}" in section(page, "Changes")
+    assert f"{home}typo The server answered 404 Not Found. {home} {home}a" in section(
+        page, "Broken"
+    )
+    assert f"max_depth 1 {home}deep Raise --max-depth" in section(page, "Passed over")
+    assert f"Title {changed}" in section(page, "Changes")
+    assert f"Removed Title {removed}" in section(page, "Changes")
+    broken = [home + name for name in ("b", "lost.pdf", "soft", "typo")]
+    assert listed(out, "broken_link") == broken
+    pairs = htmlparse("report", out, "--broken-links").stdout.splitlines()
+    assert pairs == [*(f"{link}\t{home}" for link in broken), f"{home}typo\t{home}a"]
+    assert listed(out, "removed,changed") == [removed, changed]
+    page.set_viewport_size({"width": 360, "height": 740})
+    for cell in page.locator(".stacked td").all():
+        assert cell.bounding_box()["width"] > 250
+
+    htmlparse(*command, "--changed-only", "--formats", "markdown")
+    show(page, out)
+    assert "the links on unchanged pages" in section(page, "Broken links")
     assert "Not measured: the crawl needs parse" in section(page, "Walls")
     expect(page.locator(".figures")).to_contain_text("readable: not measured")
-    assert listed(out, "broken_link") == [f"{home}typo"]
-    assert listed(out, "removed,changed") == [removed, changed]
 
-    cut = write(tmp_path / "cut", [json.loads(summary.read_text()) | {"status": "interrupted"}])
-    show(page, out, "--summary", cut)
-    expect(page.get_by_role("alert")).to_contain_text("--resume")
+
+def test_another_runs_summary_is_not_believed(site, page, tmp_path):
+    out, summary = tmp_path / "out.jsonl", tmp_path / "out.jsonl.summary.json"
+    command = ("crawl", site.url + "/a", site.url + "/b", *ALLOW, "-o", out, "--overwrite")
+    htmlparse(*command[:2], *command[3:], "--summary", summary)
+    finished = json.loads(summary.read_text())
+    write(summary, [finished | {"status": "interrupted"}])
+    show(page, out, "--summary", summary)
+    expect(page.get_by_role("alert")).to_contain_text("cut short")
+    expect(page.locator(".figure").first).to_have_text("1record")
+
+    htmlparse(*command)
+    show(page, out)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    write(summary, [finished])
+    site.add("/b", hang)
+    with start(*HTMLPARSE, *command, "--timeout", 60) as crawl:
+        wait_until(lambda: out.read_text().count("\n") == 1)
+        crawl.kill()
+    show(page, out)
+    expect(page.get_by_role("alert")).to_contain_text("cut short")
+    assert "--retry-failed" in section(page, "Run again")
     assert_fails(htmlparse("report", out, "--summary", out), "is not a summary")
 
 
-def test_the_least_confident_start_at_zero(page, tmp_path):
-    records = [
-        GOOD | {"url": f"http://a.test/{n}", "details": GOOD["details"] | details}
-        for n, details in enumerate(
-            [{"confidence": 0.9}, {"confidence": 0.5}, {"confidence": 0.0, "word_count": 0}]
-        )
-    ]
-    show(page, write(tmp_path / "out.jsonl", records))
-    table = page.locator("section", has_text="Least confident")
-    assert table.locator("a").all_inner_texts() == ["http://a.test/2", "http://a.test/1"]
+def test_the_least_confident_show_their_text_and_their_file(page, tmp_path):
+    (tmp_path / "a.html").write_text(article(body=f"First. {SENTENCES * 5} Last."))
+    options = "--formats=markdown,details", "--output-dir=files", "-o", "out.jsonl"
+    htmlparse("crawl", "a.html", *options, cwd=tmp_path)
+    [record] = read_records((out := tmp_path / "out.jsonl").read_text())
+    note = json.loads((tmp_path / ".out.jsonl.run").read_text())
+    changes = [{"confidence": 0.9}, {"confidence": 0.799}, {"confidence": 0.0, "word_count": 0}]
+    write(out, [record | {"details": record["details"] | each} for each in changes])
+    note["summary"]["output_bytes"] = out.stat().st_size
+    write(tmp_path / ".out.jsonl.run", [note])
+    show(page, out)
+    [row] = page.locator("#least-confident tr:has(td)").all_inner_texts()
+    assert re.search(r"First\. .* \[…] .* Last\.\s+\d+\s+0\.79$", row)
+    [file] = (tmp_path / "files/markdown").iterdir()
+    expect(page.get_by_role("link", name="its file")).to_have_attribute("href", file.as_uri())
 
 
 def test_text_from_pages_and_lists_stays_text(page, tmp_path):
