@@ -166,6 +166,13 @@ def test_lists_code_tables_links_and_powers():
     ]
 
 
+def test_an_underscore_that_tex_draws_as_a_rule_is_read():
+    page = (
+        text("Call read", 72, 100) + "112.6 700 3.6 0.4 re f\n" + text("gauge first.", 116.8, 100)
+    )
+    assert markdown(page, info="/Producer (pdfTeX)") == "Call read_gauge first."
+
+
 def test_a_turned_page_is_read_and_a_stamp_in_the_margin_is_not():
     stamp = "BT /plain 10 Tf 0 1 -1 0 20 300 Tm (Downloaded on Monday) Tj ET\n"
     assert markdown(stamp + lines(PROSE)) == JOINED

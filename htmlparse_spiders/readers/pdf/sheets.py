@@ -18,11 +18,11 @@ from htmlparse_spiders.readers.pdf.calls import (
 from htmlparse_spiders.readers.pdf.fonts import SLANTED, Styles
 from htmlparse_spiders.readers.pdf.letters import Letters
 from htmlparse_spiders.readers.pdf.lines import RIGHT_TO_LEFT, Line, Sheet, Style, Word
-from htmlparse_spiders.readers.pdf.marks import add_drawn_bullets, add_links
+from htmlparse_spiders.readers.pdf.marks import add_links
+from htmlparse_spiders.readers.pdf.shapes import with_drawn_signs
 
 # PDFium writes U+FFFE for a hyphen at a line's end, and no break after it.
 _WORD = re.compile("[^ \t\r\n\xa0\u2002-\u200a\u3000\ufffe]+\ufffe?|\ufffe")
-_BROWSER = re.compile("Skia|Qt|wkhtml|cairo|Quartz|Weasy")
 _FEW_LINES = 5
 _LARGEST_LABEL = 20
 
@@ -49,7 +49,7 @@ def read_sheet(page: PdfPage, number: int, letters: Letters) -> Sheet:
     ]
     if lines and not turn:
         add_links(page, lines)
-        lines = add_drawn_bullets(page, lines) if _BROWSER.search(letters.producer) else lines
+        lines = with_drawn_signs(page, lines, letters.producer)
     for line in lines:
         line.y -= top
     height = bottom - top
