@@ -13,11 +13,13 @@ from unittest import mock
 from benchmarks.corpora import DEFAULT_FOLDER, Page, scorer
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.product.product import product_of
+from htmlparse_spiders.extraction.product.shop_page import ShopPage
+from htmlparse_spiders.extraction.product.stock import level_in
 from htmlparse_spiders.extraction.ranking import ranker
 from training.fields.fit import fit_rankers
 from training.products.contests import labelled_pages, name_contests, offer_contests, parsed
 from training.products.shops import made_up_pages
-from training.products.variants import VARIANTS
+from training.products.variants import VARIANTS, undeclared
 
 SEED = 0
 _PIECES = ("articles", "news", "recipes", "bylines")
@@ -45,13 +47,26 @@ def main() -> None:
                     tree = parse_page(page["html"])
                     if vary:
                         vary(tree, random.Random(page["id"]))
-                    for key, result in judge(page, {"product": product_of(parsed(tree, page))}):
+                    labels = (_declared(page) if vary is undeclared else {}) | page["product"]
+                    record = {"product": product_of(parsed(tree, page))}
+                    for key, result in judge({"product": labels}, record):
                         counts[vary.__name__ if vary else "as saved"][key].update(result)
     del counts["abroad"]["currency"], counts["abroad"]["name"], counts["abroad"]["brand"]
     for variant, figures in counts.items():
         print(f"{variant}:", *(f"{key} {_f1(n):.3f} " for key, n in sorted(figures.items())))
     for kind, count in sorted(others.items()):
         print(f"{kind}: {invented[kind]} of {count} pages get a product")
+
+
+def _declared(page: Page) -> dict[str, list[str]]:
+    """Labels for a page whose declarations are then hidden."""
+    shop = ShopPage(parsed(parse_page(page["html"]), page))
+    variants = [facts for each in shop.declared for facts in each.variants]
+    labels = {
+        "sku": [facts["sku"] for facts in variants if "sku" in facts],
+        "availability": [level_in(facts.get("availability", "")) for facts in variants],
+    }
+    return {key: known for key, values in labels.items() if (known := list(filter(None, values)))}
 
 
 def _rankers(arrays: dict[str, Any]) -> Callable[[str], ranker.Ranker]:

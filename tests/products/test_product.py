@@ -245,8 +245,9 @@ def test_a_product_without_a_price_does_not_take_a_neighbours():
         ("Art.-Nr.: 12-345 | EAN: 4006381333931", "12-345", "4006381333931"),
         ("<b>Réf.</b> AB12<br>EAN 4006381333932", "AB12", None),
         ("商品番号：kt-200", "kt-200", None),
+        ("<i>Article number</i><i>802.758</i><i>12 sold</i>", "802.758", None),
         ("SKU: N/A<br>ISBN-13: 978-0-306-40615-7", None, "9780306406157"),
-        ("Use promo code: TEA10", None, None),
+        ("Get 10% off with code: TEA10", None, None),
     ],
 )
 def test_codes(line, sku, gtin):
@@ -306,3 +307,8 @@ def test_declared_nonsense_is_no_fault():
         record = extract(shop("<p class=price>£44.50</p>", head=head), formats="product")
         RECORD.validate(record)
         assert not record["error"]
+
+
+def test_a_sold_out_product_that_declares_nothing_takes_no_neighbours_price():
+    found = product(shop("<p>SKU: K2</p><p class=out-of-stock>Uppselt</p>", ""))
+    assert (found["price"], found["availability"]) == (None, "OutOfStock")

@@ -27,7 +27,7 @@ from htmlparse_spiders.extraction.product.shop_page import ShopPage
 from training.fields.contests import Contest
 from training.products.variants import VARIANTS
 
-_VARIANT_WEIGHT, _MADE_UP_WEIGHT = 0.5, 0.3
+_VARIANT_WEIGHT, _MADE_UP_WEIGHT, _PRICELESS_WEIGHT = 0.5, 0.3, 0.1
 _SURELY_OTHERS = ("articles", "news", "recipes", "forums", "searches", "threads", "bylines")
 
 
@@ -93,6 +93,21 @@ def offer_contests(pages: list[Page], seed: int) -> Iterator[Contest]:
             yield Contest(PAGE_RANKER, fold, page_features(shop), is_product, weight)
         if options:
             yield Contest(PRICE_RANKER, fold, features, [*right, not any(right)], weight)
+        if any(right) and not shop.all_declared and page["corpus"] != "made up":
+            options, features = Prices(_priceless(shop, wanted)).options()
+            none = [False] * len(options) + [True]
+            yield Contest(PRICE_RANKER, fold, features, none, weight * _PRICELESS_WEIGHT)
+
+
+def _priceless(shop: ShopPage, wanted: set[Decimal]) -> ShopPage:
+    """As when it is sold out: the price and those beside it are gone, and the neighbours' stay."""
+    front = shop.front
+    places = [each.position for each in front.prices if each.value in wanted]
+    front.prices = [
+        each for each in front.prices if all(abs(each.position - p) > 8 for p in places)
+    ]
+    shop.stored, shop.sources = None, []
+    return shop
 
 
 def _shops(

@@ -106,9 +106,10 @@ class _Shop:
             maybe(0.3, f"<p>{says['shipping']} {money(chance.choice((495, 5000)))}</p>"),
         ]
         chance.shuffle(rest)
-        return f"<div>{' '.join(pair)}</div>".join(
-            [rest.pop() if maybe(0.15, "x") else "", "".join(rest)]
-        )
+        if chance.random() < 0.5:
+            rest = [each.replace("<div>", "<div class=price-note>") for each in rest]
+        rest.insert(chance.choice((0, 0, 1, 2, 4)), f"<div>{' '.join(pair)}</div>")
+        return "".join(rest)
 
     def story(self) -> Page:
         """News of a price, or a review."""
@@ -163,7 +164,9 @@ class _Shop:
         old = int(cents * chance.uniform(1.1, 1.8)) if chance.random() < 0.45 else cents
         name, site, head = self.text(chance.randint(1, 3 if is_list else 6)), self.text(1), ""
         tag = chance.choice(("h1",) * 8 + ("h2", "div"))
-        specs = "".join(f"<li>{self.text(3)}</li>" for _ in range(chance.choice((0, 0, 3, 8, 25))))
+        specs = "".join(
+            f"<li>{self.text(3)}</li>" for _ in range(chance.choice((0, 0, 0, 3, 8, 25, 70)))
+        )
         about = maybe(0.5, f"<p>{self.text(chance.randint(8, 60))}.</p>") + f"<ul>{specs}</ul>"
         count = maybe(0.6, f"<label>{says['count']}</label><input name=quantity value=1>")
         buy = (

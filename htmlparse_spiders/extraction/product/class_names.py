@@ -38,6 +38,8 @@ _CONCEPTS = {
         "logo": r"logo|site (?:title|name)",
         "review": r"review|rating|\bstars?\b|comment",
         "stock": r"stock|availab|inventory|sold ?out|dispo\w*ib|lager",
+        "gone": r"out ?of ?stock|sold ?out|unavailable|not ?available|no ?stock",
+        "stocked": r"\bin ?stock",
         "sku": r"\bsku\b|(?:product|item|article) ?(?:code|number|reference)|ordernumber",
         "brand": r"\b(?:brand|vendor|manufacturer)\b",
         "buy": r"add ?(?:to|2)? ?(?:shopping )?(?:cart|bag|basket)|(?:cart|basket) ?add|\batc\b"

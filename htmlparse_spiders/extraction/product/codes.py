@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
+from htmlparse_spiders.extraction.page.tree import collapse
 from htmlparse_spiders.extraction.product.declared import Facts
 from htmlparse_spiders.extraction.product.shop_page import ShopPage
 from htmlparse_spiders.extraction.product.storefront import DIGIT, LONGEST_LINE, WORDS, says
 
 _REACH = 400
-_MARKS = " .:：#№-–"
+_MARKS = " .:：#№-–)）"
 _CODE = re.compile(
     r"[^\W_](?:[\w./+-]{0,38}[^\W_])?(?: (?=[A-Z\d./-]*\d)[A-Z\d][A-Z\d./-]*\b(?![,%:]))*"
 )
-_PREFIX = re.compile(r"^(?:sku|mpn|isbn|upc|ean|id|item)\s?[:# ]\s?", re.I)
+_PREFIX = re.compile(r"^(?:sku|mpn|isbn|upc|ean|id|item)[:# ]+", re.I)
 _NOT_A_NAME = re.compile(r"https?:|^\W*\d*$|^(?:n/?a|unknown|unbranded|generic|default)$", re.I)
 _ID_KEY = r"(?:sku|asin|pid|(?:prod(?:uct)?|item|article|style)[-_]?(?:id|code|number|no)?)s?"
 
@@ -23,12 +25,16 @@ def sku_of(shop: ShopPage, facts: list[Facts]) -> str | None:
 
     def candidates() -> Iterator[str]:
         shown = [code for text in labelled(shop, "sku") if (code := _code(text))][:4]
-        yield from (code for code in declared if any(code == each for each in shown))
+        seen = set(
+            re.findall(r"[\w./-]+", " ".join(block.text[:200] for block in shop.front.blocks))
+        )
+        yield from (code for code in declared if code in shown or (len(code) > 4 and code in seen))
         yield from (code for code in shown if " " not in code)
         yield from declared
-        yield from filter(None, map(_code, _named(shop, "sku")))
+        yield from filter(None, (_code(_PREFIX.sub("", text)) for text in _named(shop, "sku")))
         yield from _in_address(shop)
         yield from shown
+        yield from shop.scripts.skus()
         yield from filter(None, map(_code, labelled(shop, "model")))
         yield from (_PREFIX.sub("", each["mpn"]) for each in facts if "mpn" in each)
 
@@ -76,38 +82,34 @@ def labelled(shop: ShopPage, key: str) -> Iterator[str]:
     """What follows each such label: in its line, or in the next cell. The nearest comes first."""
     front, name = shop.front, shop.name
     blocks = front.blocks
-    near = range(max(name.position - 15, 0), min(name.position + _REACH, len(blocks)))
+    near = range(max(name.position - 30, 0), min(name.position + _REACH, len(blocks)))
     for position in sorted(near, key=shop.remoteness):
         block = blocks[position]
         following = blocks[position + 1].text if position + 1 < len(blocks) else ""
         # A code has a digit, and a label a colon, unless it stands alone.
         is_likely = ":" in block.text or DIGIT.search(block.text) or len(block.text) < 25
-        if len(block.text) > LONGEST_LINE or not is_likely or not says(key, block.text):
+        if len(block.text) > LONGEST_LINE or not is_likely:
             continue
-        text = " ".join(" ".join(front.outline.pieces[block.start : block.stop]).split())
-        label = WORDS.search(key, text)
+        pieces = list(filter(None, map(collapse, front.outline.pieces[block.start : block.stop])))
+        text = " ".join(pieces)
+        label = WORDS.search(key, text) if says(key, text) else None
         if not label or front.is_anothers(block.box, name.node):
             continue
         before, rest = text[: label.start()], text[label.end() :]
         # "Promo code" and "Shop by brand" are other labels.
-        if re.fullmatch(r"(?:[^\W\d]+ )+", before) and not rest.lstrip().startswith("#"):
+        is_vague = (
+            key != "gtin" and label[0].isalpha() and label[0] != "sku" and "#" not in rest[:2]
+        )
+        if is_vague and ":" not in before and re.search(r"[^\W\d]{2} $", before):
             continue
-        if not rest.strip(_MARKS):
-            yield from [following] * (not block.link_chars and not before)
-        elif key != "brand":
-            yield rest.lstrip(_MARKS)
-        elif rest.lstrip()[0] in ":：":
-            yield _first_value(shop, position, rest.lstrip(_MARKS))
-
-
-def _first_value(shop: ShopPage, position: int, rest: str) -> str:
-    """Up to the end of its own element, since another label may follow in the line."""
-    block = shop.front.blocks[position]
-    pieces = (
-        " ".join(each.split()) for each in shop.front.outline.pieces[block.start : block.stop]
-    )
-    values = (piece.rpartition(":")[2].strip() for piece in pieces)
-    return next((each for each in values if each and rest.startswith(each)), rest).split(" | ")[0]
+        if not (value := rest.lstrip(_MARKS)):
+            yield from [following] * (
+                not block.link_chars and len(before) < (20 if key == "gtin" else 1)
+            )
+        elif key != "brand" or rest.lstrip()[0] in ":：":
+            # Up to the end of its own element, since another label may follow in the line.
+            start, ends = len(text) - len(value), accumulate(len(each) + 1 for each in pieces)
+            yield text[start : next(end for end in ends if end > start + 1) - 1].split(" | ")[0]
 
 
 def _code(text: str) -> str | None:

@@ -106,21 +106,21 @@ def _in_json_ld(data: LinkedData) -> Iterator[Declared]:
                 found = _facts(keys, lambda key: data.texts(part, key)) | found  # noqa: B023
         return found
 
-    def offers(node: Json, depth: int = 2) -> Iterator[Facts]:
-        for offer in data.objects(node, "offers", _MOST) or data.objects(node, "Offers", _MOST):
+    def offers(node: Json, limit: int) -> Iterator[Facts]:
+        """An aggregate offer stands for those in it."""
+        for offer in data.objects(node, "offers", limit) or data.objects(node, "Offers", limit):
             own = facts(offer)
             for item in data.objects(offer, "itemOffered", 1):
                 own = facts(item) | own
-            inner = list(offers(offer, depth - 1)) if depth else []
-            yield from (own | each for each in inner or [{}])
+            yield from (own | facts(each) for each in data.objects(offer, "offers", limit) or [{}])
 
     for node in product_nodes(data)[:30]:
         product = Declared("json_ld", facts(node))
         for rating in data.objects(node, "aggregateRating", 1):
             product.facts = facts(rating) | product.facts
         for variant in data.objects(node, "hasVariant", _MOST):
-            product.offers += [facts(variant) | each for each in islice(offers(variant), 1)]
-        product.offers = product.offers or list(islice(offers(node), _MOST))
+            product.offers += [facts(variant) | each for each in offers(variant, 1)]
+        product.offers = product.offers or list(islice(offers(node, _MOST), _MOST))
         yield product
 
 
@@ -156,5 +156,6 @@ def _value(element: Element) -> str:
     if element.attr("itemscope") is not None:
         element = element.select_one("[itemprop=name]") or element
     is_address = element.tag == "link" or element.attr("itemprop") in ("url", "availability")
-    text = element.attr("content") or (is_address and element.attr("href")) or element.text
+    text = element.attr("content") or (is_address and element.attr("href"))
+    text = text or "".join(islice(element.strings, 30))
     return "" if is_unfilled(text := plain(text, 300)) else text

@@ -16,7 +16,8 @@ from htmlparse_spiders.extraction.ranking import Features, cues, ranker
 
 PAGE_RANKER = "product_page"
 _SHORT_PAGE = 1500
-_LEAST_CHANCE = 0.4
+# The kind of page only moves the bar: its model has seen the pages that teach this ranker.
+_LIKELY, _SURE = 0.15, 0.45
 _PATHS = {
     "item": re.compile(
         r"/(?:p|dp|pd|ip|itm|item|produ[ck]t\w{0,2}|prodotto|produit|artikel)[/.]\w"
@@ -50,7 +51,8 @@ def may_be_for_sale(page: ParsedPage) -> bool:
 
 
 def is_for_sale(shop: ShopPage) -> bool:
-    return ranker.shipped_ranker(PAGE_RANKER).chances(page_features(shop))[0] >= _LEAST_CHANCE
+    chance = ranker.shipped_ranker(PAGE_RANKER).chances(page_features(shop))[0]
+    return chance >= (_LIKELY if shop.page.page_type == "product" else _SURE)
 
 
 def page_features(shop: ShopPage) -> list[Features]:

@@ -68,7 +68,7 @@ class Prices:
         """A higher amount beside the price that is struck out, or is called the old one."""
         front, name = self._front, self._shop.name.node
         places = [each for each in self._shown if each.value == price.value]
-        for place in sorted(places, key=lambda each: each is not price.shown)[:3]:
+        for place in sorted(places, key=lambda each: each is not price.shown):
             for other in self._neighbours(place):
                 named = front.concepts(*front.branch(other.node, place.node)[:-1])
                 is_old = named & {"struck", "old", "regular"} or says("old", other.before)
@@ -81,8 +81,13 @@ class Prices:
 
     def options(self) -> tuple[list[Option], list[Features]]:
         """With the features of each, and last those of no price."""
-        options = [Option(each.value, each) for each in self._shown]
-        values = [value for value, said in self._declared.items() if "leading" in said]
+        struck = {each.value for each in self._old if "struck" in self._named(each)}
+        current = {each.value for each in self._own if each not in self._old}
+        replaced = struck.intersection(self._reductions) - current
+        options = [Option(each.value, each) for each in self._shown if each.value not in replaced]
+        values = [
+            v for v, said in self._declared.items() if "leading" in said and v not in replaced
+        ]
         options += [Option(value, None) for value in values]
         shared = cues(
             declared=self._declared,
@@ -152,19 +157,35 @@ class Prices:
         return set(filter(self._is_old, self._shown))
 
     @cached_property
+    def _others(self) -> set[Shown]:
+        return self._old.union(filter(self._is_extra, self._shown))
+
+    @cached_property
     def _reductions(self) -> dict[Decimal, Decimal]:
         """From an old price to the one beside it. A shop may still declare the old one."""
         found: dict[Decimal, Decimal] = {}
         for old in [each for each in self._own if each in self._old][:2]:
             for new in self._neighbours(old)[:2]:
-                is_other = new in self._old or _is_per_unit(new) or says("saving", new.before)
+                is_other = new in self._old or self._is_extra(new) or says("without_tax", new.after)
                 if not is_other and old.value / 4 < new.value < old.value:
                     found.setdefault(old.value, new.value)
         return found
 
     def _is_old(self, shown: Shown) -> bool:
-        named = self._front.concepts(*self._own_nodes(shown))
-        return bool(named & {"struck", "old"}) or says("old", shown.before)
+        return bool(self._named(shown) & {"struck", "old"}) or says("old", shown.before)
+
+    def _is_extra(self, shown: Shown) -> bool:
+        """Whether it is evidently a saving, a fee, an instalment, a sum or a unit price."""
+        lead, tail = " ".join(shown.before.split()[-4:]), " ".join(shown.after.split()[:2])
+        return (
+            _is_per_unit(shown)
+            or any(says(key, lead) for key in ("saving", "shipping", "instalment", "member"))
+            or says("instalment", tail)
+            or bool(self._named(shown) & {"instalment", "shipping"})
+        )
+
+    def _named(self, shown: Shown) -> frozenset[str]:
+        return self._front.concepts(*self._own_nodes(shown))
 
     def _own_nodes(self, shown: Shown) -> list[int]:
         """The elements around it that hold no other amount."""
@@ -177,23 +198,24 @@ class Prices:
 
     def _describe(self, shown: Shown) -> Features:
         front, name, value = self._front, self._shop.name, shown.value
-        branch, own = front.branch(shown.node, name.node), self._own_nodes(shown)
+        branch = front.branch(shown.node, name.node)
         near = self._neighbours(shown)
         values = {each.value for each in near}
-        found = [f"is: {each}" for each in front.concepts(*own)]
+        found = [f"is: {each}" for each in self._named(shown)]
         found += [f"near: {each}" for each in front.concepts(*front.around(shown.node, 4))]
         found += [f"in: {each}" for each in front.concepts(*branch[:-1])]
         found += [f"tag: {tag}" for n in branch[:-1][:5] if (tag := front.outline.tags[n]) in _TAGS]
         found += [f"after {key}" for key in _BEFORE if says(key, shown.before)]
         found += [f"before {key}" for key in _AFTER if says(key, shown.after)]
         found += [key for key in _TAXES if says(key, shown.after or shown.before)]
-        earlier = {e.value for e in self._own if e.node < shown.node and e not in self._old}
+        earlier = {e.value for e in self._own if e.node < shown.node and e not in self._others}
         found += cues(
             shown=True,
             bare=not shown.sign,
             card=front.is_in_card(shown.node, name.node),
             own=shown in self._own,
-            first=shown in self._own and not earlier - {value},
+            first=shown in self._own and shown not in self._others and not earlier - {value},
+            other=shown in self._others,
             late=len(earlier - {value}) > 2,
             old=shown in self._old,
             per_unit=_is_per_unit(shown),

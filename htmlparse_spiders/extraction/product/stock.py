@@ -74,10 +74,15 @@ def _lines(shop: ShopPage, end: int) -> tuple[list[str], list[str]]:
     ):
         block = front.blocks[position]
         text = block.text
-        if len(text) > 90 or position == name.position or not (level := level_in(text)):
+        if len(text) > 90 or position == name.position:
             continue
         nodes = front.around(front.outline.owners[block.stop - 1], 4)
         named = front.concepts(*(node for node in nodes if front.size(node) < 6))
+        # Where we cannot read the words, the class may tell.
+        own = front.concepts(*(node for node in nodes[:2] if front.size(node) < 2))
+        by_class = "OutOfStock" if "gone" in own else "InStock" if "stocked" in own else None
+        if not (level := level_in(text) or (by_class if len(text) < 30 else None)):
+            continue
         is_variant = "option" in named or "label" in (front.outline.tags[node] for node in nodes)
         if is_variant or _ELSEWHERE.search(text) or says("notify", text):
             continue

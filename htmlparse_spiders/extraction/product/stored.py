@@ -35,6 +35,9 @@ _IS = r"""\\?["']?\s{0,2}[:=]\s{0,2}\\?["']?"""
 # Each starts with plain letters, which makes the search quick.
 _PRICE = re.compile(rf"rice\w{{0,14}}{_IS}[$€£]?(\d{{1,9}}(?:\.\d{{1,2}})?)")
 _CURRENCY = re.compile(rf"""urrency(?:_?[cC]ode| = \{{"active)?{_IS}([A-Z]{{3}})\b""")
+_SKU = re.compile(
+    rf"""(?:sku|Sku|SKU){_IS}(?<=["'])((?=[\w./-]{{0,40}}\d)[\w./-]{{3,40}})\\?["']"""
+)
 
 
 class Scripts:
@@ -52,9 +55,15 @@ class Scripts:
         return Counter(map(Decimal, _PRICE.findall(self.source)[:2000]))
 
     def currencies(self) -> Iterator[str]:
-        """The one that they name, unless they name several, as for a menu of currencies."""
-        counts = Counter(_CURRENCY.findall(self.source))
-        yield from (code for code, count in counts.items() if count > 0.7 * counts.total())
+        return self._agreed(_CURRENCY)
+
+    def skus(self) -> Iterator[str]:
+        return self._agreed(_SKU)
+
+    def _agreed(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        """The value that they give, unless they give several, as for a menu or for neighbours."""
+        counts = Counter(pattern.findall(self.source))
+        yield from (value for value, count in counts.items() if count > 0.7 * counts.total())
 
     def product(self, name: str) -> Declared | None:
         """The fullest object in their state that has this name and a price."""

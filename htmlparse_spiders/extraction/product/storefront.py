@@ -60,7 +60,7 @@ class Storefront:
     def __init__(self, page: ParsedPage) -> None:
         self.outline = page.body.page_outline or page.body.outline
         self.blocks = page.body.blocks[:_MOST_BLOCKS]
-        self._tree, self._host = page.document.tree, page.site.host
+        self._tree, self._site = page.document.tree, page.site
         self._stops = [block.stop for block in self.blocks]
         self._concepts: dict[int, frozenset[str]] = {0: frozenset()}
 
@@ -127,7 +127,8 @@ class Storefront:
         tag = element.tag
         if (node := self._nodes.get(element.parent if tag == "input" else element)) is None:
             return None
-        if self._host and host_of(element.attr("href")) not in ("", self._host):
+        labels = host_of(element.attr("href")).split(".")[:-1]
+        if labels and self._site.host and not any(map(self._site.is_named, labels)):
             return None  # a review links to shops
         is_real = tag in ("button", "input")
         if not is_real and (self.size(node) > 2 or element.select_one("button, input, a")):
