@@ -45,6 +45,7 @@ def gtin_of(shop: ShopPage, facts: list[Facts]) -> str | None:
     def candidates() -> Iterator[str]:
         yield from (each["gtin"] for each in facts if "gtin" in each)
         yield from labelled(shop, "gtin")
+        yield from (text for text in labelled(shop, "sku") if re.fullmatch(r"\d{13}", text))
 
     for text in candidates():
         found = re.match(r"\d[\d -]*", _PREFIX.sub("", text))
@@ -102,7 +103,8 @@ def labelled(shop: ShopPage, key: str) -> Iterator[str]:
         )
         if is_vague and ":" not in before and re.search(r"[^\W\d]{2} $", before):
             continue
-        if not (value := rest.lstrip(_MARKS)):
+        value = rest.lstrip(_MARKS)
+        if not value or (key == "gtin" and not DIGIT.search(value)):
             yield from [following] * (
                 not block.link_chars and len(before) < (20 if key == "gtin" else 1)
             )
