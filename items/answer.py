@@ -53,6 +53,8 @@ class Fetch:
     """Why `render=auto` fell back on the plain answer."""
     has_moved: bool = False
     """Whether it was redirected, and only by redirects that are permanent."""
+    pages: list[str] = field(default_factory=list)
+    """The URLs of the pages that were joined, if the piece goes on."""
     asked_with: dict[str, Any] = field(default_factory=dict, repr=False)
     """The `headers` and `meta` of a request that asks for this page in the same way."""
 
@@ -79,4 +81,8 @@ class Answer:
     """Why it is not taken for the page."""
     is_back: bool = False
     """Whether it is as it was before a failure, so that its files need no writing."""
+    later_url: str | None = None
+    """Set while it is that of a later page, to be joined to the first."""
+    is_part: bool = False
+    """Whether it is a later page that the record of its first page stands for."""
     turn: Turn = Turn.FIRST

@@ -1,6 +1,5 @@
 """The item loader that fills `PrimaryContent`."""
 
-from collections.abc import Container
 from datetime import date
 from functools import cache, cached_property
 from typing import Any, cast
@@ -13,9 +12,9 @@ from htmlparse_spiders.extraction.field import as_given
 from htmlparse_spiders.extraction.page.strings import shortened, tidy
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.items.base_loader import DocumentLoader
-from htmlparse_spiders.items.primary_content import PrimaryContent
+from htmlparse_spiders.items.primary_content import ON_REQUEST, PrimaryContent
 
-_EVERYTHING = frozenset({*FIELDS, "sources"})
+_USUAL = frozenset({*FIELDS, "sources"}) - ON_REQUEST
 _LONGEST_RAW = 200
 # A subclass has the last word on these, so only their white space is tidied.
 _FREE_TEXT = ("title", "description", "publisher", "image_caption", "original_publisher")
@@ -44,7 +43,7 @@ class PrimaryContentLoader(DocumentLoader):
 
     default_item_class = PrimaryContent
     access_restrictions_out = authors_out = tags_out = staticmethod(distinct)
-    outline_out = page_starts_out = Identity()
+    outline_out = page_starts_out = posts_out = comment_pages_out = Identity()
 
     def __init__(self, **arguments: Any) -> None:
         self._page_value_at: dict[str, int] = {}
@@ -79,9 +78,9 @@ class PrimaryContentLoader(DocumentLoader):
             return cast(PrimaryContent, self.parent.load_item())
         item: PrimaryContent = self.item
         page = self.page
-        wanted: Container[str] = _EVERYTHING
-        if self._is_stock:
-            wanted = self.context.get("wanted", _EVERYTHING)
+        wanted = self.context.get("wanted", _USUAL)
+        if not self._is_stock:
+            wanted = _USUAL.union(wanted)
         for name, field in FIELDS.items():
             if name in wanted and (found := field.final(page)) is not None:
                 setattr(item, name, found.value)

@@ -38,6 +38,8 @@ class Input:
     """The parts of html_parser to compute."""
     html_only: bool = field(default=False, repr=False)
     """A document is then `not_html`."""
+    joins_pages: bool = field(default=False, repr=False)
+    """Whether the later pages of its story or thread go into its record."""
     chunk_size: int = field(default=0, repr=False)
     """0 is the setting's."""
     needs_verdict: bool = field(default=False, repr=False)

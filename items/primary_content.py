@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-ON_REQUEST = frozenset({"product", "published_as", "page_starts"})
+ON_REQUEST = frozenset(
+    {"product", "published_as", "page_starts", "posts", "first_page", "comment_pages"}
+)
 """The fields that are no part of parse or details."""
 
 
@@ -60,10 +62,16 @@ class PrimaryContent:
     tags: list[str] = field(default_factory=list)
     next_page: str | None = None
     """The URL where this piece or list goes on."""
+    first_page: str | None = None
+    """The URL where it began, if this is a later page."""
+    comment_pages: list[str] = field(default_factory=list)
+    """The URLs that it gives for other pages of its comments."""
     outline: list[dict[str, Any]] = field(default_factory=list)
     """The `level`, `text` and `anchor` of each heading in the body."""
     page_starts: list[dict[str, Any]] = field(default_factory=list)
     """Each PDF page's `anchor`, its `opening` letters, and how many letters in it is `at`."""
+    posts: list[dict[str, Any]] = field(default_factory=list)
+    """Filled only for the posts format, which gives their keys."""
 
     product: dict[str, Any] | None = None
     """Filled only for the product format, which gives its keys."""

@@ -58,9 +58,10 @@ def _lacks_items(page: Page) -> bool:
 
 
 def _fetch(fetch: Fetch) -> dict[str, Any]:
+    optional = {"render_error": fetch.render_error, "pages": fetch.pages}
     return {
         "final_url": fetch.final_url,
         "status": fetch.status,
         "fetched_at": fetch.timestamp,
         "rendered": fetch.rendered,
-    } | ({"render_error": fetch.render_error} if fetch.render_error else {})
+    } | {name: value for name, value in optional.items() if value}

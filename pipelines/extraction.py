@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from htmlparse_spiders.items import Page, PrimaryContent
+from htmlparse_spiders.items.primary_content import ON_REQUEST
 from htmlparse_spiders.items.record import FRONT_MATTER
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.runs.formats_note import has_users_pipeline
@@ -14,6 +15,7 @@ from htmlparse_spiders.workers.pool import WorkerPool
 # What is read to compare a page with an earlier run's, in a state file or in the files.
 _COMPARED = frozenset({"title", "author", "image_url", "video_url", "is_consumable"})
 _DATING = frozenset({"published_at", "updated_at", "page_type"})
+_JOINED = _COMPARED | {"next_page", "first_page", "page_type", "reason", "image_caption"}
 
 
 class ExtractionPipeline:
@@ -28,7 +30,7 @@ class ExtractionPipeline:
         self._chunk_size = options.chunk_size
         self._needs_fields = frozenset[str]()
         if has_users_pipeline(settings):
-            self._needs_fields = frozenset(PrimaryContent.__annotations__)
+            self._needs_fields = frozenset(PrimaryContent.__annotations__) - ON_REQUEST
         elif options.front_matter:
             self._needs_fields = frozenset(FRONT_MATTER)
 
@@ -46,6 +48,11 @@ class ExtractionPipeline:
             if item.is_undated_entry:
                 item.needs_verdict = True
                 item.needs_fields |= _DATING
+            if item.joins_pages:
+                item.needs_verdict = True
+                item.needs_fields |= _JOINED | (
+                    {"comment_pages"} if "posts" in item.formats else set()
+                )
             await self.workers.load(item)
         return item
 

@@ -46,6 +46,7 @@ _COMPONENTS: Components = {
         "htmlparse_spiders.pipelines.intake.IntakePipeline": -2,
         "htmlparse_spiders.pipelines.rendering.RenderingPipeline": 150,
         "htmlparse_spiders.pipelines.undated.UndatedPipeline": 170,
+        "htmlparse_spiders.pipelines.joining.JoiningPipeline": 170,
         "htmlparse_spiders.pipelines.links.LinksPipeline": 180,
         "htmlparse_spiders.pipelines.changes.ChangesPipeline": 200,
     },

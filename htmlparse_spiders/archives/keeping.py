@@ -113,12 +113,12 @@ class WarcKeeper:
 
     def _note_next_hop(self, request: Request) -> None:
         if self._held and BROWSER not in request.meta:  # a render may fail
-            self._keep_as_hop(pages_of(request))
+            self._keep_as_hop(_first_pages(request))
 
     def _note_last_answer(self, response: Response, request: Request) -> None:
         """As the spider gets it, so that extracting it again gives the same documents."""
         rendered = BROWSER in request.meta
-        if not (pages := pages_of(request) if rendered else _pages_in(request)):
+        if not (pages := _first_pages(request) if rendered else _pages_in(request)):
             return
         answer, earlier = _answer(response, request), self._held.get(pages[0].ticket)
         if rendered and isinstance(response, TextResponse):
@@ -201,7 +201,12 @@ class WarcKeeper:
 
 def _pages_in(request: Request) -> list[Page]:
     """Not those of a sitemap or feed, nor those that need no fetch."""
-    return pages_of(request) if request.meta.get(HTML_ONLY) else []
+    return _first_pages(request) if request.meta.get(HTML_ONLY) else []
+
+
+def _first_pages(request: Request) -> list[Page]:
+    """A later page that is joined to an input is kept under its own URL."""
+    return [page for page in pages_of(request) if not page.answer.later_url]
 
 
 def _answer(response: Response, request: Request) -> Answer:

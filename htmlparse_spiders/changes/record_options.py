@@ -13,6 +13,7 @@ def record_options(options: Options) -> state.Options:
     extraction = {
         "render": options.renders and [options.render == "always", options.wait_for],
         "rules": options.rules and read_rules_file(options.rules),
+        "join_pages": options.join_pages,
         "html_only": options.html_only,
         "front_matter": options.front_matter,
         "chunk_size": "chunks" in options.formats and options.chunk_size,

@@ -143,7 +143,8 @@ class State:
     def remember(self, page: Page, now: Impression, site: str, untold: str | None) -> None:
         fetch = page.fetch
         # What a script shows can change while the markup that loads it does not.
-        headers = fetch.headers if fetch and not fetch.rendered else {}
+        # So can a later page, while the first does not.
+        headers = fetch.headers if fetch and not (fetch.rendered or fetch.pages) else {}
         date = _entry_date(page) if now.wholeness is Wholeness.WHOLE else None
         can_be_spared = headers and (date or headers.keys() & {"etag", "last-modified"})
         # A followed page's links are needed even when its record is not.

@@ -8,13 +8,14 @@ from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.language import LANGUAGE
-from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE
+from htmlparse_spiders.extraction.fields.next_page import COMMENT_PAGES, FIRST_PAGE, NEXT_PAGE
 from htmlparse_spiders.extraction.fields.outline import OUTLINE, PAGE_STARTS
 from htmlparse_spiders.extraction.fields.publisher import PUBLISHER
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.topics import SECTION, TAGS
 from htmlparse_spiders.extraction.fields.video import VIDEO_DURATION, VIDEO_URL
 from htmlparse_spiders.extraction.parsed_page import Found
+from htmlparse_spiders.extraction.posts.field import POSTS
 from htmlparse_spiders.extraction.product import PRODUCT
 from htmlparse_spiders.extraction.verdicts import access
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
@@ -52,10 +53,13 @@ FIELDS: dict[str, Field] = {
         SECTION,
         TAGS,
         NEXT_PAGE,
+        FIRST_PAGE,
+        COMMENT_PAGES,
         PRODUCT,
         OUTLINE,
         PAGE_STARTS,
         PUBLISHED_AS,
+        POSTS,
         DerivedField("page_type", as_given, derive=lambda page: Found(page.page_type, "")),
         DerivedField("confidence", as_given, derive=lambda page: Found(page.body.confidence, "")),
     )

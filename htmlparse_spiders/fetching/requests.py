@@ -34,7 +34,7 @@ def request_for(pages: list[Page], meta: dict[str, Any], **arguments: Any) -> Re
     url = Path(first.path).absolute().as_uri() if first.path else NO_URL
     own: dict[str, Any] = _LOCAL_META
     if _is_remote(first):
-        listed = first.url or ""
+        listed = first.answer.later_url or first.url or ""
         try:
             url = fetchable(listed).href
             own = {HTML_ONLY: True, ANSWERS: [], GUESSED_SCHEME: not has_scheme(listed)}

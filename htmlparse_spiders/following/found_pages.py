@@ -48,6 +48,7 @@ def linked_page(row: Page, url: str, parent: str, depth: int, evidence: TrapEvid
         columns=copy(row.columns),
         formats=row.formats,
         html_only=row.html_only,
+        joins_pages=row.joins_pages,
         origin={"via": "link", "from": parent, "depth": depth},
         following=FollowContext(options, start_key, scope, depth, evidence),
     )
@@ -62,7 +63,8 @@ def reason_to_leave(page: Page) -> str | None:
         return Code.NOT_HTML.value
     if page.error:
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
-        if is_no_page and not page.error.is_outage:
+        is_of_a_later_page = page.fetch and page.fetch.pages
+        if is_no_page and not (page.error.is_outage or is_of_a_later_page):
             return page.error.code.value
         if page.is_not_found and _names_a_file(url):
             return Code.NOT_HTML.value

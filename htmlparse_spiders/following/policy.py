@@ -105,6 +105,9 @@ class Policy:
         if reason and not (is_known and page.error):
             return Decision(reason)
         links = found.found if found else []
+        if page.answer.is_part:
+            await self._pass_through(page, links)
+            return Decision("joined")
         is_limited = page.is_link and not (is_known and page.is_not_found)
         if page.is_link:
             if not (page.error or is_walled_off(page)):

@@ -10,6 +10,7 @@ from htmlparse_spiders.formats import (
     html_parser,
     markdown,
     parse,
+    posts,
     product,
     structured,
 )
@@ -35,6 +36,7 @@ class Fetch(TypedDict):
     fetched_at: Time | None
     rendered: bool
     render_error: NotRequired[str]
+    pages: NotRequired[list[str]]
 
 
 class Error(TypedDict):
@@ -69,4 +71,5 @@ class RecordDict(TypedDict):
     html: NotRequired[html.Value]
     product: NotRequired[product.Value]
     chunks: NotRequired[chunks.Value]
+    posts: NotRequired[posts.Value]
     fields: NotRequired[dict[str, Any]]

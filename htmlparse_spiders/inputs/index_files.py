@@ -65,6 +65,7 @@ def page_from(row: Page, url: str) -> Page:
         columns=title | row.columns,
         formats=row.formats,
         html_only=row.html_only,
+        joins_pages=row.joins_pages,
         following=row.following,
         since=row.since,
         entry_patterns=row.entry_patterns,

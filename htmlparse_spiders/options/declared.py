@@ -85,6 +85,7 @@ class Options(Values):
     url_column = Option(
         read.text, group=INPUTS, metavar="NAME", help="the list's column that holds the URLs"
     )
+    join_pages = Switch(INPUTS, "make one record of a story or thread of several pages")
     html_only = Switch(INPUTS, "read no PDF, Word, text, Markdown or MHTML files")
 
     discover = Switch(

@@ -19,7 +19,7 @@ _STOPPED_BY = {
     "closespider_timeout_no_item": "CLOSESPIDER_TIMEOUT_NO_ITEM",
     "memusage_exceeded": "MEMUSAGE_LIMIT_MB",
 }
-_EXPECTED = ("repeated", "resumed", "unchanged", "too_old", "over_limit")
+_EXPECTED = ("repeated", "joined", "resumed", "unchanged", "too_old", "over_limit")
 """Reasons to skip that need no line of their own."""
 _HINTS = {"noindex": " (--keep-noindex gives them records)"}
 _LIMITS = {

@@ -72,6 +72,7 @@ class RecordSpider(Spider):
         for page in pages:
             page.needs_verdict = self.options.renders
             page.html_only |= self.options.html_only
+            page.joins_pages |= self.options.join_pages
         arguments = {"callback": self.parse, "errback": self.failed} | own
         request = request_for(pages, meta or {}, **arguments)
         frontier_of(self.crawler).ledger.note_sent(request)

@@ -194,6 +194,7 @@ class PagesSpider(DiscoverySpider):
         self.note_listed(page)
         page.formats, page.since = self.formats, self.options.since
         page.has_state, page.html_only = self.known_pages is not None, self.options.html_only
+        page.joins_pages = self.options.join_pages
         if page.html_only and is_archived_document(page):
             page.passed_over = "not_html"
         if self.options.include or self.options.exclude:

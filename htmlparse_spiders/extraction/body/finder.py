@@ -119,14 +119,18 @@ def _chosen_body(page: Body, elements: Sequence[Element]) -> Body:
     )
 
 
-def _declared_body(document: Document, page: Body) -> Body | None:
-    """The body in the page's JSON-LD, if it has much more than the page shows."""
-    declared = document.linked_data.article_body
+def declared_markup(declared: str) -> str:
+    """A text in JSON-LD may be markup, escaped markup or plain lines."""
     if "&lt;/" in declared:
         declared = unescape(declared)
-    if not _MARKUP.search(declared):
-        declared = "".join(f"<p>{escape(unescape(line))}</p>" for line in declared.splitlines())
-    body = whole_body([parse_fragment(declared)])
+    if _MARKUP.search(declared):
+        return declared
+    return "".join(f"<p>{escape(unescape(line))}</p>" for line in declared.splitlines())
+
+
+def _declared_body(document: Document, page: Body) -> Body | None:
+    """The body in the page's JSON-LD, if it has much more than the page shows."""
+    body = whole_body([parse_fragment(declared_markup(document.linked_data.article_body))])
     if len(body.text) <= 2 * sum(map(len, _own_texts(page))):
         return None
     for block in page.kept:

@@ -9,6 +9,7 @@ from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
 from htmlparse_spiders.extraction.page.tree import escape
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
+from htmlparse_spiders.extraction.posts.forum_body import forum_html
 from htmlparse_spiders.extraction.verdicts.judge import find_obstacle
 from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html, simplified_html
 
@@ -23,7 +24,7 @@ def _body_html(page: ParsedPage) -> Found | None:
         return None
     if rule == "video_page":
         markup = _video_link(page)
-    else:
+    elif verdict.restrictions or not (markup := forum_html(page)):
         markup = simplified_html(
             page.document,
             _before_prompt(page.body, verdict.evidence) if verdict.restrictions else page.body,

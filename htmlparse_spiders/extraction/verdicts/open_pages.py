@@ -4,9 +4,10 @@ import re
 
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
-from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, page_number
+from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, may_go_on
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
+from htmlparse_spiders.extraction.links.page_numbers import page_number
 from htmlparse_spiders.extraction.page.sites import web_url
 from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -143,7 +144,7 @@ def whole_piece(page: ParsedPage) -> Verdict:
     finding = f"The page holds {kind} of {len(page.body.text):,} characters"
     if author := AUTHOR.of(page):
         finding += f" by {shortened(author, 60)}"
-    if following := NEXT_PAGE.of(page):
+    if may_go_on(page) and (following := NEXT_PAGE.of(page)):
         finding += f", and is page {max(page_number(following) - 1, 1)} of several"
     return Verdict(finding, _title(page), has_content=True, is_consumable=True)
 

@@ -26,7 +26,11 @@ def simplified_html(document: Document, body: Body, known: Known = _NOTHING) -> 
 
 def sanitized_html(document: Document, markup: str) -> str:
     """Any markup, reduced to the allowlist."""
-    body = whole_body([parse_fragment(markup)])
+    return whole_html(document, whole_body([parse_fragment(markup)]))
+
+
+def whole_html(document: Document, body: Body) -> str:
+    """A body with no headline, byline or lead image to leave out."""
     return _write(document, body, body.kept, _NOTHING)
 
 

@@ -11,9 +11,9 @@ from htmlparse_spiders.extraction.ranking import Candidate, cues
 _MASTHEAD = """header, [role=banner], #header, [class*=masthead i], [id*=masthead i],
     [class*=topbar i], [class*=top-bar i], [class*=today i], [class*=current-date i]"""
 _CODE = "pre, :has(> code)"
-_TIME_TAGS = ("time", "relative-time", "time-ago", "amp-timeago")
+TIME_TAGS = ("time", "relative-time", "time-ago", "amp-timeago")
 _TIME_CLASSES = re.compile("time|date|published")
-_STAMPS = ("datetime", "data-timestamp", "data-time", "data-date", "title")
+STAMP_ATTRIBUTES = ("datetime", "data-timestamp", "data-time", "data-date", "title")
 _LABELS = ("other_date", "updated", "published")
 _LONGEST_LINE, _PROSE_OPENING = 200, 70
 
@@ -22,8 +22,8 @@ def times(page: ParsedPage) -> list[Candidate]:
     """The elements that carry a date, in the opening and the ending. Their cues hold any label."""
     layout, found = page.layout, []
     for positions in (layout.opening, layout.ending):
-        for position, element in layout.elements_at(positions, _TIME_TAGS, _TIME_CLASSES)[:16]:
-            stamps = filter(None, map(element.attr, _STAMPS))
+        for position, element in layout.elements_at(positions, TIME_TAGS, _TIME_CLASSES)[:16]:
+            stamps = filter(None, map(element.attr, STAMP_ATTRIBUTES))
             raw = next(stamps, element.text if element.tag == "time" else "")
             if raw and not _is_in_masthead(page, element, position):
                 line, shown = page.body.blocks[position].text, collapse(element.text[:400])

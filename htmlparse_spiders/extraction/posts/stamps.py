@@ -1,0 +1,55 @@
+"""Stamps: the short texts that look like a date or an age. Nearly every post has one."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from htmlparse_spiders.extraction.body.outline import Outline, places_of
+from htmlparse_spiders.extraction.fields.dates.datelines import TIME_TAGS
+from htmlparse_spiders.extraction.phrases import Phrases
+
+CLOCK = re.compile(r"\d[:h時时]\d\d")
+_FIGURES = re.compile(r"\d[^\n]*")
+_DATE = re.compile(
+    r"\d[:h時时]\d\d|\d[-/.] ?\d\d?[-/.] ?\d\d|\d ?[月월] ?\d|^\d\d? ?(?:[mhdwy]|mo|yr|hr|min)\.?$"
+    r"|(?<!\d)\d\d?(?!\d)\D{1,16}(?:(?:19|20|25|13|14)\d\d|['’]\d\d)(?!\d)"
+    r"|(?:19|20)\d\d\. \w+\.? \d"
+)
+_WORD = re.compile(r"[^\W\d]{3,}")
+_NAMED = re.compile(
+    r"(?<!up)date|time(?!line)|(?<![a-z])(?:age|ago|when)(?![a-z])|datum|fecha", re.I
+)
+_LONGEST, _LONGEST_BARE = 120, 30
+
+
+def find_stamps(outline: Outline, phrases: Phrases) -> dict[int, int]:
+    """For each piece that shows one, in order: its node."""
+    owners, classes = outline.owners, outline.classes
+    short = [piece.strip() if len(piece) < 4 * _LONGEST else "" for piece in outline.pieces]
+    # One search of all the text is far quicker than one for each piece.
+    ends = list(accumulate([len(text) + 1 for text in short]))
+    stamps = {}
+    for match in _FIGURES.finditer("\n".join(short)):
+        at = bisect_right(ends, match.start())
+        text = " ".join(short[at].split())
+        if len(text) <= _LONGEST and (
+            _DATE.search(text) or _is_bare_date(text, classes[owners[at]], phrases)
+        ):
+            stamps[at] = owners[at]
+    for node in places_of(outline.tags, TIME_TAGS):
+        for at in range(outline.starts[node], outline.stops[node]):
+            stamps.pop(at, None)
+        # A script may have yet to fill it. It then stands with the piece before it.
+        stamps[max(min(outline.starts[node], outline.stops[node] - 1), 0)] = node
+    return dict(sorted(stamps.items()))
+
+
+def _is_bare_date(text: str, classes: str, phrases: Phrases) -> bool:
+    """One with no year, such as "March 30" or "3 days ago"."""
+    if len(text) > 2 * _LONGEST_BARE or text.isdigit():
+        return False
+    if phrases.search("ago", text):
+        return True
+    return len(text) <= _LONGEST_BARE and bool(
+        _NAMED.search(classes) or any(map(phrases.month, _WORD.findall(text)))
+    )

@@ -1,0 +1,160 @@
+"""Putting a page's posts together."""
+
+from bisect import bisect_left
+from collections import Counter
+from typing import NamedTuple, TypeVar
+
+from htmlparse_spiders.extraction.body.names import concept_bits
+from htmlparse_spiders.extraction.body.outline import places_of
+from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.posts.columns import Column, Span, beside, contest, find_columns
+from htmlparse_spiders.extraction.posts.declared import Post
+from htmlparse_spiders.extraction.posts.replies import Links
+from htmlparse_spiders.extraction.posts.sheet import KEPT, TEXT, Sheet
+from htmlparse_spiders.extraction.posts.slots import Slot, Slots
+from htmlparse_spiders.extraction.posts.stamps import CLOCK, find_stamps
+from htmlparse_spiders.extraction.posts.texts import Texts
+from htmlparse_spiders.extraction.ranking import Features, ranker
+
+T = TypeVar("T")
+
+TEXT_RANKER, AUTHOR_RANKER, DATE_RANKER = "post_text", "post_author", "post_date"
+_SHORTEST_OPENING, _AROUND_OPENING = 30, 30
+_LEAST_IN_BODY = 0.3
+_MOST_TURNS = 4
+"""A page may have several sets of posts: a question, its answers and their comments."""
+
+
+class Shown(NamedTuple):
+    """A post, and where it stands."""
+
+    text: Span
+    frame: Span
+    stamp: int | None
+    signature: int
+    """The piece at which that starts, or else the frame's end."""
+    is_body: bool
+    post: Post
+
+
+def shown_posts(page: ParsedPage) -> list[Shown]:
+    sheet = sheet_of(page)
+    if sheet is None:
+        return []
+    columns, found = find_columns(sheet), list[Shown]()
+    for _ in range(_MOST_TURNS):
+        features = contest(sheet, columns, is_first=not found)
+        if (chosen := _best(TEXT_RANKER, columns, features)) is None:
+            break
+        posts = _posts_in(sheet, chosen, is_first=not found)
+        found += posts
+        columns = beside(columns, chosen) if posts else [c for c in columns if c is not chosen]
+    if sheet.page.page_type == "forum" and (opening := _opening(sheet, found)):
+        found += _posts_in(sheet, opening, is_first=False)
+    found.sort(key=lambda each: each.text.start)
+    # An answer's frame may hold its comments.
+    ends = [each.frame.start for each in found[1:]] + [len(sheet.texts)] * bool(found)
+    frames = [
+        each.frame._replace(stop=max(min(each.frame.stop, end), each.text.stop))
+        for each, end in zip(found, ends, strict=True)
+    ]
+    links = Links(sheet, [each.text for each in found], frames)
+    for number, (each, parent) in enumerate(zip(found, links.parents(), strict=True)):
+        each.post.url, each.post.reply_to = links.permalink(number, each.stamp), parent
+    return found
+
+
+def _opening(sheet: Sheet, found: list[Shown]) -> Column | None:
+    """A first post that is marked up unlike its replies: what the body has before them."""
+    outline, page = sheet.outline, sheet.page
+    end = min((each.frame.start for each in found), default=len(sheet.texts))
+    headline = page.body.blocks[page.layout.top].stop if page.layout.headline else 0
+    blocks = [block for block in page.body.kept if headline <= block.start and block.stop <= end]
+    prose = [block for block in blocks if len(block.text) - block.link_chars > _SHORTEST_OPENING]
+    if not prose or page.body.outline is not outline:
+        return None
+    around = set(sheet.path(prose[0].box))
+    node = next(each for each in sheet.path(prose[-1].box) if each in around)
+    if len(prose) == 1 and outline.tags[node] == "p":
+        node = outline.parents[node]
+    own = [block for block in blocks if outline.starts[node] <= block.start < outline.stops[node]]
+    start, stop = own[0].start, own[-1].stop
+    frame = Span(own[0].box, max(start - _AROUND_OPENING, 0), min(stop + _AROUND_OPENING, end))
+    return Column([Span(node, start, stop)], [frame])
+
+
+def sheet_of(page: ParsedPage) -> Sheet | None:
+    """None for a page that plainly has no posts, as most have not."""
+    if page.document.file_kind:
+        return None
+    outline = page.body.page_outline or page.body.outline
+    stamps = find_stamps(outline, page.phrases) if outline.blocks else {}
+    if not (outline.blocks and (stamps or page.page_type == "forum")):
+        return None
+    sheet = Sheet(page, outline, stamps)
+    return sheet if page.page_type == "forum" or _has_signs_of_posts(sheet) else None
+
+
+def _has_signs_of_posts(sheet: Sheet) -> bool:
+    """A date in something named as a comment or a post; or several like times of day or ages."""
+    outline, stamps = sheet.outline, list(sheet.stamps)
+    headlines = [outline.starts[node] for node in places_of(outline.tags, ["h1"])]
+    for node in (sheet.concepts & concept_bits("comment forum")).nonzero()[0].tolist():
+        start, stop = outline.starts[node], outline.stops[node]
+        is_dated = bisect_left(stamps, start) < bisect_left(stamps, stop)
+        if is_dated and node > 1 and bisect_left(headlines, start) == bisect_left(headlines, stop):
+            return True
+    kinds = Counter(
+        (outline.tags[node], outline.classes[node], outline.classes[outline.parents[node]])
+        for at, node in sheet.stamps.items()
+        if CLOCK.search(text := outline.pieces[at]) or sheet.page.phrases.search("ago", text[:200])
+    )
+    return max(kinds.values(), default=0) >= 3
+
+
+def _posts_in(sheet: Sheet, column: Column, *, is_first: bool) -> list[Shown]:
+    slots, texts = Slots(sheet, column), Texts(sheet, column.texts)
+    author = _starter(slots) or _best(
+        AUTHOR_RANKER, slots.authors, slots.contest(slots.authors, of_dates=False)
+    )
+    date = _best(DATE_RANKER, slots.dates, slots.contest(slots.dates, of_dates=True))
+    names = slots.filled(author, slots.name_at) if author else {}
+    stamps = slots.filled(date, slots.date_at) if date else {}
+    found: list[Shown] = []
+    is_thread = sheet.page.page_type == "forum"
+    sizes = sheet.sums(*([span[end] for span in column.texts] for end in (1, 2))).sum(1)
+    is_body = bool(sizes[KEPT] > _LEAST_IN_BODY * sizes[TEXT])
+    # One block with a name and a date near it may be a notice, or the page's footer.
+    if is_thread and len(column.texts) == 1 and not is_body:
+        return found
+    # Only on a forum, and only for its main posts, is a name or a date alone enough.
+    if not ((author or date) if is_first and is_thread else author and date):
+        return found
+    for number, (text, frame) in enumerate(zip(column.texts, column.frames, strict=True)):
+        name, stamp = names.get(number), stamps.get(number)
+        # An advert between the posts may be marked up as one.
+        if name is None and stamp is None and author and date:
+            continue
+        signature = texts.signature_in(text._replace(stop=max(text.stop, frame.stop)))
+        marks = [at for at in (name, stamp) if at is not None]
+        text = texts.narrowed(text, marks, signature)
+        if html := texts.html(text):
+            moment = None if stamp is None else slots.date_at(stamp)
+            post = Post(html, None if name is None else slots.name_at(name), moment and moment.text)
+            found.append(Shown(text, frame, stamp, signature, is_body, post))
+    return found
+
+
+def _starter(slots: Slots) -> Slot | None:
+    """For a thread's lone or opening post: where it shows the author of the page."""
+    page = slots.sheet.page
+    if page.page_type != "forum" or len(slots.zones) > 1 or not (name := AUTHOR.of(page)):
+        return None
+    return next((slot for slot in slots.authors if slots.name_at(slot.pieces[0]) == name), None)
+
+
+def _best(name: str, options: list[T], features: list[Features]) -> T | None:
+    chances = ranker.shipped_ranker(name).chances(features)
+    # Like options share their chance, so "none" must outweigh them all.
+    return None if chances[-1] > 0.5 else options[chances.index(max(chances[:-1]))]

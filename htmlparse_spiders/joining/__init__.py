@@ -1,0 +1,1 @@
+"""Making one record of a story or thread that goes on over several pages."""

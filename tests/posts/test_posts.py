@@ -1,0 +1,96 @@
+import json
+
+import pytest
+
+from htmlparse_spiders import extract
+from tests.posts.threads import DAYS, NAMES, TEXTS, card, cards, comment, member, page, rows, when
+from tests.support.servers import article
+
+URL = "https://forum.example.com/threads/water-inside-the-hive.4/"
+STORY = "https://example.com/2025/tides"
+EXPECTED = list(zip(NAMES, DAYS, TEXTS, strict=True))
+
+
+def posts(html, url=URL, **options):
+    return extract(html, url=url, formats="posts", **options)["posts"]
+
+
+def said(found):
+    return [(post["author"], post["published_at"], post["text"]) for post in found]
+
+
+def story(comments):
+    section = f'<div id="comments"><h2>Comments</h2><ol>{comments}</ol></div>'
+    return article().replace("</article>", f"</article>{section}")
+
+
+def test_a_thread_without_its_cards_signatures_and_buttons():
+    found = posts(page(cards()))
+    assert said(found) == EXPECTED
+    assert [post["url"] for post in found] == [f"{URL}#post-{n}" for n in range(70, 75)]
+    assert {post["reply_to"] for post in found} == {None}
+
+
+def test_a_table_whose_posts_are_several_rows():
+    assert said(posts(page(rows()))) == EXPECTED
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_short_thread(count):
+    assert said(posts(page(cards(range(count))))) == EXPECTED[:count]
+
+
+def test_a_guest_keeps_the_name_and_a_missing_value_shifts_nothing():
+    parts = card(0), card(1, name="<span>Passer-by</span>"), card(2, name=" "), card(3, date=" ")
+    found = posts(page("".join(parts) + card(4)))
+    assert [post["author"] for post in found] == ["wrenna", "Passer-by", None, "wrenna", "Bexley"]
+    assert [post["published_at"] for post in found] == [*DAYS[:3], None, DAYS[4]]
+
+
+def test_a_quote_stays_in_the_post_that_quotes():
+    quote = f"<blockquote><cite>{member(0)} wrote: {when(0)}</cite><p>{TEXTS[0]}</p></blockquote>"
+    found = posts(page(card(0) + card(1, text=f"</p>{quote}<p>{TEXTS[1]}") + card(2)))
+    assert [(post["author"], post["published_at"]) for post in found] == [
+        e[:2] for e in EXPECTED[:3]
+    ]
+    assert f"> {TEXTS[0]}\n\n{TEXTS[1]}" in found[1]["markdown"]
+
+
+def test_a_storys_comments_keep_their_parents():
+    found = posts(story(comment(0, comment(1, comment(2)) + comment(3)) + comment(4)), STORY)
+    assert said(found) == EXPECTED
+    assert [post["reply_to"] for post in found] == [None, 0, 1, 0, None]
+    assert found[2]["url"] == f"{STORY}#comment-3"
+
+
+def test_a_storys_only_comment():
+    assert said(posts(story(comment(1)), STORY)) == EXPECTED[1:2]
+
+
+def test_dated_teasers_are_no_posts():
+    teasers = "".join(
+        f'<div class="card"><h3><a href="/{n}">How the {n}th harbour wall was built</a></h3>'
+        f"<p>By {member(n)}, {when(n)}</p><p>{TEXTS[n]}…</p></div>"
+        for n in range(5)
+    )
+    assert posts(article().replace("</article>", f"</article><div>{teasers}</div>"), STORY) == []
+    assert posts(article(), STORY) == []
+
+
+def test_an_age_counts_from_the_fetch():
+    html = page(cards(date="2 hours ago"))
+    assert {post["published_at"] for post in posts(html)} == {None}
+    found = posts(html, fetched_at="2025-03-01T12:00:00Z")
+    assert {post["published_at"] for post in found} == {"2025-03-01T10:00:00.000Z"}
+
+
+def test_posts_that_only_the_json_ld_has():
+    def declared(number, **more):
+        author = {"@type": "Person", "name": NAMES[number]}
+        return {"text": TEXTS[number], "author": author, "datePublished": DAYS[number]} | more
+
+    data = declared(0, comment=[declared(1, comment=declared(2)), declared(3)])
+    data["@type"] = "DiscussionForumPosting"
+    found = posts(page(f'<script type="application/ld+json">{json.dumps(data)}</script>'))
+    assert said(found) == EXPECTED[:4]
+    assert [post["reply_to"] for post in found] == [None, None, 1, None]

@@ -1,0 +1,1 @@
+"""Training the rankers that find posts, and a piece's next page."""
