@@ -67,7 +67,8 @@ def document_tree(kind: str, body: str, properties: Properties = NO_PROPERTIES) 
         f'<!doctype html><html {FILE_KIND}="{kind}"{language}><title></title>{tags}<body>{body}'
     )
     declared = collapse(properties.title)[:_LONGEST_TITLE]
-    tree.select("title")[0].text = _title(tree, "" if _NO_TITLE.search(declared) else declared)
+    is_filled_in = kind != "Markdown" and _NO_TITLE.search(declared)
+    tree.select("title")[0].text = _title(tree, "" if is_filled_in else declared)
     return tree
 
 

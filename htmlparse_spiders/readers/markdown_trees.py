@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from htmlparse_spiders.extraction.page.tree import Tree
+from htmlparse_spiders.extraction.page.tree import Tree, parse_fragment
 from htmlparse_spiders.readers.document import Properties, document_tree, with_title_heading
 
 _FRONT_MATTER = re.compile(
@@ -30,7 +30,10 @@ def markdown_tree(text: str) -> Tree:
     values = (next(filter(None, map(entries.get, keys.split())), "") for keys in _KEYS)
     properties = Properties(*values)
     body = _PARSER.render(text)
-    return document_tree("Markdown", with_title_heading(body, properties.title), properties)
+    opening = parse_fragment(body.partition("</h1>")[0]).text if body.startswith("<h1>") else ""
+    return document_tree(
+        "Markdown", with_title_heading(body, properties.title or opening), properties
+    )
 
 
 def _value(key: str, written: str) -> str:

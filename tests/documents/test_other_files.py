@@ -116,7 +116,9 @@ def test_markdown_keeps_its_structure_and_its_front_matter_is_metadata():
     assert record["markdown"] == body
     untyped = read(f"# Tides\n\n{written}".encode())
     assert (content(untyped)["title"], untyped["markdown"]) == ("Tides", body)
-    sections = read("# Ebb\n\nOut.\n\n## Slack\n\nStill.\n\n# Flood\n\nIn.", "text/markdown")
+    sections = read(
+        "# Tides\n\n# Ebb\n\nOut.\n\n## Slack\n\nStill.\n\n# Flood\n\nIn.", "text/markdown"
+    )
     assert [each["level"] for each in sections["details"]["outline"]] == [2, 3, 2]
 
 

@@ -4,7 +4,6 @@ import re
 
 from htmlparse_spiders.extraction.page.tree import Tree
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.readers.pdf.damage import is_cut_short
 from htmlparse_spiders.readers.reader import Reader, content_of
 
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,50}%PDF-\d")
@@ -24,6 +23,8 @@ class PdfReader(Reader):
         return _START.match(start) is not None
 
     def stops_midway(self, content: bytes) -> bool:
+        from htmlparse_spiders.readers.pdf.damage import is_cut_short
+
         return self.recognises(content) and is_cut_short(content)
 
     def goes_on(self, content: bytes, rest: bytes) -> bool:
