@@ -11,10 +11,10 @@ from time import time
 from htmlparse_spiders.errors import RunError, cause_of
 from htmlparse_spiders.options import Options
 
-# Domain, subdomains too, path, https only, expiry, name, value. Pasting turns tabs into spaces.
+# Domain, subdomains too, path, https only, expiry, name, value.
 _COOKIE = re.compile(
-    r"(#HttpOnly_)?(\S+?)(?::\d+)?\s+(TRUE|FALSE)\s+(/.*?)\s+(TRUE|FALSE)"
-    r"(?:\t| +)(-?[\d.]*)(?:\t| +)([^\t ]*)\s*([^\0]*)",
+    r"(#HttpOnly_)?(\S+?)(?::\d+)?\t(TRUE|FALSE)\t(/[^\t]*)\t(TRUE|FALSE)\t(-?[\d.]*)"
+    r"\t([^\0\t]*)\t?([^\0\t]*)",
     re.IGNORECASE,
 )
 
@@ -36,7 +36,8 @@ def read_cookies(path: str) -> list[Cookie]:
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or (line.startswith("#") and not line.lower().startswith("#httponly_")):
             continue
-        if not (found := _COOKIE.fullmatch(line)):
+        fields = line.split("\t") if "\t" in line else line.split(maxsplit=6)  # as when pasted
+        if not (found := _COOKIE.fullmatch("\t".join(map(str.strip, fields)))):
             raise RunError(
                 f"line {number} of {path} is not a cookie in the Netscape (cookies.txt) format; "
                 "for a Cookie header's text, use --header 'Cookie: ...'"

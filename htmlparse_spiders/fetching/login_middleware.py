@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.extraction.links.actions import is_log_out
+from htmlparse_spiders.extraction.links.actions import limit_by_address
 from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.meta import BROWSER, pages_of
@@ -40,9 +40,13 @@ class LoginMiddleware:
         if self._avoids_actions and self._logins.is_logged_in(request):
             for page in pages:
                 page.avoids_actions = True
-            # Links are judged where they are found. This is for a redirect, or a feed's entry.
-            if pages and pages[0].origin and is_log_out(request.url):
+            # Links are judged where they are found. Left are redirects, a feed's entries, and the
+            # links that a run without a log-in has stored.
+            limit = limit_by_address(request.url) if pages and pages[0].origin else None
+            if limit == "log_out":
                 raise PageError(Code.BLOCKED_ADDRESS, "It leads to the address for logging out.")
+            if limit and pages[0].is_link and not is_redirected:
+                raise PageError(Code.BLOCKED_ADDRESS, "With a log-in, it could change the site.")
 
     def process_response(self, request: Request, response: Response) -> Response:
         earlier = request.meta.get("redirect_urls")

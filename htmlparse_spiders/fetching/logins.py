@@ -7,6 +7,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from http.cookiejar import DefaultCookiePolicy
+from itertools import product
 from urllib.parse import quote, unquote_to_bytes
 
 from ada_url import URL
@@ -29,6 +30,7 @@ from htmlparse_spiders.userinfo import userinfo_of
 SECRET_NAME = re.compile(
     rb"(?i)^(?!proxy-).*(auth|cookie|token|key|secret|session|pass|credential)"
 )
+_LONGEST_FOLDER = 500
 _LOGINS = Part["Logins"]("logins")
 
 
@@ -52,7 +54,7 @@ class Logins:
         self._origins: set[str] = set()
         self._hosts: set[str] = set()
         self._users: dict[tuple[str, str | None], str] = {}
-        """By origin; and by a row's id too, where that row names another user than the first."""
+        """By origin, the first. Since a site may have several: by a row's folder and id too."""
         for origin in Options.login_origin.value_in(settings):
             self.note_origin(origin)
 
@@ -65,8 +67,9 @@ class Logins:
     def note_users(self, page: Page) -> None:
         if page.secret_url and (url := listed_url(page)):
             for origin, user in users_in(url.href).items():
-                if self._users.setdefault((origin, None), user) != user:
-                    self._users.setdefault((origin, page.job_id), user)
+                is_first = self._users.setdefault((origin, None), user) == user
+                folder = origin + url.pathname[: url.pathname.rindex("/") + 1]
+                self._users.setdefault((folder, None if is_first else page.job_id), user)
 
     def note_origin(self, origin: str) -> None:
         if self.depend_on_list and origin not in self._origins:
@@ -87,7 +90,10 @@ class Logins:
 
     def user_at(self, url: URL, job_id: str | None) -> str | None:
         """The `user:password@` that a listed URL had for this origin."""
-        keys = ((origin, row) for origin in _origins_of(url) for row in (job_id, None))
+        path = url.pathname
+        folders = [path[: slash.end()] for slash in re.finditer("/", path[:_LONGEST_FOLDER])]
+        places = product((job_id, None), (*reversed(folders), ""), _origins_of(url))
+        keys = ((origin + folder, row) for row, folder, origin in places)
         return next(filter(None, map(self._users.get, keys)), None)
 
     def headers_for(self, url: URL, request: Request) -> Headers:

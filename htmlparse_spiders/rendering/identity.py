@@ -74,7 +74,8 @@ class Identity:
         added = self._added if url.origin == self._url.origin else {}
         if self._has_login:
             login = header_text(self._logins.headers_for(url, self._request))
-            added = added | {k: v for k, v in login.items() if k not in ("cookie", "host")}
+            left_out = {"cookie", "host", *added.keys() & {"authorization"}}
+            added = added | {name: value for name, value in login.items() if name not in left_out}
             if "cookie" in headers and not self._logins.has_session(url):
                 headers["cookie"] = self._cookies.without_session(headers["cookie"])
         if is_document:

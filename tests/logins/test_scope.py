@@ -60,6 +60,12 @@ def test_a_secret_follows_an_upgrade_and_nothing_else(given, listed, url, gets_i
         assert sent(logins, url, "Authorization") == (basic("ann:pw") if gets_it else "")
 
 
+def test_each_folder_has_the_user_that_was_listed_for_it(given):
+    logins = given("https://ann:a@example.com/docs/", "https://bob:b@example.com/team/start")
+    users = [sent(logins, f"https://example.com/{p}", "Authorization") for p in ("team/a/b", "x")]
+    assert users == [basic("bob:b"), basic("ann:a")]
+
+
 def test_a_netrc_file_names_its_own_hosts(given):
     text = '\ufeff# work\r\nmachine Example.com\r\n login ann\r\n password "p@ w:%41"\r\n'
     assert sent(given(netrc=text), "https://example.com/", "Authorization") == basic("ann:p@ w:%41")
@@ -87,15 +93,15 @@ def test_cookies_are_read_as_they_are_saved(given, text):
 def test_a_cookie_goes_where_a_browser_would_send_it(given):
     lines = [
         LINE,
-        '.example.com\tTRUE\t/\tTRUE\t0\twide\t"a b"',
+        '.example.com\tTRUE\t/\tTRUE\t0\twide one\t"a b"',
         "example.com\tFALSE\t/docs\tFALSE\t0\tempty\t",
         *(LINE.replace("example.com", host) for host in ("localhost", "127.0.0.1")),
     ]
     logins = given(cookies="\n".join(lines))
     expected = {
-        "https://example.com/docs/a": 'empty=; sid=1; wide="a b"',
+        "https://example.com/docs/a": 'empty=; sid=1; wide one="a b"',
         "http://example.com/": "sid=1",
-        "https://www.example.com/": 'wide="a b"',
+        "https://www.example.com/": 'wide one="a b"',
         "https://badexample.com/": "",
         "http://localhost:8000/": "sid=1",
         "http://127.0.0.1:8000/": "sid=1",

@@ -102,11 +102,18 @@ def test_a_crawl_stays_logged_in_while_its_cookie_is_renewed(site, tmp_path):
 
 
 def test_without_a_log_in_for_the_site_a_page_on_logging_out_is_a_page(site, tmp_path):
-    url = site.add("/", article(body=f"{SENTENCES} <a href=logout>Log out</a>"))
+    links = "<a href=logout>Log out</a> <a href=5/delete>Delete</a>"
+    url = site.add("/", article(body=f"{SENTENCES} {links}"))
     (tmp_path / "c.txt").write_text("other.test\tFALSE\t/\tFALSE\t0\tsid\t0")
     options = ("--follow", "--cookies", tmp_path / "c.txt", "--header", "Accept-Language: de")
-    records = read_records(htmlparse("crawl", url, *ALLOW, *options).stdout)
-    assert [record["url"] for record in records] == [url, f"{url}logout"]
+    command = ("crawl", url, *ALLOW, *options, "--state", tmp_path / "state.db")
+    records = read_records(htmlparse(*command).stdout)
+    assert {record["url"] for record in records} == {url, f"{url}logout", f"{url}5/delete"}
+    # A later run with one does not ask for them, though its state file knows them.
+    site.hits.clear()
+    records = read_records(htmlparse(*command, "--header", "Cookie: sid=0").stdout)
+    assert {hit.path for hit in site.hits} == {"/", "/robots.txt"}
+    assert "removed" not in [record["change"] for record in records]
 
 
 def test_the_browser_is_logged_in_at_the_listed_origins_alone(site, tmp_path):

@@ -72,7 +72,7 @@ def without_actions(document: Document, links: Links) -> Links:
     found = []
     for link in links.found:
         is_dashboard = _DASHBOARD in link.address and _DASHBOARD not in links.scope
-        known = stopped.get(link.address) or _by_address(link.url)
+        known = stopped.get(link.address) or limit_by_address(link.url)
         if limit := known or (
             "action" if is_dashboard else None
         ):  # it is stored, and shown as an example
@@ -80,10 +80,6 @@ def without_actions(document: Document, links: Links) -> Links:
             link = link._replace(url=url, address=address(url), limit=limit)
         found.append(link)
     return links._replace(found=found)
-
-
-def is_log_out(url: str) -> bool:
-    return _by_address(url) == "log_out"
 
 
 def _is_proof(parameter: str) -> bool:
@@ -108,7 +104,7 @@ def _by_label(label: str) -> str | None:
 
 
 @lru_cache(maxsize=8192)
-def _by_address(url: str) -> str | None:
+def limit_by_address(url: str) -> str | None:
     parsed = URL(url)
     path = [_SCRIPT_ENDING.sub("", part) for part in unquote(parsed.pathname).split("/") if part]
     query = parse_qsl(parsed.search[1:], keep_blank_values=True)
