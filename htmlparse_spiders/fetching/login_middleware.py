@@ -8,7 +8,6 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.extraction.links.actions import limit_by_address
 from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.meta import BROWSER, pages_of
@@ -38,6 +37,8 @@ class LoginMiddleware:
             if not pages:
                 self._logins.note_origin(URL(request.url).origin)
         if self._avoids_actions and self._logins.is_logged_in(request):
+            from htmlparse_spiders.extraction.links.actions import limit_by_address  # slow
+
             for page in pages:
                 page.avoids_actions = True
             # Links are judged where they are found. Left are redirects, a feed's entries, and the

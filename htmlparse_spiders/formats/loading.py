@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, Self
 from ada_url import URL
 
 from htmlparse_spiders.errors import Code, PageError, Problem
-from htmlparse_spiders.extraction.links.actions import without_actions
 from htmlparse_spiders.extraction.links.anchors import page_links
 from htmlparse_spiders.extraction.links.fingerprint import fingerprints
 from htmlparse_spiders.extraction.links.robots_tags import OUR_NAME
@@ -72,7 +71,10 @@ class Loaders:
             document = _document(page)
             if page.following and page.fetch and not page.error:
                 links = page_links(document, page.following, page.url or "", self.agent)
-                links = without_actions(document, links) if page.avoids_actions else links
+                if page.avoids_actions:  # its patterns are slow to compile
+                    from htmlparse_spiders.extraction.links.actions import without_actions
+
+                    links = without_actions(document, links)
             is_compared = page.may_have_twins and page.fetch and not page.error
             prints = fingerprints(document, links.found if links else []) if is_compared else None
             # A page that is known to need no record is read for its links alone.

@@ -30,7 +30,7 @@ def limit_of(href, markup="<a href='{}'>On</a>"):
             "log_out",
             """/logout /users/sign_out /Account/LogOff /logout.php /login.php?action=logout /?logout
             /wiki/Special:UserLogout /index.php?title=Spezial:Abmelden /d%C3%A9connexion/ /wyloguj
-            /cerrar-sesion /index.php?route=account/logout /index.php?task=user.logout""",
+            /cerrar-sesion /#/logout /index.php?route=account/logout /index.php?task=user.logout""",
         ),
         (
             "action",
@@ -62,10 +62,10 @@ def test_an_address_tells_what_a_link_does(limit, hrefs):
         (" aria-label=Abmelden><svg></svg>", "log_out"),
         ("><img alt='Cerrar sesión'>", "log_out"),
         (">Mark all as read", "action"),
-        (" data-method=delete>Away", "action"),
+        (" data-confirm=Sure?>Away", "action"),
         (' onclick="return confirm(1)">Away', "action"),
         (">How to log out", None),
-        (" data-method=get>Delete", None),
+        (" data-method=delete data-confirm=Sure?>Delete", None),
     ],
 )
 def test_so_does_its_markup(inside, limit):
@@ -74,7 +74,8 @@ def test_so_does_its_markup(inside, limit):
 
 def test_a_crawl_stays_logged_in_while_its_cookie_is_renewed(site, tmp_path):
     session, numbers = {"sid=0"}, count(1)
-    menu = "<a href=/bye>Log out</a> <a href=/leave>Leave</a> <a href='/a?nonce=n0nce'>Like</a>"
+    menu = f"<a href=/bye?u={'n0nce' * 5}>Log out</a> <a href=/leave>Leave</a>"
+    menu += " <a href='/a?nonce=n0nce'>Like</a>"
 
     def page(handler):
         if handler.headers["Cookie"] not in session:
@@ -96,7 +97,7 @@ def test_a_crawl_stays_logged_in_while_its_cookie_is_renewed(site, tmp_path):
     assert found == dict.fromkeys(("/", "/1", "/2", "/3"), "ok") | {"/leave": "blocked_address"}
     assert {hit.path for hit in site.hits} == {*found, "/robots.txt"}
     limits = json.loads((tmp_path / "s.json").read_text())["limits"]
-    assert limits["log_out"] == {"links": 1, "example": f"{site.url}/bye"}
+    assert limits["log_out"] == {"links": 1, "example": f"{site.url}/bye?u="}
     assert limits["action"] == {"links": 1, "example": f"{site.url}/a?nonce="}
     assert b"n0nce" not in (tmp_path / "out.jsonl.links").read_bytes()
 

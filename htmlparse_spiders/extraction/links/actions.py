@@ -53,11 +53,11 @@ _WHAT_IS_MARKED = re.compile(r"all|forums|topics|threads|(?:un)?read")
 _PROOF = re.compile(
     r".*(?:(?<!an)nonce|csrf|xsrf).*|(?:form|auth|authenticity|security|xf)?token|sesskey|sectok"
 )
-_PARAMETER = re.compile(r"([?&][^=&?]*=)[^&]*")
+_PARAMETER = re.compile(r"([?&][^=&?]*=)([^&]*)")
+_SESSION = re.compile(r"[a-zA-Z0-9]{20}")
 _COMMANDS = ("action", "act", "do", "cmd", "op", "mode", "task")
 _ID = re.compile(r"(?:.*-|.*\D\.)?\d+")  # "5", "tides-5" or "tides.5"; not "3.1"
 _SCRIPT_ENDING = re.compile(r"\.(?:php|aspx?|ashx|jsp|do|action|cgi|pl|cfm)$", re.IGNORECASE)
-_NOT_A_GET = ("data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm")
 # Merely opening its screens makes drafts and locks posts.
 _DASHBOARD = "/wp-admin/"
 
@@ -72,19 +72,18 @@ def without_actions(document: Document, links: Links) -> Links:
     found = []
     for link in links.found:
         is_dashboard = _DASHBOARD in link.address and _DASHBOARD not in links.scope
-        known = stopped.get(link.address) or limit_by_address(link.url)
-        if limit := known or (
-            "action" if is_dashboard else None
-        ):  # it is stored, and shown as an example
-            url = _PARAMETER.sub(lambda it: it[1] if _is_proof(it[1]) else it[0], link.url)
-            link = link._replace(url=url, address=address(url), limit=limit)
+        limit = stopped.get(link.address) or limit_by_address(link.url)
+        if limit or is_dashboard:
+            url = _PARAMETER.sub(_without_proof, link.url)
+            link = link._replace(url=url, address=address(url), limit=limit or "action")
         found.append(link)
     return links._replace(found=found)
 
 
-def _is_proof(parameter: str) -> bool:
-    """Whether its value shows that a request comes from the user's session."""
-    return bool(_PROOF.fullmatch(_plain(parameter)))
+def _without_proof(parameter: re.Match[str]) -> str:
+    """The link is stored and shown, and it may hold a nonce or the user's session."""
+    is_secret = _PROOF.fullmatch(_plain(parameter[1])) or _SESSION.search(parameter[2])
+    return parameter[1] if is_secret else parameter[0]
 
 
 def _by_markup(anchor: Element) -> str | None:
@@ -92,9 +91,9 @@ def _by_markup(anchor: Element) -> str | None:
     labels += (picture.attr("alt") for picture in anchor.select("img"))
     if limit := next(filter(None, (_by_label(each[:200]) for each in labels if each)), None):
         return limit
-    asks_first = "confirm(" in (anchor.attr("onclick") or "")
-    is_no_get = any((anchor.attr(name) or "get").lower() != "get" for name in _NOT_A_GET)
-    return "action" if asks_first or is_no_get else None
+    # Where a script sends another method, as in `data-method=delete`, a GET only shows the page.
+    asks_first = anchor.attr("data-confirm") or "confirm(" in (anchor.attr("onclick") or "")
+    return "action" if asks_first and not anchor.attr("data-method") else None
 
 
 @lru_cache(maxsize=8192)
@@ -106,7 +105,8 @@ def _by_label(label: str) -> str | None:
 @lru_cache(maxsize=8192)
 def limit_by_address(url: str) -> str | None:
     parsed = URL(url)
-    path = [_SCRIPT_ENDING.sub("", part) for part in unquote(parsed.pathname).split("/") if part]
+    segments = unquote(parsed.pathname + parsed.hash[1:].replace("!", "/")).split("/")  # "#/logout"
+    path = [_SCRIPT_ENDING.sub("", part) for part in segments if part]
     query = parse_qsl(parsed.search[1:], keep_blank_values=True)
     # As in "Special:UserLogout", "?route=account/logout" and "?task=user.logout".
     parts = [*path, *(part for pair in query for part in pair)]
@@ -115,7 +115,7 @@ def limit_by_address(url: str) -> str | None:
         return "log_out"
     for name, value in ((_plain(name), _plain(value)) for name, value in query):
         command = value if name in _COMMANDS else name
-        if _is_proof(name) or _ANY_VERB.fullmatch(command) or _MARK_READ.fullmatch(command):
+        if _PROOF.fullmatch(name) or _ANY_VERB.fullmatch(command) or _MARK_READ.fullmatch(command):
             return "action"
     return "action" if _path_acts(path, any(_ID.fullmatch(value) for _, value in query)) else None
 
