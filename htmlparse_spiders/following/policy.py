@@ -1,9 +1,7 @@
 """What becomes of a followed page and its links, on one machine or in a queue."""
 
-import json
 import sys
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -23,6 +21,13 @@ from htmlparse_spiders.following.found_pages import (
     url_keys,
     visit_key,
 )
+from htmlparse_spiders.following.link_adder import LinkAdder, has_its_links
+from htmlparse_spiders.following.rivals import (
+    add_spare,
+    is_reserved_for_another,
+    rival_of,
+    standing_of,
+)
 from htmlparse_spiders.following.store import VISITED, Claim, Query, Standing, Status, Store
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
@@ -32,8 +37,6 @@ from htmlparse_spiders.support.parts import Part
 HELD = "held"
 """As a reason: the page waits to see whether a better URL is the same page."""
 
-_RECENT_LINKS = 50_000
-_STOPPED, _UNSEEN = sys.maxsize - 1, sys.maxsize
 _LEAST_NOINDEX = 1000
 """How many `noindex` pages are read for their links, however low `max_pages` is."""
 
@@ -76,9 +79,7 @@ class Policy:
     """Workers may share the store, and any may die between two steps: each can be taken again."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
-        self._recent: dict[str, int] = {}
-        """The depths of links that the store has: a menu's need not be sent each time."""
+        self._store, self._links = store, LinkAdder(store)
 
     async def before_fetch(self, pages: Sequence[Page]) -> list[Decision | None]:
         """For each, None if it is worth fetching."""
@@ -143,71 +144,45 @@ class Policy:
         depth = page.following.depth if page.following else 0
         standing = Standing({}, 0)  # true of most pages, and the store refuses the claim if not
         if history.must_wait:
-            query, standing = await self._standing(page, query)
+            query, standing = await standing_of(self._store, page, query)
         while not standing.is_counted:
-            key, rival = _rival(page, standing)
+            key, rival = rival_of(page, standing)
             claim = Claim(keys[0], Status.GRANTED, link_group(page), depth)
-            if rival and (key not in by_url or _is_reserved_for_another(rival, page)):
+            if rival and (key not in by_url or is_reserved_for_another(rival, page)):
                 # Only under one URL are the same links sure to lead to the same places.
                 prints = page.results.fingerprints
                 is_loosely_same = prints and prints.loose and keys[-1] in standing.claims
-                if not (is_loosely_same and _has_its_links(rival, page)):
-                    await self._pass_through(page, links)
+                if not (is_loosely_same and has_its_links(rival, page)):
+                    await self._links.pass_through(page, links)
                 return Decision("repeated" if key in by_url else "duplicate", record=rival.record)
-            if rival and _has_its_links(rival, page):
+            if rival and has_its_links(rival, page):
                 claim = rival
             elif is_limited and (limit := _limit_on(page, standing)):
                 return Decision("over_limit", limit)
             elif rival:
-                await self._add(page, links)  # before the claim says that they are there
+                await self._links.add(page, links)  # before the claim says that they are there
                 if rival.status is Status.WORKED and page.following and not page.results.links:
                     return Decision("resumed", "unread")
                 status = rival.status if rival.status is Status.RESERVED else Status.GRANTED
                 claim = claim._replace(record=rival.record, status=status)
             elif history.must_wait:
-                await self._pass_through(page, links)
+                await self._links.pass_through(page, links)
                 return Decision(HELD)
             counts = not rival or rival.status in (Status.WORKED, Status.FAILED)
             unclaimed = query._replace(keys=[k for k in query.keys if k not in standing.claims])
             all_keys = {*(by_url if claim.status is Status.RESERVED else keys), claim.record}
             if not await self._store.claim(all_keys, claim, unclaimed, most if counts else None):
-                query, standing = await self._standing(page, query)
+                query, standing = await standing_of(self._store, page, query)
                 continue
             if rival:
                 same = "repeated" if page.following else "duplicate"
                 return Decision("resumed" if counts else same, None, claim.record, counts)
             break
         # Only now, or its links could use up `max_pages` before it is counted itself.
-        await self._add(page, links)
+        await self._links.add(page, links)
         if page.following and not page.origin and reserved_key(page) not in keys:
-            await self._add_spare(page)
+            await add_spare(self._store, page)
         return Decision(None, None, keys[0], counts=True)
-
-    async def _standing(self, page: Page, query: Query) -> tuple[Query, Standing]:
-        """Without the key that a listed URL reserved, if that has failed or led elsewhere."""
-        [standing] = await self._store.look_up([query])
-        key, rival = _rival(page, standing)
-        if not (rival and _is_reserved_for_another(rival, page)):
-            return query, standing
-        # Either we see that it has answered, or it sees this note.
-        note = json.dumps([page.url, page.origin and page.origin["from"], _scope_of(page)])
-        spare = Claim(note.encode(), Status.RESERVED)
-        await self._store.claim([_spare_key(rival.record)], spare, query._replace(keys=[]), None)
-        [now] = await self._store.look_up([query._replace(keys=[key, rival.record])])
-        is_open = [claim.status is Status.RESERVED for claim in now.claims.values()]
-        if is_open != [True, False]:
-            return query, standing
-        return await self._standing(page, query._replace(keys=[k for k in query.keys if k != key]))
-
-    async def _add_spare(self, listed: Page) -> None:
-        """Line up again the other spelling that gave way to it, if one did."""
-        [standing] = await self._store.look_up([Query("", listed.key, [_spare_key(listed.key)])])
-        for note in standing.claims.values():
-            url, parent_url, scope = json.loads(note.record)
-            listed.following = context_of(listed)._replace(scope=_scope_of(listed) or scope)
-            parent = copy(listed)
-            parent.url = parent_url
-            await self._store.add_links(parent, [Link(url, f"{address(url)}#again")])
 
     async def _pass_noindex(self, page: Page, links: list[Link]) -> Decision:
         """Such pages have a count of their own, or a limit would not end the crawl."""
@@ -217,36 +192,8 @@ class Policy:
             [standing] = await self._store.look_up([query])
             if not standing.is_counted:
                 return Decision("over_limit", "max_pages")
-        await self._pass_through(page, links)
+        await self._links.pass_through(page, links)
         return Decision("noindex")
-
-    async def _pass_through(self, page: Page, links: list[Link]) -> None:
-        """Add the links of a page that gets no record, unless only their tokens are new."""
-        if not (links and (prints := page.results.fingerprints)):
-            return await self._add(page, links)
-        key = digest([prints.links, group := link_group(page)])
-        [standing] = await self._store.look_up([query := Query("", key, [key])])
-        if key not in standing.claims or not _has_its_links(standing.claims[key], page):
-            await self._add(page, links)
-            claim = Claim(key, Status.GRANTED, group, context_of(page).depth)
-            await self._store.claim([key], claim, query._replace(keys=[]), None)
-        return None
-
-    async def _add(self, page: Page, links: list[Link]) -> None:
-        if not links:
-            return
-        group, depth, recent = link_group(page), context_of(page).depth + 1, self._recent
-        if len(recent) > _RECENT_LINKS:
-            recent.clear()
-        # A link with a limit replaces nothing, and is replaced by one without.
-        new = [
-            link
-            for link in links
-            if recent.get(group + link.address, _UNSEEN) > (_STOPPED if link.limit else depth)
-        ]
-        if new:
-            await self._store.add_links(page, new)
-            recent.update((group + link.address, _STOPPED if link.limit else depth) for link in new)
 
 
 def _begin_site(page: Page) -> None:
@@ -257,44 +204,14 @@ def _begin_site(page: Page) -> None:
     page.following = context._replace(start_key=start_key_of(page), scope=scope)
 
 
-def _spare_key(listed: bytes) -> bytes:
-    """Its claim has a note in place of a record's key."""
-    return digest(["spare", listed.hex()])
-
-
-def _scope_of(page: Page) -> str:
-    return page.following.scope if page.following else ""
-
-
-def _is_reserved_for_another(claim: Claim, page: Page) -> bool:
-    return claim.status is Status.RESERVED and claim.record != page.key
-
-
 def _without_fetch(page: Page, standing: Standing) -> Decision | None:
     if standing.is_counted:
         return None
-    _, rival = _rival(page, standing)
-    if rival and _has_its_links(rival, page) and not _is_reserved_for_another(rival, page):
+    _, rival = rival_of(page, standing)
+    if rival and has_its_links(rival, page) and not is_reserved_for_another(rival, page):
         return Decision("repeated", record=rival.record)
     limit = _limit_on(page, standing)
     return Decision("over_limit", limit) if limit else None
-
-
-def _rival(page: Page, standing: Standing) -> tuple[bytes, Claim | None]:
-    """The claim that costs the page its record, and its key."""
-    for key, claim in standing.claims.items():
-        if page.is_link or (claim.record, claim.status) != (page.key, Status.RESERVED):
-            return key, claim
-    return b"", None
-
-
-def _has_its_links(claim: Claim, page: Page) -> bool:
-    """Found again by a shorter way, a page may have links that were too deep before."""
-    if not page.is_link:
-        return False
-    context = context_of(page)
-    is_nearer = context.options.max_depth is not None and context.depth < claim.depth
-    return claim.group == link_group(page) and not is_nearer
 
 
 def _limit_on(page: Page, standing: Standing) -> str | None:

@@ -108,4 +108,4 @@ class Links(NamedTuple):
 
 
 def _unpickled(scope: str, found: list[tuple[Any, ...]], is_noindex: bool) -> Links:
-    return Links(scope, list(map(partial(tuple.__new__, Link), found)), is_noindex)  # type: ignore[arg-type]
+    return Links(scope, list(map(partial(tuple.__new__, Link), found)), is_noindex)
