@@ -187,7 +187,9 @@ class Report:
         return panel(
             "Broken links",
             "",
-            table(("Link", "Cause", "Found on"), rows, "pages stacked"),
+            table(("Link", "Cause", "Found on"), rows, "pages stacked")
+            if rows
+            else prose("None among these records.", "muted"),
             more(findings.count("broken_link"), len(rows)),
             command(every, "List each with all its pages: ") if rows else "",
             prose(f"Not checked: {'; '.join(unchecked)}.", "muted"),
