@@ -59,7 +59,7 @@ class Input:
     index_depth: int = field(default=0, repr=False)
     """1 for a sitemap or a feed, 2 for a sitemap that it lists, and so on."""
     since: datetime | None = field(default=None, repr=False)
-    """A sitemap's or feed's entries from before this are skipped. One with no date keeps it."""
+    """A sitemap's or feed's entries from before this are skipped. An undated one may keep it."""
     entry_patterns: FollowOptions | None = field(default=None, repr=False)
     """If it is a sitemap or a feed, the entries that these do not allow are skipped."""
     entry_date: datetime | None = field(default=None, repr=False)
@@ -138,7 +138,7 @@ class Page(Input):
     @property
     def is_undated_entry(self) -> bool:
         """Whether only the page itself can tell if it is recent enough for `since`."""
-        return bool(self.since and self.origin and self.origin.get("via") in ("sitemap", "feed"))
+        return bool(self.since and self.origin and self.origin.get("via") == "sitemap")
 
     @property
     def may_have_twins(self) -> bool:

@@ -1,4 +1,4 @@
-"""Applying `--since` to the entries that a sitemap or feed gave no date for."""
+"""Applying `--since` to the entries that a discovered sitemap gave no date for."""
 
 from datetime import datetime, timedelta
 from typing import Any, Self

@@ -73,7 +73,8 @@ def page_from(row: Page, url: str) -> Page:
     )
 
 
-def entry_page(index: Page, entry: Entry) -> Page:
+def entry_page(index: Page, entry: Entry, *, is_discovered: bool = False) -> Page:
+    """A sitemap that the user did not choose may list all that a site has ever had, undated."""
     page = page_from(index, entry.url)
     page.origin = entry.origin(index.url or index.path or "")
     if entry.is_sitemap:
@@ -82,7 +83,7 @@ def entry_page(index: Page, entry: Entry) -> Page:
         page.index_depth = max(index.index_depth, 2)
     else:
         page.entry_patterns, page.entry_date = None, entry.modified
-        if entry.latest or page.following:
+        if entry.latest or page.following or not (is_discovered and entry.via == "sitemap"):
             page.since = None
         if context := page.following:  # afresh: the site's own page may have begun its crawl
             page.following = FollowContext(replace(context.options, is_entry=True))

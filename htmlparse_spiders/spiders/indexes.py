@@ -158,7 +158,8 @@ class IndexSpider(RecordSpider):
                 elif patterns and not patterns.allows(entry.url):
                     self.run.skip("excluded", entry.url)
                 else:
-                    yield from self.found_requests(page, entry_page(page, entry))
+                    found = entry_page(page, entry, is_discovered=self.options.discover)
+                    yield from self.found_requests(page, found)
         except PageError as error:
             page.error = error.problem
         except ValueError as error:

@@ -139,9 +139,11 @@ def test_an_entry_with_no_date_is_dated_by_its_page(site, run):
     }
     for path, answer in pages.items():
         site.add(path, answer)
-    site.add("/listed", pages["/old"])
+    site.add("/", reply(article(), Link='</feed>; rel="alternate"; type="application/rss+xml"'))
+    site.add("/feed", rss(site.add("/in-the-feed", pages["/old"])))
+    site.add("/robots.txt", "Sitemap: /map")
     sitemap = site.add("/map", urlset(*((path, "") for path in pages)))
-    crawl = run(sitemap, site.url + "/listed", "--since", "2d")
-    assert set(crawl.records) == {"/new", "/corrected", "/undated", "/broken", "/listed"}
+    crawl = run(site.url + "/", "--discover", "--since", "2d")
+    assert set(crawl.records) == {"/new", "/corrected", "/undated", "/broken", "/in-the-feed"}
     assert crawl.summary["skipped"] == {"too_old": 1, "undated_index": 1}
-    assert set(run(sitemap).records) == set(pages)
+    assert set(run(sitemap, "--since", "2d").records) == set(pages)
