@@ -11,6 +11,7 @@ from typing import Any
 from unittest import mock
 
 from benchmarks.corpora import DEFAULT_FOLDER, Page, scorer
+from benchmarks.formats import cpu_ms
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.product.product import product_of
 from htmlparse_spiders.extraction.product.shop_page import ShopPage
@@ -22,6 +23,7 @@ from training.products.shops import made_up_pages
 from training.products.variants import VARIANTS, undeclared
 
 SEED = 0
+_PIECE = "articles, recipes and manuals"
 _PIECES = ("articles", "news", "recipes", "bylines")
 
 
@@ -56,6 +58,14 @@ def main() -> None:
         print(f"{variant}:", *(f"{key} {_f1(n):.3f} " for key, n in sorted(figures.items())))
     for kind, count in sorted(others.items()):
         print(f"{kind}: {invented[kind]} of {count} pages get a product")
+    runs = {name: (sys.executable, name) for name in ("parse", "parse,product")}
+    pieces = [page for page in pages if "product" not in page and _kind(page) == _PIECE]
+    for kind, sample in (
+        (_PIECE, pieces[::4]),
+        ("products", [page for page in pages if "product" in page]),
+    ):
+        costs = cpu_ms(runs, [(page["html"], page["url"]) for page in sample])
+        print(f"{kind}: with product ÷ parse: {costs['parse,product'] / costs['parse']:.2f}")
 
 
 def _declared(page: Page) -> dict[str, list[str]]:
@@ -77,7 +87,7 @@ def _rankers(arrays: dict[str, Any]) -> Callable[[str], ranker.Ranker]:
 
 def _kind(page: Page) -> str:
     if page["corpus"] in _PIECES or page.get("type") in ("article", "documentation"):
-        return "articles, recipes and manuals"
+        return _PIECE
     is_list = page["corpus"] == "searches" or page.get("type") in ("collection", "listing")
     return "categories and searches" if is_list else "other kinds, or unknown"
 

@@ -132,6 +132,7 @@ def test_a_script_shell_is_read_from_its_state():
         ("12.500 KWD", "12.500", "KWD"),
         ("$19.99 CAD", "19.99", "CAD"),
         ("44.50", "44.50", None),
+        ("1 299:-", "1299.00", None),
     ],
 )
 def test_amounts_as_shops_write_them(markup, price, currency):
@@ -183,6 +184,14 @@ def test_a_shared_sign_is_settled_or_null(markup, parts, currency):
             <span class=special-price>Special Price <span class=price>£44.50</span></span>""",
             "59.99",
         ),
+        ("<p>Free delivery</p><p>£44.50</p><p>Care plan £9.99</p>", None),
+        ("<p class=price>£40.00 – £59.00</p><p>Size: L</p><p class=price>£44.50</p>", None),
+        (
+            """<p class=regular-price>59,99 €</p><p class=current-price><span>44,50 €</span>
+            <span class=discount>Économisez 15,49 €</span></p><p>Dont 0,50 € de taxe</p>""",
+            "59.99",
+        ),
+        ("<p>De: R$ 59,90 Por: <b>R$ 44,50</b> ou 10x de <b>R$ 4,45</b></p>", "59.90"),
         ("<p>£44.50</p><p>or 4 payments of £11.13</p><p>Gift wrap +£3.00</p>", None),
     ],
 )

@@ -98,6 +98,8 @@ class _Shop:
         pair += [chance.choice(forms)] * (old > cents)
         pair += [maybe(0.15, f"<{tag}>{money(cents / 1.2)} {says['net']}</{tag}>")]
         chance.shuffle(pair)
+        badge = f"<span class=discount>{says['saving']} {money(old - cents)}</span>"
+        pair.append(maybe(0.2 * (old > cents), badge))
         unit = cents * chance.choice((0.2, 0.5, 1.33, 2, 4, 10))
         rest = [
             maybe(0.4 * (old > cents), f"<div>{says['saving']} {money(old - cents)}</div>"),
@@ -106,9 +108,14 @@ class _Shop:
             maybe(0.3, f"<p>{says['shipping']} {money(chance.choice((495, 5000)))}</p>"),
         ]
         chance.shuffle(rest)
+        # A fee, an accessory or a price for paying in cash, in words that we cannot read.
+        stray = cents * chance.choice((0.01, 0.1, 0.3, 0.9, 0.95))
+        words = (self.text(chance.randint(0, 3)), money(stray), self.text(chance.randint(1, 3)))
+        rest.append(maybe(0.35, f"<div>{' '.join(words)}</div>"))
         if chance.random() < 0.5:
             rest = [each.replace("<div>", "<div class=price-note>") for each in rest]
-        rest.insert(chance.choice((0, 0, 1, 2, 4)), f"<div>{' '.join(pair)}</div>")
+        box = chance.choice(("", "", "prices", "price has-discount", "price on-sale"))
+        rest.insert(chance.choice((0, 0, 1, 2, 4)), f'<div class="{box}">{" ".join(pair)}</div>')
         return "".join(rest)
 
     def story(self) -> Page:

@@ -117,7 +117,9 @@ def labelled(shop: ShopPage, key: str) -> Iterator[str]:
 def _code(text: str) -> str | None:
     found = _CODE.match(text)
     code = found[0] if found else ""
-    is_code = DIGIT.search(code) or (code.isupper() and code == text and code != "N/A")
+    is_code = DIGIT.search(code) or (
+        code.isupper() and code == text and not re.fullmatch("N/?[AD]", code)
+    )
     return code if is_code and len(code) > 1 else None
 
 

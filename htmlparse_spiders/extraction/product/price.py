@@ -17,6 +17,7 @@ _MOST_OPTIONS = 40
 _NEAR = 4
 _BEFORE = ("old", "now", "price", "saving", "start", "shipping", "instalment", "member")
 _AFTER = ("saving", "shipping", "instalment", "member")
+_DASHES = ("-", "–", "to")
 _TAXES = ("with_tax", "without_tax")
 _UNITS = r"(?:k?g|[mcf]?l|m[²³23]?|lbs?|oz|fl|ft|sq|lit\w+|kilo\w*|met\w+|count|кг|л|м)\b"
 _PER_UNIT = re.compile(rf"(?i)^\W{{0,3}}(?:/|per|pro|je|par|por|al|le|за) ?\d* ?{_UNITS}")
@@ -53,6 +54,8 @@ class Prices:
 
     def best(self) -> Option | None:
         """The places of one value add their chances up."""
+        if chosen := self._chosen_from_range():
+            return Option(chosen.value, chosen)
         options, features = self.options()
         *chances, none = ranker.shipped_ranker(PRICE_RANKER).chances(features)
         totals: dict[Decimal, float] = defaultdict(float)
@@ -63,6 +66,17 @@ class Prices:
         value = max(totals, key=totals.__getitem__)
         ranked = sorted(zip(chances, options, strict=True), key=lambda p: (not p[1].shown, -p[0]))
         return next(option for _, option in ranked if option.value == value)
+
+    def _chosen_from_range(self) -> Shown | None:
+        """Under the range of its variants' prices, a page may show that of the chosen one."""
+        below = [each for each in self._own if each.position >= self._shop.name.position]
+        if len(below) < 3 or below[0].after not in _DASHES:
+            return None
+        low, high, *rest = below
+        later = [each for each in rest if each.position < low.position + 25]
+        fitting = [e for e in later if e not in self._others and low.value <= e.value <= high.value]
+        is_one = len({each.value for each in fitting}) == 1
+        return fitting[0] if is_one and "price" in self._named(fitting[0]) else None
 
     def regular(self, price: Option) -> Decimal | None:
         """A higher amount beside the price that is struck out, or is called the old one."""
@@ -220,8 +234,8 @@ class Prices:
             old=shown in self._old,
             per_unit=_is_per_unit(shown),
             negative=shown.before.endswith(("-", "−", "+")) and len(shown.before) < 2 and not near,
-            range_start=shown.after in ("-", "–", "to"),
-            range_end=shown.before in ("-", "–", "to") and near,
+            range_start=shown.after in _DASHES,
+            range_end=shown.before in _DASHES and near,
             bracketed=shown.before.endswith("("),
             alone=not shown.before and not shown.after,
             in_sentence=len(shown.before) + len(shown.after) > 35,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.outline import places_of
 from htmlparse_spiders.extraction.page.sites import host_of
-from htmlparse_spiders.extraction.page.tree import HEADING_TAGS, Element, collapse
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import Phrases
 from htmlparse_spiders.extraction.product.class_names import concepts_in
@@ -210,6 +210,7 @@ class Storefront:
                 and not re.search(r"[\d%]|\w{9}", line[: amount.start] + line[amount.stop :])
                 and (
                     "price" in self.concepts(*self.around(node, 3 if len(line) < 12 else 2))
+                    or line[: amount.stop].endswith(("-", "–"))  # as in "299:-"
                     or WORDS.is_all("price", line[: amount.start].replace(EDGE, ""))
                 )
             )
@@ -221,11 +222,17 @@ class Storefront:
             lead = line[low : amount.start].rstrip(f"¶ {EDGE}").rpartition("¶")[2]
             sides = (lead, line[amount.stop : high].partition("¶")[0])
             before, after = (collapse(side.replace(EDGE, " ")) for side in sides)
-            if found[number + 1 :]:  # the other words lead up to the next one
+            if found[number + 1 :]:  # but for a tax, a unit or a dash, they lead up to the next
                 after = " ".join(after.split()[:2])
+                is_own = after[:1] in "/-–" or says("with_tax", after) or says("without_tax", after)
+                after = after if is_own or after == "to" else ""
             if position and not (before or number):
                 label = self.blocks[position - 1]
-                is_label = len(label.text) < 30 and label.element.tag not in HEADING_TAGS
+                is_label = len(label.text) < 30 and (
+                    label.text.endswith((":", "："))
+                    or label.element.tag in ("th", "td", "dt")
+                    or says("price", label.text)
+                )
                 before = label.text if is_label and not DIGIT.search(label.text) else ""
             yield Shown(amount.value, amount.sign, node, position, before[-40:], after[:30])
 
