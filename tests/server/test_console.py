@@ -240,6 +240,31 @@ def test_a_share_card_gives_way_to_the_pages_opening_picture(console, site):
         expect(console.locator("#card img")).to_have_attribute("src", card)
 
 
+def test_a_product_and_posts_have_a_view_only_where_there_are_any(console):
+    offer = {"@type": "Offer", "price": "24.50", "priceCurrency": "EUR"}
+    data = json.dumps({"@type": "Product", "name": "Tide clock", "offers": offer})
+    sale = "€24.50 <button>Add to basket</button>"
+    paste(console, article("Tide clock", sale, f"<script type=application/ld+json>{data}</script>"))
+    product, posts = (console.get_by_role("button", name=name) for name in ("Product", "Posts"))
+    product.click()
+    expect(console.locator("#product")).to_contain_text("price24.50")
+    expect(posts).to_be_hidden()
+
+    thread = "".join(
+        f"<div class=post id=post-{n}><a class=author href=/member/{name}>{name}</a> "
+        f"<time datetime=2026-03-0{n}>March {n}, 2026</time>"
+        f"<div class=message><p>{SENTENCES} {escape(MARKUP)} Reply {n}.</p></div></div>"
+        for n, name in enumerate(("Ada", "Bram", "Cleo"), 1)
+    )
+    paste(console, f"<title>Tides - Forum</title><h1>Tides</h1><div class=thread>{thread}</div>")
+    expect(product).to_be_hidden()
+    expect(console.locator("article")).to_be_visible()
+    posts.click()
+    expect(console.locator(".post").nth(1)).to_contain_text("#2 Bram · March 2, 2026")
+    expect(console.locator(".post").nth(1)).to_contain_text(f"{MARKUP} Reply 2.")
+    assert console.evaluate("window.ran") is None
+
+
 def test_its_advice_names_what_serve_takes(console, site, forbidden):
     fetch(console, site.add("/app", "<div id=root></div><script src=/app.js></script>"))
     expect(console.locator("#reason")).to_have_text(
