@@ -107,7 +107,7 @@ class Policy:
             return Decision(reason)
         links = found.found if found else []
         if page.answer.is_part:
-            await self._pass_through(page, links)
+            await self._links.pass_through(page, links)
             return Decision("joined")
         is_limited = page.is_link and not (is_known and page.is_not_found)
         if page.is_link:
