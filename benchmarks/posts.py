@@ -13,7 +13,7 @@ from htmlparse_spiders import extract
 from htmlparse_spiders.extraction.ranking import ranker
 from training.fields.contests import Contest
 from training.fields.fit import fit_rankers
-from training.posts.__main__ import contests_in, labelled_pages
+from training.posts.__main__ import MEMBERS, contests_in, labelled_pages
 
 SEED = 0
 
@@ -22,7 +22,7 @@ class HeldOut:
     def __init__(self, contests: list[Contest]) -> None:
         self._rankers = []
         for fold in range(5):
-            arrays = fit_rankers([each for each in contests if each.fold != fold], SEED)
+            arrays = fit_rankers([each for each in contests if each.fold != fold], SEED, MEMBERS)
             self._rankers.append({c: ranker.Ranker(arrays, c) for c in {c.field for c in contests}})
 
     def extract(self, html: str, url: str, formats: str) -> Any:

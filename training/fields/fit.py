@@ -15,15 +15,16 @@ _RAREST = 8
 Arrays = dict[str, Any]
 
 
-def fit_rankers(contests: list[Contest], seed: int) -> Arrays:
+def fit_rankers(contests: list[Contest], seed: int, members: int = MEMBERS) -> Arrays:
     arrays: Arrays = {}
     for field in sorted({contest.field for contest in contests}):
-        fitted = _fit([c for c in contests if c.field == field and not all(c.right)], seed)
+        own = [c for c in contests if c.field == field and not all(c.right)]
+        fitted = _fit(own, seed, members)
         arrays |= {f"{field}.{name}": array for name, array in fitted.items()}
     return arrays
 
 
-def _fit(contests: list[Contest], seed: int) -> Arrays:
+def _fit(contests: list[Contest], seed: int, count: int) -> Arrays:
     """Several small networks, whose mean is one wider network."""
     options = [features for contest in contests for features in contest.features]
     counts = Counter(name for features in options for name, value in features.items() if value)
@@ -38,11 +39,11 @@ def _fit(contests: list[Contest], seed: int) -> Arrays:
     rows, columns, values = zip(*cells, strict=True)
     inputs = csr_array((np.array(values, np.float32), (rows, columns)), (len(options), len(names)))
     random = np.random.default_rng(seed)
-    members = [_network(inputs, contests, random) for _ in range(MEMBERS)]
+    members = [_network(inputs, contests, random) for _ in range(count)]
     return {
         "names": np.array(names),
         "hidden": np.hstack([hidden for hidden, _ in members]).astype(np.float16),
-        "output": np.hstack([output / MEMBERS for _, output in members]).astype(np.float16),
+        "output": np.hstack([output / count for _, output in members]).astype(np.float16),
     }
 
 

@@ -12,6 +12,8 @@ from training.fields.fit import fit_rankers
 from training.posts.pagers import pager_contests
 from training.posts.threads import thread_contests
 
+MEMBERS = 3
+
 
 def labelled_pages(corpora: Path) -> dict[str, list[Page]]:
     """The sets with posts and next pages are in `records`, beside the corpora."""
@@ -38,7 +40,7 @@ def main() -> None:
     for name in sorted({contest.field for contest in contests}):
         own = [contest for contest in contests if contest.field == name]
         path = Path(str(RANKERS_FILE)).with_name(f"{name}.npz")
-        np.savez_compressed(path, **fit_rankers(own, arguments.seed))
+        np.savez_compressed(path, **fit_rankers(own, arguments.seed, MEMBERS))
         print(f"Wrote {path} from {len(own)} contests", flush=True)
 
 

@@ -16,8 +16,10 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import Element, Tree, escape, parse_fragment
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.posts import thread
-from htmlparse_spiders.extraction.posts.columns import Column, Span, beside, contest, find_columns
+from htmlparse_spiders.extraction.posts.column_features import Column, Span, contest
+from htmlparse_spiders.extraction.posts.columns import beside, find_columns
 from htmlparse_spiders.extraction.posts.sheet import Sheet
+from htmlparse_spiders.extraction.posts.slot_features import slot_contest
 from htmlparse_spiders.extraction.posts.slots import Slots
 from training.fields.contests import Contest
 from training.posts.layouts import Layout
@@ -173,11 +175,11 @@ def _slot_contests(
             ranks = [(each, len(slot.pieces)) for each, slot in zip(hits, options, strict=True)]
             right, of_dates = [rank == max(ranks) for rank in ranks], key == "published"
             yield Contest(
-                name, fold, slots.contest(options, of_dates=of_dates), [*right, False], weight
+                name, fold, slot_contest(slots, options, of_dates=of_dates), [*right, False], weight
             )
             # What is left without the right one teaches when to give none.
             if wrong := [slot for slot, each in zip(options, hits, strict=True) if not each]:
-                features = slots.contest(wrong, of_dates=of_dates)
+                features = slot_contest(slots, wrong, of_dates=of_dates)
                 yield Contest(name, fold, features, [False] * len(wrong) + [True], weight / 4)
 
 

@@ -32,7 +32,7 @@ def declared_posts(page: ParsedPage) -> list[Post]:
     if not pending and data.articles:
         pending = [(node, None) for node in data.objects(data.articles[0], "comment", _MOST)[::-1]]
     posts: list[Post] = []
-    seen = set()
+    seen: set[int] = set()
     while pending and len(seen) < _MOST:
         node, parent = pending.pop()
         if id(node) in seen:

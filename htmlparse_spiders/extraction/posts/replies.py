@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
-from htmlparse_spiders.extraction.posts.columns import Span
+from htmlparse_spiders.extraction.posts.column_features import Span
 from htmlparse_spiders.extraction.posts.sheet import PROFILE, Sheet, fragment
 from htmlparse_spiders.extraction.writing.allowlist import safe_url
 

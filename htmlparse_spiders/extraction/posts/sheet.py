@@ -102,7 +102,7 @@ class Sheet:
         return [0, *accumulate(map(bool, self.texts))]
 
     def sums(self, starts: Array | list[int], stops: Array | list[int]) -> Array:
-        sums: Array = self.running[:, stops] - self.running[:, starts]
+        sums: Array = self.running.take(stops, 1) - self.running.take(starts, 1)
         return sums
 
     def labels(self, concepts: str) -> set[str]:

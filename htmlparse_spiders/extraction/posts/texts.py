@@ -11,7 +11,7 @@ from htmlparse_spiders.extraction.body.finder import Body
 from htmlparse_spiders.extraction.body.outline import CODE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.body.tables import data_tables
 from htmlparse_spiders.extraction.page.tree import collapse
-from htmlparse_spiders.extraction.posts.columns import Span
+from htmlparse_spiders.extraction.posts.column_features import Span
 from htmlparse_spiders.extraction.posts.sheet import ACTION, PROSE, Sheet
 from htmlparse_spiders.extraction.writing.simplified_html import whole_html
 

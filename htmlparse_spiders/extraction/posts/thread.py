@@ -8,10 +8,12 @@ from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import places_of
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.posts.columns import Column, Span, beside, contest, find_columns
+from htmlparse_spiders.extraction.posts.column_features import Column, Span, contest
+from htmlparse_spiders.extraction.posts.columns import beside, find_columns
 from htmlparse_spiders.extraction.posts.declared import Post
 from htmlparse_spiders.extraction.posts.replies import Links
 from htmlparse_spiders.extraction.posts.sheet import KEPT, TEXT, Sheet
+from htmlparse_spiders.extraction.posts.slot_features import slot_contest
 from htmlparse_spiders.extraction.posts.slots import Slot, Slots
 from htmlparse_spiders.extraction.posts.stamps import CLOCK, find_stamps
 from htmlparse_spiders.extraction.posts.texts import Texts
@@ -116,9 +118,9 @@ def _has_signs_of_posts(sheet: Sheet) -> bool:
 def _posts_in(sheet: Sheet, column: Column, *, is_first: bool) -> list[Shown]:
     slots, texts = Slots(sheet, column), Texts(sheet, column.texts)
     author = _starter(slots) or _best(
-        AUTHOR_RANKER, slots.authors, slots.contest(slots.authors, of_dates=False)
+        AUTHOR_RANKER, slots.authors, slot_contest(slots, slots.authors, of_dates=False)
     )
-    date = _best(DATE_RANKER, slots.dates, slots.contest(slots.dates, of_dates=True))
+    date = _best(DATE_RANKER, slots.dates, slot_contest(slots, slots.dates, of_dates=True))
     names = slots.filled(author, slots.name_at) if author else {}
     stamps = slots.filled(date, slots.date_at) if date else {}
     found: list[Shown] = []
