@@ -15,7 +15,7 @@ from htmlparse_spiders.workers.pool import WorkerPool
 # What is read to compare a page with an earlier run's, in a state file or in the files.
 _COMPARED = frozenset({"title", "author", "image_url", "video_url", "is_consumable"})
 _DATING = frozenset({"published_at", "updated_at", "page_type"})
-_JOINED = _COMPARED | {"next_page", "first_page", "page_type", "reason", "image_caption"}
+_JOINED = _COMPARED | {"next_page", "first_page", "page_type", "reason", "image_caption", "posts"}
 
 
 class ExtractionPipeline:

@@ -19,6 +19,8 @@ _NEVER_JOINED = ("listing", "collection", "product", "document")
 def is_joinable(page: Page) -> bool:
     if page.error or page.is_stored or not (page.fetch and page.content):
         return False
+    if page.content.page_type == "forum" and not page.content.posts:  # an index of threads
+        return False
     return page.content.is_consumable and page.content.page_type not in _NEVER_JOINED
 
 

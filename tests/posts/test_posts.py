@@ -94,3 +94,44 @@ def test_posts_that_only_the_json_ld_has():
     found = posts(page(f'<script type="application/ld+json">{json.dumps(data)}</script>'))
     assert said(found) == EXPECTED[:4]
     assert [post["reply_to"] for post in found] == [None, None, 1, None]
+
+
+def test_an_index_of_threads_has_no_posts():
+    threads = "".join(
+        f'<tr class="topic"><td><a href="/threads/{n}">{TEXTS[n % 5][: 25 + n]}</a>'
+        f"<br>by {member(n % 5)}"
+        f"</td><td>{n * 3}</td><td>{n * 41}</td><td>{when(n)}<br>{member(4 - n % 5)}</td></tr>"
+        for n in range(8)
+    )
+    head = "<tr><th>Topics</th><th>Replies</th><th>Views</th><th>Last post</th></tr>"
+    assert posts(page(f"<table>{head}{threads}</table>", "Wintering"), URL) == []
+
+
+def test_a_first_post_unlike_its_replies():
+    first = f"<section><p>Asked by {member(0)} on {when(0)}</p>"
+    first += f'<div class="lead">{TEXTS[0]}</div></section>'
+    assert said(posts(page(first + cards(range(1, 5))))) == EXPECTED
+
+
+def test_a_threads_body_says_who_wrote_what():
+    markdown = extract(page(rows()), url=URL, formats="markdown")["markdown"].replace("\\", "")
+    lines = markdown.strip().split("\n\n")
+    assert [line.partition(" · ")[0] for line in lines[::2]] == [f"**{name}**" for name in NAMES]
+    assert lines[1::2] == TEXTS
+
+
+def test_a_question_its_answers_and_their_comments():
+    def remark(n):
+        return f"""<li class="comment" id="comment-{n}"><span class="comment-copy">{TEXTS[n]}</span>
+        – {member(n)} <span class="date">{when(n)}</span></li>"""
+
+    def answer(n, remarks=(), kind="answer"):
+        return f"""<div class="{kind}" id="{kind}-{n}"><div class="votes">{n + 3}</div>
+        <div class="post-text"><p>{TEXTS[n]}</p></div>
+        <div class="user-info">answered <span>{when(n)}</span><div>{member(n)}</div></div>
+        <ul class="comments">{"".join(map(remark, remarks))}</ul></div>"""
+
+    answers = f"<h2>2 Answers</h2><div>{answer(1, (2, 3))}{answer(4)}</div>"
+    found = posts(page(answer(0, kind="question") + answers))
+    assert said(found) == EXPECTED
+    assert [post["reply_to"] for post in found] == [None, None, 1, 1, None]

@@ -18,7 +18,7 @@ from htmlparse_spiders.extraction.posts.sheet import (
     words_in,
 )
 
-_MOST_COLUMNS, _MOST_SINGLES = 16, 12
+_MOST_COLUMNS, _MOST_SINGLES = 24, 12
 _MOST_STAMPS_OF_ONE = 6
 _NEVER_TEXT = frozenset("a button h1 h2 h3 h4 h5 h6 time body option label ul ol".split())  # noqa: SIM905
 
@@ -57,21 +57,16 @@ def _described(sheet: Sheet, columns: list[Column]) -> list[Column]:
 
 def beside(columns: list[Column], chosen: Column) -> list[Column]:
     """Those that may be other posts than the chosen ones, as the comments on answers are."""
-    return [column for column in columns if not _overlaps(column, chosen)]
+    # Of a post and its own signature, each holds the other.
+    return [each for each in columns if not (holds(each, chosen) and holds(chosen, each))]
 
 
-def _overlaps(one: Column, other: Column) -> bool:
-    for texts, frames in ((one.texts, other.frames), (other.texts, one.frames)):
-        if not _meeting(texts, frames):
-            return False
-    # Each has a text in the other's frames. That is so of a post and its own signature.
-    return True
-
-
-def _meeting(spans: list[Span], others: list[Span]) -> bool:
-    stops = [other.stop for other in others]
-    after = ((span, bisect_right(stops, span.start)) for span in spans)
-    return any(at < len(others) and others[at].start < span.stop for span, at in after)
+def holds(outer: Column, inner: Column) -> bool:
+    """Whether a text of the one is in a frame of the other."""
+    frames = outer.frames
+    stops = [frame.stop for frame in frames]
+    after = ((text, bisect_right(stops, text.start)) for text in inner.texts)
+    return any(at < len(frames) and frames[at].start < text.stop for text, at in after)
 
 
 def _like_nodes(sheet: Sheet, nodes: list[int]) -> Iterator[list[int]]:

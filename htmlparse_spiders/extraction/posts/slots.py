@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from operator import attrgetter
@@ -62,7 +62,9 @@ def zones_of(sheet: Sheet, column: Column) -> list[dict[str, range]]:
 class Slots:
     """One column's."""
 
-    def __init__(self, sheet: Sheet, column: Column) -> None:
+    def __init__(self, sheet: Sheet, column: Column, taken: Container[int] = ()) -> None:
+        """`taken` are the pieces of other posts."""
+        self._taken = taken
         self.sheet, self.column = sheet, column
         self.zones = zones_of(sheet, column)
         self.labels = sheet.labels("comment reply action share login more author published")
@@ -150,7 +152,8 @@ class Slots:
         most = _NEAR_EDGE if zone in ("opening", "ending") else _NEAR
         is_from_the_end = zone in ("above", "ending")
         for at in reversed(pieces) if is_from_the_end else pieces:
-            if size := len(sheet.texts[at]) or at in sheet.stamps:
+            size = len(sheet.texts[at])
+            if (size or at in sheet.stamps) and at not in self._taken:
                 most -= 1
                 if at in sheet.stamps or (most >= 0 and size <= 2 * _LONGEST_NAME):
                     yield at

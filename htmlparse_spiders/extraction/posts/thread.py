@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Container
 from typing import NamedTuple, TypeVar
 
 from htmlparse_spiders.extraction.body.names import concept_bits
@@ -9,7 +10,7 @@ from htmlparse_spiders.extraction.body.outline import places_of
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.posts.column_features import Column, Span, contest
-from htmlparse_spiders.extraction.posts.columns import beside, find_columns
+from htmlparse_spiders.extraction.posts.columns import beside, find_columns, holds
 from htmlparse_spiders.extraction.posts.declared import Post
 from htmlparse_spiders.extraction.posts.replies import Links
 from htmlparse_spiders.extraction.posts.sheet import KEPT, TEXT, Sheet
@@ -24,6 +25,9 @@ T = TypeVar("T")
 TEXT_RANKER, AUTHOR_RANKER, DATE_RANKER = "post_text", "post_author", "post_date"
 _SHORTEST_OPENING, _AROUND_OPENING = 30, 30
 _LEAST_IN_BODY = 0.3
+_MOST_STAMPS_OF_A_LONE_POST = 5
+# Like options share their chance, so "none" must outweigh them all. Posts have a name and a date.
+_DOUBTS = {TEXT_RANKER: 0.6, AUTHOR_RANKER: 0.9, DATE_RANKER: 0.9}
 _MOST_TURNS = 4
 """A page may have several sets of posts: a question, its answers and their comments."""
 
@@ -44,14 +48,7 @@ def shown_posts(page: ParsedPage) -> list[Shown]:
     sheet = sheet_of(page)
     if sheet is None:
         return []
-    columns, found = find_columns(sheet), list[Shown]()
-    for _ in range(_MOST_TURNS):
-        features = contest(sheet, columns, is_first=not found)
-        if (chosen := _best(TEXT_RANKER, columns, features)) is None:
-            break
-        posts = _posts_in(sheet, chosen, is_first=not found)
-        found += posts
-        columns = beside(columns, chosen) if posts else [c for c in columns if c is not chosen]
+    found = _in_columns(sheet)
     if sheet.page.page_type == "forum" and (opening := _opening(sheet, found)):
         found += _posts_in(sheet, opening, is_first=False)
     found.sort(key=lambda each: each.text.start)
@@ -67,9 +64,31 @@ def shown_posts(page: ParsedPage) -> list[Shown]:
     return found
 
 
+def _in_columns(sheet: Sheet) -> list[Shown]:
+    columns, sets = find_columns(sheet), list[tuple[Column, list[Shown]]]()
+    for _ in range(_MOST_TURNS):
+        features = contest(sheet, columns, is_first=not sets)
+        if (chosen := _best(TEXT_RANKER, columns, features)) is None:
+            break
+        posts = _posts_in(sheet, chosen, is_first=not sets)
+        sets += [(chosen, posts)] if posts else []
+        columns = beside(columns, chosen) if posts else [c for c in columns if c is not chosen]
+    found = []
+    for column, posts in sets:
+        # The names and dates of the comments on an answer are not the answer's.
+        others = (each for each, _ in sets if each is not column)
+        inner = [frame for each in others if holds(column, each) for frame in each.frames]
+        taken = {at for frame in inner for at in range(frame.start, frame.stop)}
+        found += _posts_in(sheet, column, is_first=True, taken=taken) if taken else posts
+    return found
+
+
 def _opening(sheet: Sheet, found: list[Shown]) -> Column | None:
     """A first post that is marked up unlike its replies: what the body has before them."""
     outline, page = sheet.outline, sheet.page
+    # With many dates and no replies, it is an index of threads.
+    if not found and len(sheet.stamps) > _MOST_STAMPS_OF_A_LONE_POST:
+        return None
     end = min((each.frame.start for each in found), default=len(sheet.texts))
     headline = page.body.blocks[page.layout.top].stop if page.layout.headline else 0
     blocks = [block for block in page.body.kept if headline <= block.start and block.stop <= end]
@@ -115,8 +134,10 @@ def _has_signs_of_posts(sheet: Sheet) -> bool:
     return max(kinds.values(), default=0) >= 3
 
 
-def _posts_in(sheet: Sheet, column: Column, *, is_first: bool) -> list[Shown]:
-    slots, texts = Slots(sheet, column), Texts(sheet, column.texts)
+def _posts_in(
+    sheet: Sheet, column: Column, *, is_first: bool, taken: Container[int] = ()
+) -> list[Shown]:
+    slots, texts = Slots(sheet, column, taken), Texts(sheet, column.texts)
     author = _starter(slots) or _best(
         AUTHOR_RANKER, slots.authors, slot_contest(slots, slots.authors, of_dates=False)
     )
@@ -158,5 +179,6 @@ def _starter(slots: Slots) -> Slot | None:
 
 def _best(name: str, options: list[T], features: list[Features]) -> T | None:
     chances = ranker.shipped_ranker(name).chances(features)
-    # Like options share their chance, so "none" must outweigh them all.
-    return None if chances[-1] > 0.5 else options[chances.index(max(chances[:-1]))]
+    if chances[-1] > _DOUBTS[name]:
+        return None
+    return options[chances.index(max(chances[:-1]))]
