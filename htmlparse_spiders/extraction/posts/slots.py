@@ -64,7 +64,7 @@ class Slots:
 
     def __init__(self, sheet: Sheet, column: Column, taken: Container[int] = ()) -> None:
         """`taken` are the pieces of other posts."""
-        self._taken = taken
+        self._taken, self._tops = taken, {frame.node for frame in column.frames}
         self.sheet, self.column = sheet, column
         self.zones = zones_of(sheet, column)
         self.labels = sheet.labels("comment reply action share login more author published")
@@ -177,11 +177,12 @@ class Slots:
             if not of_its_box and shown[outline.stops[outer]] - shown[outline.starts[outer]] > 1:
                 break
             node = outer
-        kinds = []
-        for _ in range(5):
+        # Frames may differ by turns, or by how deep they stand.
+        kinds: list[str] = []
+        while len(kinds) < 5 and node not in self._tops:
             kinds.append(sheet.kinds[node])
             node = outline.parents[node]
-        return kinds
+        return kinds + [""] * (5 - len(kinds))
 
     def raw_dates(self, at: int) -> Iterator[str]:
         outline = self.sheet.outline
