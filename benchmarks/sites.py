@@ -52,7 +52,8 @@ def manual() -> None:
 
             edited, link = site / "library/json.html", '<a href="added.html">A new page</a>. '
             edited.write_text(edited.read_text().replace("exposes an API", f"{link}exposes an API"))
-            shutil.copy(site / "library/csv.html", site / "library/added.html")
+            added = (site / "library/csv.html").read_text().replace("CSV", "Added")
+            (site / "library/added.html").write_text(added)
             (site / "library/turtle.html").unlink()
             second = crawl(start, *options)
             changes = {r["url"].removeprefix(root): r["change"] for r in second.records()}
