@@ -9,6 +9,8 @@ from typing import Any
 DEFAULT_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 MANUALS = Path(__file__).resolve().parents[1] / "build" / "manuals.jsonl.xz"
 """Where `python -m training.manuals` puts the corpus that it builds."""
+APPLICATIONS = MANUALS.with_name("applications")
+"""Where `python -m training.kinds.applications` puts each application's pages."""
 
 Page = dict[str, Any]
 

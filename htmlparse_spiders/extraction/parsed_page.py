@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from htmlparse_spiders.extraction.body import Body
 from htmlparse_spiders.extraction.layout.asides import Asides
 from htmlparse_spiders.extraction.layout.landmarks import Layout
-from htmlparse_spiders.extraction.layout.page_kind import page_kind
+from htmlparse_spiders.extraction.layout.page_kind import Kind, page_kind
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.sites import Site
 from htmlparse_spiders.extraction.phrases import Phrases
@@ -72,6 +72,10 @@ class ParsedPage:
         return Asides(self.layout)
 
     @cached_property
+    def kind(self) -> Kind:
+        return page_kind(self.layout)
+
+    @cached_property
     def page_type(self) -> str:
         is_file = self.document.file_kind
-        return self.given.get("page_type") or ("document" if is_file else page_kind(self.layout))
+        return self.given.get("page_type") or ("document" if is_file else self.kind.page_type)

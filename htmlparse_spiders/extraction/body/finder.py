@@ -7,14 +7,16 @@ from functools import cached_property
 from itertools import compress
 
 from htmlparse_spiders.extraction.body.blas_threads import one_blas_thread
-from htmlparse_spiders.extraction.body.features import features_of
+from htmlparse_spiders.extraction.body.features import Features, features_of
 from htmlparse_spiders.extraction.body.figures import Captions, find_captions
 from htmlparse_spiders.extraction.body.model import shipped_model
 from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.body.sampling import sample_of
+from htmlparse_spiders.extraction.body.second_look import overlooked
 from htmlparse_spiders.extraction.body.selection import select
 from htmlparse_spiders.extraction.body.tables import data_tables
 from htmlparse_spiders.extraction.body.walk import outline_of
+from htmlparse_spiders.extraction.body.words import Array
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.strings import add_up_to
 from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment, unescape
@@ -41,6 +43,8 @@ class Body:
     """Whether everything in the outline is body, with nothing to choose."""
     page_outline: Outline | None = None
     """What `blocks` were cut from, where that is not `outline`."""
+    judged: tuple[Features, Array] | None = None
+    """What the model read of the page, and which of those blocks it kept."""
 
     @cached_property
     def text(self) -> str:
@@ -89,6 +93,7 @@ def _learned_body(document: Document) -> Body:
     with one_blas_thread():
         judgement = shipped_model().judge(features)
         is_kept, confidence = select(sample, features, tables, judgement)
+    is_kept |= overlooked(sample.blocks, features, is_kept, confidence)
     kept = list(compress(outline.blocks, is_kept.repeat(stands_for).tolist()))
     for block in kept:
         block.kept = True
@@ -103,6 +108,7 @@ def _learned_body(document: Document) -> Body:
         tables,
         judgement.page_type,
         round(confidence, 3) if kept else 0.0,
+        judged=(features, is_kept),
     )
 
 
@@ -115,7 +121,11 @@ def _chosen_body(page: Body, elements: Sequence[Element]) -> Body:
     for block in page.blocks:
         block.kept = inside[page.outline.owners[block.start]]
     return replace(
-        whole_body(roots), blocks=page.blocks, page_outline=page.outline, page_type=page.page_type
+        whole_body(roots),
+        blocks=page.blocks,
+        page_outline=page.outline,
+        page_type=page.page_type,
+        judged=page.judged,
     )
 
 
@@ -136,5 +146,9 @@ def _declared_body(document: Document, page: Body) -> Body | None:
     for block in page.kept:
         block.kept = False
     return replace(
-        body, blocks=page.blocks, page_outline=page.outline, confidence=_DECLARED_CONFIDENCE
+        body,
+        blocks=page.blocks,
+        page_outline=page.outline,
+        confidence=_DECLARED_CONFIDENCE,
+        judged=page.judged,
     )

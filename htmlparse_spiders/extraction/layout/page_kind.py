@@ -1,82 +1,110 @@
-"""The kind of page: an article, a thread, an index and so on."""
+"""The kind of page, as a small model judges it: a piece, an index, a wall and so on."""
 
-import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from math import exp
+from typing import NamedTuple
 
-from htmlparse_spiders.extraction.layout.headline import likeness
+import numpy as np
+
+from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
+from htmlparse_spiders.extraction.body.words import Array, rows_of
+from htmlparse_spiders.extraction.layout.kind_cues import BAGS, Cues, page_cues
 from htmlparse_spiders.extraction.layout.landmarks import Layout
-from htmlparse_spiders.extraction.page.sites import host_of
-from htmlparse_spiders.extraction.page.strings import words
+from htmlparse_spiders.extraction.layout.notice_cues import is_thin, notice_cues
 
-_WORKS = ("Recipe", "HowTo", "JobPosting")
-_INDEX_PATH = re.compile(r"/(?:categor(?:y|ies|ie|ia)|tags?|topics?|collections)/[^/]+/?$")
-
-
-def page_kind(layout: Layout) -> str:
-    """The body model's answer, unless the page plainly is an index, or plainly is none."""
-    if layout.body.page_type in ("listing", "collection"):
-        return "article" if _is_one_work(layout) else layout.body.page_type
-    return "listing" if _is_index(layout) and not _is_one_work(layout) else layout.body.page_type
-
-
-def _is_one_work(layout: Layout) -> bool:
-    """Whether the page is about one recipe, job or video: short lines amid many teasers."""
-    document, headline = layout.document, layout.headline
-    if not headline:
-        return False
-    if next(document.meta_values("og:type"), "").startswith("video."):
-        return True
-    data, shown = document.linked_data, set(words(headline.text))
-    for kind in _WORKS:
-        if nodes := data.about(kind.lower()):
-            names = (name for key in ("name", "title") for name in data.texts(nodes[0], key))
-            return len(nodes) < 3 and any(likeness(set(words(n)), shown) > 0.3 for n in names)
-    if len(document.tree.select(", ".join(f"[itemtype$='/{kind}']" for kind in _WORKS))) == 1:
-        return True
-    below = layout.short_blocks(
-        range(layout.top, min(layout.top + 60, len(layout.body.blocks))), 30
-    )
-    labels = [block.text for block in below if not block.link_chars]
-    return all(
-        any(layout.phrases.is_all(key, text) for text in labels) for key in ("ingredients", "steps")
-    )
+KINDS_FILE = files(__package__) / "kinds.npz"
+INDEXES = ("collection", "listing")
+NOTICES = ("soft_error", "consent_page", "interstitial")
+WALLS = ("login_form", "challenge", "region_block", "age_or_password_gate")
+SHELL = "script_shell"
+STAND_INS = (*NOTICES, *WALLS, SHELL)
+PIECES = tuple(kind for kind in PAGE_TYPES if kind not in INDEXES)
+# To refuse a real page is the worse mistake, so these take more than an even chance.
+_SURE_OF_INDEX, _SURE_OF_STAND_IN = 0.55, 0.7
 
 
-def _is_index(layout: Layout) -> bool:
-    data = layout.document.linked_data
-    if data.articles:
-        return False
-    name = layout.headline.text if layout.headline else layout.document.title
-    is_named = data.of_type("searchresultspage") or layout.phrases.starts("results_title", name)
-    if is_named and len(name) < 80:
-        return all(len(block.text) < 600 for block in layout.body.kept)
-    if layout.body.page_type != "article" or "article:published_time" in layout.document.meta:
-        return False
-    if layout.headline and layout.body.blocks[layout.top].element.closest("article") is not None:
-        # Some themes wrap an index in an article too; its entries then trail off.
-        trailing = sum(block.text.endswith(("…", "...", "…]")) for block in layout.body.kept)
-        return trailing >= 5 and _is_only_teasers(layout)
-    return _has_index_path(layout) or _is_only_teasers(layout)
+class Kind(NamedTuple):
+    chances: dict[str, float]
+    """Of each stand-in; and of each page type, given that it is no stand-in."""
+
+    def chance(self, kinds: tuple[str, ...]) -> float:
+        return sum(map(self.chances.__getitem__, kinds))
+
+    def likeliest(self, kinds: tuple[str, ...]) -> str:
+        return max(kinds, key=self.chances.__getitem__)
+
+    @property
+    def page_type(self) -> str:
+        """What the page is, if it is no stand-in."""
+        is_index = self.chance(INDEXES) > _SURE_OF_INDEX
+        return self.likeliest(INDEXES if is_index else PIECES)
+
+    @property
+    def stand_in(self) -> str | None:
+        """What stands in place of the page, if anything does."""
+        if self.chance(STAND_INS) < _SURE_OF_STAND_IN:
+            return None
+        return self.likeliest(max((NOTICES, WALLS, (SHELL,)), key=self.chance))
 
 
-def _has_index_path(layout: Layout) -> bool:
-    is_light = all(len(block.text) < 300 for block in layout.body.kept)
-    return is_light and bool(_INDEX_PATH.search(layout.site.url[:500].partition("?")[0]))
+class Network:
+    """One hidden layer, with a row for each named cue and then for each bag's keys."""
+
+    def __init__(self, arrays: Mapping[str, Array], part: str) -> None:
+        names = arrays[f"{part}/cues"].tobytes().decode().split("\n")
+        self._rows = {name: row for row, name in enumerate(names)}
+        self._vocabularies = {b: arrays[f"{part}/{b}"] for b in BAGS if f"{part}/{b}" in arrays}
+        self._hidden = arrays[f"{part}/hidden"] * arrays[f"{part}/scales"]
+        self._output = arrays[f"{part}/output"]
+
+    def inputs(self, cues: Cues) -> tuple[Array, Array]:
+        """The rows of the cues that it knows, and their values."""
+        known = {self._rows[name]: v for name, v in cues.named.items() if v and name in self._rows}
+        rows, values = [np.fromiter(known, np.intp)], [np.fromiter(known.values(), np.float32)]
+        start = len(self._rows)
+        for bag, vocabulary in self._vocabularies.items():
+            is_used = np.zeros(len(vocabulary) + 1, bool)
+            is_used[rows_of(cues.bags[bag], vocabulary)] = True
+            rows.append(used := is_used[1:].nonzero()[0] + start)
+            values.append(np.full(len(used), (len(used) + 10) ** -0.5, np.float32))
+            start += len(vocabulary)
+        return np.concatenate(rows), np.concatenate(values)
+
+    def chances(self, cues: Cues) -> list[float]:
+        rows, values = self.inputs(cues)
+        logits = np.maximum(values.dot(self._hidden.take(rows, 0)), 0).dot(self._output).tolist()
+        odds = [exp(logit - max(logits)) for logit in logits]
+        return [each / sum(odds) for each in odds]
 
 
-def _is_only_teasers(layout: Layout) -> bool:
-    """Whether the body is headings that link to the site's other pages, with a line on each."""
-    body = layout.body
-    entries = [
-        block.element
-        for block in body.blocks[layout.top : layout.span.stop][:400]
-        if block.link_chars > 0.9 * len(block.text) and block.element.tag in ("h2", "h3")
-    ]
-    links = (entry.select_one("a") or entry.closest("a") for entry in entries)
-    targets = {link.attr("href") or "#" for link in links if link is not None}
-    own = [url for url in targets if url[0] != "#" and host_of(url) in ("", layout.site.host)]
-    if len(own) < 5:
-        return False
-    # A list article links its headings too, and says more about each.
-    longest = max((len(block.text) for block in body.kept), default=0)
-    is_home = layout.site.url.rstrip("/").count("/") == 2
-    return is_home or len(body.text) < (450 if longest < 300 else 100) * len(own)
+class KindModel:
+    """A thin page is first asked whether it is a page at all, by cues that tell of no site."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._types, self._stand_ins = Network(arrays, "types"), Network(arrays, "stand_ins")
+
+    def judge(self, cues: Cues) -> Kind:
+        chances = dict.fromkeys(STAND_INS, 0.0)
+        if "thin" in cues.named:
+            chances.update(zip(STAND_INS, self._stand_ins.chances(cues)[1:], strict=True))
+        chances.update(zip(PAGE_TYPES, self._types.chances(cues), strict=True))
+        return Kind(chances)
+
+
+@cache
+def shipped_kinds() -> KindModel:
+    with KINDS_FILE.open("rb") as file, np.load(file) as arrays:
+        return KindModel(arrays)
+
+
+def cues_of(layout: Layout) -> Cues:
+    cues = page_cues(layout)
+    if is_thin(layout):
+        cues.named.update(notice_cues(layout))
+    return cues
+
+
+def page_kind(layout: Layout) -> Kind:
+    return shipped_kinds().judge(cues_of(layout))

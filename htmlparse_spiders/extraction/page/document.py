@@ -45,6 +45,10 @@ class Document:
         declared = resolve(self.url, href) if href else ""
         return declared if declared.lower().startswith(("http://", "https://")) else self.url
 
+    @property
+    def is_error(self) -> bool:
+        return self.status is not None and not 200 <= self.status < 300
+
     def absolute(self, reference: str) -> str:
         return resolve(self.base_url, reference)
 

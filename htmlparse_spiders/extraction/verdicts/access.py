@@ -1,6 +1,7 @@
 """The fields that say whether the piece can be read, and why."""
 
 from htmlparse_spiders.extraction.field import DerivedField, as_given, clean_flag
+from htmlparse_spiders.extraction.layout.page_kind import NOTICES
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.verdicts.body_html import SIMPLIFIED_HTML
 from htmlparse_spiders.extraction.verdicts.evidence import Verdict
@@ -49,7 +50,8 @@ def _needs_scripts(page: ParsedPage) -> Found | None:
 def _is_notice(page: ParsedPage) -> Found | None:
     rule, verdict = page.once(_final_verdict)
     is_merely_empty = rule in ("no_text", "script_shell", "frameset")
-    return None if verdict.has_content or is_merely_empty else Found(True, "")
+    is_notice = rule in NOTICES or not (verdict.has_content or is_merely_empty)
+    return Found(True, "") if is_notice else None
 
 
 ACCESS_RESTRICTIONS = DerivedField("access_restrictions", as_given, derive=_restrictions)

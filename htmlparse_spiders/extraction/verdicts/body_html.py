@@ -11,6 +11,7 @@ from htmlparse_spiders.extraction.page.tree import escape
 from htmlparse_spiders.extraction.parsed_page import Found, ParsedPage
 from htmlparse_spiders.extraction.posts.forum_body import forum_html
 from htmlparse_spiders.extraction.verdicts.judge import find_obstacle
+from htmlparse_spiders.extraction.verdicts.teasers import pitch_at
 from htmlparse_spiders.extraction.writing.simplified_html import sanitized_html, simplified_html
 
 
@@ -27,7 +28,7 @@ def _body_html(page: ParsedPage) -> Found | None:
     elif verdict.restrictions or not (markup := forum_html(page)):
         markup = simplified_html(
             page.document,
-            _before_prompt(page.body, verdict.evidence) if verdict.restrictions else page.body,
+            _without_pitch(page, verdict.evidence) if verdict.restrictions else page.body,
             known_fields(page),
         )
     return Found(markup, "body") if markup else None
@@ -40,19 +41,19 @@ def _video_link(page: ParsedPage) -> str:
     return sanitized_html(page.document, link)
 
 
-def _before_prompt(body: Body, prompt: str) -> Body:
+def _without_pitch(page: ParsedPage, prompt: str) -> Body:
     """A wall's sales pitch is not part of the teaser above it."""
+    body = page.body
     for position, block in enumerate(body.kept):
         is_prompt = prompt and prompt in block.text and len(block.text) < 2 * len(prompt) + 40
         if is_prompt and any(earlier.element.tag != "h1" for earlier in body.kept[:position]):
             # Other fields still read the whole body, so the cut is made in a copy.
+            pitch = pitch_at(page, block)
             blocks = [
-                replace(each, kept=False) if each.start >= block.start else each
-                for each in body.outline.blocks
+                replace(b, kept=False) if b.start in pitch else b for b in body.outline.blocks
             ]
-            return replace(
-                body, kept=body.kept[:position], outline=replace(body.outline, blocks=blocks)
-            )
+            kept = [each for each in blocks if each.kept]
+            return replace(body, kept=kept, outline=replace(body.outline, blocks=blocks))
     return body
 
 

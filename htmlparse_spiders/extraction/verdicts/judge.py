@@ -2,27 +2,30 @@
 
 from dataclasses import replace
 
+from htmlparse_spiders.extraction.layout.page_kind import NOTICES, SHELL
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.verdicts import open_pages, shells, teasers, walls
+from htmlparse_spiders.extraction.verdicts import open_pages, stand_ins, teasers, walls
 from htmlparse_spiders.extraction.verdicts.evidence import Verdict
 
 # What may keep a page from showing its text. The first rule that answers settles the matter.
 OBSTACLES = (
     walls.legal_block,
-    walls.region_block,
-    walls.challenge,
+    walls.challenge_markup,
+    stand_ins.region_block,
+    stand_ins.challenge,
     teasers.adblock_prompt,
     teasers.prompt_after_cut,
-    teasers.payment_status,
-    walls.age_or_password_gate,
-    walls.login_form,
+    walls.payment_status,
+    walls.login_status,
+    stand_ins.age_or_password_gate,
+    stand_ins.login_form,
     open_pages.http_error,
-    open_pages.soft_error,
-    open_pages.consent_page,
-    open_pages.interstitial,
+    stand_ins.soft_error,
+    stand_ins.consent_page,
+    stand_ins.interstitial,
     teasers.offer_after_cut,
     open_pages.frameset,
-    shells.script_shell,
+    stand_ins.script_shell,
     teasers.locked_markup,
     open_pages.video_page,
     open_pages.no_text,
@@ -31,20 +34,14 @@ OBSTACLES = (
 KINDS = (open_pages.index_page, open_pages.whole_piece)
 NO_OBSTACLE = "", Verdict("The page shows its text", has_content=True)
 # These guess that a page has no piece, and yield to a user's rule that finds its body.
-_GUESSES = (
-    open_pages.soft_error,
-    open_pages.consent_page,
-    open_pages.interstitial,
-    open_pages.frameset,
-    shells.script_shell,
-)
+_GUESSES = (*NOTICES, "frameset", SHELL)
 
 
 def find_obstacle(page: ParsedPage) -> tuple[str, Verdict]:
     """A verdict with the name of the rule that gave it, or `NO_OBSTACLE`."""
     has_users_body = page.is_body_given and bool(page.body.text)
     for rule in (open_pages.no_text,) if page.document.file_kind else OBSTACLES:
-        if not (has_users_body and rule in _GUESSES) and (verdict := rule(page)):
+        if not (has_users_body and rule.__name__ in _GUESSES) and (verdict := rule(page)):
             return rule.__name__, replace(verdict, has_content=True) if has_users_body else verdict
     return NO_OBSTACLE
 

@@ -1,9 +1,8 @@
-"""What an unrestricted page holds: an error, a notice, nothing yet, an index or a piece."""
+"""What an unrestricted page holds: an error, frames, nothing, an index or a piece."""
 
 import re
 
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
-from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, may_go_on
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
@@ -12,14 +11,7 @@ from htmlparse_spiders.extraction.page.sites import web_url
 from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.verdicts.digest import IS_DIGEST
-from htmlparse_spiders.extraction.verdicts.evidence import (
-    Verdict,
-    has_error_status,
-    notice_with,
-    page_names,
-    presents_a_piece,
-)
-from htmlparse_spiders.extraction.verdicts.shells import empty_mount
+from htmlparse_spiders.extraction.verdicts.evidence import Verdict
 
 _MAIN_FRAME = re.compile(r"main|content|body|haupt|inhalt", re.I)
 _INDEXES = {"listing": "an index of other pages", "collection": "a category of products"}
@@ -34,63 +26,10 @@ _KINDS = {
 
 
 def http_error(page: ParsedPage) -> Verdict | None:
-    if not has_error_status(page):
+    if not page.document.is_error:
         return None
     name = page.layout.headline.text if page.layout.headline else page.document.title
     return Verdict(f"The server answered with an error page (HTTP {page.document.status})", name)
-
-
-def soft_error(page: ParsedPage) -> Verdict | None:
-    if len(page.body.text) > 2500 or (PUBLISHED_AT.of(page) and len(page.body.text) > 300):
-        return None
-    phrases = page.phrases
-    # Above several paragraphs, a longer headline is that of a piece about such errors.
-    has_prose = sum(len(block.text) > 100 for block in page.body.kept) >= 3
-    for name in page_names(page):
-        missing = phrases.search("not_found", name) if len(name) < 100 else None
-        if missing and len(missing[0]) > len(name) * (0.7 if has_prose else 1 / 3):
-            return Verdict("The page says that what was asked for does not exist", name)
-        if phrases.is_all("error_title", name) and len(page.body.text) < 1000:
-            return Verdict("The page is an error message", name)
-    is_bare = len(page.body.text) < 400 and not presents_a_piece(page)
-    if is_bare and (line := notice_with(page, "not_found")):
-        return Verdict("The page says that what was asked for does not exist", line)
-    return None
-
-
-def consent_page(page: ParsedPage) -> Verdict | None:
-    """A page whose only text asks for consent; a banner over a piece is no such page."""
-    if page.layout.visible_chars > 5000 or len(page.body.text) > 3000:
-        return None
-    if presents_a_piece(page) and len(page.body.text) > 1000:
-        return None
-    if not (line := notice_with(page, "consent")):
-        return None
-    phrases = page.phrases
-    if not any(phrases.starts("accept", block.text) for block in page.body.blocks[:120]):
-        buttons = page.document.tree.select("button, input[type=submit]")[:20]
-        if not any(phrases.starts("accept", e.attr("value") or e.text.strip()) for e in buttons):
-            return None
-    prose = [block.text for block in page.body.kept if len(block.text) > 20]
-    about = sum(len(text) for text in prose if phrases.search("privacy", text))
-    is_named = any(phrases.search("consent", name) for name in page_names(page))
-    if is_named or (
-        about * 2 >= sum(map(len, prose))
-        and not presents_a_piece(page)
-        and empty_mount(page) is None
-    ):
-        return Verdict("A request for consent stands in place of the page", line)
-    return None
-
-
-def interstitial(page: ParsedPage) -> Verdict | None:
-    if (
-        page.layout.visible_chars < 600
-        and not presents_a_piece(page)
-        and (line := notice_with(page, "leaving"))
-    ):
-        return Verdict("The page only leads on to another", line)
-    return None
 
 
 def frameset(page: ParsedPage) -> Verdict | None:
@@ -131,10 +70,6 @@ def no_text(page: ParsedPage) -> Verdict | None:
 
 def index_page(page: ParsedPage) -> Verdict | None:
     if page.page_type not in _INDEXES or IS_DIGEST.of(page):
-        return None
-    # A declared article with much prose of its own is one, whatever it looks like.
-    prose = sum(len(block.text) for block in page.body.kept if len(block.text) > 200)
-    if page.document.linked_data.articles and prose > 1000:
         return None
     return Verdict(f"The page is {_INDEXES[page.page_type]}", _title(page), has_content=True)
 

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from htmlparse_spiders.extraction.body import Block
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import phrases_for
 from htmlparse_spiders.extraction.verdicts.evidence import Restriction, Verdict, notice_with
@@ -85,12 +86,6 @@ def offer_after_cut(page: ParsedPage) -> Verdict | None:
     return None
 
 
-def payment_status(page: ParsedPage) -> Verdict | None:
-    if page.document.status == 402:
-        return Verdict("The server asks for payment (HTTP 402)", "", (Restriction.SUBSCRIPTION,))
-    return None
-
-
 def _prompt_zone(page: ParsedPage) -> list[int]:
     """The positions of the short blocks around the body's end; all of a short body's."""
     blocks, span = page.body.blocks, page.layout.span
@@ -158,10 +153,32 @@ def _trails_off(teaser: list[Block]) -> bool:
 
 
 def _goes_on(page: ParsedPage, position: int) -> bool:
-    """Whether the piece continues below the prompt."""
+    """Whether the page's text continues below the prompt."""
+    pitch = pitch_at(page, page.body.blocks[position])
     later = page.body.blocks[position + 1 : page.layout.span.stop]
-    texts = (block.text for block in later if block.kept and len(block.text) > 120)
-    return sum(len(text) for text in texts if not page.phrases.search("paid", text)) > 700
+    return sum(len(b.text) for b in later if b.kept and b.start not in pitch) > _LONGEST_TEASER
+
+
+def pitch_at(page: ParsedPage, prompt: Block) -> set[int]:
+    """The starts of a prompt's blocks: those in a small box of its own, and later sales talk."""
+    kept, box = page.body.kept, prompt.element
+    before = next((block for block in reversed(kept) if block.start < prompt.start), None)
+    shared = set(before.element.ancestors) if before else set()
+    for outer in prompt.element.ancestors:
+        if outer in shared or not isinstance(outer, Element):
+            break
+        if len(" ".join(outer.text.split())) <= 2 * _LONGEST_PROMPT:
+            box = outer
+    return {
+        block.start
+        for block in [block for block in kept if block.start >= prompt.start][:40]
+        if box in (block.element, *block.element.ancestors)
+        or (len(block.text) <= _LONGEST_PROMPT and _sells(page, block.text))
+    }
+
+
+def _sells(page: ParsedPage, text: str) -> bool:
+    return any(page.phrases.search(key, text) for key in ("paid", "account", *_PROMPT_KEYS))
 
 
 def _kind(page: ParsedPage, prompt: str, around: list[str]) -> Restriction | None:

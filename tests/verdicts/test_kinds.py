@@ -1,0 +1,93 @@
+"""Pages that the model of kinds was not trained on."""
+
+import random
+
+import pytest
+
+from htmlparse_spiders import extract
+from tests.fields.pages import FOOTER, HEADLINE, MENU, PARAGRAPHS, PROSE, URL, article, data, notice
+
+SCRIPT = '<script src="/story.js"></script>'
+BYLINE = "<p>By Ada Reed, 4 March 2024</p>"
+
+
+def details(page, url=URL):
+    return extract(page, url=url, formats=["details"])["details"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        article(top=BYLINE, body="<div>Loading…</div>", after=SCRIPT),
+        article(top=BYLINE, body='<div class="spinner"></div>', after=SCRIPT),
+        article(body="<p>Turn on JavaScript to read on.</p>", after=SCRIPT),
+        article(h1="Der Winterfahrplan", body="<div>Wird geladen …</div>", after=SCRIPT, lang="de"),
+        notice(f'<img src="/logo.png" alt="Harbour Post"><div id="root"></div>{SCRIPT}'),
+        notice(f'<h1>{HEADLINE}</h1>{BYLINE}<div id="app"></div>{SCRIPT}', title=HEADLINE),
+    ],
+)
+def test_a_shell_with_a_static_headline_byline_or_logo_needs_scripts(page):
+    found = details(page)
+    assert found["needs_scripts"] and found["text"] is None
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "lang"),
+    [
+        ("We are very busy", "Too many people are using the site. Please try again soon.", "en"),
+        ("You are in a queue", "Please wait. This page will refresh when it is your turn.", "en"),
+        ("This topic does not exist yet", "You followed a link to a page that isn't there.", "en"),
+        ("Sivua ei löydy", "Valitettavasti etsimääsi sivua ei löytynyt.", "fi"),
+        ("Chwilowa przerwa", "Przepraszamy, strona jest niedostępna. Spróbuj później.", "pl"),
+    ],
+)
+def test_a_notice_served_as_a_success(heading, text, lang):
+    page = notice(f"{MENU}<main><h1>{heading}</h1><p>{text}</p></main>{FOOTER}", lang=lang)
+    found = data(page)
+    assert found["primaryContent"] is None and not found["consumability"]["isConsumable"]
+
+
+def test_one_sentence_under_a_headline_is_a_piece_in_any_frame():
+    chance = random.Random(1)
+    sentences = [f"{each.rstrip('.')}." for text in PARAGRAPHS for each in text.split(". ")]
+    for sentence in sentences * 5:
+        inside = chance.choice(["{}", "<main>{}</main>", '<div id="root">{}</div>'])
+        inside = inside.format(f"<h1>{HEADLINE}</h1><p>{sentence}</p>")
+        before, after = chance.choice(["", MENU]), chance.choice(["", FOOTER, SCRIPT])
+        assert sentence in details(notice(before + inside + after))["text"]
+
+
+def test_search_results_with_long_excerpts_are_an_index():
+    entries = "".join(
+        f'<div><h3><a href="/news/{n}">Prom i port, część {n}</a></h3><p>{text}</p></div>'
+        for n, text in enumerate(PARAGRAPHS * 2)
+    )
+    box = '<form><input type="search" name="q" value="prom"></form>'
+    page = notice(f"{MENU}<h1>Wyniki: prom</h1>{box}{entries}{FOOTER}", title="prom", lang="pl")
+    assert details(page, "https://port.example/szukaj?q=prom")["page_type"] == "listing"
+
+
+def test_a_thread_under_a_line_for_guests_keeps_its_posts():
+    posts = "".join(
+        f'<div class="post"><div class="author">user{n}</div><div class="message">{text}</div></div>'
+        for n, text in enumerate(PARAGRAPHS[:3])
+    )
+    found = data(notice(f"{MENU}<p>You are not logged in.</p><h1>Winter ferries?</h1>{posts}"))
+    assert found["consumability"]["isConsumable"]
+    assert PARAGRAPHS[2] in found["primaryContent"]["text"]["simplifiedHtml"]
+
+
+@pytest.mark.parametrize("above", ["", f"<p>{PARAGRAPHS[0]}</p>"])
+def test_a_members_only_box_in_a_long_page_is_no_wall(above):
+    rows = "".join(f"<li>Crossing {n} leaves the north quay at {n}:30.</li>" for n in range(24))
+    box = "<div><p>This content is for members only. Log in to read it.</p></div>"
+    found = data(article(body=f"{above}{box}<ul>{rows}</ul>"))["primaryContent"]
+    assert found["accessRestrictionType"] is None
+    assert "Crossing 23" in found["text"]["simplifiedHtml"]
+
+
+def test_a_wall_takes_only_its_own_lines():
+    box = "<div><p>Subscribe to read the full story.</p><p>Cancel whenever you like.</p></div>"
+    found = data(article(body=f"{PROSE}{box}<p>{PARAGRAPHS[1].upper()}</p>"))["primaryContent"]
+    assert found["accessRestrictionType"] == ["subscription-required"]
+    assert found["text"]["simplifiedHtml"] == f"{PROSE}<p>{PARAGRAPHS[1].upper()}</p>"

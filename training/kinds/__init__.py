@@ -1,0 +1,1 @@
+"""The model of a page's kind: its pages, and its fitting."""

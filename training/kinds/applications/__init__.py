@@ -1,0 +1,1 @@
+"""Pages of real applications, whose routes say what kind each page is."""

@@ -1,0 +1,302 @@
+"""Real pages with their text taken out, and a notice, a form, a spinner or a line put in."""
+
+import json
+import random
+import re
+from collections.abc import Iterator
+
+from benchmarks.corpora import Page
+from htmlparse_spiders.extraction.layout.notice_cues import topics_in
+from htmlparse_spiders.extraction.layout.page_kind import INDEXES, SHELL
+from htmlparse_spiders.extraction.page.tree import Element, Text, escape
+from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from training.frames import Frame
+from training.kinds.lines import Line, lines_by_fold
+from training.shapes import Shapes
+
+_SHARES = {
+    "soft_error": 10,
+    "consent_page": 1,
+    "interstitial": 1,
+    "login_form": 3,
+    "challenge": 3,
+    "region_block": 1.5,
+    "age_or_password_gate": 1,
+}
+_STATUSES = {"soft_error": (403, 500, 503), "challenge": (403, 429, 503)}
+_LOGIN = """<form><label>{}</label><input name=user><input type=password name=pass>
+    <button>{}</button></form>"""
+_CONTACT = "<form><input type=email><textarea></textarea><div class=g-recaptcha></div></form>"
+_CONSENT = "<div><button>Accept all</button> <button>Reject all</button></div>"
+_BANNER = "<div class={}><p>We use cookies and data to personalise ads.</p>{}</div>"
+_NOSCRIPT = "<noscript>Please enable JavaScript to get the most from this site.</noscript>"
+_RECIPE = "<h2>Ingredients</h2><p>{}</p><h2>Method</h2><p>{}.</p>"
+_SCRIPT = "<script src=/main.js></script>"
+_GUEST = ("You are not logged in.", "Please log in or register.", "You must log in to reply.")
+_MEDIA = (
+    "<video src=/clip.mp4></video>",
+    "<iframe src=https://www.youtube.com/embed/a1B2c3D4e5F></iframe>",
+    "<figure><img src=/quay.jpg width=900><figcaption>The quay</figcaption></figure>",
+)
+_BOXES = """<div id=root>{}</div>|<div id=app>{}</div>|<div id=__next>{}</div>
+    |<app-root>{}</app-root>|<div id=content>{}</div>|<div class=article-body>{}</div>
+    |<div>{}</div>|<p>{}</p>"""
+_SPINNERS = """<div class=spinner></div>|<div class="skeleton"></div><div class="skeleton"></div>
+    |<img class=loader src=/wait.gif alt="">|<div class=loading role=status></div>|<progress>"""
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=。)")
+_TITLE, _HEADING, _TEXT = "\ue000", "\ue001", "\ue002"
+
+
+class Variants:
+    def __init__(self, seed: int) -> None:
+        self._seed, self._lines = seed, lines_by_fold()
+
+    def of(self, source: Page, page: ParsedPage) -> Iterator[Page]:
+        """It takes the page's tree apart."""
+        self._source = source
+        self._chance = chance = random.Random(f"{self._seed} {source['id']}")
+        if ".example/" in (source["url"] or "") and self._draws(0.85):
+            return  # an application has many pages, all in one frame
+        headline, kinds = page.layout.headline, source["kinds"]
+        prose = [b.text for b in page.body.kept if len(b.text) > 80 and b.element.tag != "pre"]
+        page.document.tree.root.remove("script:not([type*='ld+json']), style, svg")
+        if kinds == INDEXES and chance.random() < 0.4:
+            yield from self._retitled(page)
+        if kinds == ("forum",):
+            yield self._for_a_guest(page)
+        if not (headline and prose and page.layout.span) or chance.random() < 0.35:
+            return
+        self._shapes, self._title, self._prose = Shapes(prose, chance), headline.text, prose
+        self._opening = self._opening_of(prose, page.document.lang)
+        yield from self._pair(self._made_up_site())
+        yield self._made_up_shell(prose)
+        yield self._made_up_page(prose)
+        heading = page.body.blocks[headline.position].element
+        text = [block.element for block in page.body.kept if block.element != heading]
+        if self._draws(0.3) or not _hollow(text, heading):
+            return
+        story = page.document.tree.html
+        if kinds == ("article",):
+            yield self._page(story.replace(_TEXT, _paragraphs(self._opening)), "article")
+        if "article" not in kinds:  # much of a product or a thread would be left
+            return
+        # A declared body would fill the hole.
+        yield self._page(story.replace("articleBody", "x").replace(_TEXT, self._wait()), SHELL)
+        if site := self._site(page, heading):
+            yield from self._pair(site)
+
+    def _draws(self, share: float) -> bool:
+        return self._chance.random() < share
+
+    def _page(self, html: str, *kinds: str, **others: object) -> Page:
+        known = {key: self._source[key] for key in ("id", "url", "fold")}
+        return known | {"corpus": "variants", "html": html, "kinds": kinds, **others}
+
+    def _line(self, kind: str) -> Line:
+        return self._chance.choice(self._lines[self._source["fold"], kind])
+
+    def _some(self, markup: str, share: float) -> str:
+        return markup if self._draws(share) else ""
+
+    def _opening_of(self, prose: list[str], language: str) -> Line:
+        start = self._chance.randrange(len(prose)) * (self._chance.random() < 0.3)
+        sentence = _SENTENCE_END.split(prose[start])[0]
+        if self._draws(0.4):  # the one that sounds most like a notice
+            sentences = (each for text in prose[:30] for each in _SENTENCE_END.split(text))
+            sentence = max(sentences, key=lambda each: len(topics_in(each)))
+        choices = [sentence], [sentence], prose[start : start + 1], prose[start : start + 2]
+        return Line(language, self._title, self._chance.choice(choices))
+
+    def _pair(self, site: str) -> Iterator[Page]:
+        """A stand-in and a real short page on one site, so that the site tells nothing."""
+        chance = self._chance
+        (kind,) = chance.choices(list(_SHARES), list(_SHARES.values()))
+        line = self._line(kind)
+        extra = {
+            "login_form": self._some(_LOGIN.format("Email", "OK"), 0.7 if line.paragraphs else 1),
+            "challenge": self._some("<div class=g-recaptcha></div>", 0.25),
+            "consent_page": _CONSENT,
+        }.get(kind, self._some('<p><a href="/">Home</a></p>', 0.3))
+        story = _paragraphs(self._opening)
+        if kind == "region_block" and self._draws(0.3):  # a player's message
+            line, extra = line._replace(heading=self._title), story
+        elif kind == "soft_error" and "404" in line.heading and self._draws(0.4):
+            extra += story + _paragraphs(Line("", "", self._prose[:3]))
+        elif kind == "challenge" and line.paragraphs and self._draws(0.1):
+            line, extra = Line("", "", []), f"<noscript>{line.paragraphs[0]}</noscript>{_SCRIPT}"
+        if self._draws(0.3) and (quoting := self._about(self._line(kind))):
+            html = self._filled(site, *quoting, has_heading=True)
+            yield self._page(html, "article")
+        status = chance.choice(_STATUSES.get(kind, (403,))) if self._draws(0.15) else None
+        yield self._page(self._filled(site, line, extra), kind, status=status)
+        line = self._line("article") if chance.random() < 0.55 else self._opening
+        extra = self._some(_CONTACT, 0.06) or self._some(_LOGIN.format("Name", "OK"), 0.04)
+        extra = self._some(_paragraphs(Line("", "", self._prose[1:4])), 0.15) + extra
+        html = self._filled(site, line, extra)
+        dialog = (
+            f"<ul>{'<li><a href=/2020>2020</a>' * 22}</ul><div><h4>{chance.choice(_GUEST)}</h4>"
+        )
+        html += self._some(f"{dialog}{_LOGIN.format('', 'OK')}</div>", 0.04)
+        yield self._page(html, "article", "documentation", "service")
+        line = Line("", self._some(self._title, 0.6), [])
+        if self._draws(0.3):
+            yield self._page(self._filled(site, line, self._wait()), SHELL)
+        elif line.heading and self._draws(0.15):
+            yield self._page(self._filled(site, line, chance.choice(_MEDIA)), "article")
+
+    def _about(self, notice: Line) -> tuple[Line, str] | None:
+        """A piece whose headline or text has a notice's words."""
+        chance, words = self._chance, self._shapes.phrase
+        prose = self._prose[: chance.randint(2, 4)]
+        if self._draws(0.4) and sum(map(len, prose)) > 300:
+            heading = f"{words(2, 4)} {notice.heading.lower()} {words(1, 2).lower()}"
+            return Line("", heading, prose), ""
+        if not notice.paragraphs or notice.language != "en":
+            return None
+        told = f"{words(3, 8)} {_SENTENCE_END.split(notice.paragraphs[0])[0].lower()}"
+        dated = self._some("<meta name=date content=2024-05-04>", 0.5)
+        text = [told, *prose[: chance.randint(0, 2)]]
+        return Line("", self._title, text), f"{dated}<p>{self._some('By Ada Reed', 0.3)}</p>"
+
+    def _filled(self, site: str, line: Line, extra: str, *, has_heading: bool = False) -> str:
+        chance, name = self._chance, self._shapes.phrase(1, 3)
+        heading = escape(line.heading)
+        title = chance.choice([heading, f"{heading} | {name}", f"{heading} - {name}", name, ""])
+        tag = chance.choice(["h1", "h1", "h1", "h2"])
+        shown = self._some(
+            f"<{tag}>{heading}</{tag}>", 0.75 if line.paragraphs and not has_heading else 1
+        )
+        if line.heading and not (line.paragraphs or extra):
+            title, shown = heading, self._some(shown, 0.7)
+        if line.language:
+            lang = self._some(f' lang="{line.language}"', 0.7)
+            site = re.sub("<html[^>]*>", f"<html{lang}>", site, count=1)
+        text = _paragraphs(line) + extra
+        return site.replace(_TITLE, title).replace(_HEADING, shown).replace(_TEXT, text)
+
+    def _wait(self, *, is_plain: bool = False) -> str:
+        chance = self._chance
+        said = " ".join(self._line(SHELL).paragraphs)
+        spinner = chance.choice(_SPINNERS.split("|"))
+        noscript = f"<noscript>{said}</noscript>" if "Java" in said else ""
+        inside = chance.choice([said, said, said, spinner, spinner + said, noscript, ""])
+        # A busy page has many empty boxes, so only an application's is a sign.
+        boxes = _BOXES.split("|")
+        return (
+            chance.choice(boxes if inside else boxes[: 6 if is_plain else 4]).format(inside)
+            + _SCRIPT
+        )
+
+    def _made_up_shell(self, prose: list[str]) -> Page:
+        """With a static headline, byline or logo, or long small print; or its story, if whole."""
+        chance, shapes = self._chance, self._shapes
+        top = self._some("<img src=/logo.png alt=Logo>", 0.25)
+        top += self._some(f"<p>By {shapes.phrase(2, 2)} · 4 May 2024</p>", 0.35)
+        site, heading = self._made_up_site(), self._some(self._title, 0.6)
+        if self._draws(0.35):
+            tag, name = chance.choice([("footer", ""), ("div", "footer"), ("div", "legal")])
+            small = _paragraphs(Line("", "", [t[:700] for t in prose[-chance.randint(1, 3) :]]))
+            if self._draws(0.5):  # only the application above it tells this from a story
+                inside = self._some(f"<h1>{escape(heading)}</h1><p>Loading…</p>", bool(heading))
+                menu = self._some(f"<nav>{shapes.link('Home')} {shapes.link('News')}</nav>", 0.7)
+                html = f"<title>{escape(self._title)}</title>{menu}<div id=app>{inside}</div>"
+                return self._page(f"{html}<div>{small}</div>{_SCRIPT}", SHELL)
+            site = site.replace("</body>", f'<{tag} class="{name}">{small}</{tag}></body>')
+        if heading and self._draws(0.45):
+            widget = self._some(self._wait(), 0.4)
+            text = _paragraphs(self._opening._replace(paragraphs=prose[: chance.randint(1, 4)]))
+            text = widget + text if self._draws(0.3) else text + widget
+            return self._page(self._filled(site, Line("", heading, []), top + text), "article")
+        wait = self._wait(is_plain=True) if self._draws(0.92) else _SCRIPT
+        return self._page(self._filled(site, Line("", heading, []), top + wait), SHELL)
+
+    def _made_up_site(self) -> str:
+        chance = self._chance
+        box = chance.choice(
+            ["{}", "{}", "<div>{}</div>", "<main>{}</main>", "<article>{}</article>"]
+        )
+        inside = box.format(_HEADING + _TEXT)
+        if chance.random() < 0.5:
+            inside = Frame(self._shapes, chance).around(inside)
+        inside = chance.choice(["{}"] * 9 + ["<div id=root>{}</div>"]).format(inside)
+        extras = self._some(_BANNER.format(chance.choice(["cookies", "bar"]), _CONSENT), 0.12)
+        extras += self._some(_NOSCRIPT, 0.1) + self._some(_SCRIPT, 0.5)
+        extras = self._some("<div id=app></div>", 0.04) + extras
+        return f"<html><head><title>{_TITLE}</title></head><body>{inside}{extras}</body></html>"
+
+    def _made_up_page(self, prose: list[str]) -> Page:
+        """A plain site's story, or its index."""
+        chance, shapes, site = self._chance, self._shapes, self._made_up_site()
+        if self._draws(0.6):
+            line = self._opening._replace(paragraphs=prose[: chance.randint(1, 6)])
+            extra = self._some("".join(shapes.sections()[:2]), 0.3)
+            return self._page(self._filled(site, line, extra), "article", "documentation")
+        box, level = chance.choice(["div", "article", "li"]), chance.choice(["h2", "h3", "div"])
+        cut, dots = chance.choice([0, 90, 150, 300]), self._some("…", 0.6)
+        entries = "".join(
+            f"<{box}><{level}>{shapes.link(shapes.phrase(4, 9))}</{level}>"
+            f"<p>{escape(chance.choice(prose)[:cut])}{dots * bool(cut)}</p></{box}>"
+            for _ in range(chance.randint(5, 14))
+        )
+        line = Line("", shapes.phrase(1, 3), [])
+        if self._draws(0.12):  # one work amid teasers
+            work = json.dumps(
+                {"@type": chance.choice(["Recipe", "JobPosting"]), "name": line.heading}
+            )
+            own = f"<script type=application/ld+json>{work}</script>"
+            own = (
+                own
+                if self._draws(0.6)
+                else _RECIPE.format(shapes.phrase(2, 3), shapes.phrase(3, 9))
+            )
+            return self._page(self._filled(site, line, own + entries), "article")
+        return self._page(self._filled(site, line, entries), "listing")
+
+    def _site(self, page: ParsedPage, heading: Element) -> str:
+        """The page without all that told of its story."""
+        tree = page.document.tree
+        hole = next((e for e in tree.select("[data-hole]")), None)
+        if hole is None or not _hollow([hole, heading], None):
+            return ""
+        tree.root.remove("title, #comments, .comments")
+        if self._chance.random() < 0.85:
+            tree.root.remove("meta, script")
+        tree.select_one("head").append(Element("title", None, [Text(_TITLE)]))
+        tree.select_one("body").append(Element("script", {"src": "/site.js"}))
+        return tree.html.replace(_TEXT, _HEADING + _TEXT)
+
+    def _retitled(self, page: ParsedPage) -> Iterator[Page]:
+        """Search results in another language."""
+        if lines := self._lines[self._source["fold"], "listing"]:
+            title = f"<title>{escape(self._chance.choice(lines).heading)}</title>"
+            html = re.sub("<title.*?</title>", lambda _: title, page.document.tree.html, count=1)
+            yield self._page(html, *INDEXES)
+
+    def _for_a_guest(self, page: ParsedPage) -> Page:
+        """The start of a thread, under a line that asks to log in."""
+        for block in page.body.kept[self._chance.randint(3, 12) :]:
+            if not block.element.select_one("p, div, table"):
+                block.element.extract()
+        line = f"<p>{self._chance.choice(_GUEST)}</p>{self._some(_LOGIN.format('Name', 'OK'), 0.5)}"
+        html = re.sub("<body[^>]*>", lambda tag: tag[0] + line, page.document.tree.html, count=1)
+        return self._page(html, "forum")
+
+
+def _paragraphs(line: Line) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in line.paragraphs)
+
+
+def _hollow(elements: list[Element], heading: Element | None) -> bool:
+    """Put one hole in place of these elements and all between them, but for the heading."""
+    first, last = ([each, *each.ancestors] for each in (elements[0], elements[-1]))
+    box = next((each for each in first[1:] if each in last[1:]), None)
+    if not isinstance(box, Element) or box.tag == "html":
+        return False
+    children = list(box.children)
+    start, end = sorted(children.index(path[path.index(box) - 1]) for path in (first, last))
+    spared = [heading, *heading.ancestors] if heading is not None else []
+    children[end].insert_after(Element("div", {"data-hole": ""}, [Text(_TEXT)]))
+    for node in [*children[start : end + 1], *elements]:
+        if node not in spared and node.parent is not None:
+            node.extract()
+    return True
