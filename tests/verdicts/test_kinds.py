@@ -69,7 +69,7 @@ def test_search_results_with_long_excerpts_are_an_index():
 
 def test_a_thread_under_a_line_for_guests_keeps_its_posts():
     posts = "".join(
-        f'<div class="post"><div class="author">user{n}</div><div class="message">{text}</div></div>'
+        f'<div class="post"><b class="author">user{n}</b><div class="message">{text}</div></div>'
         for n, text in enumerate(PARAGRAPHS[:3])
     )
     found = data(notice(f"{MENU}<p>You are not logged in.</p><h1>Winter ferries?</h1>{posts}"))
@@ -91,3 +91,8 @@ def test_a_wall_takes_only_its_own_lines():
     found = data(article(body=f"{PROSE}{box}<p>{PARAGRAPHS[1].upper()}</p>"))["primaryContent"]
     assert found["accessRestrictionType"] == ["subscription-required"]
     assert found["text"]["simplifiedHtml"] == f"{PROSE}<p>{PARAGRAPHS[1].upper()}</p>"
+
+
+def test_a_page_without_text_may_be_of_any_type():
+    page = notice("", title="Forum thread: replies to the topic")
+    assert details(page, "https://forum.example/forum/viewtopic.php?t=4")["text"] is None

@@ -123,7 +123,7 @@ class Layout:
             if first > 0 and blocks
             else 1
         )
-        high = bisect_left(starts, blocks[last].stop) if last < len(blocks) else len(starts)
+        high = bisect_left(starts, blocks[last].stop) if 0 <= last < len(blocks) else len(starts)
         own = outline.tags[low:high]
         nodes = set(places_of(own, set(own).intersection(tags), low) if tags else ())
         if classes:

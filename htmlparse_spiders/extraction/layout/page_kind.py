@@ -23,6 +23,7 @@ STAND_INS = (*NOTICES, *WALLS, SHELL)
 PIECES = tuple(kind for kind in PAGE_TYPES if kind not in INDEXES)
 # To refuse a real page is the worse mistake, so these take more than an even chance.
 _SURE_OF_INDEX, _SURE_OF_STAND_IN = 0.55, 0.7
+_SURE_OF_REGION = 0.4  # a player's message stands amid much that looks like a piece
 
 
 class Kind(NamedTuple):
@@ -44,9 +45,9 @@ class Kind(NamedTuple):
     @property
     def stand_in(self) -> str | None:
         """What stands in place of the page, if anything does."""
-        if self.chance(STAND_INS) < _SURE_OF_STAND_IN:
-            return None
-        return self.likeliest(max((NOTICES, WALLS, (SHELL,)), key=self.chance))
+        kind = self.likeliest(max((NOTICES, WALLS, (SHELL,)), key=self.chance))
+        least = _SURE_OF_REGION if kind == "region_block" else _SURE_OF_STAND_IN
+        return kind if self.chance(STAND_INS) >= least else None
 
 
 class Network:

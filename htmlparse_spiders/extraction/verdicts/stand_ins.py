@@ -1,6 +1,7 @@
 """The verdict on a page that the model takes for a wall, a notice or a shell."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
 from htmlparse_spiders.extraction.layout.notice_cues import SCRIPTS
 from htmlparse_spiders.extraction.layout.page_kind import SHELL
@@ -11,13 +12,21 @@ from htmlparse_spiders.extraction.verdicts.walls import bot_check
 Rule = Callable[[ParsedPage], Verdict | None]
 
 _LONGEST_NOTICE = 1000
+_STATUS_LINES = {f"{each.value} {each.phrase.lower()}" for each in HTTPStatus if each >= 400}
+
+
+def _stand_in(page: ParsedPage) -> str | None:
+    """The model's word, or else a status that the page has for its whole headline."""
+    name = page.layout.headline.text if page.layout.headline else ""
+    is_error = name.lower() in _STATUS_LINES and len(page.body.text) < _LONGEST_NOTICE
+    return page.kind.stand_in or ("soft_error" if is_error else None)
 
 
 def _judged(kind: str, finding: str, key: str, *restrictions: Restriction) -> Rule:
     """The rule for one kind. Its reason quotes a line with a phrase under `key`, or the first."""
 
     def rule(page: ParsedPage) -> Verdict | None:
-        if page.kind.stand_in != kind or page.document.status in (404, 410):
+        if page.once(_stand_in) != kind or page.document.status in (404, 410):
             return None
         line = notice_with(page, key) or page.body.text.partition("\n")[0] or page.document.title
         if kind == "challenge":
