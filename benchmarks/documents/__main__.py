@@ -5,10 +5,14 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
+from pypdfium2 import PdfDocument
+
 from benchmarks.documents.costs import print_growth, print_speed
 from benchmarks.documents.peers import PEERS
 from benchmarks.documents.scores import figures, from_markdown, ours
 from benchmarks.documents.twins import Twin, articles, manuals
+
+_MOST_PAGES_FOR_MARKITDOWN = 200  # after some minutes, it refuses a file with much more text
 
 
 def print_quality(twins: list[Twin], readers: list[str], *, lists_each: bool) -> None:
@@ -18,6 +22,8 @@ def print_quality(twins: list[Twin], readers: list[str], *, lists_each: bool) ->
         is_article = twin.name.startswith("article")
         group = f"Articles: {twin.maker}" if is_article else "Manuals"
         for name in readers if twin.path.suffix == ".pdf" else {"ours"} & {*readers}:
+            if name == "MarkItDown" and len(PdfDocument(twin.path)) > _MOST_PAGES_FOR_MARKITDOWN:
+                continue
             is_ours = name == "ours"
             found = (
                 ours(twin.path.read_bytes()) if is_ours else from_markdown(PEERS[name](twin.path))
