@@ -3,12 +3,13 @@
 from htmlparse_spiders.extraction.field import DerivedField, Field, as_given
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR, AUTHORS
 from htmlparse_spiders.extraction.fields.caption import IMAGE_CAPTION, IMAGE_CREDIT
+from htmlparse_spiders.extraction.fields.comment_pages import COMMENT_PAGES
 from htmlparse_spiders.extraction.fields.dates.published import PUBLISHED_AS, PUBLISHED_AT
 from htmlparse_spiders.extraction.fields.dates.updated import UPDATED_AT
 from htmlparse_spiders.extraction.fields.description import DESCRIPTION
 from htmlparse_spiders.extraction.fields.image import IMAGE_URL
 from htmlparse_spiders.extraction.fields.language import LANGUAGE
-from htmlparse_spiders.extraction.fields.next_page import COMMENT_PAGES, FIRST_PAGE, NEXT_PAGE
+from htmlparse_spiders.extraction.fields.next_page import FIRST_PAGE, NEXT_PAGE
 from htmlparse_spiders.extraction.fields.outline import OUTLINE, PAGE_STARTS
 from htmlparse_spiders.extraction.fields.publisher import PUBLISHER
 from htmlparse_spiders.extraction.fields.title import TITLE

@@ -180,7 +180,10 @@ def linked_site(site):
         "/story/page/3", reply(part(3, pager("/story", 3, 3) + '<a href="/only-here">More</a>'))
     )
     # Only a later page is linked, as from a list of the latest posts.
-    site.add("/", reply(part(0, '<a href="/story/page/2">The story</a>', title="Home")))
+    links = '<a href="/story/page/2">The story</a> <a href="/story?post=7">A remark</a>'
+    site.add("/", reply(part(0, links, title="Home")))
+    first, second = site.routes["/story"], site.routes["/story/page/2"]
+    site.add("/story", lambda handler: (second if "?post" in handler.path else first)(handler))
     return {site.url + path for path in ("/", "/story", "/only-here")}
 
 

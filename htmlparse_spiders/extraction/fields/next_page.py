@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from htmlparse_spiders.extraction.field import DerivedField, as_given
+from htmlparse_spiders.extraction.field import DerivedField
 from htmlparse_spiders.extraction.fields.declared import clean_url
 from htmlparse_spiders.extraction.links.page_numbers import (
     Step,
-    comments_page_number,
     is_first_page,
     last_name,
     page_number,
     step_between,
-    without_comments_page,
 )
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.page.tree import Element, collapse
@@ -86,13 +84,17 @@ def _worded(page: ParsedPage) -> Iterator[Candidate]:
             yield _candidate(page, link)
 
 
-def _numbered(page: ParsedPage) -> Iterator[Candidate]:
-    """In a row of numbers, the link after the one that is marked as this page."""
-    numbered = {
+def _numbered_links(page: ParsedPage) -> dict[Element, int]:
+    return {
         link: int(match[1])
         for link, text in page.once(_labelled_links)
         if len(text) < 16 and (match := _NUMBER.fullmatch(text))
     }
+
+
+def _numbered(page: ParsedPage) -> Iterator[Candidate]:
+    """In a row of numbers, the link after the one that is marked as this page."""
+    numbered = page.once(_numbered_links)
     rows: dict[Element, int | None] = {}
     for link, number in list(numbered.items())[:200]:
         if number > 1 and (row := _row_of(link)) is not None:
@@ -224,22 +226,16 @@ class _NextPage(RankedField):
 def _first_page(page: ParsedPage) -> Found | None:
     for link, text in page.once(_labelled_links):
         url = clean_url(page, link.attr("href") or "") if text == "1" else None
-        if url and is_first_page(url, of=page.site.url):
+        if url and (is_first_page(url, of=page.site.url) or _is_pager_past(page, link, url)):
             return Found(url, "")
     return None
 
 
-def _comment_pages(page: ParsedPage) -> Found:
-    links = page.document.tree.select("a:is([href*=comment i], [href*=cpage])")[:_MOST_LINKS]
-    urls = (clean_url(page, link.attr("href") or "") or "" for link in links)
-    own = (
-        url.partition("#")[0]
-        for url in urls
-        if comments_page_number(url) and host_of(url) == page.site.host and "replytocom" not in url
-    )
-    here = without_comments_page(page.site.url)
-    found = (url for url in own if step_between(here, without_comments_page(url)) is Step.SAME)
-    return Found(list(dict.fromkeys(found)), "")
+def _is_pager_past(page: ParsedPage, first: Element, url: str) -> bool:
+    """A post's permalink may show a later page, and only its pager say so."""
+    is_own = url.partition("?")[0] == page.site.url.partition("?")[0] and page_number(url) == 1
+    row = _row_of(first) if is_own and _step(page, url) is not Step.WIDGET else None
+    return row is not None and (_current_number(page, row, page.once(_numbered_links)) or 1) > 1
 
 
 NEXT_PAGE = _NextPage(
@@ -251,4 +247,3 @@ NEXT_PAGE = _NextPage(
     ],
 )
 FIRST_PAGE = DerivedField("first_page", clean_url, derive=_first_page)
-COMMENT_PAGES = DerivedField("comment_pages", as_given, derive=_comment_pages)

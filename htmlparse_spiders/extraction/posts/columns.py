@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,8 @@ from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.words import Array
 from htmlparse_spiders.extraction.posts.column_features import Column, Span, describe
 from htmlparse_spiders.extraction.posts.sheet import (
+    FIGURE,
+    PROFILE,
     PROSE,
     STAMP,
     TEXT,
@@ -20,6 +23,7 @@ from htmlparse_spiders.extraction.posts.sheet import (
 
 _MOST_COLUMNS, _MOST_SINGLES = 24, 12
 _MOST_STAMPS_OF_ONE = 6
+_LONGEST_ROW = 250
 _NEVER_TEXT = frozenset("a button h1 h2 h3 h4 h5 h6 time body option label ul ol".split())  # noqa: SIM905
 
 
@@ -44,7 +48,28 @@ def find_columns(sheet: Sheet) -> list[Column]:
     many = (each for each in columns if len(each.texts) > 4 and each.features["dated"] > 0.9)
     if most := max(many, key=lambda each: each.prose, default=None):
         singles = beside(singles, most)
-    return columns + _described(sheet, singles)
+    columns += _described(sheet, singles)
+    indexes = [column for column in columns if _is_an_index(sheet, column)]
+    return [each for each in columns if not any(holds(index, each) for index in indexes)]
+
+
+def _is_an_index(sheet: Sheet, column: Column) -> bool:
+    """Whether each frame is a short row with a linked title and two counts."""
+    _, starts, stops = np.array(column.frames).T
+    if len(starts) < 3 or column.features["dated"] < 0.9:
+        return False
+    sums = sheet.sums(starts, stops)
+    if sums[FIGURE].min() < 2 or sums[PROSE].max() > _LONGEST_ROW:
+        return False
+    return all(any(map(partial(_is_a_title, sheet), range(*span[1:]))) for span in column.frames)
+
+
+def _is_a_title(sheet: Sheet, at: int) -> bool:
+    text, owner = sheet.texts[at], sheet.outline.owners[at]
+    if not (sheet.is_linked[at] and text[:1].isalpha()) or at in sheet.stamps:
+        return False
+    target = next(sheet.links[node] for node in sheet.path(owner) if node in sheet.links)
+    return sheet.copies[text] < 3 and "#" not in target and not PROFILE.search(target)
 
 
 def _described(sheet: Sheet, columns: list[Column]) -> list[Column]:

@@ -20,7 +20,7 @@ MARKS = (
     *("author name", "numbered id", "ellipsis", "form", "signature", "long link", "figure"),
 )
 TEXT, LINKED, REPEATED, PROSE, KEPT, PIECES, STAMP = range(7)
-ACTION = len(SIZES) + MARKS.index("action")
+ACTION, FIGURE = (len(SIZES) + MARKS.index(name) for name in ("action", "figure"))
 _SIGNATURE = re.compile(r"signat|(?<![a-z])sig(?:n|line)?(?![a-z])", re.I)
 _NUMBER = re.compile(r"\d+")
 _HEADINGS = ("h1", "h2", "h3", "h4")

@@ -13,7 +13,7 @@ from htmlparse_spiders.extraction.posts.column_features import Column, Span, con
 from htmlparse_spiders.extraction.posts.columns import beside, find_columns, holds
 from htmlparse_spiders.extraction.posts.declared import Post
 from htmlparse_spiders.extraction.posts.replies import Links
-from htmlparse_spiders.extraction.posts.sheet import KEPT, TEXT, Sheet
+from htmlparse_spiders.extraction.posts.sheet import FIGURE, KEPT, TEXT, Sheet
 from htmlparse_spiders.extraction.posts.slot_features import slot_contest
 from htmlparse_spiders.extraction.posts.slots import Slot, Slots
 from htmlparse_spiders.extraction.posts.stamps import CLOCK, find_stamps
@@ -101,6 +101,8 @@ def _opening(sheet: Sheet, found: list[Shown]) -> Column | None:
         node = outline.parents[node]
     own = [block for block in blocks if outline.starts[node] <= block.start < outline.stops[node]]
     start, stop = own[0].start, own[-1].stop
+    if not found and sheet.sums([start], [stop])[FIGURE, 0] > 1:  # the counts of a short index
+        return None
     frame = Span(own[0].box, max(start - _AROUND_OPENING, 0), min(stop + _AROUND_OPENING, end))
     return Column([Span(node, start, stop)], [frame])
 
