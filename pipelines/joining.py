@@ -9,6 +9,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.joining.piece import Piece, is_joinable
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.ledger import Unfinished
 
 
@@ -20,6 +21,7 @@ class JoiningPipeline:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._most_pages = options_of(crawler).max_joined_pages
         self._pieces: dict[int, Piece] = {}
         """By ticket."""
 
@@ -28,7 +30,7 @@ class JoiningPipeline:
         return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
-        if not (isinstance(item, Page) and item.joins_pages):
+        if not (isinstance(item, Page) and item.joins_pages) or item.is_alone:
             return item
         if item.answer.later_url:
             piece = self._pieces.pop(item.ticket)
@@ -39,7 +41,7 @@ class JoiningPipeline:
             item.answer.is_part = True
             return item
         elif item.content.next_page or item.content.comment_pages:
-            piece = Piece(item.answer, item.results)
+            piece = Piece(item.answer, item.results, self._most_pages)
         else:
             return item
         if not (url := piece.next_url()):

@@ -108,8 +108,10 @@ class WarcKeeper:
     def _note_answer(self, response: Response, request: Request) -> None:
         if pages := _pages_in(request):
             self._hold(pages, _answer(response, request))
-        else:  # robots.txt, a sitemap or a feed
-            self._keep(_answer(response, request))
+        else:  # robots.txt, a sitemap or a feed; or a later page, which is read back by itself
+            later = next((page.answer.later_url for page in pages_of(request)), None)
+            listed = {"url": later} if later and response.status == 200 else None
+            self._keep(_answer(response, request), listed)
 
     def _note_next_hop(self, request: Request) -> None:
         if self._held and BROWSER not in request.meta:  # a render may fail

@@ -106,7 +106,7 @@ class Policy:
         if reason and not (is_known and page.error):
             return Decision(reason)
         links = found.found if found else []
-        if page.answer.is_part:
+        if page.answer.is_part and not is_known:
             await self._links.pass_through(page, links)
             return Decision("joined")
         is_limited = page.is_link and not (is_known and page.is_not_found)

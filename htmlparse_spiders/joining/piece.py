@@ -12,7 +12,6 @@ from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.items.results import Drift, Results
 from htmlparse_spiders.joining.seams import Post, joined_body, joined_outline, joined_posts
 
-MOST_PAGES = 100
 _NEVER_JOINED = ("listing", "collection", "product", "document")
 
 
@@ -25,8 +24,9 @@ def is_joinable(page: Page) -> bool:
 
 
 class Piece:
-    def __init__(self, answer: Answer, results: Results) -> None:
+    def __init__(self, answer: Answer, results: Results, most_pages: int) -> None:
         assert answer.fetch and results.content
+        self._most_pages = most_pages
         self._answer, self._results = answer, results
         self._contents = [results.content]
         self._urls = answer.fetch.pages = [answer.fetch.final_url]
@@ -44,8 +44,9 @@ class Piece:
             self._next = None
         urls = filter(None, (self._next, *self._comment_urls))
         url = next((each for each in urls if address(each) not in self._seen), None)
-        if url and len(self._urls) >= MOST_PAGES:
-            self._fail(url, Code.TOO_LARGE, f"is over the limit of {MOST_PAGES} pages")
+        if url and len(self._urls) >= self._most_pages:
+            limit = f"{self._most_pages:,} pages (HTMLPARSE_MAX_JOINED_PAGES)"
+            self._fail(url, Code.TOO_LARGE, f"is over the limit of {limit}")
         return None if self._answer.error else url
 
     def add(self, answer: Answer, results: Results) -> None:
@@ -108,6 +109,9 @@ class Piece:
     def _note_page(self, url: str, results: Results) -> None:
         self._urls.append(url)
         own, drift = self._results, results.drift
+        for name, items in results.fields.items():
+            if isinstance(items, list) and isinstance(earlier := own.fields.get(name), list):
+                own.fields[name] = earlier + [item for item in items if item not in earlier]
         if own.links and results.links:
             own.links.found.extend(results.links.found)
         stated = tuple(dict.fromkeys(own.drift.stated + drift.stated))

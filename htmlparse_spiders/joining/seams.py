@@ -35,7 +35,9 @@ def joined_body(contents: list[PrimaryContent], urls: list[str]) -> str:
 
 
 def joined_outline(pages: list[list[dict[str, Any]]]) -> list[dict[str, Any]]:
-    return [*pages[0], *(each for page in pages[1:] for each in page[_shared(pages[0], page) :])]
+    """An anchor is for the record's URL, where those of later pages lead nowhere."""
+    later = (each for page in pages[1:] for each in page[_shared(pages[0], page) :])
+    return [*pages[0], *(each | {"anchor": None} for each in later)]
 
 
 def joined_posts(pages: list[list[Post]]) -> list[Post]:

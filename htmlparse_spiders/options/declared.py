@@ -119,6 +119,7 @@ class Options(Values):
         help="write at most N records for each start URL",
     )
     keep_noindex = Switch(SITES, "give found pages a record even if they are marked noindex")
+    max_joined_pages = Option(read.whole_from(1), 1000, setting="HTMLPARSE_MAX_JOINED_PAGES")
     avoid_traps = Option(read.switch, True, setting="HTMLPARSE_AVOID_TRAPS")
     avoid_actions = Option(read.switch, True, setting="HTMLPARSE_AVOID_ACTIONS")
 

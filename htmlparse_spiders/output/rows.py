@@ -72,8 +72,9 @@ class Table:
         return (record.get("fields") or {}) if self._is_own else record
 
     def _items(self, record: Record) -> list[dict[str, Any]]:
-        """None of an error page or a stand-in, whose items are not the page's."""
-        items = self._holder(record).get(self._key) if record.outcome == "ok" else None
+        """An error page's or a stand-in's are not the page's. Those of a cut piece are."""
+        is_its_own = record.outcome == "ok" or (record.get("fetch") or {}).get("pages")
+        items = self._holder(record).get(self._key) if is_its_own else None
         if not isinstance(items, list | None):
             raise RunError(f"{self._key} is not a list: --rows needs a field with `each` or `all`")
         return [item if isinstance(item, dict) else {"value": item} for item in items or ()]

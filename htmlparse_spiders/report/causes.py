@@ -152,7 +152,7 @@ def diagnose(record: Record, words: int | None) -> tuple[str | None, str]:
             return "removed", error["message"]
         if walls:  # waiting would not help, as it might with a plain 403 or 503
             return walls[0], f"{error['message']} {reason}"
-        has_status = record.outcome == "http_status" and fetch
+        has_status = record.outcome == "http_status" and fetch and not fetch.get("pages")
         return f"http_{fetch['status']}" if has_status else record.outcome, error["message"]
     if stand_in := record.get("stand_in"):
         return "stand_in", stand_in if reason in ("", stand_in) else f"{stand_in} {reason}"

@@ -74,7 +74,7 @@ def row_of(record: Record, files: PageFiles | None) -> Row:
     is_doubtful = bool(words) and confidence is not None and confidence < DOUBTFUL_BELOW
     paths = filter(Path.exists, files.paths_of(record) if files and is_doubtful else ())
     is_missing = cause in ("no_content", "stand_in") and _SAYS_MISSING.search(message)
-    is_failed = record["error"] and cause != "not_html"
+    is_failed = record["error"] and cause != "not_html" and not (record["fetch"] or {}).get("pages")
     return Row(
         key=record.key,
         source=_storable(record["url"] or record.get("path") or ""),

@@ -36,6 +36,7 @@ from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.frontier import feeders_of
 from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.spiders.indexes import NO_REFERRER, IndexSpider
+from htmlparse_spiders.spiders.later_pages import LaterPages
 from htmlparse_spiders.spiders.twins import Twins, Waiting
 
 _AT_ONCE = 32
@@ -66,6 +67,7 @@ class LocalFollower:
         self._state = watch.state if watch else None
         self._path: Path | None = None
         self._resumes = False
+        self._later = LaterPages()
         self._sites: dict[str, _Site] = {}
         self._to_top_up: set[str] = set()
         self._link_ids: dict[int, str] = {}
@@ -108,6 +110,8 @@ class LocalFollower:
     def note_earlier(self, record: Record) -> None:
         if not (self._options or (record.get("origin") or {}).get("via") in ("feed", "sitemap")):
             return
+        if pages := (record.get("fetch") or {}).get("pages"):
+            self._later.note_piece(record["url"], pages[0])
         keys, status = [record.key], Status.FAILED
         if record.get("fetch") and record.outcome == "ok" and record.get("path") is None:
             keys.append(identity_key(record["fetch"]["final_url"], record.get("id")))
@@ -154,6 +158,14 @@ class LocalFollower:
                 self._count(page, 1)
                 return HELD
             reason, limit, record, counts = decision
+            if page.fetch and page.fetch.pages:
+                for joined in self._later.note_piece(page.url or "", page.fetch.pages[0]):
+                    self._store.mark(joined, "done")
+                    self._run.skip("joined")
+            if reason == "joined":
+                self._spider.indexes_read.add(page.key)  # so an earlier failure of its own goes
+                if self._later.must_wait(page, link_id):
+                    return HELD
             if page.change == "unchanged" and not reason:
                 unclaimed = [key for key in keys if not self._store.claim_on(key)]
                 self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
@@ -170,12 +182,14 @@ class LocalFollower:
     def send_waiting(self) -> bool:
         """When all else is done, fetch again the pages that waited and met no twin, if any."""
         left = self._twins.release() if "_twins" in vars(self) else []
-        for page, link_id, _ in left:
-            self._count(page, -1)
+        for waiting in left:
+            self._count(waiting.page, -1)
+        again = [(each.page, each.link_id) for each in left] + self._later.release()
+        for page, link_id in again:
             request = self._spider.request([page], None if page.is_link else NO_REFERRER)
             self._link_ids[page.ticket] = link_id
             feeders_of(self._spider.crawler).send(request)
-        return bool(left)
+        return bool(again)
 
     def _settle(self, twin: Waiting, decision: Decision) -> Decision:
         """`decision` is that on a page with the same content as one that waits."""

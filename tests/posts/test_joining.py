@@ -4,7 +4,6 @@ import re
 import pytest
 
 import htmlparse_spiders
-from htmlparse_spiders.joining.piece import MOST_PAGES
 from tests.posts.threads import NAMES, TEXTS, cards, comment, page
 from tests.support.commands import ALLOW, HTMLPARSE, crawl, htmlparse, outcome, read_records, start
 from tests.support.servers import (
@@ -17,6 +16,7 @@ from tests.support.servers import (
     with_validators,
 )
 
+MOST_PAGES = 6
 JOIN = ("--join-pages", "--formats", "parse,markdown,details,posts")
 LEAD = "The harbour has new tide tables, and not every skipper is pleased with them."
 
@@ -96,7 +96,14 @@ def joined(tmp_path_factory):
             path for path in site.routes if not re.search("page[-/]", path) and path != "/news/18"
         ]
         warc = tmp_path_factory.mktemp("joined") / "kept.warc"
-        records = crawl([site.url + path for path in paths], *JOIN, "--warc", warc)
+        records = crawl(
+            [site.url + path for path in paths],
+            *JOIN,
+            "--warc",
+            warc,
+            "-s",
+            f"HTMLPARSE_MAX_JOINED_PAGES={MOST_PAGES}",
+        )
         yield site, {url.removeprefix(site.url): record for url, record in records.items()}, warc
 
 
@@ -162,7 +169,8 @@ def test_an_archive_has_each_page_under_its_own_url(joined):
     records = read_records(htmlparse("crawl", warc, "--formats", "markdown").stdout)
     [first] = [record for record in records if record["url"] == site.url + "/story"]
     assert words(1) in first["markdown"]
-    assert words(3).encode() in warc.read_bytes()
+    [last] = [record for record in records if record["url"] == site.url + "/story/page/3"]
+    assert words(3) in last["markdown"]
 
 
 def test_nothing_more_is_fetched_unasked_and_python_can_ask(site):
@@ -228,3 +236,31 @@ def test_a_new_post_on_a_later_page_is_a_change_and_its_age_is_not(site, tmp_pat
     assert night((3,), "2 hours ago") == ("unchanged", 4)
     assert night((3,), "3 hours ago", failing=True) == (None, 3)
     assert night((3, 4), "4 hours ago") == ("changed", 5)
+
+
+def test_a_later_page_that_no_piece_takes_in_has_its_own_record(site):
+    story(site, "/story")
+    site.add("/story", reply("", 500))
+    site.add("/", reply(part(0, '<a href="/story/page/2">The story</a>', title="Home")))
+    result = htmlparse("crawl", site.url, "--follow", *JOIN, *ALLOW, "-s", "RETRY_TIMES=0")
+    records = {record["url"]: record for record in read_records(result.stdout)}
+    for number in (2, 3):
+        assert words(number) in records[f"{site.url}/story/page/{number}"]["markdown"]
+
+
+def test_a_cut_piece_gives_its_rows_and_a_retry_mends_it(site, tmp_path):
+    url, output = thread(site, "/thread"), tmp_path / "out.jsonl"
+    second = site.routes["/thread/page/2"]
+    site.add("/thread/page/2", reply("", 503))
+    site.add("/", reply(part(0, '<a href="/thread">A</a> <a href="/thread/page/2">B</a>', "Home")))
+    (rules := tmp_path / "rules.toml").write_text(
+        '["127.0.0.1".fields]\nbold = { all = ".pages b" }'
+    )
+    command = ("crawl", site.url, "--follow", *JOIN, *ALLOW, "--rules", rules, "-o", output)
+    htmlparse(*command, "-s", "RETRY_TIMES=0")
+    assert len(htmlparse("export", output, "--rows", "posts").stdout.splitlines()) == 3
+    assert htmlparse("report", output, "--urls", "http_200").stdout == ""
+    site.add("/thread/page/2", second)
+    htmlparse(*command, "--retry-failed")
+    records = {record["url"]: record for record in read_records(output.read_text())}
+    assert f"{url}/page/2" not in records and records[url]["fields"] == {"bold": ["1", "2"]}
