@@ -59,16 +59,16 @@ class HeldOut:
             return self._score.run_htmlparse(html, url)
 
     def print_details(self, pages: list[Page]) -> None:
-        """How often the page type is right, and how well confidence foretells word F1."""
+        """How well confidence foretells word F1."""
         rows = []
         for page in pages:
             with self.unseen(page["html"]):
                 text, details = self._extract(page["html"], page["url"])
             if text:
                 f1 = self._score.word_f1(text, page["body"])
-                rows.append((details["confidence"], f1, details["page_type"] == page["type"]))
-        confidence, f1, is_right = np.array(rows).T
-        print(f"\n{len(rows)} wcxb pages got a body; the type is right on {is_right.mean():.3f}.")
+                rows.append((details["confidence"], f1))
+        confidence, f1 = np.array(rows).T
+        print(f"\n{len(rows)} wcxb pages got a body.")
         print(f"Confidence and F1 correlate at {np.corrcoef(confidence, f1)[0, 1]:.2f}.\n")
         print("| confidence | pages | mean confidence | mean F1 |\n|---|---|---|---|")
         for low, high in pairwise(CONFIDENCE_BANDS):

@@ -5,6 +5,10 @@ import random
 import pytest
 
 from htmlparse_spiders import extract
+from htmlparse_spiders.extraction.body import find_body
+from htmlparse_spiders.extraction.body.second_look import overlooked
+from htmlparse_spiders.extraction.page.assembly import parse_page
+from htmlparse_spiders.extraction.page.document import Document
 from tests.fields.pages import FOOTER, HEADLINE, MENU, PARAGRAPHS, PROSE, URL, article, data, notice
 
 SCRIPT = '<script src="/story.js"></script>'
@@ -96,3 +100,21 @@ def test_a_wall_takes_only_its_own_lines():
 def test_a_page_without_text_may_be_of_any_type():
     page = notice("", title="Forum thread: replies to the topic")
     assert details(page, "https://forum.example/forum/viewtopic.php?t=4")["text"] is None
+
+
+@pytest.mark.parametrize("story", [f"<p>{PARAGRAPHS[0]}</p>", f"<div>{PARAGRAPHS[0][:95]}</div>"])
+def test_a_short_story_in_a_box_named_for_its_footer(story):
+    links = "".join(f'<li><a href="/topics/{n}">Topic number {n}</a></li>' for n in range(14))
+    box = f'<div class="body-and-footer">{story}<footer><ul>{links}</ul></footer></div>'
+    page = article(
+        top="<p>Harbour matters</p>", body=f'<div class="content-and-sidebar">{box}</div>'
+    )
+    assert PARAGRAPHS[0][:90] in details(page)["text"]
+
+
+def test_a_second_look_finds_the_articles_own_paragraph():
+    page = article(body=f"<p>{PARAGRAPHS[0]}</p><aside><p>{PARAGRAPHS[1]}</p></aside>")
+    body = find_body(Document(parse_page(page)))
+    features, kept = body.judged
+    found = overlooked(body.blocks, features, kept & False, confidence=0.02)
+    assert [body.blocks[at].text for at in found.nonzero()[0]] == PARAGRAPHS[:1]

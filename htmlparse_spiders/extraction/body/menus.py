@@ -58,6 +58,10 @@ class Menus:
         # A stray end tag may close `<main>` in the middle of the story.
         if limits is _OUTSIDE and element.tag not in FRAME_TAGS and _has_content(element):
             return ""
+        # A box named "body-and-footer" has the article's text, or its footer as just one part.
+        is_named = limits is _FOOTER and element.tag != "footer" and element.closest("article")
+        if is_named and (_has_content(element) or element.find("footer") is not None):
+            return ""
         text = " ".join(element.stripped_strings)
         self._chars_left -= len(text) + 2 * _USUAL_LINK * len(links)
         if len(text) > limits.most_chars_a_link * len(links):
