@@ -18,6 +18,7 @@ from tests.support.servers import (
 
 MOST_PAGES = 6
 JOIN = ("--join-pages", "--formats", "parse,markdown,details,posts")
+THREAD = "/threads/water-inside-the-hive.4"
 LEAD = "The harbour has new tide tables, and not every skipper is pleased with them."
 
 
@@ -58,7 +59,7 @@ def joined(tmp_path_factory):
         for path in ("/story", "/broken", "/moved", "/walled"):
             story(site, path)
         story(site, "/endless", MOST_PAGES + 5)
-        thread(site, "/thread", last=(0, 3, 4))
+        thread(site, THREAD, last=(0, 3, 4))
         site.add("/broken/page/3", reply("Gone", 404))
         site.add("/moved/page/2", redirect("/"))
         site.add(
@@ -118,7 +119,7 @@ def test_a_story_is_one_record_with_nothing_repeated(joined):
 
 
 def test_a_thread_has_each_post_once(joined):
-    record = joined[1]["/thread"]
+    record = joined[1][THREAD]
     assert [(post["author"], post["text"]) for post in record["posts"]] == list(
         zip(NAMES, TEXTS, strict=True)
     )
@@ -226,9 +227,9 @@ def test_a_run_killed_between_pages_is_resumed(site, tmp_path):
 
 def test_a_new_post_on_a_later_page_is_a_change_and_its_age_is_not(site, tmp_path):
     def night(last, age, failing=False):
-        url = thread(site, "/thread", last, date=age)
+        url = thread(site, THREAD, last, date=age)
         if failing:
-            site.add("/thread/page/2", reply("Gone", 404))
+            site.add(f"{THREAD}/page/2", reply("Gone", 404))
         [record] = crawl([url], *JOIN, "--state", tmp_path / "state.db").values()
         return record["change"], len(record["posts"])
 

@@ -108,4 +108,9 @@ def cues_of(layout: Layout) -> Cues:
 
 
 def page_kind(layout: Layout) -> Kind:
-    return shipped_kinds().judge(cues_of(layout))
+    kind = shipped_kinds().judge(cues_of(layout))
+    # A body that was chosen as a thread's has every reply, so that settles a close call.
+    chances = kind.chances
+    if layout.body.page_type == "forum" and 2 * chances["forum"] > chances["article"]:
+        chances["article"], chances["forum"] = sorted((chances["article"], chances["forum"]))
+    return kind
