@@ -176,7 +176,7 @@ def test_parquet_has_one_schema_whatever_the_pages_hold(tmp_path):
     stored = [
         record("https://example.com/story", answer(STORY), WARC_Date="2026-04-01T00:00:00Z"),
         record("https://example.com/odd", answer(f"{odd}<p>{SENTENCES}")),
-        record("https://example.com/cut", answer(STORY), WARC_Truncated="length"),
+        record("https://example.com/cut", answer(STORY[:300]), WARC_Truncated="length"),
     ]
     extracted(write(tmp_path / "a.warc", stored), EVERYTHING, "-o", full := tmp_path / "a.parquet")
     extracted(write(tmp_path / "none.warc", []), "-o", empty := tmp_path / "empty.parquet")

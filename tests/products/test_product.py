@@ -321,3 +321,24 @@ def test_declared_nonsense_is_no_fault():
 def test_a_sold_out_product_that_declares_nothing_takes_no_neighbours_price():
     found = product(shop("<p>SKU: K2</p><p class=out-of-stock>Uppselt</p>", ""))
     assert (found["price"], found["availability"]) == (None, "OutOfStock")
+
+
+def _drill(more, head="", url="https://shop.example/p/drill"):
+    html = f"<title>Drill</title>{head}<main><h1>Drill</h1>{more}<button>Add to basket</button>"
+    return extract(html, url=url, formats=["product"])["product"]
+
+
+@pytest.mark.parametrize("words", ["Out of stock", "Currently unavailable"])
+def test_a_plain_line_outweighs_a_button_that_was_left_on(words):
+    assert _drill(f"<p class=price>£120.00</p><p>{words}</p>")["availability"] == "OutOfStock"
+
+
+def test_the_price_is_the_chosen_variants_though_a_script_has_yet_to_show_it():
+    offers = [
+        {"sku": f"D-{n}", "price": price, "priceCurrency": "GBP", "url": f"/p/drill?variant={n}"}
+        for n, price in enumerate(("20.00", "25.00"), 1)
+    ]
+    data = json.dumps({"@type": "Product", "name": "Drill", "offers": offers})
+    head = f'<script type="application/ld+json">{data}</script>'
+    found = _drill("<p class=price>£20.00</p>", head, "https://shop.example/p/drill?variant=2")
+    assert (found["sku"], found["price"]) == ("D-2", "25.00")

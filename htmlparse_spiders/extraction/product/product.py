@@ -24,24 +24,35 @@ def product_of(page: ParsedPage) -> dict[str, Any] | None:
     price = prices.best()
     facts = [_variant(shop, each, price.value if price else None) for each in shop.sources]
     currency = regular = None
+    value = _of_chosen(shop, price.value) if price else None
     if price:
         sign = price.shown.sign if price.shown else ""
         currency = currency_of(page, sign, _currencies(shop, facts, price.shown))
-        priced = (each for each in facts if price.value in prices_of(each))
+        priced = (each for each in facts if value in prices_of(each))
         declared = (value for each in priced for value in prices_of(each, "regular_price")[:1])
-        regular = prices.regular(price) or next((v for v in declared if v > price.value), None)
+        shown = prices.regular(price) if value == price.value else None
+        regular = shown or next((each for each in declared if value and each > value), None)
     return {
         "name": (TITLE.of(page) if TITLE.is_given(page) else shop.name.text) or None,
         "brand": brand_of(shop, facts),
         "sku": sku_of(shop, facts),
         "gtin": gtin_of(shop, facts),
-        "price": written(price.value, currency) if price else None,
+        "price": written(value, currency) if value is not None else None,
         "regular_price": written(regular, currency) if regular else None,
         "currency": currency,
         "availability": availability_of(shop, facts),
         "rating": rating_of(shop, facts),
         "review_count": review_count_of(shop, facts),
     }
+
+
+def _of_chosen(shop: ShopPage, shown: Decimal) -> Decimal:
+    """Until its script runs, a page may show the first variant's price, or the lowest."""
+    for variants in (each.variants for each in shop.declared):
+        own = prices_of(shop.chosen(variants) or {})
+        if own and shown not in own and any(shown in prices_of(each) for each in variants):
+            return own[0]
+    return shown
 
 
 def _variant(shop: ShopPage, product: Declared, price: Decimal | None) -> Facts:

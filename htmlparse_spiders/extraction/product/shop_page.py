@@ -100,4 +100,7 @@ class ShopPage:
 
 
 def _tokens(url: str) -> list[str]:
-    return re.findall(r"[^/?&=#]{3,}", url.partition("//")[2].partition("/")[2][:500] or url[:500])
+    return re.findall(
+        r"[^/?&=#]{3,}|(?<==)\d\d?(?![^&#])",
+        url.partition("//")[2].partition("/")[2][:500] or url[:500],
+    )

@@ -48,7 +48,9 @@ def availability_of(shop: ShopPage, facts: list[Facts]) -> str | None:
         stated, others = _lines(shop, shop.name.position + 12)
         is_gone = not can_buy and set(stated + others * (not buys)) == {"OutOfStock"}
         return "OutOfStock" if is_gone else declared
-    if set(stated) == {"OutOfStock"}:
+    # Some themes leave the button on, and say so in a plain line above it.
+    above = _lines(shop, buttons[0].position)[1] if buttons and not stated else []
+    if set(stated) == {"OutOfStock"} or (above and set(others) == {"OutOfStock"}):
         return "OutOfStock"
     if can_buy:
         later = (level for level in (level_in(buys[0].text), *stated[:1]) if level not in _GONE)
