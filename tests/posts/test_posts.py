@@ -1,4 +1,6 @@
 import json
+import random
+import re
 
 import pytest
 
@@ -135,3 +137,15 @@ def test_a_question_its_answers_and_their_comments():
     found = posts(page(answer(0, kind="question") + answers))
     assert said(found) == EXPECTED
     assert [post["reply_to"] for post in found] == [None, None, 1, 1, None]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_damaged_threads_give_well_formed_posts(seed):
+    chance = random.Random(seed)
+    for whole in (page(cards()), page(rows()), story(comment(0, comment(1)) + comment(2))) * 10:
+        parts = re.split("(?=<)", whole)
+        html = "".join(part for part in parts if chance.random() > 0.15)
+        record = extract(html, url=URL, formats="posts,markdown,details")
+        assert record["error"] is None, html
+        for number, post in enumerate(record["posts"]):
+            assert post["reply_to"] in (None, *range(number))
