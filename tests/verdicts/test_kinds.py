@@ -118,3 +118,8 @@ def test_a_second_look_finds_the_articles_own_paragraph():
     features, kept = body.judged
     found = overlooked(body.blocks, features, kept & False, confidence=0.02)
     assert [body.blocks[at].text for at in found.nonzero()[0]] == PARAGRAPHS[:1]
+
+
+def test_a_vendors_challenge_that_explains_itself_at_length():
+    page = notice(f'<h1>One second</h1>{PROSE}<script id="anubis_challenge">1</script>')
+    assert data(page)["primaryContent"]["accessRestrictionType"] == ["bot-detected"]

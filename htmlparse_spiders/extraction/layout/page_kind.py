@@ -23,7 +23,8 @@ STAND_INS = (*NOTICES, *WALLS, SHELL)
 PIECES = tuple(kind for kind in PAGE_TYPES if kind not in INDEXES)
 # To refuse a real page is the worse mistake, so these take more than an even chance.
 _SURE_OF_INDEX, _SURE_OF_STAND_IN = 0.55, 0.7
-_SURE_OF_REGION = 0.4  # a player's message stands amid much that looks like a piece
+# A short announcement reads much like a notice; a player's message stands amid a piece.
+_SURE_OF = {"soft_error": 0.8, "region_block": 0.4}
 
 
 class Kind(NamedTuple):
@@ -46,8 +47,7 @@ class Kind(NamedTuple):
     def stand_in(self) -> str | None:
         """What stands in place of the page, if anything does."""
         kind = self.likeliest(max((NOTICES, WALLS, (SHELL,)), key=self.chance))
-        least = _SURE_OF_REGION if kind == "region_block" else _SURE_OF_STAND_IN
-        return kind if self.chance(STAND_INS) >= least else None
+        return kind if self.chance(STAND_INS) >= _SURE_OF.get(kind, _SURE_OF_STAND_IN) else None
 
 
 class Network:

@@ -46,7 +46,7 @@ def challenge_markup(page: ParsedPage) -> Verdict | None:
     header = next((name for name in _CHALLENGE_HEADERS if name in document.headers), "")
     if header and (chars < 2000 or document.is_error):
         return bot_check(page, f"{header}: {document.headers[header]}")
-    if chars > 600 and not document.is_error:
+    if chars > 1500 and not document.is_error:
         return None
     markup = document.tree.html
     marks = _CHALLENGE_MARKS if chars or document.title else _CHALLENGE_MARKS + _BARE_MARKS
