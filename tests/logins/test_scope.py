@@ -2,7 +2,6 @@
 
 import random
 import string
-import time
 
 import pytest
 from scrapy import Request
@@ -80,7 +79,7 @@ def test_a_netrc_file_names_its_own_hosts(given):
         LINE.replace("\t", "    "),
         LINE.replace("\t0\t", "\t\t"),
         LINE.replace("\t0\t", "\t-1\t"),
-        LINE.replace("\t0\t", f"\t{time.time() + 9999}\t"),
+        LINE.replace("\t0\t", "\t4102444800.824\t"),
         LINE.replace("\t0\t", "\t13412345678000000\t"),
         LINE.replace("FALSE", "false").replace(".com", ".com:8000"),
         f"{LINE}\n" + LINE.replace("\t0\tsid", "\t1000\told"),
