@@ -49,7 +49,9 @@ age_or_password_gate = _judged(
 login_form = _judged(
     "login_form", "A log-in stands in place of the page", "login", Restriction.LOGIN
 )
-soft_error = _judged("soft_error", "An error or a notice stands in place of the page", "not_found")
+soft_error = _judged(
+    "soft_error", "The page says that it does not exist, or cannot be shown now", "not_found"
+)
 consent_page = _judged(
     "consent_page", "A request for consent stands in place of the page", "consent"
 )
