@@ -111,6 +111,7 @@ def page_kind(layout: Layout) -> Kind:
     kind = shipped_kinds().judge(cues_of(layout))
     # A body that was chosen as a thread's has every reply, so that settles a close call.
     chances = kind.chances
-    if layout.body.page_type == "forum" and 2 * chances["forum"] > chances["article"]:
-        chances["article"], chances["forum"] = sorted((chances["article"], chances["forum"]))
+    rival = kind.likeliest(("article", "listing"))
+    if layout.body.page_type == "forum" and 2 * chances["forum"] > chances[rival]:
+        chances[rival], chances["forum"] = sorted((chances[rival], chances["forum"]))
     return kind
