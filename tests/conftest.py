@@ -20,3 +20,8 @@ def forbidden():
 def redis(tmp_path):
     with RedisServer(tmp_path) as server:
         yield server
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes may hold the time, as gzip's do, and every worker must name a test alike."""
+    return argname if isinstance(val, bytes) else None

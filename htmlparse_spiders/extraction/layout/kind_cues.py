@@ -174,6 +174,6 @@ def _shape(features: Features, kept: Array, start: int, stop: int) -> Named:
         text.title_match[top],
         is_entry[top],
     ]
-    scaled = np.log1p([*sums.ravel().tolist(), *counts]) / 5
+    scaled = np.log1p(np.array([*sums.ravel().tolist(), *counts])) / 5
     values = np.concatenate([scaled, shares[0].ravel(), shares[1].ravel(), others]).tolist()
     return {f"shape {number}": value for number, value in enumerate(values)}
