@@ -59,7 +59,7 @@ def test_an_allowed_network_exempts_only_itself():
 
 def test_nothing_reaches_a_forbidden_address(site, forbidden):
     hosts = ["127.0.0.2", "2130706434", "0x7f000002", "0177.0.0.02", "127.2", "127.0.0.2."]
-    hosts += ["[::ffff:127.0.0.2]", "[::ffff:7f00:2]", "127-0-0-2.test", "a@127.0.0.2", "①②⑦.0.0.2"]
+    hosts += ["[::ffff:127.0.0.2]", "[::ffff:7f00:2]", "127-0-0-2.test", "①②⑦.0.0.2"]
     urls = [f"http://{host}:{forbidden.port}/" for host in hosts]
     urls += [
         site.add("/moved", redirect(forbidden.url)),
@@ -76,6 +76,9 @@ def test_nothing_reaches_a_forbidden_address(site, forbidden):
     for url in urls:
         assert outcome(records[url]) == "blocked_address", url
         assert "--allow-network" in records[url]["error"]["message"]
+    behind_a_user = f"http://127.0.0.1@127.0.0.2:{forbidden.port}/"
+    [record] = read_records(htmlparse("crawl", behind_a_user, *ALLOW).stdout)
+    assert outcome(record) == "blocked_address"
     assert forbidden.contacts == 0
 
 

@@ -173,14 +173,20 @@ def test_a_framesets_reason_names_its_frame(frames):
     assert not found["hasPrimaryContent"]
 
 
-def test_a_recipe_amid_teasers_is_no_index():
-    recipe = json_ld({"@type": "Recipe", "name": "Fish pie"})
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"head": json_ld({"@type": "Recipe", "name": "Fish pie"})},
+        {"top": "<h2>Ingredients</h2><p>1 haddock</p><h2>Method</h2><p>Bake it.</p>"},
+    ],
+)
+def test_a_recipe_amid_teasers_is_no_index(parts):
     teasers = "".join(
         f'<div><h2><a href="/pies/{n}">Another pie, number {n}</a></h2><p>{text[n:90]}…</p></div>'
         for n, text in enumerate(PARAGRAPHS * 4)
     )
     assert rule(article(h1="Fish pie", body=teasers)) == "index_page"
-    assert rule(article(h1="Fish pie", body=teasers, head=recipe)) == "whole_piece"
+    assert rule(article(h1="Fish pie", body=teasers, **parts)) == "whole_piece"
 
 
 def test_a_body_rule_is_obeyed_on_a_page_that_looks_like_an_error():

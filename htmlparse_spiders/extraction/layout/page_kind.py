@@ -114,4 +114,15 @@ def page_kind(layout: Layout) -> Kind:
     rival = kind.likeliest(("article", "listing"))
     if layout.body.page_type == "forum" and 2 * chances["forum"] > chances[rival]:
         chances[rival], chances["forum"] = sorted((chances[rival], chances["forum"]))
+    if kind.chance(INDEXES) > _SURE_OF_INDEX and _is_a_recipe(layout):
+        chances.update(dict.fromkeys(INDEXES, 0.0), article=1.0)
     return kind
+
+
+def _is_a_recipe(layout: Layout) -> bool:
+    """Its few short lines may stand amid many teasers, but no index has both of its headings."""
+    below = range(layout.top, min(layout.top + 60, len(layout.body.blocks)))
+    labels = [block.text for block in layout.short_blocks(below, 30) if not block.link_chars]
+    return all(
+        any(layout.phrases.is_all(key, text) for text in labels) for key in ("ingredients", "steps")
+    )
