@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.extraction.links.page_numbers import piece_address
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.items.results import Results
@@ -17,11 +17,11 @@ class LaterPages:
 
     def note_piece(self, *first_urls: str) -> list[str]:
         """Gives the ids of the links that waited for it."""
-        self._joined.update(names := set(map(address, first_urls)))
+        self._joined.update(names := set(map(piece_address, first_urls)))
         return [link_id for name in names for _, link_id in self._waiting.pop(name, ())]
 
     def must_wait(self, page: Page, link_id: str) -> bool:
-        first = address((page.content and page.content.first_page) or "")
+        first = piece_address((page.content and page.content.first_page) or "")
         if first in self._joined:
             return False
         bare = copy(page)

@@ -3,6 +3,8 @@
 import re
 from enum import Enum, auto
 
+from htmlparse_spiders.extraction.page.sites import host_of
+
 _PATH_AND_QUERY = re.compile(r"(?:(?:\w+:)?//[^/?#]*)?([^?#]*)\??([^#]*)")
 _PAGE_KEY = re.compile(
     r"(?i)(paged?|page[_n]{0,2}(?:no|num|number|index|\d)|p[gn]?|seite|pagina|strona)=(\d{1,4})"
@@ -45,6 +47,11 @@ def page_number(url: str) -> int:
 def last_name(url: str) -> str:
     """The last part of its path, which its other pages have too."""
     return _parts(url)[0].partition("&")[0].rpartition("/")[2]
+
+
+def piece_address(first_page: str) -> str:
+    """The same for `/topic` and `/topic/?page=1`."""
+    return host_of(first_page) + _parts(first_page, numbered=False)[0]
 
 
 def comments_page_number(url: str) -> int | None:
