@@ -108,6 +108,7 @@ def test_relative_links_resolve_as_the_url_standard_says():
     paths = ["/" + "".join(generator.choices(pieces, k=5)) + "z" for _ in range(2000)]
     paths = [path for path in paths if path[1] not in "/\\"]
     page = parsed("".join(f'<a href="{path}">x</a>' for path in paths), url=base)
+    base = base.replace("//user@", "//")  # a URL's credentials are written nowhere
     assert [link["url"] for link in page["links"]] == [join_url(base, path) for path in paths]
 
 

@@ -71,10 +71,11 @@ def row_of(record: Record, files: PageFiles | None) -> Row:
     fields = {name: bool(content.get(key)) for name, key in FIELDS.items() if data}
     fields |= {name: bool(page.get(key)) for name, key in PAGE_FIELDS.items() if page}
     is_readable = bool(data) and data["consumability"]["isConsumable"] and not record["error"]
+    fetch = record.get("fetch") or {}
     is_doubtful = bool(words) and confidence is not None and confidence < DOUBTFUL_BELOW
     paths = filter(Path.exists, files.paths_of(record) if files and is_doubtful else ())
     is_missing = cause in ("no_content", "stand_in") and _SAYS_MISSING.search(message)
-    is_failed = record["error"] and cause != "not_html" and not (record["fetch"] or {}).get("pages")
+    is_failed = record["error"] and cause != "not_html" and not fetch.get("pages")
     return Row(
         key=record.key,
         source=_storable(record["url"] or record.get("path") or ""),
@@ -92,7 +93,7 @@ def row_of(record: Record, files: PageFiles | None) -> Row:
         confidence=None if confidence is None or record["error"] else float(confidence),
         fields=json.dumps({} if record["error"] else fields),
         is_broken=origin.get("via") in _LINKED and bool(is_failed or is_missing),
-        is_fetched=bool(record["fetch"]) and origin.get("via") != "warc",
+        is_fetched=bool(fetch) and origin.get("via") != "warc",
         is_document=(record.get("details") or {}).get("page_type") == "document",
         excerpt=_excerpt(record["details"]["text"] or "") if is_doubtful else "",
         file=next((path.absolute().as_uri() for path in paths), ""),

@@ -14,8 +14,8 @@ class LoaderChoice:
     """Building one checks the settings, so that a mistake shows at start-up, not on each page."""
 
     def __init__(self, options: Options) -> None:
-        agent = bot_name(options.settings)
-        self._loaders = Loaders(agent=agent, **loader_paths(options))  # type: ignore[arg-type]
+        agent = {"agent": bot_name(options.settings)} if options.settings else {}
+        self._loaders = Loaders(**agent, **loader_paths(options))  # type: ignore[arg-type]
         self._sites = read_rules(options.rules) if options.rules else {}
 
     def for_page(self, page: Page) -> Loaders:

@@ -9,7 +9,18 @@ from htmlparse_spiders.extraction.body import find_body
 from htmlparse_spiders.extraction.body.second_look import overlooked
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from tests.fields.pages import FOOTER, HEADLINE, MENU, PARAGRAPHS, PROSE, URL, article, data, notice
+from tests.fields.pages import (
+    FOOTER,
+    HEADLINE,
+    MENU,
+    PARAGRAPHS,
+    PROSE,
+    URL,
+    article,
+    data,
+    fetched,
+    notice,
+)
 
 SCRIPT = '<script src="/story.js"></script>'
 BYLINE = "<p>By Ada Reed, 4 March 2024</p>"
@@ -123,3 +134,9 @@ def test_a_second_look_finds_the_articles_own_paragraph():
 def test_a_vendors_challenge_that_explains_itself_at_length():
     page = notice(f'<h1>One second</h1>{PROSE}<script id="anubis_challenge">1</script>')
     assert data(page)["primaryContent"]["accessRestrictionType"] == ["bot-detected"]
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_an_empty_answer_is_no_bot_check(status):
+    found = fetched("", status)
+    assert found["primaryContent"] is None and str(status) in found["consumability"]["reason"]

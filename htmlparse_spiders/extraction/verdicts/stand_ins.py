@@ -17,6 +17,9 @@ _STATUS_LINES = {f"{each.value} {each.phrase.lower()}" for each in HTTPStatus if
 
 def _stand_in(page: ParsedPage) -> str | None:
     """The model's word, or else a status that the page has for its whole headline."""
+    document = page.document
+    if not (page.layout.visible_chars or document.title or document.tree.select_one(SCRIPTS)):
+        return None  # an empty answer says nothing of why it is empty
     name = page.layout.headline.text if page.layout.headline else ""
     is_error = name.lower() in _STATUS_LINES and len(page.body.text) < _LONGEST_NOTICE
     return page.kind.stand_in or ("soft_error" if is_error else None)
