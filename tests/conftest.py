@@ -1,7 +1,16 @@
+import compileall
+
 import pytest
 
+from tests.support.commands import ROOT
 from tests.support.redis import RedisServer
 from tests.support.servers import Listener, Site
+
+
+def pytest_configure():
+    """Where PYTHONDONTWRITEBYTECODE is set, every process would compile the whole source again."""
+    for folder in ("htmlparse_spiders", "items", "pipelines", "settings"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
 
 
 @pytest.fixture
