@@ -1,23 +1,33 @@
 """A column of posts, and what the ranker is told of it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import log1p
+from functools import lru_cache, reduce
+from itertools import chain
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.words import concept_lists
+from htmlparse_spiders.extraction.body.words import Array, concept_lists
 from htmlparse_spiders.extraction.posts.sheet import (
     KEPT,
+    LINKED,
     MARKS,
     PROSE,
+    REPEATED,
     SIZES,
     STAMP,
     TEXT,
     Sheet,
 )
 from htmlparse_spiders.extraction.ranking import Features
+
+_PARTS = ("before", "own", "after", "between")
+"""Of a frame, the stretches before, of and after its text; then the gap up to the next frame."""
+_LEVELS = [f"{where} {name}" for name in SIZES + MARKS for where in _PARTS]
+_HOLDERS = frozenset({"aside", "blockquote", "form", "article"})
 
 
 class Span(NamedTuple):
@@ -37,67 +47,96 @@ class Column:
     features: Features = field(default_factory=dict)
 
 
-def describe(sheet: Sheet, column: Column) -> None:
+def describe(sheet: Sheet, columns: list[Column]) -> None:
+    """Fill in their features. All are measured at once, since numpy is slow to call."""
+    if not columns:
+        return
+    measures = _measures(sheet, columns)
+    rows = np.array(list(measures.values())).T.tolist()
+    for column, row in zip(columns, rows, strict=True):
+        column.features = dict(zip(measures, row, strict=True)) | _names(sheet, column)
+        column.prose = column.features.pop("prose")
+
+
+def _measures(sheet: Sheet, columns: list[Column]) -> dict[str, Array]:
+    """Each has a value for each column."""
+    nodes, starts, stops = _joined(column.texts for column in columns)
+    tops, opens, closes = _joined(column.frames for column in columns)
+    counts = np.array([len(column.texts) for column in columns])
+    firsts = counts.cumsum() - counts
+
+    def total(values: Array) -> Array:
+        sums: Array = np.add.reduceat(values, firsts, -1, np.float32)
+        return sums
+
+    def commonest(values: list[object]) -> Array:
+        own = (values[first : first + n] for first, n in zip(firsts, counts, strict=True))
+        return np.array([max(Counter(each).values()) for each in own])
+
+    gap_ends = np.maximum(np.roll(opens, -1), closes)
+    gap_ends[firsts - 1] = closes[firsts - 1]  # no gap follows a column's last frame
+    parts = np.diff(sheet.running.take([opens, starts, stops, closes, gap_ends], 1), axis=1)
+    levels = total(np.concatenate([np.log1p(parts[: len(SIZES)]) / 5, parts[len(SIZES) :] != 0]))
+    levels /= np.array([counts, counts, counts, np.maximum(counts - 1, 1)])
+    sums, own = total(parts), parts[:, 1]
+    prose, shares = sums[PROSE, 1], sums[:, 1] / (sums[TEXT, 1] + 1)
+    measures = dict(zip(_LEVELS, levels.reshape(len(_LEVELS), -1), strict=True))
+    for where, other in zip(_PARTS, sums[PROSE], strict=True):
+        del measures[f"{where} kept"]
+        measures[f"{where} share of prose"] = other / (other + prose + 1)
+    stamps, lengths, whole = parts[STAMP, :3].sum(0), np.log1p(own[TEXT]), sheet.running[:, -1] + 1
+    deviations = lengths - (total(lengths) / counts).repeat(counts)
+    is_story = sheet.page.page_type != "forum"
+    return measures | {
+        "prose": prose,
+        **{f"share {SIZES[size]}": shares[size] for size in (LINKED, REPEATED, PROSE)},
+        "count": np.log1p(counts) / 3,
+        "of the page's prose": prose / whole[PROSE],
+        "of the page's stamps": total(stamps) / whole[STAMP],
+        "dated": total(stamps != 0) / counts,
+        "evenly dated": commonest(stamps.tolist()) / counts,
+        "stamps": total(np.log1p(stamps)) / counts,
+        "varied": np.minimum(np.sqrt(total(deviations**2) / counts), 2),
+        "empty": total(own[PROSE] == 0) / counts,
+        "opens with a link": total(sheet.is_linked.take(starts, mode="clip")) / counts,
+        "opens alike": total(sheet.is_repeated.take(starts, mode="clip")) / counts,
+        "ends alike": total(sheet.is_repeated.take(stops - 1, mode="clip")) / counts,
+        "like frames": commonest([sheet.kinds[top] for top in tops.tolist()]) / counts,
+        "is its frame": total(nodes == tops) / counts,
+        "nested": total(sheet.stops[nodes] > stops) / counts,
+        "in another page's body": is_story * shares[KEPT],
+        "after the body": is_story * sheet.running[KEPT, starts[firsts]] / whole[KEPT],
+    }
+
+
+def _joined(spans: Iterable[list[Span]]) -> Array:
+    """The nodes, the starts and the stops."""
+    return np.fromiter(chain.from_iterable(chain.from_iterable(spans)), int).reshape(-1, 3).T
+
+
+def _names(sheet: Sheet, column: Column) -> Features:
+    """What the markup calls the middle post, its frame, and what holds that."""
     outline, count = sheet.outline, len(column.texts)
-    nodes, starts, stops = np.array(column.texts).T
-    tops, opens, closes = np.array(column.frames).T
-    own = sheet.sums(starts, stops)
-    parts = {"own": own, "before": sheet.sums(opens, starts), "after": sheet.sums(stops, closes)}
-    if count > 1:
-        parts["between"] = sheet.sums(closes[:-1], np.maximum(opens[1:], closes[:-1]))
-    column.prose = total = float(own[PROSE].sum())
-    facts = column.features
-    for where, sums in parts.items():
-        sizes = (np.log1p(sums[: len(SIZES)]).sum(1) / (5 * sums.shape[1])).tolist()
-        shares = (np.count_nonzero(sums[len(SIZES) :], 1) / sums.shape[1]).tolist()
-        facts |= {f"{where} {n}": v for n, v in zip(SIZES + MARKS, sizes + shares, strict=True)}
-        del facts[f"{where} kept"]
-        facts[f"{where} share of prose"] = (other := sums[PROSE].sum()) / (other + total + 1)
-    shares = (own[: len(SIZES)].sum(1) / (own[TEXT].sum() + 1)).tolist()
-    facts |= {
-        f"share {name}": shares[SIZES.index(name)] for name in ("linked", "repeated", "prose")
-    }
-    stamps = own[STAMP] + parts["before"][STAMP] + parts["after"][STAMP]
-    is_thread = sheet.page.page_type == "forum"
-    first, last = (
-        [sheet.texts[at] for at in np.clip(each, 0, len(sheet.texts) - 1).tolist()]
-        for each in (starts, stops - 1)
-    )
-    facts |= {
-        "any": 1.0,
-        f"count {min(count.bit_length(), 4)}": 1.0,
-        "count": log1p(count) / 3,
-        f"tag {outline.tags[nodes[0]]}": 1.0,
-        "of the page's prose": total / (sheet.running[PROSE, -1] + 1),
-        "of the page's stamps": stamps.sum() / (sheet.running[STAMP, -1] + 1),
-        "dated": np.count_nonzero(stamps) / count,
-        "evenly dated": Counter(stamps.tolist()).most_common(1)[0][1] / count,
-        "stamps": np.log1p(stamps).mean(),
-        "varied": min(np.log1p(own[TEXT]).std(), 2),
-        "empty": np.count_nonzero(own[PROSE] == 0) / count,
-        "opens with a link": sheet.is_linked.take(starts, mode="clip").mean(),
-        "opens alike": sum(sheet.copies[text] > 1 for text in first if text) / count,
-        "ends alike": sum(sheet.copies[text] > 1 for text in last if text) / count,
-        "like frames": Counter(sheet.kinds[top] for top in tops).most_common(1)[0][1] / count,
-        "is its frame": np.count_nonzero(nodes == tops) / count,
-        "nested": np.count_nonzero(sheet.stops[nodes] > stops) / count,
-        "in another page's body": 0 if is_thread else shares[KEPT],
-        "after the body": not is_thread
-        and sheet.running[KEPT, starts[0]] / (sheet.running[KEPT, -1] + 1),
-    }
-    node, top = int(nodes[count // 2]), int(tops[count // 2])
-    inner = (n for n in outline.inside(node)[:4] if sheet.stops[n] >= sheet.stops[node] - 1)
+    node, top = column.texts[count // 2].node, column.frames[count // 2].node
+    found = ["any", f"count {min(count.bit_length(), 4)}"]
+    found.append(f"tag {outline.tags[column.texts[0].node]}")
+    inner = [n for n in outline.inside(node)[:4] if outline.stops[n] >= outline.stops[node] - 1]
     for where, around in (
-        ("named", list(inner)),
+        ("named", inner),
         ("frame named", sheet.path(node, top)[1:]),
         ("under", sheet.path(top)[1:-2][:8]),
     ):
-        bits = int(np.bitwise_or.reduce(sheet.concepts[around]))
-        names = enumerate(concept_lists()["names"])
-        facts |= {f"{where} {name}": 1.0 for bit, name in names if bits >> bit & 1}
+        found += _concept_names(where, reduce(or_, map(sheet.concepts.item, around), 0))
         if where != "named":
-            tags = {outline.tags[n] for n in around} & {"aside", "blockquote", "form", "article"}
-            facts |= {f"{where} <{tag}>": 1.0 for tag in tags}
+            tags = _HOLDERS.intersection(map(outline.tags.__getitem__, around))
+            found += [f"{where} <{tag}>" for tag in tags]
+    return dict.fromkeys(found, 1.0)
+
+
+@lru_cache(maxsize=1024)
+def _concept_names(where: str, bits: int) -> list[str]:
+    names = enumerate(concept_lists()["names"])
+    return [f"{where} {name}" for bit, name in names if bits >> bit & 1]
 
 
 def contest(sheet: Sheet, columns: list[Column], *, is_first: bool) -> list[Features]:

@@ -1,7 +1,7 @@
 """Columns: sets of like elements. A ranker picks the one that holds the posts' texts."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -13,11 +13,11 @@ from htmlparse_spiders.extraction.body.words import Array
 from htmlparse_spiders.extraction.posts.column_features import Column, Span, describe
 from htmlparse_spiders.extraction.posts.sheet import (
     FIGURE,
-    PROFILE,
     PROSE,
     STAMP,
     TEXT,
     Sheet,
+    is_profile,
     words_in,
 )
 
@@ -30,20 +30,21 @@ _NEVER_TEXT = frozenset("a button h1 h2 h3 h4 h5 h6 time body option label ul ol
 def find_columns(sheet: Sheet) -> list[Column]:
     """The likeliest, with their features."""
     sums = sheet.sums(sheet.starts, sheet.stops)
-    prose, stamped = sums[PROSE], sheet.running[STAMP]
-    is_thread = sheet.page.page_type == "forum"
+    prose, stamped = sums[PROSE].tolist(), sheet.running[STAMP].tolist()
+    starts, stops = sheet.outline.starts, sheet.outline.stops
+    is_thread, comment = sheet.page.page_type == "forum", concept_bits("comment")
     has_text = sheet.stops > sheet.starts
     ranked = []
     for nodes in _like_nodes(sheet, has_text.nonzero()[0][1:].tolist()):
-        if worth := prose[nodes].sum():
-            between = stamped[sheet.stops[nodes[-1]]] - stamped[sheet.starts[nodes[0]]]
+        if worth := sum(map(prose.__getitem__, nodes)):
+            between = stamped[stops[nodes[-1]]] - stamped[starts[nodes[0]]]
             dated = min(between / (len(nodes) - 1), 1)
-            if dated > 0.5 or is_thread or sheet.concepts[nodes[0]] & concept_bits("comment"):
+            if dated > 0.5 or is_thread or sheet.concepts[nodes[0]] & comment:
                 ranked.append((worth * (dated + 0.05) ** 2 * len(nodes) ** 0.5, nodes))
     ranked.sort(key=lambda pair: -pair[0])
     likely = [_column(sheet, nodes) for _, nodes in ranked[:_MOST_COLUMNS]]
     columns = _described(sheet, likely)
-    singles = list(_singles(sheet, prose, sums[STAMP].tolist()))
+    singles = list(_singles(sheet, sums[PROSE], sums[STAMP].tolist()))
     # Where many posts plainly stand, no part of them is the only one.
     many = (each for each in columns if len(each.texts) > 4 and each.features["dated"] > 0.9)
     if most := max(many, key=lambda each: each.prose, default=None):
@@ -55,9 +56,9 @@ def find_columns(sheet: Sheet) -> list[Column]:
 
 def _is_an_index(sheet: Sheet, column: Column) -> bool:
     """Whether each frame is a short row with a linked title and two counts."""
-    _, starts, stops = np.array(column.frames).T
-    if len(starts) < 3 or column.features["dated"] < 0.9:
+    if len(column.frames) < 3 or column.features["dated"] < 0.9:
         return False
+    _, starts, stops = map(list, zip(*column.frames, strict=True))
     sums = sheet.sums(starts, stops)
     if sums[FIGURE].min() < 2 or sums[PROSE].max() > _LONGEST_ROW:
         return False
@@ -69,15 +70,14 @@ def _is_a_title(sheet: Sheet, at: int) -> bool:
     if not (sheet.is_linked[at] and text[:1].isalpha()) or at in sheet.stamps:
         return False
     target = next(sheet.links[node] for node in sheet.path(owner) if node in sheet.links)
-    return sheet.copies[text] < 3 and "#" not in target and not PROFILE.search(target)
+    return sheet.copies[text] < 3 and "#" not in target and not is_profile(target)
 
 
 def _described(sheet: Sheet, columns: list[Column]) -> list[Column]:
     """Of those with the same texts, the first."""
     distinct = {tuple(span[1:] for span in each.texts): each for each in reversed(columns)}
-    for column in distinct.values():
-        describe(sheet, column)
-    return list(distinct.values())
+    describe(sheet, columns := list(distinct.values()))
+    return columns
 
 
 def beside(columns: list[Column], chosen: Column) -> list[Column]:
@@ -94,40 +94,40 @@ def holds(outer: Column, inner: Column) -> bool:
     return any(at < len(frames) and frames[at].start < text.stop for text, at in after)
 
 
-def _like_nodes(sheet: Sheet, nodes: list[int]) -> Iterator[list[int]]:
+def _like_nodes(sheet: Sheet, nodes: list[int]) -> list[list[int]]:
     """Sets of two or more that share a class, or their place in the markup."""
     outline, kinds = sheet.outline, sheet.kinds
     parents, tags = outline.parents, outline.tags
     alike: defaultdict[object, list[int]] = defaultdict(list)
-    seen: Counter[object] = Counter()
+    seen: dict[tuple[int, str], int] = {}
     orders: dict[int, int] = {}
+    classes = [dict.fromkeys(words_in(names)) for names in outline.distinct_classes]
     for node in nodes:
-        if tags[node] in _NEVER_TEXT:
+        if (tag := tags[node]) in _NEVER_TEXT:
             continue
-        parent, names = parents[node], words_in(outline.classes[node])
-        place = kinds[node], kinds[parent], kinds[parents[parent]]
-        alike[place].append(node)
-        alike[place[:2]].append(node)
-        alike[place[0], parents[parent]].append(node)
+        parent, kind, names = parents[node], kinds[node], classes[outline.class_numbers[node]]
+        outer = parents[parent]
+        alike[kind, kinds[parent], kinds[outer]].append(node)
+        alike[kind, kinds[parent]].append(node)
+        alike[kind, outer].append(node)
         for name in names:
             alike[name].append(node)
         if node in outline.namings:
-            alike[place[:1]].append(node)
+            alike[kind,].append(node)
         # Rows and cells are told apart only by their order, and may change class by turns.
-        tag = tags[node]
-        seen[parent, tag] += 1
-        order = orders[node] = seen[parent, tag]
+        order = orders[node] = seen[parent, tag] = seen.get((parent, tag), 0) + 1
         if not names or tag == "td":
-            above = tag, order, tags[parent], tags[parents[parent]], kinds[parents[parents[parent]]]
+            above = tag, order, tags[parent], tags[outer], kinds[parents[outer]]
             alike[above].append(node)
             # Each post may be several rows, or several boxes side by side.
             if tag == "td":
                 alike[above, *tags[parent + 1 : min(node, parent + 4)]].append(node)
-            for period in (2, 3, 4) if tag in ("td", "div") else ():
-                turn = (above, orders.get(parent, 0) % period) if tag == "td" else order % period
-                alike[period, turn, parents[parent] if tag == "td" else parent].append(node)
-    found = {tuple(dict.fromkeys(each)): None for each in alike.values() if len(each) > 1}
-    return (list(each) for each in found if len(each) > 1)
+                for period in (2, 3, 4):
+                    alike[period, above, orders.get(parent, 0) % period, outer].append(node)
+            elif tag == "div":
+                for period in (2, 3, 4):
+                    alike[period, order % period, parent].append(node)
+    return list({tuple(each): each for each in alike.values() if len(each) > 1}.values())
 
 
 def _column(sheet: Sheet, nodes: list[int]) -> Column:
@@ -148,14 +148,12 @@ def _column(sheet: Sheet, nodes: list[int]) -> Column:
         first = outer
     tops.insert(0, first)
     ends = [*(starts[top] for top in tops[1:]), stops[0]]
-    texts, frames = (
-        [
-            Span(n, starts[n], max(starts[n], min(stops[n], end)))
-            for n, end in zip(each, ends, strict=True)
-        ]
-        for each in (nodes, tops)
-    )
-    return Column(texts, frames)
+
+    def span(node: int, end: int) -> Span:
+        stop = stops[node]
+        return Span(node, starts[node], stop if stop <= end else max(starts[node], end))
+
+    return Column(list(map(span, nodes, ends)), list(map(span, tops, ends)))
 
 
 def _singles(sheet: Sheet, prose: Array, stamps: list[float]) -> Iterator[Column]:
@@ -168,14 +166,19 @@ def _singles(sheet: Sheet, prose: Array, stamps: list[float]) -> Iterator[Column
             if stamps[node] and not inside[node] and outline.tags[node] != "body":
                 inside[node : outline.inside(node).stop] = True
         prose = prose * inside
-    found: set[Span] = set()
+    seen: set[tuple[int, int]] = set()
     for node in (-prose).argsort(kind="stable")[: min(np.count_nonzero(prose), 200)].tolist():
-        top = next((each for each in sheet.path(node) if stamps[each]), 0)
-        text, frame = (Span(n, outline.starts[n], outline.stops[n]) for n in (node, top))
-        is_new = text._replace(node=0) not in found and outline.tags[node] not in _NEVER_TEXT
-        if is_new and top and stamps[top] <= _MOST_STAMPS_OF_ONE and len(found) < _MOST_SINGLES:
-            found.add(text._replace(node=0))
-            yield Column([text], [_with_its_author(sheet, frame, stamps)])
+        stretch, top = (outline.starts[node], outline.stops[node]), node
+        if stretch in seen or outline.tags[node] in _NEVER_TEXT:
+            continue
+        while top and not stamps[top]:
+            top = outline.parents[top]
+        if top and stamps[top] <= _MOST_STAMPS_OF_ONE:
+            frame = Span(top, outline.starts[top], outline.stops[top])
+            yield Column([Span(node, *stretch)], [_with_its_author(sheet, frame, stamps)])
+            seen.add(stretch)
+            if len(seen) == _MOST_SINGLES:
+                break
 
 
 def _with_its_author(sheet: Sheet, frame: Span, stamps: list[float]) -> Span:

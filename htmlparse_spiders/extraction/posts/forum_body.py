@@ -42,14 +42,14 @@ def forum_html(page: ParsedPage) -> str:
 
 def _signed(page: ParsedPage, shown: Shown) -> str:
     """With its date as the page shows it, where the model takes that for part of the body."""
-    name, kept = shown.post.author, page.body.kept
+    name, kept = shown.author, page.body.kept
     line = f"<strong>{escape(name)}</strong>" if name else ""
     if name and shown.stamp is not None:
         at = bisect_right(kept, shown.stamp, key=attrgetter("start")) - 1
         if at >= 0 and shown.stamp < kept[at].stop:
             date = collapse(page.body.outline.pieces[shown.stamp])
             line += f" · {escape(date)}" if date and name not in date else ""
-    return (f"<p>{line}</p>" if line else "<hr>") + shown.post.html
+    return (f"<p>{line}</p>" if line else "<hr>") + shown.html
 
 
 def _strays(page: ParsedPage, posts: list[Shown]) -> dict[tuple[int, bool], list[Block]]:

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import pairwise
 
 from htmlparse_spiders.extraction.posts.column_features import Span
-from htmlparse_spiders.extraction.posts.sheet import PROFILE, Sheet, fragment
+from htmlparse_spiders.extraction.posts.sheet import Sheet, fragment, is_profile
 from htmlparse_spiders.extraction.writing.allowlist import safe_url
 
 _NUMBER = re.compile(r"\d+")
@@ -48,10 +48,7 @@ class Links:
                     _ITS_NUMBER.fullmatch(text)
                     or "permalink" in f"{text} {outline.classes[node]}".lower()
                 )
-                + (
-                    not PROFILE.search(target)
-                    and not figures.isdisjoint(_NUMBER.findall(target)[-1:])
-                )
+                + (not is_profile(target) and not figures.isdisjoint(_NUMBER.findall(target)[-1:]))
             )
             if score > max(best, 1):
                 best, url = score, target

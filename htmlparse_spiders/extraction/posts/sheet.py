@@ -13,7 +13,6 @@ from htmlparse_spiders.extraction.body.words import Array, Words, concepts_of, w
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.posts.stamps import CLOCK
 
-PROFILE = re.compile(r"member|user|profil|people|author|/u/|/@|/~|[?&-]u(?:id)?[=-]", re.I)
 SIZES = ("text", "linked", "repeated", "prose", "kept", "pieces")
 MARKS = (
     *("stamp", "clock", "profile", "fragment", "heading", "title link", "image", "action"),
@@ -21,7 +20,8 @@ MARKS = (
 )
 TEXT, LINKED, REPEATED, PROSE, KEPT, PIECES, STAMP = range(7)
 ACTION, FIGURE = (len(SIZES) + MARKS.index(name) for name in ("action", "figure"))
-_SIGNATURE = re.compile(r"signat|(?<![a-z])sig(?:n|line)?(?![a-z])", re.I)
+_PROFILE = re.compile(r"member|user|profil|people|author|/(?:u/|[@~])|[?&-]u(?:id)?[=-]")
+_SIGNATURE = re.compile(r"sig(?:nat|(?<![a-z]sig)(?:n|line)?(?![a-z]))")
 _NUMBER = re.compile(r"\d+")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _LONGEST_LABEL = 30
@@ -57,8 +57,9 @@ class Sheet:
     @cached_property
     def signatures(self) -> list[int]:
         outline = self.outline
-        numbers = [n for n, name in enumerate(outline.distinct_classes) if _SIGNATURE.search(name)]
-        by_id = [node for node, naming in outline.namings.items() if _SIGNATURE.search(naming)]
+        classes = map(str.lower, outline.distinct_classes)
+        numbers = [number for number, names in enumerate(classes) if _SIGNATURE.search(names)]
+        by_id = [node for node, name in outline.namings.items() if _SIGNATURE.search(name.lower())]
         return sorted({*places_of(outline.class_numbers, numbers), *by_id})
 
     @cached_property
@@ -69,24 +70,28 @@ class Sheet:
         names = [first[number] for number in outline.class_numbers]
         for node, naming in outline.namings.items():
             names[node] = names[node] or "#" + _NUMBER.sub("", naming)
-        return list(map("{}.{}".format, outline.tags, names))
+        return list(map(".".join, zip(outline.tags, names, strict=True)))
 
     @cached_property
     def is_linked(self) -> Array:
         return self._within(list(self.links))
 
     @cached_property
+    def is_repeated(self) -> Array:
+        repeated = {text for text, count in self.copies.items() if count > 1 and text}
+        return np.fromiter(map(repeated.__contains__, self.texts), bool, len(self.texts))
+
+    @cached_property
     def running(self) -> Array:
         """For each of `SIZES` and `MARKS`, the sum before each piece."""
         texts, count = self.texts, len(self.texts)
         size = np.fromiter([len(text.encode(errors="replace")) for text in texts], float, count)
-        is_repeated = np.fromiter(map(self.copies.__getitem__, texts), int, count) > 1
-        is_fresh = ~is_repeated & ~self.is_linked
+        is_fresh = ~self.is_repeated & ~self.is_linked
         kept = [block for block in self.outline.blocks if block.kept]
         rows = [
             size,
             size * self.is_linked,
-            size * (is_repeated & ~self.is_linked),
+            size * (self.is_repeated & ~self.is_linked),
             size * is_fresh * np.clip(size / 60, 0.2, 1),
             size * _covered([each.start for each in kept], [each.stop for each in kept], count),
             size > 0,
@@ -136,8 +141,10 @@ class Sheet:
         return [
             list(self.stamps),
             [at for at in self.stamps if CLOCK.search(texts[at])],
-            starts[[node for node, url in self.links.items() if PROFILE.search(url)]],
-            starts[[node for node, url in self.links.items() if _NUMBER.search(fragment(url))]],
+            starts[[node for node, url in self.links.items() if is_profile(url)]],
+            starts[
+                [n for n, url in self.links.items() if "#" in url and _NUMBER.search(fragment(url))]
+            ],
             starts[headings],
             [at for at in in_heading.nonzero()[0].tolist() if len(texts[at]) > 20],
             outline.images,
@@ -154,6 +161,10 @@ class Sheet:
             ],
             [at for at, text in enumerate(texts) if text.replace(",", "").isdigit()],
         ]
+
+
+def is_profile(url: str) -> bool:
+    return _PROFILE.search(url.lower()) is not None  # far quicker than ignoring case
 
 
 def fragment(url: str) -> str:

@@ -9,7 +9,7 @@ from math import log1p
 from statistics import median
 
 from htmlparse_spiders.extraction.posts.column_features import Span
-from htmlparse_spiders.extraction.posts.sheet import PROFILE, fragment
+from htmlparse_spiders.extraction.posts.sheet import fragment, is_profile
 from htmlparse_spiders.extraction.posts.slots import NOT_LETTERS, Slot, Slots
 from htmlparse_spiders.extraction.posts.stamps import CLOCK
 from htmlparse_spiders.extraction.ranking import Features
@@ -63,7 +63,7 @@ def _describe(slots: Slots, slot: Slot) -> Features:
         "all the same": len(texts) > 2 and len(set(texts)) == 1,
         "length": log1p(median(map(len, texts))) / 3,
         "linked": link is not None,
-        "profile": bool(link and PROFILE.search(link)),
+        "profile": bool(link and is_profile(link)),
         "fragment": bool(link and fragment(link)),
     }
     for level, node in enumerate(path):
@@ -76,7 +76,7 @@ def _describe(slots: Slots, slot: Slot) -> Features:
     before = " ".join(filter(None, sheet.texts[max(at - 3, 0) : at]))[-24:]
     phrases = sheet.page.phrases
     for key in ("by", "published", "updated", "other_date"):
-        facts[f"after {key}"] = bool(phrases.search(key, before))
+        facts[f"after {key}"] = bool(before and phrases.search(key, before))
         facts[f"says {key}"] = bool(phrases.search(key, sheet.texts[at]))
     facts["after a colon"] = before.endswith((":", "："))
     return facts

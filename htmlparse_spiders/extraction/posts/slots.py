@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 from operator import attrgetter
 from statistics import median
@@ -13,7 +14,7 @@ from htmlparse_spiders.extraction.fields.dates.datelines import STAMP_ATTRIBUTES
 from htmlparse_spiders.extraction.fields.dates.parsing import ParsedDate, read_date
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS
 from htmlparse_spiders.extraction.posts.column_features import Column
-from htmlparse_spiders.extraction.posts.sheet import PROFILE, Sheet
+from htmlparse_spiders.extraction.posts.sheet import Sheet, is_profile
 
 _EDGES = " \xa0:：,|·•»«–—"
 NOT_LETTERS = re.compile(r"[\W_]+")
@@ -29,7 +30,7 @@ class Slot:
     pieces: dict[int, int]
     """Its piece in each post that has it, by the post's number."""
 
-    @property
+    @cached_property
     def sample(self) -> list[int]:
         return list(islice(self.pieces.values(), _SAMPLE))
 
@@ -69,20 +70,21 @@ class Slots:
         self.zones = zones_of(sheet, column)
         self.labels = sheet.labels("comment reply action share login more author published")
         self._dates: dict[int, ParsedDate | None] = {}
-        found: defaultdict[object, Slot] = defaultdict(lambda: Slot("", {}))
+        self._names: dict[int, str | None] = {}
+        found: defaultdict[tuple[str, object, int], dict[int, int]] = defaultdict(dict)
         for number, zones in enumerate(self.zones):
-            seen: Counter[object] = Counter()
+            seen: dict[object, int] = {}
             for zone, pieces in zones.items():
                 for at in self._near_the_text(zone, pieces):
-                    places: list[object] = [(at in sheet.stamps, *self._kinds(at)[:3])]
+                    places: list[object] = [(at in sheet.stamps, *self._kinds(at, 3))]
                     # Badges may stand around a name, in some posts only.
                     if at not in sheet.stamps and sheet.outline.tags[self._node(at)] != "button":
-                        places.append((None, *self._kinds(at, of_its_box=True)[:3]))
-                    for place in places[: 1 + (not seen[zone, places[-1]])]:
-                        seen[zone, place] += 1
-                        slot = found[zone, place, seen[zone, place]]
-                        slot.zone, slot.pieces[number] = zone, at
-        self._all = list({(s.zone, *s.pieces.values()): s for s in found.values()}.values())
+                        places.append((None, *self._kinds(at, 3, of_its_box=True)))
+                    for place in places[: 1 + ((zone, places[-1]) not in seen)]:
+                        order = seen[zone, place] = seen.get((zone, place), 0) + 1
+                        found[zone, place, order][number] = at
+        distinct = {(key[0], *own.values()): own for key, own in found.items()}
+        self._all = [Slot(key[0], own) for key, own in distinct.items()]
         common = [slot for slot in self._all if 3 * len(slot.pieces) >= len(self.zones)]
         self.authors = [slot for slot in common if any(map(self.name_at, slot.sample))]
         if any(map(self._is_a_profile, self.authors)):
@@ -94,27 +96,34 @@ class Slots:
         pieces, sample = dict(slot.pieces), slot.sample[-1]
         if len(pieces) == len(self.zones):
             return pieces
-        usual = set(self._kinds(sample))
+        usual = set(self._kinds(sample, 5))
 
         def likeness(other: Slot) -> float:
             """The share of its wrappers that the usual one has too."""
-            kinds = self._kinds(other.sample[0])[:4]
+            kinds = self._kinds(other.sample[0], 4)
             return (
                 sum(kind in usual for kind in kinds) / 4
                 if kinds[0] in usual or kinds[1] in usual
                 else 0
             )
 
-        for other in sorted(self._all, key=likeness, reverse=True):
-            is_apart = other.pieces.keys().isdisjoint(slot.pieces)
-            if is_apart and other.zone == slot.zone and likeness(other) > 0.7:
+        others = (
+            s for s in self._all if s.zone == slot.zone and pieces.keys().isdisjoint(s.pieces)
+        )
+        for other in sorted(others, key=likeness, reverse=True):
+            if likeness(other) > 0.7:
                 for number, at in other.pieces.items():
                     if read(at):
                         pieces.setdefault(number, at)
         return pieces
 
     def name_at(self, at: int) -> str | None:
-        """The piece as a name: without "by", "says:" or a date."""
+        if at not in self._names:
+            self._names[at] = self._as_name(at)
+        return self._names[at]
+
+    def _as_name(self, at: int) -> str | None:
+        """Without "by", "says:" or a date."""
         sheet, phrases = self.sheet, self.sheet.page.phrases
         text = " ".join(sheet.texts[at].split())
         if not sheet.is_linked[at]:
@@ -141,7 +150,7 @@ class Slots:
         """Whether each post opens with a link to one, so that no name need be sought further on."""
         targets = (self.target(at) or "" for at in slot.sample)
         is_in_all = slot.zone == "before" and len(slot.pieces) == len(self.zones) > 2
-        return is_in_all and all(map(PROFILE.search, targets))
+        return is_in_all and all(map(is_profile, targets))
 
     def target(self, at: int) -> str | None:
         links = self.sheet.links
@@ -169,7 +178,7 @@ class Slots:
             path.append(parents[path[-1]])
         return path
 
-    def _kinds(self, at: int, *, of_its_box: bool = False) -> list[str]:
+    def _kinds(self, at: int, count: int, *, of_its_box: bool = False) -> list[str]:
         """From its outermost wrapper in the line, so that a link or a colour changes nothing."""
         sheet, node = self.sheet, self._node(at)
         outline, shown = sheet.outline, sheet.shown_before
@@ -179,10 +188,10 @@ class Slots:
             node = outer
         # Frames may differ by turns, or by how deep they stand.
         kinds: list[str] = []
-        while len(kinds) < 5 and node not in self._tops:
+        while len(kinds) < count and node not in self._tops:
             kinds.append(sheet.kinds[node])
             node = outline.parents[node]
-        return kinds + [""] * (5 - len(kinds))
+        return kinds + [""] * (count - len(kinds))
 
     def raw_dates(self, at: int) -> Iterator[str]:
         outline = self.sheet.outline

@@ -41,7 +41,9 @@ class Shown(NamedTuple):
     signature: int
     """The piece at which that starts, or else the frame's end."""
     is_body: bool
-    post: Post
+    html: str
+    author: str | None
+    slots: Slots
 
 
 def shown_posts(page: ParsedPage) -> list[Shown]:
@@ -51,17 +53,27 @@ def shown_posts(page: ParsedPage) -> list[Shown]:
     found = _in_columns(sheet)
     if sheet.page.page_type == "forum" and (opening := _opening(sheet, found)):
         found += _posts_in(sheet, opening, is_first=False)
-    found.sort(key=lambda each: each.text.start)
+    return sorted(found, key=lambda each: each.text.start)
+
+
+def completed(found: list[Shown]) -> list[Post]:
+    """With what a thread's body has no need of: their dates, permalinks and parents."""
+    if not found:
+        return []
+    sheet = found[0].slots.sheet
     # An answer's frame may hold its comments.
-    ends = [each.frame.start for each in found[1:]] + [len(sheet.texts)] * bool(found)
+    ends = [each.frame.start for each in found[1:]] + [len(sheet.texts)]
     frames = [
         each.frame._replace(stop=max(min(each.frame.stop, end), each.text.stop))
         for each, end in zip(found, ends, strict=True)
     ]
     links = Links(sheet, [each.text for each in found], frames)
+    posts = []
     for number, (each, parent) in enumerate(zip(found, links.parents(), strict=True)):
-        each.post.url, each.post.reply_to = links.permalink(number, each.stamp), parent
-    return found
+        date = None if each.stamp is None else each.slots.date_at(each.stamp)
+        url = links.permalink(number, each.stamp)
+        posts.append(Post(each.html, each.author, date and date.text, url, parent))
+    return posts
 
 
 def _in_columns(sheet: Sheet) -> list[Shown]:
@@ -165,9 +177,8 @@ def _posts_in(
         marks = [at for at in (name, stamp) if at is not None]
         text = texts.narrowed(text, marks, signature)
         if html := texts.html(text):
-            moment = None if stamp is None else slots.date_at(stamp)
-            post = Post(html, None if name is None else slots.name_at(name), moment and moment.text)
-            found.append(Shown(text, frame, stamp, signature, is_body, post))
+            signed = None if name is None else slots.name_at(name)
+            found.append(Shown(text, frame, stamp, signature, is_body, html, signed, slots))
     return found
 
 
