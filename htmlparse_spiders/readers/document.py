@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from htmlparse_spiders.errors import Code, PageError
-from htmlparse_spiders.extraction.page.document import FILE_KIND
+from htmlparse_spiders.extraction.page.document import FILE_KIND, UNREAD
 from htmlparse_spiders.extraction.page.strings import words
 from htmlparse_spiders.extraction.page.tree import (
     Element,
@@ -38,6 +38,8 @@ class Properties(NamedTuple):
     modified: str = ""
     description: str = ""
     language: str = ""
+    unread: str = ""
+    """What the file has that is not in its tree, for the verdict's reason."""
 
 
 NO_PROPERTIES = Properties()
@@ -46,6 +48,7 @@ _META_NAMES = {
     "created": "dcterms.created",
     "modified": "dcterms.modified",
     "description": "description",
+    "unread": UNREAD,
 }
 
 

@@ -218,6 +218,17 @@ def test_a_scan_is_not_consumable_and_says_why(stamp):
     assert "no text layer" in data["consumability"]["reason"]
 
 
+@pytest.mark.parametrize(
+    ("scans", "said"), [(0, ""), (1, "page 2 has only a picture"), (2, "2 pages (2, 3) have only")]
+)
+def test_scanned_pages_amid_text_are_named(scans, said):
+    pages = text(JOINED[:80], 72, 300), *["0 0 600 800 re f"] * scans, text(JOINED[80:160], 72, 300)
+    verdict = read(pdf(*pages))["parse"]["data"]["consumability"]
+    assert verdict["isConsumable"]
+    assert said in verdict["reason"]
+    assert ("not read" in verdict["reason"]) == bool(scans)
+
+
 def test_words_of_a_wall_are_only_a_documents_text():
     data = read(tide_pdf("Access denied. Please log in to continue."))["parse"]["data"]
     assert data["consumability"]["isConsumable"]

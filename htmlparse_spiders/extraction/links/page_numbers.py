@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from htmlparse_spiders.extraction.page.sites import host_of
 
@@ -114,6 +115,7 @@ def _by_shape(here: str, there: str) -> Step:
     return Step.LONGER if there.startswith(here) else Step.ELSEWHERE
 
 
+@lru_cache(maxsize=64)
 def _parts(url: str, *, numbered: bool = True) -> tuple[str, int | None, bool, int]:
     """A URL's path and query without its place; its page number; whether that is called one;
     and how many entries it skips."""

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 DESCRIBING_ATTRIBUTES = ("role", "itemprop", "data-testid", "data-component")
 FILE_KIND = "data-htmlparse-file"
 """An attribute of the root, so that the `html` format of a document reads as one again."""
+UNREAD = "htmlparse-unread"
+"""The name of the `<meta>` in which a reader says what it could not read."""
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from itertools import accumulate
 
 from htmlparse_spiders.extraction.body.outline import Outline, places_of
@@ -19,6 +20,7 @@ _WORD = re.compile(r"[^\W\d]{3,}")
 _NAMED = re.compile(
     r"(?<!up)date|time(?!line)|(?<![a-z])(?:age|ago|when)(?![a-z])|datum|fecha", re.I
 )
+_ONES = str.maketrans("023456789", "1" * 9)
 _LONGEST, _LONGEST_BARE = 120, 30
 
 
@@ -32,9 +34,10 @@ def find_stamps(outline: Outline, phrases: Phrases) -> dict[int, int]:
     for match in _FIGURES.finditer("\n".join(short)):
         at = bisect_right(ends, match.start())
         text = " ".join(short[at].split())
-        if len(text) <= _LONGEST and (
-            _DATE.search(text) or _is_bare_date(text, classes[owners[at]], phrases)
-        ):
+        if len(text) > _LONGEST or text.isdigit():
+            continue
+        # A page repeats a few shapes, such as "Posts: 1".
+        if _DATE.search(text) or _is_bare_date(text.translate(_ONES), classes[owners[at]], phrases):
             stamps[at] = owners[at]
     for node in places_of(outline.tags, TIME_TAGS):
         for at in range(outline.starts[node], outline.stops[node]):
@@ -44,9 +47,10 @@ def find_stamps(outline: Outline, phrases: Phrases) -> dict[int, int]:
     return dict(sorted(stamps.items()))
 
 
+@lru_cache(maxsize=1024)
 def _is_bare_date(text: str, classes: str, phrases: Phrases) -> bool:
     """One with no year, such as "March 30" or "3 days ago"."""
-    if len(text) > 2 * _LONGEST_BARE or text.isdigit():
+    if len(text) > 2 * _LONGEST_BARE:
         return False
     if phrases.search("ago", text):
         return True

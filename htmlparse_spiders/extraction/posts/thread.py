@@ -1,5 +1,6 @@
 """Putting a page's posts together."""
 
+import weakref
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container
@@ -47,7 +48,8 @@ class Shown(NamedTuple):
 
 
 def shown_posts(page: ParsedPage) -> list[Shown]:
-    sheet = sheet_of(page)
+    # The page keeps the result, and a cycle would hold its tree until the collector runs.
+    sheet = sheet_of(weakref.proxy(page))
     if sheet is None:
         return []
     found = _in_columns(sheet)

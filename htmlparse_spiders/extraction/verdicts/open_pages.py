@@ -7,6 +7,7 @@ from htmlparse_spiders.extraction.fields.next_page import NEXT_PAGE, may_go_on
 from htmlparse_spiders.extraction.fields.title import TITLE
 from htmlparse_spiders.extraction.fields.video import VIDEO_URL
 from htmlparse_spiders.extraction.links.page_numbers import page_number
+from htmlparse_spiders.extraction.page.document import UNREAD
 from htmlparse_spiders.extraction.page.sites import web_url
 from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -81,6 +82,8 @@ def whole_piece(page: ParsedPage) -> Verdict:
         finding += f" by {shortened(author, 60)}"
     if may_go_on(page) and (following := NEXT_PAGE.of(page)):
         finding += f", and is page {max(page_number(following) - 1, 1)} of several"
+    if page.document.file_kind and UNREAD in page.document.meta:
+        finding += f", but {page.document.meta[UNREAD][0][:200]}"
     return Verdict(finding, _title(page), has_content=True, is_consumable=True)
 
 

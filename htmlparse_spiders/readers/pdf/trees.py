@@ -25,6 +25,7 @@ from htmlparse_spiders.readers.pdf.writing import Writer
 MAX_PAGES = 6000
 
 _SCANNED = 0.8
+_MOST_NAMED = 10
 _ONE_AT_A_TIME = Lock()  # PDFium cannot be used from two threads
 _DATE = re.compile(r"(?:D:)?(\d{8})(?:(\d{4}(?:\d\d)?)(?:([+-]\d\d)'?(\d\d)?)?)?")
 _CAUSES = {
@@ -55,8 +56,11 @@ def pdf_tree(content: bytes) -> Tree:
     body = _body_style(sheets)
     drop_margins(sheets, body.size)
     # A scan may have a stamp on each page, or a library's cover.
-    if sum(sheet.has_picture and not sheet.lines for sheet in sheets) > _SCANNED * len(sheets):
+    pictures = [at for at, sheet in enumerate(sheets, 1) if sheet.has_picture and not sheet.lines]
+    if len(pictures) > _SCANNED * len(sheets):
         sheets = []
+    elif pictures:
+        properties = properties._replace(unread=_without_text(pictures))
     for sheet in sheets:
         drop_line_numbers(sheet)
         sheet.lines = in_reading_order(sheet.lines)
@@ -65,6 +69,17 @@ def pdf_tree(content: bytes) -> Tree:
         find_headings(blocks, body, is_tagged=is_tagged)
     writer = Writer(Hyphens([line for sheet in sheets for line in sheet.lines]))
     return document_tree("PDF", "".join(writer.markup(blocks)), properties)
+
+
+def _without_text(pages: list[int]) -> str:
+    """
+    >>> _without_text([2, 5])
+    '2 pages (2, 5) have only pictures, such as scans, which are not read'
+    """
+    if len(pages) == 1:
+        return f"page {pages[0]} has only a picture, such as a scan, which is not read"
+    named = ", ".join(map(str, pages[:_MOST_NAMED])) + ", …" * (len(pages) > _MOST_NAMED)
+    return f"{len(pages)} pages ({named}) have only pictures, such as scans, which are not read"
 
 
 def _check(file: PdfDocument, content: bytes) -> None:
