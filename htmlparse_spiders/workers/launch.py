@@ -15,7 +15,8 @@ _ONE_THREAD = dict.fromkeys(
 )
 SAMPLE: dict[str, Any] = {
     "url": "https://example.com/ready",
-    "html": "<title>Ready</title><h1>Ready</h1><p>This first page loads the code and the model.",
+    # Without a language, so short a page would load the phrases of them all.
+    "html": "<html lang=en><h1>Ready</h1><p>This first page loads the code and the model.",
 }
 _started_early: list[Process] = []
 

@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from htmlparse_spiders.extraction.field import DerivedField, as_given
 from htmlparse_spiders.extraction.fields import front_page
 from htmlparse_spiders.extraction.fields.authors import bylines
 from htmlparse_spiders.extraction.fields.authors.names import is_like_full_name, is_person, names_in
-from htmlparse_spiders.extraction.fields.authors.reporters import reporters
 from htmlparse_spiders.extraction.page.linked_data import types
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of, words
@@ -62,6 +61,16 @@ def _in_microdata(page: ParsedPage) -> Iterator[str]:
     names = (e.select_one("[itemprop~=name]") or e for e in own if e.parent == own[0].parent)
     texts = (collapse(name.attr("content") or " ".join(texts_of(name))) for name in names)
     yield "\n".join(text for text in texts if len(text) < 120)
+
+
+def _in_bylines(page: ParsedPage) -> Iterable[Candidate]:
+    if "zh" in page.phrases.languages:
+        # Late: its patterns are slow to compile.
+        from htmlparse_spiders.extraction.fields.authors.reporters import reporters
+
+        if found := list(reporters(page)):
+            return found
+    return bylines.after_by(page, page.layout.opening)
 
 
 def _is_of_another(page: ParsedPage, item: Element) -> bool:
@@ -140,9 +149,7 @@ AUTHOR = AuthorField(
         {"json_ld": _declared, "citation_tag": _cited},
         {
             "microdata": _in_microdata,
-            "byline_text": lambda page: (
-                [*reporters(page)] or bylines.after_by(page, page.layout.opening)
-            ),
+            "byline_text": _in_bylines,
             "meta_tag": _tagged,
         },
         {

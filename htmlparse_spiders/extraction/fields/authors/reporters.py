@@ -27,8 +27,6 @@ _CUES = ("opens_the_line", "ends_at_the_name", "is_a_phrase", "has_a_colon")
 
 
 def reporters(page: ParsedPage) -> Iterator[Candidate]:
-    if "zh" not in page.phrases.languages:
-        return
     layout, blocks = page.layout, page.body.blocks
     for position in (*layout.opening[bool(layout.headline) :], *layout.closing):
         text = blocks[position].text
