@@ -122,6 +122,24 @@ def test_a_threads_body_says_who_wrote_what():
     assert lines[1::2] == TEXTS
 
 
+def test_a_date_that_a_script_fills_in_repeats_no_text():
+    unfilled = (
+        re.sub(r"<header>.*</header>", "", card(n), flags=re.S).replace(
+            "</p></div>", f'</p></div><time datetime="{DAYS[n]}"></time>'
+        )
+        for n in range(5)
+    )
+    markdown = extract(page("".join(unfilled)), url=URL, formats="markdown")["markdown"]
+    assert "**Old Tom**" in markdown
+    assert [markdown.count(text) for text in TEXTS] == [1] * 5
+
+
+def test_a_signature_that_only_its_role_names():
+    motto = '<div data-role="memberSignature">Keeping bees by the river, with mixed results</div>'
+    signed = (card(n).replace("</p>", f"</p>{motto * (n == 1)}") for n in range(5))
+    assert said(posts(page("".join(signed)))) == EXPECTED
+
+
 def test_a_question_its_answers_and_their_comments():
     def remark(n):
         return f"""<li class="comment" id="comment-{n}"><span class="comment-copy">{TEXTS[n]}</span>

@@ -44,7 +44,8 @@ def _signed(page: ParsedPage, shown: Shown) -> str:
     """With its date as the page shows it, where the model takes that for part of the body."""
     name, kept = shown.author, page.body.kept
     line = f"<strong>{escape(name)}</strong>" if name else ""
-    if name and shown.stamp is not None:
+    # A date that a script has yet to fill in stands with some other piece.
+    if name and shown.stamp is not None and shown.slots.sheet.shows_stamp(shown.stamp):
         at = bisect_right(kept, shown.stamp, key=attrgetter("start")) - 1
         if at >= 0 and shown.stamp < kept[at].stop:
             date = collapse(page.body.outline.pieces[shown.stamp])

@@ -60,7 +60,9 @@ class Sheet:
         classes = map(str.lower, outline.distinct_classes)
         numbers = [number for number, names in enumerate(classes) if _SIGNATURE.search(names)]
         by_id = [node for node, name in outline.namings.items() if _SIGNATURE.search(name.lower())]
-        return sorted({*places_of(outline.class_numbers, numbers), *by_id})
+        marked = set(self.page.document.tree.select("[data-role*=signature i]"))
+        by_role = [n for n, each in enumerate(outline.elements) if each in marked] if marked else []
+        return sorted({*places_of(outline.class_numbers, numbers), *by_id, *by_role})
 
     @cached_property
     def kinds(self) -> list[str]:
@@ -105,6 +107,10 @@ class Sheet:
     def shown_before(self) -> list[int]:
         """How many pieces with text come before each."""
         return [0, *accumulate(map(bool, self.texts))]
+
+    def shows_stamp(self, at: int) -> bool:
+        node = self.stamps.get(at, 0)
+        return self.outline.starts[node] <= at < self.outline.stops[node]
 
     def sums(self, starts: Array | list[int], stops: Array | list[int]) -> Array:
         sums: Array = self.running.take(stops, 1) - self.running.take(starts, 1)

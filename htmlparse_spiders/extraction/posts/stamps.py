@@ -42,9 +42,24 @@ def find_stamps(outline: Outline, phrases: Phrases) -> dict[int, int]:
     for node in places_of(outline.tags, TIME_TAGS):
         for at in range(outline.starts[node], outline.stops[node]):
             stamps.pop(at, None)
-        # A script may have yet to fill it. It then stands with the piece before it.
-        stamps[max(min(outline.starts[node], outline.stops[node] - 1), 0)] = node
+        stamps[_piece_of(outline, node)] = node
     return dict(sorted(stamps.items()))
+
+
+def _piece_of(outline: Outline, time: int) -> int:
+    """A script may have yet to fill it. It then stands with the shorter text beside it."""
+    starts, stops, at, node = outline.starts, outline.stops, outline.starts[time], time
+    if at < stops[time]:
+        return at
+    while node and starts[node] == stops[node]:
+        node = outline.parents[node]
+    before = range(at - 1, starts[node] - 1, -1)[:3]
+    sides = [
+        next((each for each in side if outline.pieces[each].strip()), side[0])
+        for side in (before, range(at, stops[node])[:3])
+        if side
+    ]
+    return min(sides, key=lambda each: len(outline.pieces[each]), default=0)
 
 
 @lru_cache(maxsize=1024)
