@@ -15,7 +15,7 @@ from htmlparse_spiders.support import platforms
 if not platforms.is_unix() and Path(__file__).with_name("items").is_file():
     raise SystemExit(f"error: {platforms.USE_WSL}")
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 # Without the names that need an extra, so that `import *` works in any installation.
 __all__ = [
     "Addon",
