@@ -28,8 +28,22 @@ RUN_ELSEWHERE = re.compile(
 FETCHES = re.compile(
     r"htmlparse (?:crawl|read|queue (?:add|work) \w+)|scrapy (?:crawl|runspider) \S+"
 )
+EXPORTED = re.compile(r"^([A-Z_]+)=(.*)\n", re.MULTILINE)
 KETTLE = """<title>Copper kettle</title><h1>Copper kettle</h1><p>Product code: CK-200</p>
 <p><del>£59.99</del> £44.50</p><button>Add to basket</button>"""
+APP = """<title>Ferry times</title><div id=root></div><script>root.innerHTML = `<article>
+<h1>Ferry times</h1><p>The first ferry leaves the north slipway at seven, and the last comes back
+at dusk.</article>`</script>"""
+POSTS = {
+    "ann": "Does anyone know whether the moorings by the north slipway dry out at low water?",
+    "bob": "They do at spring tides, for about two hours. My boat sat on the mud last week.",
+    "cleo": "Ask the harbour office for one of the outer moorings, which stay afloat all year.",
+}
+THREAD = "<title>Moorings</title><h1>Moorings</h1>" + "".join(
+    f"<div class=post><a class=author href=/member/{name}>{name}</a> <time>{day} March 2026, "
+    f"09:15</time><div class=content><p>{text}</div></div>"
+    for day, (name, text) in enumerate(POSTS.items(), 1)
+)
 
 
 def examples(page):
@@ -50,12 +64,16 @@ def test_the_examples_run(page, site, tmp_path):
     site.add("/shop/kettle", KETTLE)
     site.add("/tides.pdf", reply(tide_pdf(), Content_Type="application/pdf"))
     site.add("/manual/bank", article("Crossing the bank"))
+    site.add("/app", APP)
+    site.add("/forum/", article("Harbour forum", "<a href=moorings>Moorings</a>"))
+    site.add("/forum/moorings", THREAD)
     members = article("Members", f"{SENTENCES} <a href=minutes>Read</a> <a href=bye>Log out</a>")
     site.add("/members/", behind("session=4f9a1c", members, "Cookie"))
     (tmp_path / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text())
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "urls.txt").write_text(story)
     env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "no_proxy": "*"}
-    swaps = {"https://example.com": site.url, '["example.com"]': '["127.0.0.1"]'}
+    swaps = {"https://example.com": site.url, '["example.com"': '["127.0.0.1"'}
     swaps["_example.com\t"] = "_127.0.0.1\t"
     swaps["[jobs.news]"] = '[jobs.news]\nallow_network = "127.0.0.1"'
     # The examples' own choice of network would replace this one.
@@ -68,8 +86,8 @@ def test_the_examples_run(page, site, tmp_path):
                 text = text.replace(old, new)
             if name:
                 (tmp_path / name).write_text(text)
-            elif language == "output":  # of the example before it; pages finish in any order
-                assert sorted(printed.splitlines()) == sorted(text.splitlines())
+            elif language == "output":  # of the example before it
+                assert _lines(printed) == _lines(text)
             elif text.startswith("htmlparse serve"):
                 api = stack.enter_context(Api(tmp_path, *text.split()[2:], "--port", 0))
                 env |= api.env
@@ -85,11 +103,17 @@ def test_the_examples_run(page, site, tmp_path):
                 if "--render" in text:
                     program("chromium")
                 printed = _run_example(language, text, tmp_path, env)
-                env |= dict(re.findall(r"^([A-Z_]+)=(.*)$", printed, re.MULTILINE))
+                env |= dict(EXPORTED.findall(printed))
+                printed = EXPORTED.sub("", printed)
+
+
+def _lines(printed):
+    """Pages finish in any order, and take any time."""
+    return sorted(re.sub(r" in [\d.]+ s\b", "", printed).splitlines())
 
 
 def _run_example(language, text, folder, env):
-    """Gives what it prints, and then the variables that it exports."""
+    """Gives what it prints on both streams, and the variables that it exports."""
     if language == "python":
         text = re.sub(r"(\ba?crawl\(.*)\):", r"\1, allow_network='127.0.0.1'):", text)
         command = (sys.executable, "-c", text)
@@ -100,7 +124,7 @@ def _run_example(language, text, folder, env):
     result = run(*command, cwd=folder, env=env)
     assert result.returncode == 0, text + result.stderr
     assert "ERROR" not in result.stderr
-    return result.stdout
+    return result.stderr + result.stdout
 
 
 def table(name, heading):
