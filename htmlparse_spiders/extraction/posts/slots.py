@@ -83,8 +83,8 @@ class Slots:
                     for place in places[: 1 + ((zone, places[-1]) not in seen)]:
                         order = seen[zone, place] = seen.get((zone, place), 0) + 1
                         found[zone, place, order][number] = at
-        distinct = {(key[0], *own.values()): own for key, own in found.items()}
-        self._all = [Slot(key[0], own) for key, own in distinct.items()]
+        distinct = {(zone, *own.values()): (zone, own) for (zone, _, _), own in found.items()}
+        self._all = [Slot(zone, own) for zone, own in distinct.values()]
         common = [slot for slot in self._all if 3 * len(slot.pieces) >= len(self.zones)]
         self.authors = [slot for slot in common if any(map(self.name_at, slot.sample))]
         if any(map(self._is_a_profile, self.authors)):
