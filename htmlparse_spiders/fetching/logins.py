@@ -50,6 +50,7 @@ class Logins:
         for cookie in read_cookies(cookies) if cookies else ():
             self.jar.set_cookie(cookie)
         self._cookie_hosts = {cookie.domain.lstrip(".") for cookie in self.jar}
+        self.has_header_cookie = "Cookie" in self._headers
         self.depend_on_list = bool(self._headers or self._netrc)
         self._origins: set[str] = set()
         self._hosts: set[str] = set()
@@ -130,7 +131,7 @@ class Logins:
         """Whether the user gave cookies for the host. Any other's are forgotten."""
         labels = (url.hostname if "." in url.hostname else f"{url.hostname}.local").split(".")
         domains = (".".join(labels[start:]) for start in range(len(labels)))
-        is_in_header = "Cookie" in self._headers and self.is_listed(url)
+        is_in_header = self.has_header_cookie and self.is_listed(url)
         return is_in_header or not self._cookie_hosts.isdisjoint(domains)
 
     def is_logged_in(self, request: Request) -> bool:

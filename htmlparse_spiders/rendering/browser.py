@@ -22,7 +22,7 @@ from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.fetching.proxies import proxy_for
 from htmlparse_spiders.fetching.routes import Router
 from htmlparse_spiders.options import Options
-from htmlparse_spiders.rendering.flags import FLAGS
+from htmlparse_spiders.rendering.flags import FLAGS, PORT_BOUND_COOKIES
 from htmlparse_spiders.rendering.gateway import Gateway
 from htmlparse_spiders.rendering.identity import Identity
 from htmlparse_spiders.rendering.processes import kill_browser, limit_page_memory
@@ -50,6 +50,8 @@ class GuardedBrowser(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
         if has_own_trust(crawler.settings):
             self._gateway_tls, flag = gateway_certificate()
             flags = [*flags, flag]
+        if logins_of(crawler).has_header_cookie:
+            flags = [*flags, PORT_BOUND_COOKIES]
         # Bound and never listening: the proxy for whatever the browser does outside a page.
         self._dead_end = socket.socket()
         self._dead_end.bind(("127.0.0.1", 0))

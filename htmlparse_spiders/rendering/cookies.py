@@ -13,6 +13,7 @@ from scrapy import Request
 from htmlparse_spiders.fetching.cookies import chain_cookies, cookie_pairs
 from htmlparse_spiders.fetching.login_files import cookie
 from htmlparse_spiders.fetching.logins import Logins
+from htmlparse_spiders.fetching.proxies import Endpoint
 
 
 class BrowserCookies:
@@ -39,9 +40,13 @@ class BrowserCookies:
         self._session_names = {each["name"] for each in (*users, *session)}
 
     async def give_to(self, page: Page) -> None:
+        """Not with Playwright's `add_cookies`, which names no port; see `PORT_BOUND_COOKIES`."""
+        if not self._given:
+            return
+        session, port = await page.context.new_cdp_session(page), Endpoint.of(self._url).port
         for each in self._given:
             with suppress(BrowserError):  # one that no browser would keep
-                await page.context.add_cookies([each])
+                await session.send("Network.setCookie", each | {"sourcePort": port})
 
     def without_session(self, header: str) -> str:
         """A browser sends a cookie to every port of its host, and a header is for one origin."""

@@ -36,3 +36,7 @@ FLAGS = [
     "--blink-settings=imagesEnabled=false",
     f"--disable-features={','.join(_FEATURES_OFF)}",
 ]
+
+
+PORT_BOUND_COOKIES = "--enable-features=EnablePortBoundCookies,SkipListAccountsWithoutGaiaCookies"
+"""Nothing else keeps a cookie from a WebSocket on another port. The second is Playwright's."""

@@ -10,6 +10,7 @@ from playwright.async_api import Page
 from scrapy import Request
 from scrapy.settings.default_settings import DEFAULT_REQUEST_HEADERS
 
+from htmlparse_spiders.fetching.cookies import merged_cookies
 from htmlparse_spiders.fetching.logins import Logins
 from htmlparse_spiders.fetching.responses import header_text
 from htmlparse_spiders.rendering.cookies import BrowserCookies
@@ -78,6 +79,9 @@ class Identity:
             added = added | {name: value for name, value in login.items() if name not in left_out}
             if "cookie" in headers and not self._logins.has_session(url):
                 headers["cookie"] = self._cookies.without_session(headers["cookie"])
+            elif "cookie" in login and url.origin != self._url.origin:
+                pairs = ([each.get("cookie", "").encode()] for each in (login, headers))
+                headers["cookie"] = merged_cookies(*pairs).decode()
         if is_document:
             return headers | added
         # What a script sets for its own request stands. These two it cannot have set.
