@@ -64,8 +64,8 @@ class Input:
     """If it is a sitemap or a feed, the entries that these do not allow are skipped."""
     entry_date: datetime | None = field(default=None, repr=False)
     """When it last changed, by the sitemap or feed that lists it."""
-    is_alone: bool = field(default=False, repr=False)
-    """It looks like a later page, but no piece has taken it in."""
+    waited_for: str | None = field(default=None, repr=False)
+    """The first page of the piece that it looks like a later page of, and that lacked a record."""
     has_state: bool = field(default=False, repr=False)
     """Whether the run has a state file, and so its record has `change`."""
     secret_url: str | None = field(default=None, repr=False)

@@ -30,7 +30,7 @@ class JoiningPipeline:
         return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
-        if not (isinstance(item, Page) and item.joins_pages) or item.is_alone:
+        if not (isinstance(item, Page) and item.joins_pages) or item.waited_for:
             return item
         if item.answer.later_url:
             piece = self._pieces.pop(item.ticket)

@@ -5,7 +5,7 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.following.policy import FOLLOWER, HELD, Follower
+from htmlparse_spiders.following.policy import FOLLOWER, HELD, LATER, Follower
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.runs.ledger import Unfinished
@@ -31,7 +31,7 @@ class LinksPipeline:
         reason = await self._follower.take_in(item)
         if self._run.fault:
             raise Unfinished
-        if reason and reason != HELD:
+        if reason and reason not in (HELD, LATER):
             self._run.skip(reason, item.url)
         if reason:
             raise DropItem(reason, log_level="DEBUG")

@@ -8,9 +8,11 @@ from htmlparse_spiders.errors import Code
 from htmlparse_spiders.extraction.links.addresses import address, bare, identity
 from htmlparse_spiders.extraction.links.context import FollowContext, TrapEvidence
 from htmlparse_spiders.extraction.links.fingerprint import steady_address
+from htmlparse_spiders.extraction.links.page_numbers import piece_address
 from htmlparse_spiders.fetching.requests import url_to_fetch
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Wholeness
+from htmlparse_spiders.items.answer import Answer, Wholeness
+from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.support.digests import digest
 
 
@@ -149,3 +151,15 @@ def _hides_the_page(page: Page) -> bool:
     """Whether it was redirected to a wall, which is no spelling of it."""
     is_notice = page.wholeness is Wholeness.NOTICE
     return is_notice and bool(page.origin) and identity(final_url(page)) != identity(page.url or "")
+
+
+def piece_key(first_url: str, job_id: str | None) -> bytes:
+    """It is claimed once the piece that starts there is sure of a record."""
+    return digest(["piece", piece_address(first_url), job_id or ""])
+
+
+def unanswered(page: Page) -> Page:
+    """A copy that is to be fetched again."""
+    bare = copy(page)
+    bare.answer, bare.results, bare.ticket = Answer(), Results(), 0
+    return bare

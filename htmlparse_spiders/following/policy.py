@@ -15,6 +15,7 @@ from htmlparse_spiders.following.found_pages import (
     leads_elsewhere,
     link_group,
     page_keys,
+    piece_key,
     reason_to_leave,
     reserved_key,
     start_key_of,
@@ -37,6 +38,8 @@ from htmlparse_spiders.support.parts import Part
 HELD = "held"
 """As a reason: the page waits to see whether a better URL is the same page."""
 
+LATER = "later"
+"""As a reason: it waits for all else, to see whether a piece takes it in. See `is_joined`."""
 _LEAST_NOINDEX = 1000
 """How many `noindex` pages are read for their links, however low `max_pages` is."""
 
@@ -93,6 +96,21 @@ class Policy:
 
     async def after_fetch(self, page: Page, history: History = _NO_HISTORY) -> Decision:
         """It also settles the page's URL, and a start URL's scope."""
+        decision = await self._decide(page, history)
+        if page.fetch and page.fetch.pages and (decision.record or decision.reason == HELD):
+            keys = {piece_key(url, page.job_id) for url in (page.url or "", page.fetch.pages[0])}
+            await self._store.claim(keys, Claim(page.key, Status.GRANTED), Query("", b"", []), None)
+        return decision
+
+    async def is_joined(self, page: Page) -> bool:
+        """Whether the piece that it waited for has a record. If not, it needs its own."""
+        if not page.waited_for:
+            return False
+        key = piece_key(page.waited_for, page.job_id)
+        [standing] = await self._store.look_up([Query("", key, [key])])
+        return bool(standing.claims)
+
+    async def _decide(self, page: Page, history: History) -> Decision:
         visit, is_known = visit_key(page), history.is_known
         is_notice = page.wholeness is Wholeness.NOTICE
         if history.is_doubted or (is_notice and (is_known or leads_elsewhere(page))):
@@ -108,7 +126,8 @@ class Policy:
         links = found.found if found else []
         if page.answer.is_part and not is_known:
             await self._links.pass_through(page, links)
-            return Decision("joined")
+            page.waited_for = page.content and page.content.first_page
+            return Decision("joined" if await self.is_joined(page) else LATER)
         is_limited = page.is_link and not (is_known and page.is_not_found)
         if page.is_link:
             if not (page.error or is_walled_off(page)):

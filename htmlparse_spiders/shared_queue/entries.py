@@ -12,7 +12,7 @@ from htmlparse_spiders.userinfo import without_users
 
 _FIELDS = (
     *("url", "path", "job_id", "title_hint", "base_url"),
-    *("columns", "origin", "formats", "index_depth", "html_only", "joins_pages"),
+    *("columns", "origin", "formats", "index_depth", "html_only", "joins_pages", "waited_for"),
 )
 _CONTEXT = ("reach", "site", "scope", "depth", "signs")
 """The stored names of a `FollowContext`'s fields."""

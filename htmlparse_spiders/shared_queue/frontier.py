@@ -84,8 +84,8 @@ class RedisFrontier(Frontier):
         await self._note_listed(new)
         decisions = await self._spider.policy.before_fetch([taken.page for taken in new])
         for taken, decision in zip(new, decisions, strict=True):
-            if decision:
-                taken.limit = decision.limit
+            if decision or await self._spider.policy.is_joined(taken.page):
+                taken.limit = decision.limit if decision else None
                 await self._queue.finish(taken, None)
                 continue
             if taken.starts >= _DEATHS_UNTIL_FAILURE or taken.abandoned >= _ABANDONED_UNTIL_FAILURE:

@@ -2,6 +2,7 @@
 
 An unfinished input has a *slot*: its host, a NUL, 12 digits that give its turn, and its key.
 The slot is in `waiting`, which sorts as text and so by host, or in `leases`, by expiry.
+One that is put off until all others are done is in `leases`, at infinity.
 
 For following links, `found` has each link's depth or the limit that stopped it, and `pages` has
 each start URL's count of records. `claims` has each claim's link group, depth and, if it is
@@ -142,6 +143,12 @@ for _, slot in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', now, 'LIMIT', 
   redis.call('HINCRBY', abandoned, key_of(slot), 1)
   line_up(slot)
 end
+if redis.call('ZCARD', waiting) + redis.call('ZCOUNT', leases, '-inf', '(inf') == 0 then
+  for _, slot in ipairs(redis.call('ZRANGE', leases, 0, 999)) do
+    redis.call('ZREM', leases, slot)
+    line_up(slot)
+  end
+end
 local most, share, full, taken = tonumber(ARGV[2]), tonumber(ARGV[3]), {{}}, {{}}
 for i = 4, #ARGV do full[ARGV[i]] = true end
 for _, host in ipairs(redis.call('ZRANGE', hosts, 0, most + #ARGV)) do
@@ -184,6 +191,15 @@ end
 redis.call('HDEL', claims, 'entry' .. key)
 for _, hash in ipairs({{entries, starts, abandoned}}) do redis.call('HDEL', hash, key) end
 for _, set in ipairs({{waiting, leases}}) do redis.call('ZREM', set, ARGV[1]) end
+"""
+
+# ARGV: slot, and its new entry.
+PUT_OFF = f"""{_QUEUE}
+if redis.call('ZSCORE', leases, ARGV[1]) then
+  redis.call('ZADD', leases, 'inf', ARGV[1])
+  redis.call('HSET', entries, key_of(ARGV[1]), ARGV[2])
+  redis.call('HDEL', starts, key_of(ARGV[1]))
+end
 """
 
 # ARGV: slot...

@@ -10,7 +10,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.fetching.logins import listed_url
-from htmlparse_spiders.following.policy import FOLLOWER, Policy
+from htmlparse_spiders.following.policy import FOLLOWER, LATER, Policy
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.frontier import feeders_of
@@ -149,6 +149,8 @@ class WorkSpider(QueueSpider, IndexSpider):
         with self.stopping_on_faults():
             decision = await self.policy.after_fetch(page)
             self.held[page.ticket].limit = decision.limit
+            if decision.reason == LATER:
+                await self.queue.put_off(self.held.pop(page.ticket))
             return decision.reason
         return None
 

@@ -22,7 +22,7 @@ from redis.exceptions import (
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.logins import listed_url
 from htmlparse_spiders.fetching.requests import host_of
-from htmlparse_spiders.following.found_pages import reserved_key
+from htmlparse_spiders.following.found_pages import reserved_key, unanswered
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.files import record_bytes
@@ -172,6 +172,10 @@ class SharedQueue:
         outcome = record.outcome if record else "skipped" if needs_none else "dropped"
         stopped = (taken.limit, taken.page.url) if taken.limit else ("", "")
         await self.run(scripts.FINISH, taken.slot, stored, outcome, *stopped)
+
+    async def put_off(self, taken: Taken) -> None:
+        """No worker gets it again until every other entry is finished."""
+        await self.run(scripts.PUT_OFF, taken.slot, to_entry(unanswered(taken.page)))
 
     async def put_back(self, entries: Sequence[Taken]) -> None:
         for taken in entries:

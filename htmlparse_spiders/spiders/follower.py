@@ -24,19 +24,22 @@ from htmlparse_spiders.following.found_pages import (
     context_of,
     fingerprint_keys,
     identity_key,
+    piece_key,
     reserved_key,
     start_key_of,
+    unanswered,
 )
 from htmlparse_spiders.following.link_store import LinkStore
-from htmlparse_spiders.following.policy import HELD, Decision, History, Policy
+from htmlparse_spiders.following.policy import HELD, LATER, Decision, History, Policy
 from htmlparse_spiders.following.store import Claim, Status
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.frontier import feeders_of
+from htmlparse_spiders.runs.host_queues import HostQueues
 from htmlparse_spiders.runs.ledger import finished_page
+from htmlparse_spiders.runs.meta import NO_HOST
 from htmlparse_spiders.spiders.indexes import NO_REFERRER, IndexSpider
-from htmlparse_spiders.spiders.later_pages import LaterPages
 from htmlparse_spiders.spiders.twins import Twins, Waiting
 
 _AT_ONCE = 32
@@ -67,7 +70,8 @@ class LocalFollower:
         self._state = watch.state if watch else None
         self._path: Path | None = None
         self._resumes = False
-        self._later = LaterPages()
+        self._later: HostQueues[tuple[Page, str]] = HostQueues(spider)
+        """The pages that wait for a piece, each with its link's id."""
         self._sites: dict[str, _Site] = {}
         self._to_top_up: set[str] = set()
         self._link_ids: dict[int, str] = {}
@@ -110,9 +114,9 @@ class LocalFollower:
     def note_earlier(self, record: Record) -> None:
         if not (self._options or (record.get("origin") or {}).get("via") in ("feed", "sitemap")):
             return
-        if pages := (record.get("fetch") or {}).get("pages"):
-            self._later.note_piece(record["url"], pages[0])
         keys, status = [record.key], Status.FAILED
+        if pages := (record.get("fetch") or {}).get("pages"):
+            keys += (piece_key(url, record.get("id")) for url in (record["url"], pages[0]))
         if record.get("fetch") and record.outcome == "ok" and record.get("path") is None:
             keys.append(identity_key(record["fetch"]["final_url"], record.get("id")))
             status = Status.WORKED
@@ -158,14 +162,11 @@ class LocalFollower:
                 self._count(page, 1)
                 return HELD
             reason, limit, record, counts = decision
-            if page.fetch and page.fetch.pages:
-                for joined in self._later.note_piece(page.url or "", page.fetch.pages[0]):
-                    self._store.mark(joined, "done")
-                    self._run.skip("joined")
-            if reason == "joined":
+            if reason in ("joined", LATER):
                 self._spider.indexes_read.add(page.key)  # so an earlier failure of its own goes
-                if self._later.must_wait(page, link_id):
-                    return HELD
+            if reason == LATER:
+                self._later.put(NO_HOST, (unanswered(page), link_id))
+                return LATER
             if page.change == "unchanged" and not reason:
                 unclaimed = [key for key in keys if not self._store.claim_on(key)]
                 self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
@@ -179,12 +180,19 @@ class LocalFollower:
             return reason
         return None
 
-    def send_waiting(self) -> bool:
-        """When all else is done, fetch again the pages that waited and met no twin, if any."""
+    async def send_waiting(self) -> bool:
+        """When all else is done, fetch again the pages that waited and met no twin or piece."""
         left = self._twins.release() if "_twins" in vars(self) else []
         for waiting in left:
             self._count(waiting.page, -1)
-        again = [(each.page, each.link_id) for each in left] + self._later.release()
+        again = [(each.page, each.link_id) for each in left]
+        while self._later.lengths:
+            page, link_id = self._later.take(NO_HOST)
+            if await self._policy.is_joined(page):
+                self._store.mark(link_id, "done")
+                self._run.skip("joined", page.url)
+            else:
+                again.append((page, link_id))
         for page, link_id in again:
             request = self._spider.request([page], None if page.is_link else NO_REFERRER)
             self._link_ids[page.ticket] = link_id

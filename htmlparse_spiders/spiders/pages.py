@@ -168,7 +168,7 @@ class PagesSpider(DiscoverySpider):
     async def _send_held_pages(self) -> None:
         feeders = feeders_of(self.crawler)
         await feeders.until_idle()
-        if self.follower and self.follower.send_waiting():
+        while self.follower and not self.run.is_stopping and await self.follower.send_waiting():
             await feeders.until_idle()
         while self.watch and not self.run.is_stopping and (pages := list(self.watch.released())):
             for page in pages:

@@ -6,7 +6,6 @@ yet to answer: one that the state file knows, the canonical one, or the one with
 
 from collections import Counter
 from collections.abc import Callable
-from copy import copy
 from typing import NamedTuple
 
 from htmlparse_spiders.changes.impressions import impression_of
@@ -20,13 +19,12 @@ from htmlparse_spiders.following.found_pages import (
     kin_key,
     link_group,
     start_key_of,
+    unanswered,
 )
 from htmlparse_spiders.following.link_store import LinkStore
 from htmlparse_spiders.following.store import Status
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.items.record import input_key
-from htmlparse_spiders.items.results import Results
 
 _MOST_FOR_ONE_URL = 4
 """Of pages that differ, at most one can be the same as the URL that they wait for."""
@@ -80,8 +78,7 @@ class Twins:
     def hold(self, page: Page, link_id: str) -> None:
         assert page.results.fingerprints
         self._waiting_for[page.results.fingerprints.preferred] += 1
-        waiting = Waiting(copy(page), link_id, fingerprint_keys(page))
-        waiting.page.answer, waiting.page.results, waiting.page.ticket = Answer(), Results(), 0
+        waiting = Waiting(unanswered(page), link_id, fingerprint_keys(page))
         self._waiting |= dict.fromkeys(waiting.keys, waiting)
 
     def waiting_with(self, keys: list[bytes]) -> Waiting | None:
