@@ -1,14 +1,22 @@
 import compileall
+import sys
 
 import pytest
 
-from tests.support.commands import ROOT
+from tests.support.commands import ROOT, TEMPLATES
 from tests.support.redis import RedisServer
 from tests.support.servers import Listener, Site
 
 
-def pytest_configure():
-    """Where PYTHONDONTWRITEBYTECODE is set, every process would compile the whole source again."""
+def pytest_addoption(parser):
+    parser.addoption("--cold", action="store_true", help="start a new interpreter for each command")
+
+
+def pytest_configure(config):
+    # Elsewhere the system's own libraries do not all survive a fork.
+    TEMPLATES.are_used = sys.platform == "linux" and not config.option.cold
+    config.add_cleanup(TEMPLATES.close)
+    # Where PYTHONDONTWRITEBYTECODE is set, every process would compile the whole source again.
     for folder in ("htmlparse_spiders", "items", "pipelines", "settings"):
         compileall.compile_dir(ROOT / folder, quiet=1)
 

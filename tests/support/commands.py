@@ -13,6 +13,8 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
+from tests.support.warm import COMMANDS, Process, Templates, module_and_arguments
+
 ROOT = Path(__file__).parents[2]
 HTMLPARSE = (sys.executable, "-m", "htmlparse_spiders")
 SCRAPY = (sys.executable, "-m", "scrapy")
@@ -33,22 +35,26 @@ def environment(**extra):
     return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))} | extra
 
 
-def start(*command, env=None, **options):
+TEMPLATES = Templates(environment())
+
+
+def start(*command, env=None, warm=False, **options):
+    """Cold unless asked, since its caller may look for the process's children."""
+    command = list(map(str, command))
+    door = TEMPLATES.next_door() if warm and module_and_arguments(command)[0] in COMMANDS else None
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen(
-        list(map(str, command)), env=environment(**env or {}), encoding="utf-8", **pipes | options
-    )
+    env = environment(**env or {})
+    return Process(command, door=door, env=env, encoding="utf-8", **pipes | options)
 
 
-def run(*command, env=None, **options):
-    return subprocess.run(
-        list(map(str, command)),
-        env=environment(**env or {}),
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-        **options,
-    )
+def run(*command, input=None, warm=True, **options):
+    stdin = {} if input is None else {"stdin": subprocess.PIPE}
+    with start(*command, warm=warm, **stdin, **options) as process:
+        try:
+            output = process.communicate(input, timeout=300)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
 
 def htmlparse(*arguments, **options):
