@@ -71,12 +71,11 @@ def test_nor_a_record_on_its_way_to_a_slow_caller(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     for name in "abc":
         (tmp_path / f"{name}.html").write_text(LONG_PAGE)
-    counts = []
+    counts, earlier = [], set(psutil.Process().children())
     for record in crawl(tmp_path, formats="html_parser"):
         counts.append(record["html_parser"]["word_count"])
-        for child in psutil.Process().children():
-            if child.is_running() and "crawling_process" in " ".join(child.cmdline()):
-                suspend_and_continue(child.pid)
+        [child] = set(psutil.Process().children()) - earlier
+        suspend_and_continue(child.pid)
     assert counts == [200_000] * 3
 
 

@@ -16,7 +16,8 @@ from playwright.sync_api import sync_playwright
 
 from htmlparse_spiders.fetching.chunks import ChunkDecoder
 from htmlparse_spiders.fetching.codings import BodyTooLarge, DamagedBody, decode_body, zstd
-from tests.support.commands import crawl, outcome, program
+from tests.support.browser import headless_chromium
+from tests.support.commands import crawl, outcome
 from tests.support.proxies import Authority
 from tests.support.servers import Site, SlowArticle, article, redirect, reply
 
@@ -128,7 +129,7 @@ DAMAGED = {
 def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=program("chromium"),
+            executable_path=headless_chromium(),
             args=["--disable-background-networking", "--host-resolver-rules=MAP * 127.0.0.1"],
         )
         yield browser.new_page()

@@ -10,7 +10,7 @@ from subprocess import TimeoutExpired
 import pytest
 
 from tests.nights.manual import KNOWN_TO_VERDICTS, OUTAGES, Manual, Night, manual_job
-from tests.support.commands import start
+from tests.support.commands import ONE_WORKER, start
 from tests.support.servers import wait_until
 
 
@@ -27,7 +27,7 @@ def stopped(job, generator):
     job.site.hits.clear()
     job.output.write_text("")
     goal = generator.randrange(2, 14)
-    with start(*job.command) as process:
+    with start(*job.command, *ONE_WORKER) as process:
         wait_until(lambda: len(job.site.hits) >= goal or process.poll() is not None)
         with suppress(TimeoutExpired):
             process.wait(generator.random() * 0.6)

@@ -192,7 +192,7 @@ def test_after_sigterm_the_same_command_lists_every_change(site, tmp_path, endin
         manual.edit(path)
     manual.serve()
     site.hits.clear()
-    with start(*HTMLPARSE, *command, "-s", "DOWNLOAD_DELAY=0.1") as process:
+    with start(*HTMLPARSE, *command, "-s", "DOWNLOAD_DELAY=0.1", warm=True) as process:
         wait_until(lambda: len(site.hits) > 12)
         process.send_signal(signal.SIGTERM)
         stderr = process.communicate()[1]

@@ -111,7 +111,7 @@ def test_results_survive_a_crash_and_expire_and_a_cut_job_runs_again(site, tmp_p
     def title(answer):
         return answer.json()["data"]["primaryContent"]["title"]
 
-    with Api(tmp_path) as api, ThreadPoolExecutor(1) as pool:
+    with Api(tmp_path, warm=False) as api, ThreadPoolExecutor(1) as pool:
         key = api.new_key()
         api.parse(key, html=article("Kept"), jobId="done")
         pool.submit(api.parse, key, url=site.add("/hang", hang), jobId="cut")

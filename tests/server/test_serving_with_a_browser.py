@@ -16,7 +16,7 @@ def test_a_shell_is_rendered_behind_the_guard_and_the_browser_ends_too(site, for
     fill = f"root.innerHTML = {json.dumps(article('Filled'))}"
     url = site.add("/app", shell(f"setTimeout(() => {fill}, 300)"))
     options = ("--render", "auto", "--wait-for", "article p", "-s", "HTMLPARSE_RENDER_TIMEOUT=10")
-    with Api(tmp_path, *options) as api:
+    with Api(tmp_path, *options, warm=False) as api:
         key = api.new_key()
         assert api.parse(key, url=url).json()["data"]["primaryContent"]["title"] == "Filled"
         assert api.html_parser(key, url=url).json()["headings"]["h1"] == ["Filled"]

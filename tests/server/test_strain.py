@@ -27,7 +27,7 @@ def test_slow_calls_delay_no_other_overload_is_refused_and_sigterm_finishes_them
     release = threading.Event()
     held = site.add("/held", lambda handler: (release.wait(60), handler.answer(article())))
     options = ("-s", "HTMLPARSE_MAX_CALLS=9", "--timeout", "60")
-    with Api(tmp_path, *options) as api, ThreadPoolExecutor(9) as pool:
+    with Api(tmp_path, *options, warm=False) as api, ThreadPoolExecutor(9) as pool:
         key = api.new_key()
         calls = [pool.submit(api.html_parser, key, url=held) for _ in range(8)]
         wait_until(lambda: len(site.hits) == 8)
@@ -59,7 +59,8 @@ def _listening(process):
 def busy_with_a_heavy_page(tmp_path, setting):
     (tmp_path / "own.py").write_text(HEAVY_LOADER)
     options = ("-s", setting, "-s", "HTMLPARSE_METADATA_LOADER=own.Loader")
-    with Api(tmp_path, *options, PYTHONPATH=str(tmp_path)) as api, ThreadPoolExecutor(1) as pool:
+    api = Api(tmp_path, *options, warm=False, PYTHONPATH=str(tmp_path))
+    with api, ThreadPoolExecutor(1) as pool:
         key = api.new_key()
         heavy = pool.submit(api.html_parser, key, html="<title>heavy</title>")
         wait_until((tmp_path / "began").exists)

@@ -9,6 +9,7 @@ from tests.sites.linked import CHEAP, build, by_path, page, tagged, tree
 from tests.support.commands import (
     ALLOW,
     HTMLPARSE,
+    ONE_WORKER,
     assert_fails,
     htmlparse,
     outcome,
@@ -33,7 +34,7 @@ def job(site, tmp_path):
 
         def kill_after(self, lines, *options):
             goal = self.lines() + lines
-            with start(*HTMLPARSE, *self.command, *options) as process:
+            with start(*HTMLPARSE, *self.command, *ONE_WORKER, *options) as process:
                 wait_until(lambda: self.lines() >= goal)
                 process.kill()
 

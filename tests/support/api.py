@@ -6,9 +6,12 @@ from tests.support.commands import ALLOW, HTMLPARSE, htmlparse, start
 
 
 class Api:
-    def __init__(self, home, *options, **env):
+    """Its workers are its children only with `warm=False`."""
+
+    def __init__(self, home, *options, warm=True, **env):
         self.home, self.env = home, {"HTMLPARSE_HOME": str(home)} | env
-        self.process = start(*HTMLPARSE, "serve", "--port", 0, *ALLOW, *options, env=self.env)
+        command = (*HTMLPARSE, "serve", "--port", 0, *ALLOW, *options)
+        self.process = start(*command, env=self.env, warm=warm)
         line = self.process.stderr.readline()
         if not line.startswith("Serving on "):
             self.process.kill()

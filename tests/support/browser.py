@@ -1,5 +1,7 @@
 """A real Chromium, for the pages that we write."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -9,11 +11,16 @@ MARKUP = """<img src=x onerror=window.ran=1><script>window.ran=1</script>'"$(fal
 """Text that would run, if a page or a shell took it for more than text."""
 
 
+def headless_chromium():
+    """The shell is the same browser, with no window to build for each page."""
+    return shutil.which("chromium-headless-shell") or program("chromium")
+
+
 @pytest.fixture(scope="module")
 def chromium():
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking"]
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        browser = playwright.chromium.launch(executable_path=headless_chromium(), args=flags)
         expect.set_options(timeout=30_000)
         yield browser
         browser.close()

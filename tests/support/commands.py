@@ -2,16 +2,17 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 import psutil
 import pytest
-from jsonschema import Draft202012Validator
-from referencing import Registry, Resource
+from jsonschema_rs import Draft202012Validator, Registry
 
 from tests.support.warm import COMMANDS, Process, Templates, module_and_arguments
 
@@ -19,14 +20,15 @@ ROOT = Path(__file__).parents[2]
 HTMLPARSE = (sys.executable, "-m", "htmlparse_spiders")
 SCRAPY = (sys.executable, "-m", "scrapy")
 ALLOW = ("--allow-network", "127.0.0.1/32")
+ONE_WORKER = ("-s", "HTMLPARSE_WORKERS=1")
+"""For a cold start, where each worker does its imports too."""
 
 SCHEMAS = {
     file.name: json.loads(file.read_text())
     for file in (files("htmlparse_spiders") / "schemas").iterdir()
 }
 RECORD = Draft202012Validator(
-    SCHEMAS["record.json"],
-    registry=Registry().with_resources((n, Resource.from_contents(s)) for n, s in SCHEMAS.items()),
+    SCHEMAS["record.json"], registry=Registry(list(SCHEMAS.items())), offline=True
 )
 
 
@@ -55,6 +57,11 @@ def run(*command, input=None, warm=True, **options):
         finally:
             process.kill()
     return subprocess.CompletedProcess(process.args, process.returncode, *output)
+
+
+def files_of_at_most(size):
+    """A `preexec_fn` that stands for a full disk."""
+    return partial(resource.setrlimit, resource.RLIMIT_FSIZE, (size, size))
 
 
 def htmlparse(*arguments, **options):

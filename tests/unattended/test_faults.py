@@ -1,12 +1,18 @@
 """A fault that is no one page's ends the run, with one line and status 1."""
 
 import random
-import resource
 import subprocess
 
 import pytest
 
-from tests.support.commands import ALLOW, HTMLPARSE, assert_fails, htmlparse, start
+from tests.support.commands import (
+    ALLOW,
+    HTMLPARSE,
+    assert_fails,
+    files_of_at_most,
+    htmlparse,
+    start,
+)
 from tests.support.servers import article, hang, reply
 
 BREAKING = """
@@ -26,10 +32,6 @@ class Breaker:
 
         setattr(owner, name, broken)
 """
-
-
-def files_of_at_most(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def sitemap(urls):

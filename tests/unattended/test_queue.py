@@ -20,6 +20,10 @@ from tests.support.servers import Site, SlowArticle, article, free_port, hang, r
 WORK = ("queue", "work", "q", *ALLOW, "-s", "HTMLPARSE_QUEUE_LEASE=2", "-s", "HTMLPARSE_WORKERS=1")
 
 
+def working(redis, *options):
+    return start(*HTMLPARSE, *WORK, *options, env=redis.env, warm=True)
+
+
 def test_nothing_is_lost_when_a_worker_is_killed_and_redis_restarts(redis, site):
     site.default = SlowArticle(0.1)
     urls = [f"{site.url}/{n}" for n in range(300)] + ["not a url"]
@@ -65,7 +69,7 @@ def test_a_page_that_keeps_killing_workers_ends_as_a_failure(redis, site, tmp_pa
 def test_a_worker_that_is_stopped_hands_its_urls_back(redis, site):
     site.default = SlowArticle(0.2)
     redis.queue("add", "-", input="\n".join(f"{site.url}/{n}" for n in range(200)))
-    with start(*HTMLPARSE, *WORK, env=redis.env) as worker:
+    with working(redis) as worker:
         wait_until(lambda: len(site.hits) > 10)
         worker.terminate()
         assert "back in the queue" in worker.communicate()[1]
@@ -89,7 +93,7 @@ def test_a_slow_hosts_long_list_starves_no_other_host(redis, site):
         redis.queue("add", "-", input="\n".join(f"{slow.url}/{n}" for n in range(30_000)))
         redis.queue("add", "-", input="\n".join(f"{site.url}/{n}" for n in range(200)))
         more = ("--allow-network", "127.0.0.3", "--timeout", "100")
-        with start(*HTMLPARSE, *WORK, *more, env=redis.env) as worker:
+        with working(redis, *more) as worker:
             try:
                 wait_until(lambda: len(site.hits) == 201)
                 assert redis.status()["waiting"] > 29_950
@@ -112,8 +116,8 @@ def test_deaths_during_its_download_are_not_a_pages_fault(redis, site):
 
 def two_workers(redis, *options):
     with ExitStack() as stack:
-        command = (*HTMLPARSE, *WORK, "-s", "ROBOTSTXT_OBEY=0", *options)
-        workers = [stack.enter_context(start(*command, env=redis.env)) for _ in range(2)]
+        options = ("-s", "ROBOTSTXT_OBEY=0", *options)
+        workers = [stack.enter_context(working(redis, *options)) for _ in range(2)]
         assert [worker.wait(200) for worker in workers] == [0, 0]
 
 
@@ -193,7 +197,7 @@ def test_a_policy_that_spares_the_queue_is_accepted_and_records_can_always_be_sa
 def test_a_queue_that_vanishes_under_a_worker_is_an_error(redis, site, part):
     site.default = SlowArticle(0.1)
     redis.queue("add", *(f"{site.url}/{n}" for n in range(150)), "--formats", "html_parser")
-    with Redis(port=redis.port) as client, start(*HTMLPARSE, *WORK, env=redis.env) as worker:
+    with Redis(port=redis.port) as client, working(redis) as worker:
         wait_until(lambda: client.hlen("htmlparse:queue:q:records"))
         client.delete(*client.keys(f"htmlparse:queue:q:{part}"))
         said = worker.communicate(timeout=100)[1]
@@ -207,7 +211,7 @@ def test_a_worker_that_is_stopped_while_it_renews_its_leases_ends(redis, site):
     redis.queue("add", "-", "--formats", "html_parser", input=urls)
     for _ in range(4):
         site.hits.clear()
-        with start(*HTMLPARSE, *WORK, "-s", "HTMLPARSE_QUEUE_LEASE=0.001", env=redis.env) as worker:
+        with working(redis, "-s", "HTMLPARSE_QUEUE_LEASE=0.001") as worker:
             try:
                 wait_until(lambda: len(site.hits) > 3)
                 worker.terminate()

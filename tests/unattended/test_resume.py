@@ -1,6 +1,5 @@
 import json
 import random
-import resource
 import signal
 import time
 
@@ -13,10 +12,12 @@ from tests.support.commands import (
     ROOT,
     SCRAPY,
     assert_fails,
+    files_of_at_most,
     has_ended,
     htmlparse,
     outcome,
     read_records,
+    run,
     scrapy_crawl,
     start,
 )
@@ -64,14 +65,14 @@ def test_kills_at_any_moment_lose_and_double_nothing(site, job):
             with job.out.open("r+b") as file:
                 file.truncate(job.size() - generator.randrange(1, 300))
     assert 0 < job.out.read_text().count("\n") < 400
-    assert start(*command, cwd=ROOT).wait() == 0
+    assert run(*command, cwd=ROOT).returncode == 0
     assert [outcome(record) for record in job.assert_whole()].count("ok") == 400
 
 
 def test_ctrl_c_stops_cleanly_and_says_how_to_go_on(site, job):
     site.default = SlowArticle(0.02)
     job.list(600)
-    with start(*HTMLPARSE, *job.command) as process:
+    with start(*HTMLPARSE, *job.command, warm=True) as process:
         wait_until(job.size)
         process.send_signal(signal.SIGINT)
         counts, advice = process.communicate()[1].splitlines()
@@ -100,9 +101,7 @@ def test_a_second_ctrl_c_waits_for_no_download_and_blames_no_page(site, job):
 def test_a_full_disk_stops_the_run_and_leaves_a_file_that_resumes(job):
     job.list(60)
     limit = 20_000
-    full = htmlparse(
-        *job.command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
-    )
+    full = htmlparse(*job.command, preexec_fn=files_of_at_most(limit))
     assert_fails(full, f"cannot write {job.out}: File too large")
     assert job.size() == limit
     assert htmlparse(*job.command, "--resume").returncode == 0
@@ -133,7 +132,7 @@ def test_a_retry_that_was_killed_is_tidied_by_the_next_resume(job):
 
 def test_two_runs_never_write_one_output(site, job):
     job.list(1, site.add("/hang", hang))
-    with start(*HTMLPARSE, *job.command, "--timeout", "60") as first:
+    with start(*HTMLPARSE, *job.command, "--timeout", "60", warm=True) as first:
         wait_until(job.size)
         written = job.out.read_text()
         assert_fails(htmlparse(*job.command, "--overwrite"), "another run is writing")

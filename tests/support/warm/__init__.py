@@ -10,6 +10,7 @@ import os
 import socket
 import subprocess
 import sys
+from functools import partial
 from itertools import cycle
 from multiprocessing import Pipe
 from pathlib import Path
@@ -35,7 +36,9 @@ class Process(subprocess.Popen):
     """If it has a door to a template that can stand for the command, it is a fork of that."""
 
     def __init__(self, command, *, door=None, **options):
-        self._door = door if options.keys() <= _FORKABLE_OPTIONS else None
+        unusual = [value for name, value in options.items() if name not in _FORKABLE_OPTIONS]
+        # As `preexec_fn`, a partial can be sent to the fork, which a lambda cannot.
+        self._door = door if all(isinstance(each, partial) for each in unusual) else None
         self._keeper = None
         super().__init__(command, **options)
 
@@ -51,7 +54,7 @@ class Process(subprocess.Popen):
         with theirs:
             socket.send_fds(self._door, [b"."], [theirs.fileno(), *streams])
         folder, env = Path(given["cwd"] or ".").absolute(), given["env"] or os.environ
-        keeper.send((self.args, folder, dict(env), given["process_group"]))
+        keeper.send((self.args, folder, dict(env), given["process_group"], given["preexec_fn"]))
         if pid := keeper.recv():
             self.pid, self._keeper = pid, keeper
             self._close_pipe_fds(*(given[end] for end in _PIPE_ENDS))
@@ -114,5 +117,5 @@ class Templates:
         for door in self._doors.values():
             door.close()
         for template in self._processes:
-            template.kill()
+            template.kill()  # a command that a test has left behind would hold the door
             sys.stderr.write(template.communicate()[1].decode())

@@ -13,9 +13,13 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 
+from tests.support.documents import tide_pdf
 from tests.support.warm import ROOT, WORKERS, Process, module_and_arguments
 
 PAGE = ROOT / "examples/pages/tide-tables.html"
+RARER_PAGE = """<html lang=en><link rel=canonical href=https://example.org/a><h1>Tides</h1>
+<p class=byline>By Ann Lee, <time>2 days ago</time><p class=date>Tuesday the 5th, 2024
+<p>High water is at six. <a href=https://example.net/>More</a>"""
 LIST_IMPORTS = f"""
 import sys
 from htmlparse_spiders.cli import main
@@ -51,7 +55,10 @@ def prepare_for_workers():
 
     os.environ.update(child_environment())  # numpy then starts no threads
     import_itemadapter_without("scrapy", "pydantic")
-    extract(PAGE.read_bytes(), url="https://example.com/")
+    from htmlparse_spiders.formats import FORMATS
+
+    for page in (PAGE.read_bytes(), RARER_PAGE, tide_pdf()):
+        extract(page, url="https://example.com/", formats=FORMATS)
 
 
 def settings_for_the_start(env):
@@ -92,7 +99,7 @@ def fork_and_keep(starter, streams):
 
 
 def become_the_command(starter, streams):
-    command, folder, env, group = starter.recv()
+    command, folder, env, group, prepare = starter.recv()
     paths = [folder / each for each in env.get("PYTHONPATH", "").split(os.pathsep) if each]
     if not would_start_alike([folder, *paths], env):
         starter.send(None)
@@ -103,6 +110,8 @@ def become_the_command(starter, streams):
         os.close(each)
     if group >= 0:
         os.setpgid(0, group)
+    if prepare:
+        prepare()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
