@@ -1,34 +1,28 @@
 """Applying `--since` to the entries that a discovered sitemap gave no date for."""
 
 from datetime import datetime, timedelta
-from typing import Any, Self
+from typing import Any
 
-from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from htmlparse_spiders.items import Page, PrimaryContent
-from htmlparse_spiders.runs.run import Run, run_of
+from htmlparse_spiders.runs.component import Component
 
 # A page may give only its day, and that in its own time zone.
 _LEEWAY = timedelta(hours=36)
 
 
-class UndatedPipeline:
+class UndatedPipeline(Component):
     """It drops those whose page dates itself earlier, or only lists other pages."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler))
-
     def process_item(self, item: Any) -> Any:
-        if isinstance(item, Page) and item.is_undated_entry and item.content and not item.error:
-            assert item.since
-            if reason := _reason_to_skip(item.content, item.since):
-                self._run.skip(reason, item.url)
-                raise DropItem(reason, log_level="DEBUG")
+        # Once a piece's first page has passed, its later ones decide nothing.
+        if not (isinstance(item, Page) and item.is_undated_entry) or item.answer.later_url:
+            return item
+        assert item.since
+        if reason := item.content and not item.error and _reason_to_skip(item.content, item.since):
+            self._run.skip(reason, item.url)
+            raise DropItem(reason, log_level="DEBUG")
         return item
 
 
