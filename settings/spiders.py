@@ -120,8 +120,8 @@ def prepare_settings(settings: BaseSettings, scheduler: str, components: Compone
     _refuse_what_cannot_be_honoured(settings, scheduler)
     settings.setdict(_DEFAULTS, priority="addon")
     settings.set("SCHEDULER", scheduler, priority=settings.maxpriority())
-    add_components(settings, _COMPONENTS)
     add_components(settings, components)
+    add_components(settings, _COMPONENTS)
     if warc := Options.warc.value_in(settings):
         require_extra("warc", "fastwarc")
         if not warc.lower().endswith((".warc", ".warc.gz")):

@@ -19,6 +19,12 @@ _SLOW_TO_IMPORT = {
         "scrapy.downloadermiddlewares.cookies.CookiesMiddleware",
     ),
 }
+# They cost every page, and only a setting, a user's component or the log would give them work.
+_IDLE = {
+    "DOWNLOADER_MIDDLEWARES_BASE": ("offsite", "httpauth", "downloadtimeout", "stats"),
+    "SPIDER_MIDDLEWARES_BASE": ("depth", "metacopy"),
+    "EXTENSIONS_BASE": ("corestats", "logcount", "logstats"),
+}
 _USERS_CODE = ("ITEM_PIPELINES", "SPIDER_MIDDLEWARES")
 """Where an item of another kind than ours can come from."""
 
@@ -41,6 +47,10 @@ def scrapy_settings(options: Options, **own: Any) -> Settings:
     for switch, (group, component) in _SLOW_TO_IMPORT.items():
         if not settings.getbool(switch):
             settings[group].pop(component, None)
+    if not options.verbose and options.set.keys() <= {each.setting for each in OPTIONS.values()}:
+        for group, modules in _IDLE.items():
+            for path in [path for path in settings[group] if path.split(".")[2] in modules]:
+                del settings[group][path]
     # The guard refuses these schemes, and their handlers are slow to import.
     add_components(settings, {"DOWNLOAD_HANDLERS": dict.fromkeys(("ftp", "ftps", "s3"))})
     if not any(map(settings.getdict, _USERS_CODE)) and len(settings.getdict("ADDONS")) == 1:

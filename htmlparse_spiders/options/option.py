@@ -75,7 +75,10 @@ class Option(Generic[T]):
         if self.name in values.given:
             given: T = values.given[self.name]
             return given
-        return self.value_in(values.settings)
+        value = self.value_in(values.settings)
+        if values.settings and values.settings.frozen:
+            vars(values)[self.name] = value  # found before this method from now on
+        return value
 
     def describe(self) -> str:
         text = self._help if isinstance(self._help, str) else self._help()

@@ -35,7 +35,8 @@ def document_bytes(document: Any) -> bytes:
 def record_bytes(record: Mapping[str, Any], encode: Callable[[Any], bytes] = json_bytes) -> bytes:
     """The same for a record. Its user's own values may be of any type, and are left to `encode`."""
     try:
-        own = {key: msgspec.Raw(encode(record[key])) for key in record.keys() - _OUR_KEYS}
+        keys = (key for key in record.keys() - _OUR_KEYS if type(record[key]) is not str)
+        own = {key: msgspec.Raw(encode(record[key])) for key in keys}
         return _quick_json({**record, **own})
     except _TOO_ODD:
         return encode(record)

@@ -38,7 +38,7 @@ class RecordSpider(Spider):
     """What to tell a user whose run was cut short."""
     scheduler = FRONTIER
     components: ClassVar[Components] = {}
-    """Those that this spider needs beside the usual ones."""
+    """Those that this spider needs beside the usual ones; None turns one of those off."""
     run: Run
 
     def __init__(self, **arguments: Any) -> None:
