@@ -1,5 +1,7 @@
 """What can go wrong: with one input, or with a whole run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -71,3 +73,13 @@ class PageError(Exception):
 def cause_of(error: Exception) -> str:
     """For a message that names the file itself: an OSError without its number and path."""
     return str(getattr(error, "strerror", None) or error)
+
+
+@contextmanager
+def failing_to(action: str, *others: type[Exception]) -> Iterator[None]:
+    """Turn an OSError, or one of the `others`, into the RunError "cannot {action}: {cause}"."""
+    kinds: tuple[type[Exception], ...] = (OSError, *others)
+    try:
+        yield
+    except kinds as error:
+        raise RunError(f"cannot {action}: {cause_of(error)}") from None

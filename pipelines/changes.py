@@ -1,28 +1,25 @@
 """Comparing each page with what earlier runs had of it."""
 
 import sqlite3
-from typing import Any, Self
+from typing import Any
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem, NotConfigured
 
-from htmlparse_spiders.changes.watch import WATCH, Watch
+from htmlparse_spiders.changes.watch import WATCH
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.ledger import Unfinished
-from htmlparse_spiders.runs.run import Run, run_of
 
 
-class ChangesPipeline:
+class ChangesPipeline(Component):
     """Sets `change`. It drops the pages that need no new record, and those that must wait."""
 
-    def __init__(self, watch: Watch, run: Run) -> None:
-        self._watch, self._run = watch, run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         if not (watch := WATCH.of(crawler)):
             raise NotConfigured
-        return cls(watch, run_of(crawler))
+        self._watch = watch
 
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page):

@@ -1,41 +1,33 @@
 """Each page's bare documents, as files under `HTMLPARSE_OUTPUT_DIR`."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from htmlparse_spiders.changes.in_files import earlier_in_file
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import failing_to
 from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.files import remove_abandoned_parts
 from htmlparse_spiders.output.page_files import PageFiles
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.ledger import Unfinished
-from htmlparse_spiders.runs.run import run_of
 
 
-class OutputDirPipeline:
-    def __init__(self, crawler: Crawler, folder: Path) -> None:
-        self._crawler = crawler
-        self._folder = folder
-        has_front_matter = options_of(crawler).front_matter
-        self._files = PageFiles(folder, has_front_matter=has_front_matter)
-        try:
+class OutputDirPipeline(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not self._options.output_dir:
+            raise NotConfigured
+        self._folder = folder = Path(self._options.output_dir)
+        self._files = PageFiles(folder, has_front_matter=self._options.front_matter)
+        with failing_to(f"write to {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
             for inner in filter(Path.is_dir, folder.iterdir()):
                 remove_abandoned_parts(inner)
-        except OSError as error:
-            raise RunError(f"cannot write to {folder}: {error.strerror}") from None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (folder := options_of(crawler).output_dir):
-            raise NotConfigured
-        return cls(crawler, Path(folder))
 
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Record):
@@ -46,7 +38,7 @@ class OutputDirPipeline:
             elif not self._would_do_harm(item):
                 self._files.write(item)
         except OSError as error:
-            run_of(self._crawler).fail(f"cannot write to {self._folder}: {error.strerror}")
+            self._run.fail(f"cannot write to {self._folder}: {error.strerror}")
             raise Unfinished from error
         return item
 

@@ -1,6 +1,6 @@
 """The first of our spiders' pipelines, which sees that each page gets a record."""
 
-from typing import Any, Self
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -10,23 +10,18 @@ from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.documents import record_for
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import page_in_hand
-from htmlparse_spiders.runs.run import run_of
 
 
-class IntakePipeline:
+class IntakePipeline(Component):
     """It is made after the feed exporter, so it hears of an item only once that is stored."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._run = run_of(crawler)
+        super().__init__(crawler)
         crawler.signals.connect(self._count, signals.item_scraped)
         crawler.signals.connect(self._raised, signals.item_error)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
         page = item if isinstance(item, Page) else None

@@ -1,6 +1,6 @@
 """Fetching the later pages of a story or thread, so that all of them make one record."""
 
-from typing import Any, Self
+from typing import Any
 
 from scrapy.crawler import Crawler
 
@@ -9,25 +9,20 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.joining.piece import Piece, is_joinable
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.ledger import Unfinished
 
 
-class JoiningPipeline:
+class JoiningPipeline(Component):
     """The one `Page` goes round again for each later page, and so has its record or none of it.
 
     Nothing of it is stored until then: a run that is resumed begins again at its first page.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._most_pages = options_of(crawler).max_joined_pages
+        super().__init__(crawler)
         self._pieces: dict[int, Piece] = {}
         """By ticket."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
         if not (isinstance(item, Page) and item.joins_pages) or item.waited_for:
@@ -41,7 +36,7 @@ class JoiningPipeline:
             item.answer.is_part = True
             return item
         elif item.content.next_page or item.content.comment_pages:
-            piece = Piece(item.answer, item.results, self._most_pages)
+            piece = Piece(item.answer, item.results, self._options.max_joined_pages)
         else:
             return item
         if not (url := piece.next_url()):

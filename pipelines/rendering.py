@@ -1,6 +1,6 @@
 """Sending the pages that need it back to the frontier, as requests for the browser."""
 
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -9,9 +9,9 @@ from scrapy.exceptions import NotConfigured
 from htmlparse_spiders.items import Fetch, Page, PrimaryContent
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.results import Results
-from htmlparse_spiders.options import options_of
 from htmlparse_spiders.readers.table import HTML, is_readable, read_media_type, readers_of_answer
 from htmlparse_spiders.rendering.browser_path import find_browser
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.meta import BROWSER, PAGES
@@ -19,23 +19,17 @@ from htmlparse_spiders.runs.meta import BROWSER, PAGES
 _CHALLENGES = {"bot-detected", "captcha"}
 
 
-class RenderingPipeline:
+class RenderingPipeline(Component):
     """Every page is fetched plainly first: that applies robots.txt, the limits and the retries.
 
     What the browser shows comes to the spider, and through the pipelines, as any answer does.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._options = options_of(crawler)
-        self._is_always = self._options.render == "always"
-        self._browser = find_browser(self._options.browser)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not options_of(crawler).renders:
+        super().__init__(crawler)
+        if not self._options.renders:
             raise NotConfigured
-        return cls(crawler)
+        self._browser = find_browser(self._options.browser)
 
     def process_item(self, item: Any) -> Any:
         if not isinstance(item, Page) or item.error or not (item.fetch and item.content):
@@ -54,7 +48,7 @@ class RenderingPipeline:
     def _is_wanted(self, content: PrimaryContent) -> bool:
         # A browser might pass a challenge, and we report those instead.
         is_challenge = _CHALLENGES.intersection(content.access_restrictions)
-        return not is_challenge and (self._is_always or content.needs_scripts)
+        return not is_challenge and (self._options.render == "always" or content.needs_scripts)
 
     def _request(self, page: Page, fetch: Fetch) -> Request:
         meta = fetch.asked_with.get("meta", {}) | {

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -13,20 +13,19 @@ from scrapy.http import Headers, Response, TextResponse
 from htmlparse_spiders.archives.answers import SAID
 from htmlparse_spiders.archives.mending import offset_to_cut_at, output_mark
 from htmlparse_spiders.archives.writing import Answer, answer_bytes, warcinfo_bytes
-from htmlparse_spiders.errors import Code, RunError, cause_of
+from htmlparse_spiders.errors import Code, RunError, failing_to
 from htmlparse_spiders.fetching.responses import ANSWERS, media_type
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.readers.table import is_readable
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.ledger import finished_page, page_in_hand
 from htmlparse_spiders.runs.meta import BROWSER, pages_of
 from htmlparse_spiders.runs.resume import output_read
-from htmlparse_spiders.runs.run import run_of
 
 _TRUNCATED_BY = {Code.TOO_LARGE: "length", Code.TIMEOUT: "time", Code.CONNECTION: "disconnect"}
 
@@ -38,28 +37,27 @@ class _Held:
     has_reached_spider: bool
 
 
-class WarcKeeper:
+class WarcKeeper(Component):
     """A page's answer is held until we know whether a redirect, retry or render replaces it.
 
     It is made before the feed exporter, so an answer is stored just before its record.
     """
 
-    def __init__(self, crawler: Crawler, path: Path) -> None:
-        self._crawler, self._run, self._path = crawler, run_of(crawler), path
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._path = path = Path(self._options.warc or "")
         self._mark: str | None = None
         self._is_gzip = path.suffix.lower() == ".gz"
         self._held: dict[int, _Held] = {}
-        self._resumes = options_of(crawler).resumes
+        self._resumes = self._options.resumes
         feeds = list(crawler.settings.getdict("FEEDS").values())
         self._replaces = not self._resumes and any(
             feed.get("overwrite") or feed.get("mode") == "overwrite" for feed in feeds
         )
         adds = self._resumes or (feeds and not any(feed.get("keep") for feed in feeds))
         self._is_new, self._has_begun = not path.exists(), False
-        try:
+        with failing_to(f"write {path}"):
             self._file = open_alone(path)
-        except OSError as error:
-            raise RunError(f"cannot write {path}: {cause_of(error)}") from None
         if path.stat().st_size and not (adds or self._replaces):
             ways = "--resume to go on with it, or --overwrite to replace it"
             raise RunError(f"{path} already holds answers; pass {ways}")
@@ -75,26 +73,18 @@ class WarcKeeper:
         ):
             crawler.signals.connect(handler, signal)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        path = options_of(crawler).warc
-        assert path
-        return cls(crawler, Path(path))
-
     def _begin(self, has_record: Callable[[bytes], bool] | None = None) -> None:
         """By now every output has been checked."""
         if self._run.fault:
             return
         if output := resumable_path(self._crawler):
             self._mark = output_mark(output, self._path)
-        try:
+        with self._run.stopping_on_faults(), failing_to(f"add to {self._path}", ValueError):
             if self._path.is_file():
                 with self._path.open("rb") as earlier:
                     end = 0 if self._replaces else offset_to_cut_at(earlier, self._mark, has_record)
                 if end is not None:
                     self._file.truncate(end)
-        except (OSError, ValueError) as error:
-            self._run.fail(f"cannot add to {self._path}: {cause_of(error)}")
         self._has_begun = True
         self._write(lambda: warcinfo_bytes(self._mark, self._is_gzip))
 
@@ -180,25 +170,20 @@ class WarcKeeper:
     def _write(self, record: Callable[[], bytes]) -> None:
         if self._run.fault:
             return  # a record after a torn one could not be cut off
-        try:
+        with self._run.stopping_on_faults(), failing_to(f"write {self._path}", Exception):
             self._file.write(record())
             self._file.flush()
-        except Exception as error:  # whatever it was, the answer is not kept
-            self._run.fail(f"cannot write {self._path}: {cause_of(error)}")
 
     def _close(self) -> None:
         for held in list(self._held.values()):
             self._keep_as_hop([held.page])
         if self._mark:  # so no later run takes this one for killed
             self._write(lambda: warcinfo_bytes(None, self._is_gzip))
-        try:
-            with self._file:
-                if self._is_new and not self._has_begun:
-                    self._path.unlink()
-                elif self._path.is_file():
-                    os.fsync(self._file.fileno())
-        except OSError as error:
-            self._run.fail(f"cannot write {self._path}: {cause_of(error)}")
+        with self._run.stopping_on_faults(), failing_to(f"write {self._path}"), self._file:
+            if self._is_new and not self._has_begun:
+                self._path.unlink()
+            elif self._path.is_file():
+                os.fsync(self._file.fileno())
 
 
 def _pages_in(request: Request) -> list[Page]:

@@ -1,16 +1,12 @@
 """The compressed members of a WARC file: gzip's, or Zstandard's frames."""
 
 import io
-import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from htmlparse_spiders.fetching.codings import GZIP_MAGIC, pieces, zstd
 
 _ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"
 _MAX_DICTIONARY_BYTES = 32 * 1024 * 1024
@@ -19,7 +15,7 @@ DAMAGE = (zlib.error, zstd.ZstdError)
 
 
 class Gzip:
-    magic = b"\x1f\x8b\x08"
+    magic = GZIP_MAGIC
     start = 0
     """Where the first record is."""
 
@@ -75,17 +71,10 @@ class Member(io.RawIOBase):
     def _decoded(self, file: IO[bytes], at: int, decoder: Any) -> Iterator[bytes]:
         with suppress(*DAMAGE):
             while not decoder.eof and file.seek(at) == at and (data := file.read(8192)):
-                yield from pieces(decoder, data)
+                yield from pieces(decoder, data, _STEP)
                 at += len(data)
             self.end = at - len(decoder.unused_data) if decoder.eof else None
 
 
 def is_zstd(head: bytes) -> bool:
     return head.startswith((Zstd.magic, _ZSTD_DICTIONARY))
-
-
-def pieces(decoder: Any, data: bytes, size: int = _STEP) -> Iterator[bytes]:
-    """A member can expand a thousandfold and more, so it is never decoded at once."""
-    while not decoder.eof and (piece := decoder.decompress(data, size)):
-        yield piece
-        data = getattr(decoder, "unconsumed_tail", b"")  # zstd keeps its own

@@ -10,7 +10,8 @@ from typing import IO, Any
 
 from fastwarc.warc import ArchiveIterator
 
-from htmlparse_spiders.archives.members import DAMAGE, Gzip, Member, Zstd, is_zstd, pieces
+from htmlparse_spiders.archives.members import DAMAGE, Gzip, Member, Zstd, is_zstd
+from htmlparse_spiders.fetching.codings import pieces
 from htmlparse_spiders.fetching.http1 import MAX_HEAD_BYTES
 from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES
 

@@ -1,32 +1,29 @@
 """Asking for a page only if it has changed since the state file saw it."""
 
 import zlib
-from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
-from htmlparse_spiders.changes.state import KNOWN_PAGES, State
 from htmlparse_spiders.changes.state_file import Remembered
+from htmlparse_spiders.changes.watch import WATCH
 from htmlparse_spiders.fetching.responses import FETCHED_AT, utc_time
 from htmlparse_spiders.fetching.size_limit import HTML_ONLY
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.meta import pages_of
 
 _ASKED = "htmlparse_conditions"
 
 
-class ConditionalMiddleware:
-    def __init__(self, state: State) -> None:
-        self._state = state
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (state := KNOWN_PAGES.of(crawler)):
+class ConditionalMiddleware(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not (watch := WATCH.of(crawler)) or not watch.state:
             raise NotConfigured
-        return cls(state)
+        self._state = watch.state
 
     def process_request(self, request: Request) -> Response | None:
         for name in request.meta.pop(_ASKED, ()):  # they were for the hop before

@@ -1,16 +1,12 @@
 """Earlier releases knew a page by its URL with `user:password@`. What they stored moves over."""
 
-from pathlib import Path
-
 from ada_url import URL
 from scrapy.crawler import Crawler
 
-from htmlparse_spiders.changes.state import State
+from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.fetching.logins import listed_url, logins_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record, former_record
-from htmlparse_spiders.options import options_of
-from htmlparse_spiders.output.page_files import PageFiles
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.userinfo import userinfo_of
 
@@ -18,10 +14,9 @@ from htmlparse_spiders.userinfo import userinfo_of
 class FormerUrls:
     """A key cannot be turned back into its URL, so each moves when its input comes by."""
 
-    def __init__(self, crawler: Crawler, state: State | None) -> None:
-        self._logins, self._run, self._state = logins_of(crawler), run_of(crawler), state
-        folder = options_of(crawler).output_dir
-        self._files = PageFiles(Path(folder)) if folder else None
+    def __init__(self, crawler: Crawler, watch: Watch) -> None:
+        self._logins, self._run = logins_of(crawler), run_of(crawler)
+        self._state, self._files = watch.state, watch.files
 
     def move_page(self, page: Page) -> None:
         former = page.secret_url

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from htmlparse_spiders.changes.old_digests import is_beyond_old_digests
 from htmlparse_spiders.changes.signs import REASONS, Finding, Sign
 from htmlparse_spiders.changes.state import State
+from htmlparse_spiders.changes.state_file import Remembered
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 
 
-def note_outcome(page: Page, state: State, finding: Callable[[], Finding]) -> bool:
+def note_outcome(
+    page: Page, state: State, row: Remembered | None, finding: Callable[[], Finding]
+) -> bool:
     """Gives whether the page needs a record."""
     if page.change == "unchanged":  # the server, or its feed, said so
         page.error = None
@@ -17,8 +20,8 @@ def note_outcome(page: Page, state: State, finding: Callable[[], Finding]) -> bo
         return False
     if page.change == "removed":
         state.note_removed(page)
-    elif page.is_link and page.is_not_found and not state.knows(page):
-        if state.options.changed_only and state.has_told_of_broken_link(page):
+    elif page.is_link and page.is_not_found and not row:
+        if state.changed_only and state.has_told_of_broken_link(page):
             return False
         state.note_broken_link(page)
     elif page.has_failed:
@@ -26,12 +29,12 @@ def note_outcome(page: Page, state: State, finding: Callable[[], Finding]) -> bo
         if page.answer.stand_in:
             state.note_stood_in_for(page)
     else:
-        return _accept(page, state, finding())
+        return _accept(page, state, row, finding())
     return True
 
 
-def _accept(page: Page, state: State, finding: Finding) -> bool:
-    now, earlier, row = finding.now, finding.earlier, state.recall(page.key)
+def _accept(page: Page, state: State, row: Remembered | None, finding: Finding) -> bool:
+    now, earlier = finding.now, finding.earlier
     assert now
     is_notice = now.wholeness is Wholeness.NOTICE
     change, is_owed = "new", True
@@ -46,7 +49,7 @@ def _accept(page: Page, state: State, finding: Finding) -> bool:
         is_stale = state.has_stale_files(row) or was_not_compared
         page.answer.is_back = is_same and row.has_failed and not is_stale
         is_owed = not is_same or is_stale or row.has_failed
-    is_needed = is_owed or not state.options.changed_only
+    is_needed = is_owed or not state.changed_only
     state.remember(page, now, finding.site, change if is_needed else None)
     page.change, page.answer.stand_in = change, REASONS[now.wholeness] if is_notice else None
     return is_needed

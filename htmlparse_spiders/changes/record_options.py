@@ -2,14 +2,13 @@
 
 import json
 
-from htmlparse_spiders.changes import state
 from htmlparse_spiders.items.rules_file import read_rules_file
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.support.digests import digest
 from htmlparse_spiders.workers.loader_choice import loader_paths
 
 
-def record_options(options: Options) -> state.Options:
+def options_digest(options: Options) -> bytes:
     extraction = {
         "render": options.renders and [options.render == "always", options.wait_for],
         "rules": options.rules and read_rules_file(options.rules),
@@ -22,4 +21,4 @@ def record_options(options: Options) -> state.Options:
     # Only those in use, so that an option added by a later release changes no digest.
     given = {name: value for name, value in extraction.items() if value}
     text = json.dumps(given | {"formats": options.formats}, sort_keys=True, default=str)
-    return state.Options(digest([text]), changed_only=options.changed_only)
+    return digest([text])

@@ -4,7 +4,6 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from scrapy.crawler import Crawler
 
 from htmlparse_spiders.changes.impressions import Earlier, Impression, compare
 from htmlparse_spiders.changes.old_digests import has_old_digests
+from htmlparse_spiders.changes.record_options import options_digest
 from htmlparse_spiders.changes.state_file import APPLICATION_ID, GONE, MIGRATIONS, Remembered
 from htmlparse_spiders.extraction.links.context import TrapEvidence
 from htmlparse_spiders.following.found_pages import (
@@ -24,10 +24,10 @@ from htmlparse_spiders.following.found_pages import (
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.items.record import Record
+from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.support.database import open_database
 from htmlparse_spiders.support.digests import digest
-from htmlparse_spiders.support.parts import Part
 
 _BATCH = 1000
 
@@ -42,14 +42,6 @@ class Followed(NamedTuple):
     evidence: TrapEvidence
 
 
-@dataclass(frozen=True)
-class Options:
-    """The options that shape a record."""
-
-    digest: bytes
-    changed_only: bool
-
-
 class State:
     """A page's row is written before its record and files, so that no kill can fall between.
 
@@ -57,12 +49,11 @@ class State:
     with its output stored. A run that resumes another takes over what the output holds.
     """
 
-    def __init__(self, crawler: Crawler, path: Path, options: Options) -> None:
-        self.options = options
+    def __init__(self, crawler: Crawler, path: Path) -> None:
+        options = options_of(crawler)
+        self.changed_only, self._options_digest = options.changed_only, options_digest(options)
         self._run = run_of(crawler)
         self._database = open_database(path, APPLICATION_ID, MIGRATIONS, alone=True)
-        self._execute("PRAGMA journal_mode = WAL")
-        self._execute("PRAGMA synchronous = NORMAL")
         for table in ("told", "stood_in_for"):
             self._execute(f"CREATE TEMP TABLE {table} (key BLOB PRIMARY KEY) WITHOUT ROWID")
         self._last_old_row = (self._execute("SELECT max(rowid) FROM pages") or [0])[0]
@@ -124,11 +115,11 @@ class State:
 
     def has_stale_files(self, row: Remembered) -> bool:
         """Whether its files were made with other options, or by a run that did not finish."""
-        return bool(row.untold) or row.options not in (None, self.options.digest)
+        return bool(row.untold) or row.options not in (None, self._options_digest)
 
     def needs_no_record(self, row: Remembered) -> bool:
         """Whether it would be enough to know that the page has not changed."""
-        return self.options.changed_only and bool(row.impression) and not self.is_owed(row)
+        return self.changed_only and bool(row.impression) and not self.is_owed(row)
 
     def can_do_without_body(self, page: Page, row: Remembered) -> bool:
         return row.html is not None or (self.needs_no_record(row) and not page.following)
@@ -148,12 +139,12 @@ class State:
         date = _entry_date(page) if now.wholeness is Wholeness.WHOLE else None
         can_be_spared = headers and (date or headers.keys() & {"etag", "last-modified"})
         # A followed page's links are needed even when its record is not.
-        is_needed = can_be_spared and (page.following or not self.options.changed_only)
+        is_needed = can_be_spared and (page.following or not self.changed_only)
         copy = zlib.compress(page.answer.body, 1) if is_needed and page.answer.body else None
         row = (
             *(page.key, fetch and fetch.final_url, headers.get("etag")),
             *(headers.get("last-modified"), digest([now.title, now.gist])),
-            *(headers.get("content-type"), copy, None, self.options.digest, False, date),
+            *(headers.get("content-type"), copy, None, self._options_digest, False, date),
             *(*_how_found(page), untold, site, json.dumps(now), fetch and fetch.timestamp, False),
             *(kin_key(page), next(iter(fingerprint_keys(page)), None), _entry_url(page)),
         )
@@ -300,6 +291,3 @@ def _how_found(page: Page) -> tuple[str | None, bytes | None, str | None]:
         page.url or "", page.origin["from"], following.depth, following.scope, following.evidence
     )
     return following.start_key, identity, json.dumps(link)
-
-
-KNOWN_PAGES = Part[State]("known_pages")

@@ -1,7 +1,6 @@
 """The one place that decides what an answer is: the page, a stand-in for it, gone, or failed."""
 
 from collections.abc import Callable, Iterator
-from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,14 +25,14 @@ from htmlparse_spiders.changes.signs import (
     sign_of_not_found,
 )
 from htmlparse_spiders.changes.state import State, earlier_in
+from htmlparse_spiders.changes.state_file import Remembered
 from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.following.found_pages import final_url, reason_to_leave
+from htmlparse_spiders.following.found_pages import final_url, reason_to_leave, unanswered
 from htmlparse_spiders.formats import FORMATS, value_of
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn, Wholeness
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.items.results import Results
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.output.page_files import PageFiles
 from htmlparse_spiders.runs.run import run_of
@@ -50,20 +49,24 @@ class Watch:
     the others are in. It then goes through the pipelines again, with its fate on it.
     """
 
-    def __init__(self, crawler: Crawler, state: State | None, *, allows_removals: bool) -> None:
-        folder = options_of(crawler).output_dir
-        self.state, self._files = state, PageFiles(Path(folder)) if folder else None
-        self._run, self._allows_removals = run_of(crawler), allows_removals
-        self._crowd = Crowd(state, has_files=bool(folder), allows_removals=allows_removals)
+    def __init__(self, crawler: Crawler) -> None:
+        options = options_of(crawler)
+        self.state = State(crawler, Path(options.state)) if options.state else None
+        self.files = PageFiles(Path(options.output_dir)) if options.output_dir else None
+        self._run, self._allows_removals = run_of(crawler), options.allow_removals
+        self._crowd = Crowd(
+            self.state, has_files=bool(self.files), allows_removals=options.allow_removals
+        )
         self._doubted: set[str] = set()
         crawler.signals.connect(self._note_error, signals.item_error)
         crawler.signals.connect(self._end_run, signals.spider_closed)
 
     def judge(self, page: Page) -> str | None:
         """Set `change` and `stand_in`. Gives the reason, if the page is to have no record now."""
+        row = self._row_of(page)
         if page.answer.turn is Turn.SECOND:
-            return self._conclude(page, lambda: self.examine(page))
-        finding = self.examine(page)
+            return self._conclude(page, row, lambda: self._examine(page, row))
+        finding = self._examine(page, row)
         if page.fetch and not page.is_stored:
             self._crowd.count(page, finding)
             if self._crowd.must_wait(finding):
@@ -72,10 +75,12 @@ class Watch:
                 return "held"
         if finding.sign is Sign.LESS:
             page.answer.stand_in = REASONS[Wholeness.NOTICE if page.error else page.wholeness]
-        return self._conclude(page, lambda: finding)
+        return self._conclude(page, row, lambda: finding)
 
-    def examine(self, page: Page) -> Finding:
-        row = self.state.recall(page.key) if self.state else None
+    def _row_of(self, page: Page) -> Remembered | None:
+        return self.state.recall(page.key) if self.state else None
+
+    def _examine(self, page: Page, row: Remembered | None) -> Finding:
         site = (row and row.site) or _site_of(page)
         if page.change == "unchanged":  # the server, or its feed, said so
             return Finding(Sign.SAME, site)
@@ -85,7 +90,7 @@ class Watch:
         if row and page.error and page.content and page.content.access_restrictions:  # as with 403
             return Finding(Sign.LESS, site, is_set_aside=is_set_aside)
         if page.has_failed:
-            had_files = page.is_not_found and self._files and self._files.stored_text(page, FORMATS)
+            had_files = page.is_not_found and self.files and self.files.stored_text(page, FORMATS)
             return Finding(Sign.MISSING if had_files and had_files[1] else Sign.FAILED, site)
         earlier = None if row else self._in_files(page)
         if not (self.state or earlier):
@@ -97,11 +102,11 @@ class Watch:
 
     def doubts_links_of(self, start: Page) -> bool:
         """Whether a start URL has newly led somewhere else, which may be a status page's site."""
-        marks = () if self._allows_removals else self.examine(start).marks
+        marks = () if self._allows_removals else self._examine(start, self._row_of(start)).marks
         return any(mark.startswith(URL_MARK) for mark in marks)
 
     def count_without_record(self, page: Page) -> None:
-        self._crowd.count(page, self.examine(page))
+        self._crowd.count(page, self._examine(page, self._row_of(page)))
 
     def count_spared(self, site: str | None) -> None:
         self._crowd.sites[site or ""][Sign.SAME] += 1
@@ -133,13 +138,16 @@ class Watch:
                 has_any = True
                 yield page
 
-    def _conclude(self, page: Page, finding: Callable[[], Finding]) -> str | None:
+    def _conclude(
+        self, page: Page, row: Remembered | None, finding: Callable[[], Finding]
+    ) -> str | None:
         if (stand_in := page.answer.stand_in) and page.content and page.content.is_consumable:
             page.content.is_consumable, page.content.reason = False, stand_in
-        return "unchanged" if self.state and not note_outcome(page, self.state, finding) else None
+        needs_record = not self.state or note_outcome(page, self.state, row, finding)
+        return None if needs_record else "unchanged"
 
     def _in_files(self, page: Page) -> Earlier | None:
-        if not (self._files and (stored := self._files.stored_text(page, page.formats))):
+        if not (self.files and (stored := self.files.stored_text(page, page.formats))):
             return None
         name, then = stored
         text = FORMATS[name].text_of(value_of(name, page)) or text_of(page)
@@ -175,9 +183,8 @@ def _site_of(page: Page) -> str:
 
 def _as_it_came(page: Page) -> Page:
     """Before any pipeline changed it."""
-    answer = replace(page.answer, html=page.answer.body)
-    held = copy(page)
-    held.answer, held.results = answer, Results()
+    held = unanswered(page)
+    held.answer, held.ticket = replace(page.answer, html=page.answer.body), page.ticket
     return held
 
 

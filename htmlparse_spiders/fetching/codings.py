@@ -11,9 +11,9 @@ import brotli
 from htmlparse_spiders.readers.html import starts_as_markup
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 MAX_CODINGS = 5
@@ -113,12 +113,15 @@ class _Stream:
             if not (data := self._body[self.end : self.end + _SLICE]):
                 raise EOFError
             self.end += len(data)
-            while True:
-                yield (piece := decoder.decompress(data, _STEP))
-                if decoder.eof or len(piece) < _STEP:
-                    break
-                data = getattr(decoder, "unconsumed_tail", b"")  # zstd keeps its own
+            yield from pieces(decoder, data, _STEP)
         self.end -= len(decoder.unused_data)
+
+
+def pieces(decoder: Any, data: bytes, size: int) -> Iterator[bytes]:
+    """A stream can expand a thousandfold and more, so it is never decoded at once."""
+    while not decoder.eof and (piece := decoder.decompress(data, size)):
+        yield piece
+        data = getattr(decoder, "unconsumed_tail", b"")  # zstd keeps its own
 
 
 def _gzip(body: bytes) -> Iterator[bytes]:

@@ -1,7 +1,5 @@
 """The private-address middleware: early, clear refusals, ahead of the check at connect time."""
 
-from typing import Self
-
 from ada_url import HostType
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -9,17 +7,14 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.addresses import AddressPolicy
 from htmlparse_spiders.fetching.urls import fetchable
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 
 GUARDED_HANDLER = "htmlparse_spiders.fetching.handler.GuardedDownloadHandler"
 
 
-class AddressGuardMiddleware:
-    def __init__(self, policy: AddressPolicy) -> None:
-        self._policy = policy
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+class AddressGuardMiddleware(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         handlers = crawler.settings.getwithbase("DOWNLOAD_HANDLERS")
         for scheme in ("http", "https"):
             handler = handlers[scheme]
@@ -29,7 +24,7 @@ class AddressGuardMiddleware:
                 )
         if crawler.settings.getdict("DOWNLOAD_HANDLERS_BY_NAME"):
             raise RunError("the address guard cannot hold with DOWNLOAD_HANDLERS_BY_NAME")
-        return cls(AddressPolicy(options_of(crawler).allow_network))
+        self._policy = AddressPolicy(self._options.allow_network)
 
     def process_request(self, request: Request) -> None:
         url = fetchable(request.url)

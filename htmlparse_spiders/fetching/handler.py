@@ -32,7 +32,6 @@ from htmlparse_spiders.fetching.stock_middleware import restrain_stock_middlewar
 from htmlparse_spiders.fetching.time_limit import time_limit
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.readers.reader import START_BYTES
-from htmlparse_spiders.runs.meta import SENT
 
 _REPEATABLE_METHODS = ("GET", "HEAD", "OPTIONS", "PUT", "DELETE")
 _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR = 30
@@ -60,9 +59,7 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         """It raises Scrapy's exception classes, so that retry settings keep their meaning."""
         url = URL(request.url)
         route = Route(Endpoint.of(url), proxy_for(request, self.crawler.settings))
-        if login := self._logins.to_send(request):
-            request.meta[SENT] = [value for _, values in login.items() for value in values]
-        message = _message(request, url, route, login)
+        message = _message(request, url, route, self._logins.to_send(request))
         # Waiting for a descriptor is queue time, and so is outside the time limit.
         async with self._pool.place():
             give_up = monotonic() + _SECONDS_TO_WAIT_FOR_A_DESCRIPTOR

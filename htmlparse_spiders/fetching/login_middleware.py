@@ -1,7 +1,5 @@
 """Keeping a crawl logged in, and saying so where a redirect leaves the log-in behind."""
 
-from typing import Self
-
 from ada_url import URL
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -9,22 +7,17 @@ from scrapy.http import Response
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching.logins import logins_of
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.meta import BROWSER, pages_of
-from htmlparse_spiders.runs.run import run_of
 
 
-class LoginMiddleware:
+class LoginMiddleware(Component):
     """The handler adds the secrets themselves."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._logins = crawler, logins_of(crawler)
-        self._avoids_actions = options_of(crawler).avoid_actions
+        super().__init__(crawler)
+        self._logins = logins_of(crawler)
         self._has_advised = False
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         if not self._logins.apply_to(request) or BROWSER in request.meta:
@@ -36,7 +29,7 @@ class LoginMiddleware:
                 self._logins.note_listed(page)
             if not pages:
                 self._logins.note_origin(URL(request.url).origin)
-        if self._avoids_actions and self._logins.is_logged_in(request):
+        if self._options.avoid_actions and self._logins.is_logged_in(request):
             from htmlparse_spiders.extraction.links.actions import limit_by_address  # slow
 
             for page in pages:
@@ -55,7 +48,7 @@ class LoginMiddleware:
             had_login = self._logins.is_logged_in(request.replace(url=earlier[0]))
             if had_login and not self._logins.is_logged_in(request):
                 self._has_advised = True
-                run_of(self._crawler).notes.append(
+                self._run.notes.append(
                     f"{URL(earlier[0]).origin} redirects to {URL(request.url).origin}, which did "
                     "not get your log-in. If it should, start from its URL."
                 )

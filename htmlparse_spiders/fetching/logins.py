@@ -4,11 +4,10 @@ They are added as a request is sent. So no redirect, retry, cache or queue can c
 """
 
 import re
-from base64 import b64encode
 from collections.abc import Iterator
 from http.cookiejar import DefaultCookiePolicy
 from itertools import product
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import quote
 
 from ada_url import URL
 from scrapy import Request
@@ -20,10 +19,11 @@ from scrapy.settings import BaseSettings
 from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.cookies import merged_cookies
 from htmlparse_spiders.fetching.login_files import read_cookies, read_headers, read_netrc
+from htmlparse_spiders.fetching.proxies import basic
 from htmlparse_spiders.fetching.urls import fetchable
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.options import Options
-from htmlparse_spiders.runs.meta import USERS, pages_of
+from htmlparse_spiders.runs.meta import SENT, USERS, pages_of
 from htmlparse_spiders.support.parts import Part
 from htmlparse_spiders.userinfo import userinfo_of
 
@@ -105,12 +105,11 @@ class Logins:
         user = user or self.user_at(url, pages[0].job_id if pages else None) or self._in_netrc(url)
         if user:
             name, _, password = user.removesuffix("@").partition(":")
-            secret = b64encode(unquote_to_bytes(f"{name}:{password}"))
-            headers.setdefault("Authorization", b"Basic " + secret)
+            headers.setdefault("Authorization", basic(name, password))
         return headers
 
     def to_send(self, request: Request) -> Headers:
-        """The headers that take the place of the request's own."""
+        """The headers that take the place of the request's own. It notes them as `SENT`."""
         if not self.apply_to(request):
             return Headers()
         headers = self.headers_for(url := URL(request.url), request)
@@ -121,6 +120,7 @@ class Logins:
                 headers["Cookie"] = cookies
         if "Authorization" in request.headers:
             headers.pop("Authorization", None)
+        request.meta[SENT] = [value for _, values in headers.items() for value in values]
         return headers
 
     def keep_cookies(self, request: Request, answer: Headers) -> None:
@@ -149,9 +149,7 @@ class Logins:
 
 
 def logins_of(crawler: Crawler) -> Logins:
-    if not (logins := _LOGINS.of(crawler)):
-        _LOGINS.give(crawler, logins := Logins(crawler.settings))
-    return logins
+    return _LOGINS.made_once(crawler, lambda: Logins(crawler.settings))
 
 
 def listed_url(page: Page) -> URL | None:

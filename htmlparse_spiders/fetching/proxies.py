@@ -50,6 +50,9 @@ def proxy_for(request: Request, settings: BaseSettings) -> Proxy | None:
 
 
 def basic_authorization(url: URL) -> bytes | None:
-    if not (url.username or url.password):
-        return None
-    return b"Basic " + b64encode(unquote_to_bytes(f"{url.username}:{url.password}"))
+    return basic(url.username, url.password) if url.username or url.password else None
+
+
+def basic(name: str, password: str) -> bytes:
+    """Both are percent-encoded, as in a URL."""
+    return b"Basic " + b64encode(unquote_to_bytes(f"{name}:{password}"))

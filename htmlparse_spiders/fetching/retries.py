@@ -3,7 +3,6 @@
 import socket
 from email.utils import mktime_tz, parsedate_tz
 from time import time
-from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -21,6 +20,7 @@ from htmlparse_spiders.errors import PageError
 from htmlparse_spiders.fetching.cookies import SET_COOKIES
 from htmlparse_spiders.fetching.time_limit import SPENT
 from htmlparse_spiders.options import Options
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import WAIT, slot_of
 
@@ -69,16 +69,12 @@ class RetryPolicy:
         return wait if 0 < wait <= self.longest_wait else 0
 
 
-class RetryMiddleware:
+class RetryMiddleware(Component):
     """Scrapy's own neither waits nor obeys Retry-After, and repeats only the last redirect."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._policy = RetryPolicy(crawler.settings)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> None:
         if self._may_retry(request) and _FIRST_HOP not in request.meta:

@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any, Self
+from typing import Any
 
 from ada_url import URL
 from scrapy import Request
@@ -24,7 +24,7 @@ from htmlparse_spiders.fetching.retries import RetryPolicy, backoff, retry_after
 from htmlparse_spiders.fetching.robots_rules import BYTES_READ, Rules
 from htmlparse_spiders.fetching.size_limit import FIRST_BYTES
 from htmlparse_spiders.fetching.urls import fetchable
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import USERS, pages_of, slot_of
 from htmlparse_spiders.support.bot_name import bot_name
@@ -50,20 +50,14 @@ class _Site:
     next_turn: float = 0
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
-        settings = crawler.settings
-        self._crawler = crawler
-        self._token = bot_name(settings)
-        self._retries = RetryPolicy(settings)
-        self._longest_delay = options_of(crawler).max_crawl_delay
-        self._sites: OrderedDict[str, _Site] = OrderedDict()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
+        super().__init__(crawler)
         if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
-        return cls(crawler)
+        self._token = bot_name(crawler.settings)
+        self._retries = RetryPolicy(crawler.settings)
+        self._sites: OrderedDict[str, _Site] = OrderedDict()
 
     async def process_request(self, request: Request) -> Request | None:
         if request.meta.get("dont_obey_robotstxt"):
@@ -87,7 +81,7 @@ class RobotsMiddleware:
             return None
         if not site.rules.allows(request.url):
             raise PageError(Code.ROBOTS_DISALLOWED, f"robots.txt disallows {request.url}")
-        delay = min(site.rules.crawl_delay, self._longest_delay)
+        delay = min(site.rules.crawl_delay, self._options.max_crawl_delay)
         return await self._keep_delay(site, request, delay) if delay else None
 
     def _site(self, origin: str) -> _Site:

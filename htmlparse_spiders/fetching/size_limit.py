@@ -1,7 +1,6 @@
 """The size middleware: no body over the limit once decompressed, and none that is not wanted."""
 
 import re
-from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -15,8 +14,8 @@ from htmlparse_spiders.fetching.http1 import codings_of, listed
 from htmlparse_spiders.fetching.large_files import LargeFiles, takes_html_only
 from htmlparse_spiders.fetching.responses import media_type
 from htmlparse_spiders.fetching.retries import RetryMiddleware
-from htmlparse_spiders.options import options_of
 from htmlparse_spiders.readers.table import may_be_readable, may_start_readable
+from htmlparse_spiders.runs.component import Component
 
 HTML_ONLY = "htmlparse_html_only"
 """The `meta` key of a request whose body is dropped unless a reader may take it."""
@@ -48,28 +47,22 @@ def _is_ours(request: Request) -> bool:
     return bool(request.meta.get(HTML_ONLY) or request.meta.get(FIRST_BYTES))
 
 
-class SizeLimitMiddleware:
+class SizeLimitMiddleware(Component):
     """It stands in for Scrapy's compression middleware. The handler holds the limit on the wire."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._stats = crawler.stats
-        self._max_size = options_of(crawler).max_size
-        self._large_files = LargeFiles(options_of(crawler))
-        self._archives = bool(options_of(crawler).warc)
+        super().__init__(crawler)
+        self._max_size = self._options.max_size
+        self._large_files = LargeFiles(self._options)
         self._compresses = crawler.settings.getbool("COMPRESSION_ENABLED")
         crawler.signals.connect(self._drop_unwanted_body, signals.headers_received)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def _drop_unwanted_body(
         self, headers: Headers, body_length: int | None, request: Request
     ) -> None:
         # Without a length it may be a stream that never ends.
         fits = body_length is not None and body_length <= (self._max_size or body_length)
-        request.meta[IS_KEPT] = self._archives and fits
+        request.meta[IS_KEPT] = fits and bool(self._options.warc)
         if request.meta.get(OR_INDEX) and _INDEX_TYPE.fullmatch(media_type(headers)):
             request.meta[OR_INDEX] = "answered"
             request.meta[IS_KEPT] = True
@@ -110,8 +103,8 @@ class SizeLimitMiddleware:
             return self._retry_or_raise(request, DownloadFailedError(str(error)))
         if body is None:  # raised out here, it does not keep the content as its context
             raise too_large(limit)
-        self._stats.inc_value("httpcompression/response_bytes", len(body))
-        self._stats.inc_value("httpcompression/response_count")
+        self._crawler.stats.inc_value("httpcompression/response_bytes", len(body))
+        self._crawler.stats.inc_value("httpcompression/response_count")
         headers = response.headers.copy()
         del headers["Content-Encoding"]
         kind = responsetypes.from_args(headers=headers, url=response.url, body=body)

@@ -5,31 +5,22 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from time import monotonic
-from typing import Self
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 
 SPENT = "htmlparse_seconds_spent"
 _clock: ContextVar[Timeout] = ContextVar("clock")
 
 
-class TimeLimitMiddleware:
+class TimeLimitMiddleware(Component):
     """It sits after the redirect middleware, so it sees only an attempt's last response."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(options_of(crawler).timeout)
-
     def process_request(self, request: Request) -> None:
-        request.meta.setdefault("download_timeout", self._seconds)
+        request.meta.setdefault("download_timeout", self._options.timeout)
 
     def process_response(self, request: Request, response: Response) -> Response:
         request.meta.pop(SPENT, None)

@@ -229,7 +229,7 @@ def _read_evidence(text: str | None) -> TrapEvidence:
 def _reopened(path: Path, options: str) -> sqlite3.Connection | None:
     """None if the file is missing or damaged, or holds what other options found."""
     try:
-        database = _opened(path)
+        database = open_database(path, _APPLICATION_ID, _MIGRATIONS, alone=True)
     except NewerStoreError:
         raise
     except (RunError, sqlite3.Error):
@@ -252,12 +252,6 @@ def _created(path: Path | None, options: str) -> sqlite3.Connection:
         return scratch_database(";".join(_MIGRATIONS))
     for ending in ("", "-wal", "-journal"):
         Path(f"{path}{ending}").unlink(missing_ok=True)
-    database = _opened(path)
-    database.execute("INSERT INTO options VALUES (?)", (options,))
-    return database
-
-
-def _opened(path: Path) -> sqlite3.Connection:
     database = open_database(path, _APPLICATION_ID, _MIGRATIONS, alone=True)
-    database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+    database.execute("INSERT INTO options VALUES (?)", (options,))
     return database

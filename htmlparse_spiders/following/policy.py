@@ -126,7 +126,7 @@ class Policy:
         links = found.found if found else []
         if page.answer.is_part and not is_known:
             await self._links.pass_through(page, links)
-            page.waited_for = page.content and page.content.first_page
+            page.waited_for = page.content.first_page if page.content else None
             return Decision("joined" if await self.is_joined(page) else LATER)
         is_limited = page.is_link and not (is_known and page.is_not_found)
         if page.is_link:

@@ -1,7 +1,7 @@
 """A sitemap or feed as an input: its limits, its body, and the pages that come from it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from scrapy.http import Response
 
@@ -21,21 +21,6 @@ _INDEX_URL = re.compile(
     r"|sitemap[^/?#]{0,100}\.(?:txt|gz)))(?:\?|$)",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class Index:
-    """An input that is known to be a sitemap or a feed."""
-
-    name: str
-    body: bytes | None = None
-    """Given for a local file."""
-
-    def page(self) -> Page:
-        """What becomes its failure record, if it cannot be read."""
-        if self.body is None:
-            return Page(url=self.name, index_depth=1)
-        return Page(path=self.name, html=self.body, index_depth=1)
 
 
 def suggests_index(url: str) -> bool:

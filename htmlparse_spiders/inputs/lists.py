@@ -9,7 +9,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from importlib import import_module
 from itertools import chain
@@ -19,7 +19,7 @@ from zipfile import BadZipFile
 
 from w3lib.encoding import read_bom
 
-from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.errors import RunError, failing_to
 from htmlparse_spiders.inputs.archives import archive_pages, is_archive
 from htmlparse_spiders.inputs.delimited import MAX_LINE_LENGTH, Line, is_comment, text_rows
 from htmlparse_spiders.inputs.json_rows import json_line_pages, json_pages
@@ -155,12 +155,9 @@ class ListFile:
             file.seek(0)
             yield cast("IO[bytes]", gzip.GzipFile(fileobj=file)) if is_gzip else file
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, EOFError, zlib.error, ValueError, SyntaxError, BadZipFile) as error:
-            raise RunError(f"cannot read {self.source}: {cause_of(error)}") from None
+    def _reading(self) -> AbstractContextManager[None]:
+        damage = EOFError, zlib.error, ValueError, SyntaxError, BadZipFile
+        return failing_to(f"read {self.source}", *damage)
 
 
 def _parquet() -> Any:

@@ -1,27 +1,18 @@
 """Answering the requests that need no fetch, so that every page goes one way through Scrapy."""
 
 import asyncio
-from typing import Self
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.inputs.saved import read_saved
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.meta import LOCAL, pages_of, slot_of
 
 
-class LocalPagesMiddleware:
+class LocalPagesMiddleware(Component):
     """It comes first, so no other downloader middleware is asked to send these."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        self._max_size = options_of(crawler).max_size
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
         if not request.meta.get(LOCAL):
@@ -29,7 +20,7 @@ class LocalPagesMiddleware:
             return None
         page = pages_of(request)[0]
         if page.html is None and not page.error:
-            await asyncio.to_thread(read_saved, page, self._max_size)
+            await asyncio.to_thread(read_saved, page, self._options.max_size)
         # A stored error page is extracted, as a fetched one is.
         if page.error and (page.html is None or page.error.code is not Code.HTTP_STATUS):
             raise PageError(page.error.code, page.error.message)

@@ -8,7 +8,6 @@ from pathlib import Path
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
 from htmlparse_spiders.inputs.archives import is_archive, refuse_arc
-from htmlparse_spiders.inputs.index_files import Index
 from htmlparse_spiders.inputs.indexes import HEAD_BYTES, MAX_INDEX_BYTES, is_index
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.repeated_urls import EarlierRows, RepeatedUrls
@@ -25,7 +24,7 @@ _FILE_NAME = re.compile(
     re.IGNORECASE,
 )
 
-Source = ListFile | Index | Page | Path
+Source = ListFile | Page | Path
 
 
 class BulkInput(str):
@@ -46,9 +45,11 @@ class Inputs:
         self._html_only = html_only
         self.earlier_rows = EarlierRows(has_record)
         sources = [source for name in names for source in _sources(name, url_column)]
-        sources += [_local_index(n) if Path(n).is_file() else Index(n) for n in indexes]
-        self.indexes = [source for source in sources if isinstance(source, Index)]
-        self._sources = [source for source in sources if not isinstance(source, Index)]
+        self.indexes = [each for each in sources if isinstance(each, Page) and each.index_depth]
+        self.indexes += [
+            _local_index(n) if Path(n).is_file() else Page(url=n, index_depth=1) for n in indexes
+        ]
+        self._sources = [s for s in sources if not (isinstance(s, Page) and s.index_depth)]
         self.files = [Path(s.source) for s in self._sources if isinstance(s, ListFile)]
 
     def estimate(self) -> int | None:
@@ -63,7 +64,7 @@ class Inputs:
 
     def remote_pages(self) -> Iterator[Page]:
         """Those that may need a fetch, without a second reading of any archive or folder."""
-        yield from (index.page() for index in self.indexes)
+        yield from self.indexes
         for source in self._sources:
             if isinstance(source, Page) or (isinstance(source, ListFile) and not source.is_archive):
                 yield from self._local_pages(source)
@@ -74,7 +75,7 @@ class Inputs:
         for source in self._sources:
             yield from map(repeated.tell_apart, self._local_pages(source))
 
-    def _local_pages(self, source: ListFile | Page | Path) -> Iterator[Page]:
+    def _local_pages(self, source: Source) -> Iterator[Page]:
         if isinstance(source, Path):
             return saved_pages(str(source), self._html_only)
         return iter([source] if isinstance(source, Page) else source)
@@ -127,8 +128,8 @@ def _is_file_name(name: str) -> bool:
     return "/" not in name and bool(is_readable_file(name) or _FILE_NAME.fullmatch(name))
 
 
-def _local_index(name: str, file: ListFile | None = None) -> Index:
+def _local_index(name: str, file: ListFile | None = None) -> Page:
     body = (file or ListFile(name, None)).head(MAX_INDEX_BYTES + 1)
     if not body or len(body) > MAX_INDEX_BYTES:
         raise RunError(f"{name} is {'over the limit of 50 MiB' if body else 'empty'}")
-    return Index(name, body)
+    return Page(path=name, html=body, index_depth=1)

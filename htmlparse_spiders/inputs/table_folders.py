@@ -4,7 +4,7 @@ from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import failing_to
 from htmlparse_spiders.inputs.lists import ListFile
 from htmlparse_spiders.inputs.saved import files_under
 from htmlparse_spiders.support.extras import require_extra
@@ -19,7 +19,7 @@ def table_parts(folder: str, url_column: str | None) -> list[ListFile]:
     import pyarrow as pa
     import pyarrow.dataset as ds
 
-    try:
+    with failing_to(f"read {folder}", pa.ArrowException):
         table = ds.dataset(
             [str(path) for path in paths],
             format="parquet",
@@ -27,8 +27,6 @@ def table_parts(folder: str, url_column: str | None) -> list[ListFile]:
             partition_base_dir=str(Path(folder)),
         )
         keys = [ds.get_partition_keys(part.partition_expression) for part in table.get_fragments()]
-    except (pa.ArrowException, OSError) as error:
-        raise RunError(f"cannot read {folder}: {error}") from None
     return [
         ListFile(str(path), url_column, str(path.relative_to(folder)), columns)
         for path, columns in zip(paths, keys, strict=True)

@@ -10,15 +10,6 @@ from htmlparse_spiders.output.run_note import read_note, write_note
 from htmlparse_spiders.runs.run import Run, run_of
 from htmlparse_spiders.runs.summary import Summary
 
-_STOPPED_BY = {
-    "closespider_errorcount": "CLOSESPIDER_ERRORCOUNT",
-    "closespider_itemcount": "CLOSESPIDER_ITEMCOUNT",
-    "closespider_pagecount": "CLOSESPIDER_PAGECOUNT",
-    "closespider_pagecount_no_item": "CLOSESPIDER_PAGECOUNT_NO_ITEM",
-    "closespider_timeout": "CLOSESPIDER_TIMEOUT",
-    "closespider_timeout_no_item": "CLOSESPIDER_TIMEOUT_NO_ITEM",
-    "memusage_exceeded": "MEMUSAGE_LIMIT_MB",
-}
 _EXPECTED = ("repeated", "joined", "resumed", "unchanged", "too_old", "over_limit")
 """Reasons to skip that need no line of their own."""
 _HINTS = {"noindex": " (--keep-noindex gives them records)"}
@@ -78,7 +69,10 @@ def _lines(summary: Summary, run: Run) -> list[str]:
     if summary.error:
         lines.append(f"error: {' '.join(summary.error.split())}")
     elif reason := summary.stop_reason:
-        cause = f" by {_STOPPED_BY[reason]} ({reason})" if reason in _STOPPED_BY else f" ({reason})"
+        setting = "MEMUSAGE_LIMIT_MB" if reason == "memusage_exceeded" else reason.upper()
+        cause = (
+            f" by {setting}" * setting.startswith(("CLOSESPIDER_", "MEMUSAGE_")) + f" ({reason})"
+        )
         line = f"Stopped before the end{'' if reason == 'shutdown' else cause}."
         lines.append(f"{line} {run.how_to_go_on}".strip())
     return lines

@@ -6,7 +6,7 @@ import signal
 import socket
 from collections import deque
 from contextlib import suppress
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, cast
 
 from itemadapter import ItemAdapter
 from scrapy import signals
@@ -14,8 +14,8 @@ from scrapy.crawler import Crawler
 
 from htmlparse_spiders.output.files import record_bytes
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.ledger import Unfinished
-from htmlparse_spiders.runs.run import run_of
 from htmlparse_spiders.settings.defaults import Components
 from htmlparse_spiders.spiders.pages import PagesSpider
 
@@ -28,22 +28,19 @@ class RelayedSpider(PagesSpider):
         self.caller, self.has_output = caller, has_output
 
 
-class RelayPipeline:
+class RelayPipeline(Component):
     """A record is stored only once the caller has taken it, so a resumed crawl yields the others.
 
     A slow caller holds up the pipelines, and so new fetches, but not those in progress.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._spider = crawler, cast(RelayedSpider, crawler.spider)
+        super().__init__(crawler)
+        self._spider = cast(RelayedSpider, crawler.spider)
         self._untaken: deque[asyncio.Future[bool]] = deque()
         self._loop, self._writing = asyncio.get_event_loop(), asyncio.Lock()
         self._taken: set[int] = set()
         crawler.signals.connect(self._stored, signals.item_scraped)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def open_spider(self) -> None:
         self._spider.caller.setblocking(False)
@@ -82,7 +79,7 @@ class RelayPipeline:
             while receipts := await self._loop.sock_recv(self._spider.caller, 4096):
                 for _ in receipts:
                     self._untaken.popleft().set_result(True)
-        run_of(self._crawler).is_cut_short = True
+        self._run.is_cut_short = True
         while self._untaken:
             self._untaken.popleft().set_result(False)
         # A browser has to be closed, and an output left whole. Nothing else is worth the wait.

@@ -14,7 +14,6 @@ from htmlparse_spiders.fetching.cookies import merged_cookies
 from htmlparse_spiders.fetching.logins import Logins
 from htmlparse_spiders.fetching.responses import header_text
 from htmlparse_spiders.rendering.cookies import BrowserCookies
-from htmlparse_spiders.runs.meta import SENT
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]{2}\b)?", re.IGNORECASE)
 # The browser's own business, or the plain fetch's, or given to the browser in another way.
@@ -28,13 +27,11 @@ class Identity:
     def __init__(self, request: Request, logins: Logins) -> None:
         self._request, self._logins = request, logins
         self._url = URL(request.url)
-        login = logins.to_send(request)
-        request.meta[SENT] = [value for _, values in login.items() for value in values]
         self._headers = header_text(request.headers)
         if self._headers.get("accept") == DEFAULT_REQUEST_HEADERS["Accept"]:
             del self._headers["accept"]
         self._added = {k: v for k, v in self._headers.items() if not _NOT_ADDED.fullmatch(k)}
-        self._has_login = bool(login)
+        self._has_login = bool(logins.to_send(request))
         """A page without one cannot use it on the origins that have."""
         self._cookies = BrowserCookies(request, logins)
         self.keep_cookies = self._cookies.keep

@@ -1,16 +1,15 @@
 """Answering a request from the browser, which starts when the first such request comes."""
 
 import asyncio
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
-from htmlparse_spiders.options import options_of
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.meta import BROWSER
-from htmlparse_spiders.runs.run import run_of
 
 if TYPE_CHECKING:
     from htmlparse_spiders.rendering.browser import GuardedBrowser
@@ -20,18 +19,14 @@ class RunIsStopping(IgnoreRequest):
     """The page was still waiting for its turn in the browser."""
 
 
-class RenderMiddleware:
+class RenderMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._browser: GuardedBrowser | None = None
-        self._places = asyncio.Semaphore(options_of(crawler).render_pages)
-        crawler.signals.connect(self._close, signals.engine_stopped)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not options_of(crawler).renders:
+        super().__init__(crawler)
+        if not self._options.renders:
             raise NotConfigured
-        return cls(crawler)
+        self._browser: GuardedBrowser | None = None
+        self._places = asyncio.Semaphore(self._options.render_pages)
+        crawler.signals.connect(self._close, signals.engine_stopped)
 
     async def process_request(self, request: Request) -> Response | None:
         if BROWSER not in request.meta:
@@ -41,7 +36,7 @@ class RenderMiddleware:
 
             self._browser = GuardedBrowser(self._crawler, request.meta[BROWSER])
         async with self._places:
-            if not self._crawler.engine.running or run_of(self._crawler).is_stopping:
+            if not self._crawler.engine.running or self._run.is_stopping:
                 raise RunIsStopping
             return await self._browser.render(request)
 

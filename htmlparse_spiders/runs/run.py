@@ -17,10 +17,12 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.runs.engine import is_closing
 from htmlparse_spiders.runs.summary import Summary
+from htmlparse_spiders.support.parts import Part
 
 logger = logging.getLogger(__name__)
 
 _OUTAGES_NAMED = 5
+_RUN = Part["Run"]("run")
 
 
 class Run:
@@ -176,8 +178,4 @@ class Run:
 
 def run_of(crawler: Crawler) -> Run:
     """It is kept on the crawler, since a run can fail before Scrapy has made any component."""
-    attributes = vars(crawler)
-    if "htmlparse_run" not in attributes:
-        attributes["htmlparse_run"] = Run(crawler)
-    run: Run = attributes["htmlparse_run"]
-    return run
+    return _RUN.made_once(crawler, lambda: Run(crawler))

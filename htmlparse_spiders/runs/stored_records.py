@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
-from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.errors import RunError, failing_to
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.support.json_arrays import array_items
 from htmlparse_spiders.userinfo import url_without_user, without_users
@@ -63,16 +63,16 @@ def earlier_records(path: Path) -> Iterator[tuple[int, Record]]:
 
 def record_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """The numbered records of a .jsonl or .json output, gzipped or not."""
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb", _BLOCK) as file:
-            first = file.readline(_BLOCK).removeprefix(codecs.BOM_UTF8)
-            if first.lstrip().startswith(b"["):
-                yield from _numbered(_array_lines(first, cast("IO[bytes]", file)))
-            else:
-                first += b"" if first.endswith(b"\n") else file.readline()
-                yield from _numbered(chain([first], file))
-    except (OSError, EOFError, zlib.error, ValueError) as error:
-        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
+    with (
+        failing_to(f"read {path}", EOFError, zlib.error, ValueError),
+        gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb", _BLOCK) as file,
+    ):
+        first = file.readline(_BLOCK).removeprefix(codecs.BOM_UTF8)
+        if first.lstrip().startswith(b"["):
+            yield from _numbered(_array_lines(first, cast("IO[bytes]", file)))
+        else:
+            first += b"" if first.endswith(b"\n") else file.readline()
+            yield from _numbered(chain([first], file))
 
 
 def _numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:

@@ -28,13 +28,8 @@ def start_run(job: Job, moment: datetime) -> tuple["subprocess.Popen[bytes]", st
         lock = open_alone(folder / f".{job.file.stem}.{job.name}.lock")
     except RunError:
         raise RunError("its last run is still going") from None
-    except OSError as error:
-        raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
     with lock:
-        try:
-            options = _with_free_output(job.options_at(moment), folder)
-        except OSError as error:
-            raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
+        options = _with_free_output(job.options_at(moment), folder)
         secret = {name: value for name, value in options.items() if _is_secret(name, value)}
         shown = crawl_arguments({name: v for name, v in options.items() if name not in secret})
         command = [sys.executable, "-m", "htmlparse_spiders", "crawl", *shown]

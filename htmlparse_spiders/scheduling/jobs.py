@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 from tzlocal import get_localzone
 
-from htmlparse_spiders.errors import RunError, cause_of
+from htmlparse_spiders.errors import RunError, failing_to
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.options.keywords import KEYWORDS, read_keywords
 from htmlparse_spiders.output.files import json_bytes
@@ -88,10 +88,8 @@ def crawl_arguments(options: dict[str, Any]) -> list[str]:
 
 def read_jobs(path: Path, check: Callable[[Options], None]) -> dict[str, Job]:
     """The jobs by name. `check` raises a RunError for options that a crawl would refuse."""
-    try:
+    with failing_to(f"read {path}", ValueError):
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise RunError(f"cannot read {path}: {cause_of(error)}") from None
     defaults, entries = table.pop("defaults", {}), table.pop("jobs", None)
     if table:
         raise RunError(f"{path}: {next(iter(table))!r} belongs under [defaults] or [jobs.NAME]")

@@ -39,7 +39,7 @@ class Scheduler:
                 if due[job.name] <= now and not self._stopping:
                     try:
                         self._start(job, due[job.name])
-                    except (RunError, OSError, ValueError) as error:
+                    except (RunError, ValueError) as error:
                         _log(job, f"did not run: {error}")
                     # From now, so that times missed while the machine slept make one run.
                     due[job.name] = job.next_time(now)
@@ -52,7 +52,10 @@ class Scheduler:
         return 0
 
     def _start(self, job: Job, moment: datetime) -> "Popen[bytes]":
-        process, output = start_run(job, moment)
+        try:
+            process, output = start_run(job, moment)
+        except OSError as error:
+            raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
         self._running[process] = job, output
         _log(job, f"started, writing {output}")
         return process

@@ -21,22 +21,10 @@ from htmlparse_spiders.server.endpoints import HTML_PARSER_PATHS, Endpoints
 from htmlparse_spiders.server.jobs import Jobs
 from htmlparse_spiders.server.openapi import openapi_document
 from htmlparse_spiders.server.refusals import Refusal
-from htmlparse_spiders.server.request_ids import with_request_ids
 from htmlparse_spiders.server.spider import ServerSpider
 from htmlparse_spiders.server.watching import Metrics, watched
 
-_CONSOLE_FILES = {
-    "/": ("console.html", "text/html"),
-    "/console.js": ("console.js", "text/javascript"),
-    "/calling.js": ("calling.js", "text/javascript"),
-    "/curl.js": ("curl.js", "text/javascript"),
-    "/elements.js": ("elements.js", "text/javascript"),
-    "/parts.js": ("parts.js", "text/javascript"),
-    "/result.js": ("result.js", "text/javascript"),
-    "/console.css": ("console.css", "text/css"),
-    "/api.css": ("api.css", "text/css"),
-    "/style.css": ("style.css", "text/css"),
-}
+_CONSOLE_TYPES = {"css": "text/css", "js": "text/javascript"}
 _CONSOLE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -47,11 +35,8 @@ _CONSOLE_HEADERS = {
 
 
 def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs, log: Handler | None) -> ASGIApp:
-    endpoints, metrics, document = (
-        Endpoints(spider, gate, jobs),
-        Metrics(spider),
-        openapi_document(),
-    )
+    endpoints, metrics = Endpoints(spider, gate, jobs), Metrics(spider)
+    document, web = openapi_document(), files("htmlparse_spiders") / "web"
 
     def api(path: str, scope: str, work: Callable[[Call], Awaitable[bytes]]) -> Route:
         methods = ["POST"] if scope == "parse" else ["GET", "POST"]
@@ -83,15 +68,17 @@ def build_app(spider: ServerSpider, gate: Gate, jobs: Jobs, log: Handler | None)
         Route("/metrics", show_metrics),
         _fixed("/openapi.json", json_bytes(document), "application/json"),
         _fixed("/docs", api_page(document).encode(), "text/html"),
+        _fixed("/", (web / "console.html").read_bytes(), "text/html"),
         *(
-            _fixed(path, (files("htmlparse_spiders") / "web" / name).read_bytes(), kind)
-            for path, (name, kind) in _CONSOLE_FILES.items()
+            _fixed(f"/{file.name}", file.read_bytes(), kind)
+            for file in web.iterdir()
+            if (kind := _CONSOLE_TYPES.get(file.name.rpartition(".")[2]))
         ),
     ]
     handlers = {HTTPException: _no_such_route, Exception: _our_fault}
     app = Starlette(routes=routes, exception_handlers=handlers)
     paths, api_paths = ({route.path for route in each} for each in (routes, calls))
-    return with_request_ids(watched(app, paths, api_paths, metrics, log))
+    return watched(app, paths, api_paths, metrics, log)
 
 
 def _fixed(path: str, content: bytes, kind: str) -> Route:

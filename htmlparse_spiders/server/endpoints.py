@@ -37,8 +37,6 @@ class Endpoints:
                     raise job_failed(document["error"]["message"])
                 return document_bytes(document)
 
-        if page.job_id is None:
-            return await work()
         return await self._jobs.result(call.key.organisation, page.job_id, work)
 
     async def extract(self, call: Call) -> bytes:
@@ -56,11 +54,9 @@ class Endpoints:
                     raise _Failed(record_bytes(record | {"error": error}))
                 return record_bytes(record)
 
+        # Apart from /parse's results, and from those in other formats.
+        name = page.job_id and f"\0{page.formats}{page.chunk_size}\0{page.job_id}"
         try:
-            if page.job_id is None:
-                return await work()
-            # Apart from /parse's results, and from those in other formats.
-            name = f"\0{page.formats}{page.chunk_size}\0{page.job_id}"
             return await self._jobs.result(call.key.organisation, name, work)
         except _Failed as failed:
             body: bytes = failed.args[0]

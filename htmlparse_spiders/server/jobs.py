@@ -24,8 +24,10 @@ class Jobs:
         self._running: dict[tuple[str, bytes], asyncio.Event] = {}
 
     async def result(
-        self, organisation: str, job_id: str, work: Callable[[], Awaitable[bytes]]
+        self, organisation: str, job_id: str | None, work: Callable[[], Awaitable[bytes]]
     ) -> bytes:
+        if job_id is None:
+            return await work()
         name = organisation, job_id.encode(errors="surrogatepass")
         while running := self._running.get(name):
             await running.wait()

@@ -3,7 +3,7 @@
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from htmlparse_spiders.server.refusals import Refusal
-from htmlparse_spiders.server.request_ids import new_request_id
+from htmlparse_spiders.server.watching import new_request_id
 
 _MAX_TARGET_BYTES = 65535  # the most that httptools can split into a path and a query
 

@@ -10,7 +10,7 @@ import uvicorn
 from scrapy.settings import Settings
 from starlette.types import ASGIApp
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import failing_to
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.server.app import build_app
 from htmlparse_spiders.server.calls import Gate
@@ -72,11 +72,9 @@ def _server(app: ASGIApp, options: Options) -> uvicorn.Server:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    try:
+    with failing_to(f"listen on {host} port {port}", OverflowError):
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
-    except (OSError, OverflowError) as error:
-        raise RunError(f"cannot listen on {host} port {port}: {error}") from None
     # asyncio leaves this off for a socket that it did not make, and small answers then wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

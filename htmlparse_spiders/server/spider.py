@@ -49,9 +49,6 @@ class ServerSpider(RecordSpider):
         return
         yield
 
-    async def record(self, page: Page) -> Record:
-        return (await self.finished(page))[0]
-
     async def finished(self, page: Page) -> tuple[Record, Page]:
         """Its record, and the page as the pipelines left it."""
         answer: tuple[Record, Page] | None = None

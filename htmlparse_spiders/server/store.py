@@ -34,15 +34,11 @@ _MIGRATIONS = (
 
 
 def open_store() -> sqlite3.Connection:
-    from platformdirs import user_data_path  # every command imports this module
+    from platformdirs import user_data_path  # `htmlparse --help` imports this module
 
     home = Path(os.environ.get("HTMLPARSE_HOME") or user_data_path("htmlparse"))
     usual = os.umask(0o077)  # it holds pages that organisations sent
     try:
-        database = open_database(home / "server.db", _APPLICATION_ID, _MIGRATIONS)
+        return open_database(home / "server.db", _APPLICATION_ID, _MIGRATIONS)
     finally:
         os.umask(usual)
-    database.execute("PRAGMA journal_mode = WAL")
-    database.execute("PRAGMA synchronous = NORMAL")
-    database.row_factory = sqlite3.Row
-    return database

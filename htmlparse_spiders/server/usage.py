@@ -2,6 +2,7 @@
 
 import sqlite3
 from time import time
+from typing import Any
 
 from htmlparse_spiders.server.keys import Key
 
@@ -18,7 +19,7 @@ class Usage:
             (request_id, time(), key.organisation, key.id, path, status, credits),
         )
 
-    def latest(self, limit: int, **wanted: str | None) -> list[sqlite3.Row]:
+    def latest(self, limit: int, **wanted: str | None) -> list[Any]:
         given = {column: value for column, value in wanted.items() if value}
         where = "".join(f" AND {column} = ?" for column in given)
         statement = f"SELECT * FROM usage WHERE 1{where} ORDER BY time DESC LIMIT ?"

@@ -5,15 +5,17 @@ import sys
 from collections.abc import Collection
 from datetime import UTC, datetime
 from logging.handlers import WatchedFileHandler
-from time import monotonic
+from secrets import token_hex
+from time import monotonic, time_ns
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from htmlparse_spiders.errors import RunError
+from htmlparse_spiders.errors import failing_to
 from htmlparse_spiders.output.files import json_bytes
 from htmlparse_spiders.server.spider import ServerSpider
 
+_NO_SNIFFING = b"x-content-type-options", b"nosniff"
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
 
@@ -38,12 +40,15 @@ class Metrics:
         ProcessCollector(registry=registry)
 
 
+def new_request_id() -> str:
+    """In order of time, which keeps the usage log's index cheap to write."""
+    return f"req_{time_ns() // 1_000_000:011x}{token_hex(8)}"
+
+
 def open_access_log(name: str) -> logging.Handler:
-    try:
+    with failing_to(f"write to {name}"):
         # It opens the file anew after logrotate has moved it.
         return logging.StreamHandler(sys.stderr) if name == "-" else WatchedFileHandler(name)
-    except OSError as error:
-        raise RunError(f"cannot write to {name}: {error.strerror}") from None
 
 
 def watched(
@@ -53,14 +58,17 @@ def watched(
     metrics: Metrics,
     log: logging.Handler | None,
 ) -> ASGIApp:
-    """A path that is not ours is not written: it may be a URL or a key in the wrong place."""
+    """Each answer gets its id. A path that is not ours is not logged: it may be a URL or a key."""
 
     async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
         started, status, path = monotonic(), 0, scope["path"]
+        scope.setdefault("state", {})["request_id"] = request_id = new_request_id()
 
         async def send_noting(message: Message) -> None:
             nonlocal status
-            status = message.get("status", status)
+            if message["type"] == "http.response.start":
+                own = (b"x-request-id", request_id.encode()), _NO_SNIFFING
+                status, message["headers"] = message["status"], [*message["headers"], *own]
             await send(message)
 
         is_call = path in api_paths
@@ -84,7 +92,7 @@ def watched(
                     "outcome": outcome,
                     "seconds": round(seconds, 4),
                     "key": state.get("key"),
-                    "request_id": state["request_id"],
+                    "request_id": request_id,
                 }
                 log.handle(logging.makeLogRecord({"msg": json_bytes(entry).decode()}))
 

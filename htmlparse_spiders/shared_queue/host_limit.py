@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from typing import Any, Self, cast
+from typing import Any, cast
 from uuid import uuid4
 
 from scrapy import Request
@@ -11,6 +11,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from htmlparse_spiders.fetching.retries import RetryPolicy
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.frontier import frontier_of
 from htmlparse_spiders.runs.meta import pages_of, slot_of
 from htmlparse_spiders.shared_queue import scripts
@@ -21,25 +22,21 @@ _SPARE_SECONDS = 5
 _LONGEST_SLEEP = 1
 
 
-class SharedHostLimitMiddleware:
+class SharedHostLimitMiddleware(Component):
     """Each download holds a lease, which expires by itself if its worker dies."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._spider = cast(QueueSpider, crawler.spider)
         self._policy = RetryPolicy(crawler.settings)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> Request | None:
         frontier, host, name = frontier_of(self._crawler), slot_of(request), uuid4().hex
         limit, delay = frontier.connection_limit(host), frontier.delay(host)
         seconds = request.meta["download_timeout"] + _SPARE_SECONDS + 1.5 * delay
         terms = (limit, name, int(1000 * seconds), int(1000 * delay))
-        while wait := await self._run(scripts.LEASE, host, *terms) / 1000:
-            if pages_of(request) and (wait > _LONGEST_SLEEP or self._spider.run.is_stopping):
+        while wait := await self._ask(scripts.LEASE, host, *terms) / 1000:
+            if pages_of(request) and (wait > _LONGEST_SLEEP or self._run.is_stopping):
                 # In the frontier, it keeps no other host's request from a connection.
                 frontier.pause(host, wait)
                 return request.copy()
@@ -56,9 +53,9 @@ class SharedHostLimitMiddleware:
 
     async def _release(self, request: Request, pause: float) -> None:
         if lease := request.meta.pop(_LEASE, None):
-            await self._run(scripts.RELEASE, *lease, int(1000 * pause))
+            await self._ask(scripts.RELEASE, *lease, int(1000 * pause))
 
-    async def _run(self, script: str, host: str, *arguments: object) -> Any:
+    async def _ask(self, script: str, host: str, *arguments: object) -> Any:
         keys = f"htmlparse:host:{host}", f"htmlparse:pause:{host}"
         with self._spider.stopping_on_faults():
             return await self._spider.queue.redis.eval(script, len(keys), *keys, *arguments)

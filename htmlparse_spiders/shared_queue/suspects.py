@@ -1,10 +1,11 @@
 """Finding out which page, if any, is what ends a queue's workers."""
 
-from typing import Any, Self, cast
+from typing import Any, cast
 
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.ledger import Unfinished
 from htmlparse_spiders.runs.meta import WAIT
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
@@ -13,7 +14,7 @@ _DEATHS_UNTIL_SUSPECT = 2
 _SECONDS_BETWEEN_TRIES = 0.2
 
 
-class SuspectsPipeline:
+class SuspectsPipeline(Component):
     """Notes in Redis that a page has begun the pipelines, where its markup could do harm.
 
     A page that is still downloading when its worker dies is not blamed, however slow it is.
@@ -21,14 +22,10 @@ class SuspectsPipeline:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._spider = cast(WorkSpider, crawler.spider)
         self._suspect = 0
         """The ticket of the last one that began."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_item(self, item: Any) -> Any:
         held = self._spider.held
@@ -43,7 +40,7 @@ class SuspectsPipeline:
                 )
                 raise Unfinished("another suspect is being tried")
             self._suspect = item.ticket
-        if not self._spider.run.fault:
+        if not self._run.fault:
             with self._spider.stopping_on_faults():
                 await self._spider.queue.begin(taken)
                 return item

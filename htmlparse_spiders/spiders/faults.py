@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from traceback import walk_tb
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -15,21 +15,17 @@ from twisted.python.failure import Failure
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.size_limit import OR_INDEX
 from htmlparse_spiders.inputs.indexes import is_index
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.meta import pages_of
-from htmlparse_spiders.runs.run import run_of
 
 
-class FaultsMiddleware:
+class FaultsMiddleware(Component):
     """It sits next to the engine, so it gets the errors that no other middleware has handled."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._run = crawler, run_of(crawler)
+        super().__init__(crawler)
         crawler.signals.connect(self._watch_callbacks, signals.spider_opened)
         crawler.signals.connect(self._note_error, signals.spider_error)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
         """After any other error, the inputs that were read get their records first."""

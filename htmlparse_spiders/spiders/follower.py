@@ -1,25 +1,21 @@
-"""Crawling what pages link to, on one machine: from the link store to the frontier, and back.
+"""Following links on one machine: putting each answer to the policy, and storing its decision.
 
 The entries of feeds and sitemaps come here too, so that each page of theirs has one record.
 """
 
-import asyncio
 import json
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
-from functools import cached_property, partial
+from dataclasses import astuple, replace
+from functools import cached_property
 from pathlib import Path
 
 from scrapy import signals
 
-from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.changes.watch import Watch
 from htmlparse_spiders.errors import RunError, cause_of
-from htmlparse_spiders.extraction.links.addresses import address
-from htmlparse_spiders.extraction.links.context import FollowOptions, Link
+from htmlparse_spiders.extraction.links.context import FollowOptions
 from htmlparse_spiders.following.found_pages import (
     context_of,
     fingerprint_keys,
@@ -33,32 +29,12 @@ from htmlparse_spiders.following.link_store import LinkStore
 from htmlparse_spiders.following.policy import HELD, LATER, Decision, History, Policy
 from htmlparse_spiders.following.store import Claim, Status
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.runs.frontier import feeders_of
 from htmlparse_spiders.runs.host_queues import HostQueues
-from htmlparse_spiders.runs.ledger import finished_page
 from htmlparse_spiders.runs.meta import NO_HOST
-from htmlparse_spiders.spiders.indexes import NO_REFERRER, IndexSpider
+from htmlparse_spiders.spiders.indexes import IndexSpider
+from htmlparse_spiders.spiders.sites import Sites
 from htmlparse_spiders.spiders.twins import Twins, Waiting
-
-_AT_ONCE = 32
-"""How many of a site's links are moved to the frontier in one go."""
-
-
-@dataclass
-class _Site:
-    """The crawl from one start URL."""
-
-    key: str
-    row: Page
-    """What its pages have in common."""
-    unfinished: int = 0
-    """How many have been sent, and are not through the pipelines."""
-    depth: int = 0
-    """Of the last link that was sent."""
-    is_checking: bool = False
-    """The links have run out, and the state file's other pages are being asked for."""
 
 
 class LocalFollower:
@@ -72,13 +48,6 @@ class LocalFollower:
         self._resumes = False
         self._later: HostQueues[tuple[Page, str]] = HostQueues(spider)
         """The pages that wait for a piece, each with its link's id."""
-        self._sites: dict[str, _Site] = {}
-        self._to_top_up: set[str] = set()
-        self._link_ids: dict[int, str] = {}
-        """Of the unfinished pages, by ticket."""
-        self._window = 2 * _AT_ONCE + spider.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        for end in (signals.item_scraped, signals.item_dropped) if options else ():
-            spider.crawler.signals.connect(self._finished, end)
 
     def open(self, output: Path | None, *, resume: bool) -> None:
         """The store lies beside an output that can be resumed, and under that output's lock."""
@@ -106,6 +75,10 @@ class LocalFollower:
     @cached_property
     def _twins(self) -> Twins:
         return Twins(self._store, self._state, self._spider.seen.has)
+
+    @cached_property
+    def _sites(self) -> Sites:
+        return Sites(self._spider, self._store, self._policy, self._state, self._stopping_on_faults)
 
     def note_listed(self, page: Page) -> None:
         if key := reserved_key(page):
@@ -139,7 +112,7 @@ class LocalFollower:
         context, (scope, keeps_noindex) = context_of(start), finished
         options = replace(context.options, keeps_noindex=keeps_noindex)
         start.following = context._replace(options=options, scope=scope)
-        self._top_up_soon(self._open_site(start))
+        self._sites.open(start, is_in_hand=False)
         return True
 
     async def take_in(self, page: Page) -> str | None:
@@ -153,8 +126,8 @@ class LocalFollower:
             if not page.is_link:
                 self._store.add_start(page)
                 if page.following:
-                    self._open_site(page).unfinished = 1
-            link_id = self._link_ids.get(page.ticket) or start_key_of(page) or page.key.hex()
+                    self._sites.open(page, is_in_hand=True)
+            link_id = self._sites.link_ids.get(page.ticket) or start_key_of(page) or page.key.hex()
             if twin:
                 decision = self._settle(twin, decision)
             if decision.reason == HELD:
@@ -194,9 +167,7 @@ class LocalFollower:
             else:
                 again.append((page, link_id))
         for page, link_id in again:
-            request = self._spider.request([page], None if page.is_link else NO_REFERRER)
-            self._link_ids[page.ticket] = link_id
-            feeders_of(self._spider.crawler).send(request)
+            self._sites.send(page, link_id)
         return bool(again)
 
     def _settle(self, twin: Waiting, decision: Decision) -> Decision:
@@ -220,90 +191,6 @@ class LocalFollower:
         is_start = is_known and page.following and not page.is_link
         is_doubted = bool(is_start and self._watch and self._watch.doubts_links_of(page))
         return History(is_known, is_doubted, url)
-
-    def _open_site(self, start: Page) -> _Site:
-        key = start_key_of(start)
-        row = Page(job_id=start.job_id, columns=dict(start.columns), formats=self._spider.formats)
-        row.url, row.following = start.url, context_of(start)._replace(start_key=key)
-        site = self._sites[key] = _Site(key, row)
-        return site
-
-    def _finished(self, exception: Exception | None = None) -> None:
-        page = finished_page(exception)
-        if not page or page.answer.turn is Turn.SECOND:
-            return
-        if page.following and (site := self._sites.get(start_key_of(page))):
-            self._link_ids.pop(page.ticket, None)
-            site.unfinished -= 1
-            self._top_up_soon(site)
-
-    def _top_up_soon(self, site: _Site) -> None:
-        self._to_top_up.add(site.key)
-        feeders_of(self._spider.crawler).start(self._top_up)
-
-    async def _top_up(self) -> None:
-        with self._stopping_on_faults():
-            while self._to_top_up and not self._run.is_stopping:
-                site = self._sites[self._to_top_up.pop()]
-                if await self._send_some(site):
-                    self._to_top_up.add(site.key)
-                elif not site.unfinished:
-                    self._end(site)
-
-    async def _send_some(self, site: _Site) -> bool:
-        """False when there is no more to send for now."""
-        if site.unfinished + _AT_ONCE > self._window:
-            return False
-        options = context_of(site.row).options
-        room = options.most_pages - self._store.pages(site.key) - site.unfinished
-        most = _AT_ONCE if site.is_checking else max(0, min(_AT_ONCE, room))
-        # Level by level, a limit cuts the same pages on every run, and at their true depth.
-        by_level = options.is_limited
-        deepest = site.depth if by_level and site.unfinished else sys.maxsize
-        waiting = self._store.waiting(site.row, most, deepest)
-        decisions = await self._policy.before_fetch(list(waiting.values()))
-        with self._store.at_once():
-            for (link_id, page), decision in zip(waiting.items(), decisions, strict=True):
-                depth = context_of(page).depth
-                if by_level and site.unfinished and depth > site.depth:
-                    return False
-                # A known page beyond a limit is fetched all the same, to see if it is gone.
-                if decision and not decision.limit:
-                    self._store.mark(link_id, "done", decision.record)
-                    self._run.skip("repeated", page.url)
-                    continue
-                request = self._spider.request([page])
-                self._store.mark(link_id, "taken")
-                self._link_ids[page.ticket] = link_id
-                site.unfinished, site.depth = site.unfinished + 1, depth
-                feeders_of(self._spider.crawler).send(request)
-        return 0 < most == len(waiting)
-
-    def _end(self, site: _Site) -> None:
-        self._store.stop_waiting(site.key, "max_pages")
-        del self._sites[site.key]
-        if self._state and not site.is_checking:
-            feeders_of(self._spider.crawler).start(partial(self._check_known, site, self._state))
-
-    async def _check_known(self, site: _Site, state: State) -> None:
-        """Line up the pages that an earlier run found. Those that this one has met stay done."""
-        context = context_of(site.row)
-        for batch in state.followed_pages(site.key):
-            if self._run.is_stopping:
-                return
-            found = [
-                (Link(known.url, address(known.url), known.evidence), known.parent, known.depth)
-                for known in batch
-                if context.options.allows(known.url)
-            ]
-            with self._stopping_on_faults(), self._store.at_once():
-                if not context_of(site.row).scope:  # the start URL gave none this time
-                    site.row.following = context._replace(scope=batch[0].scope)
-                    self._store.add_start(site.row)
-                self._store.add(site.row, found)
-            await asyncio.sleep(0)
-        self._sites[site.key], site.is_checking = site, True
-        self._top_up_soon(site)
 
     def _close(self) -> None:
         with self._stopping_on_faults():

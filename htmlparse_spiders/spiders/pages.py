@@ -11,8 +11,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.changes.former_urls import FormerUrls
-from htmlparse_spiders.changes.record_options import record_options
-from htmlparse_spiders.changes.state import KNOWN_PAGES, State
+from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.changes.watch import WATCH, Watch
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.extraction.links.context import FollowContext, FollowOptions
@@ -81,15 +80,10 @@ class PagesSpider(DiscoverySpider):
         outputs = {Path(name).resolve() for name in written if name}
         if both := [path for path in spider.inputs.files if path.resolve() in outputs]:
             raise RunError(f"{both[0]} is both an input and the output")
-        if options.state:
-            spider.known_pages = State(crawler, Path(options.state), record_options(options))
-            KNOWN_PAGES.give(crawler, spider.known_pages)
         if options.state or options.output_dir:
-            spider.watch = Watch(
-                crawler, spider.known_pages, allows_removals=options.allow_removals
-            )
-            WATCH.give(crawler, spider.watch)
-            spider._former_urls = FormerUrls(crawler, spider.known_pages)
+            WATCH.give(crawler, watch := Watch(crawler))
+            spider.watch, spider.known_pages = watch, watch.state
+            spider._former_urls = FormerUrls(crawler, watch)
         if spider.watch or (options.follow and cls.follows_here):
             crawler.signals.connect(spider._wait_with_held_pages, signals.spider_opened)
         if (options.include or options.exclude) and not options.follow and cls.follows_here:
@@ -118,7 +112,7 @@ class PagesSpider(DiscoverySpider):
 
     def named_index_requests(self) -> Iterator[Request]:
         for index in self.inputs.indexes:
-            yield from self.index_requests(self._with_options(index.page()))
+            yield from self.index_requests(self._with_options(index))
 
     def listed_requests(self, pages: list[Page]) -> Iterator[Request]:
         if self._is_site(pages[0]):

@@ -39,6 +39,7 @@ def open_database(
         database.execute("COMMIT")
         if 0 < version < len(migrations):
             database.execute("VACUUM")  # or what a migration took out stays in the file's gaps
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
     except (OSError, sqlite3.Error) as error:
         busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
         cause = "another run is using it" if busy else error

@@ -1,5 +1,6 @@
 """How a component finds what a spider has made for it, whoever's spider is running."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -19,3 +20,8 @@ class Part(Generic[T]):
 
     def of(self, crawler: "Crawler") -> T | None:
         return vars(crawler).get(self._key)
+
+    def made_once(self, crawler: "Crawler", make: Callable[[], T]) -> T:
+        if (part := self.of(crawler)) is None:
+            self.give(crawler, part := make())
+        return part
