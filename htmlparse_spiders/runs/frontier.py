@@ -19,6 +19,8 @@ from htmlparse_spiders.runs.meta import NO_HOST, WAIT, pages_of, slot_of
 from htmlparse_spiders.runs.run import run_of
 
 _SECONDS_BETWEEN_CHECKS = 1
+LOCAL_AT_ONCE = 48
+"""Requests that need no fetch move in runs, which keeps Scrapy's code in the processor's caches."""
 
 
 class Frontier(BaseScheduler):
@@ -119,6 +121,8 @@ class Frontier(BaseScheduler):
 
     def connection_limit(self, host: str) -> int:
         """How many connections the host may get."""
+        if host == NO_HOST:
+            return LOCAL_AT_ONCE
         if slot := self._downloader.slots.get(host):
             return slot.concurrency
         own = self._downloader.per_slot_settings.get(host, {})

@@ -6,7 +6,7 @@ from scrapy import Spider
 
 from htmlparse_spiders.fetching.requests import host_of
 from htmlparse_spiders.items import Page
-from htmlparse_spiders.runs.frontier import Frontier
+from htmlparse_spiders.runs.frontier import LOCAL_AT_ONCE, Frontier
 from htmlparse_spiders.runs.host_queues import HostQueues
 from htmlparse_spiders.runs.meta import NO_HOST
 
@@ -57,4 +57,5 @@ class Backlog:
                 running_low[host] = None
 
     def _has_room(self, host: str) -> bool:
-        return self._frontier.waiting[host] < _WAITING_PER_HOST
+        most = LOCAL_AT_ONCE if host == NO_HOST else _WAITING_PER_HOST
+        return self._frontier.waiting[host] < most
