@@ -23,7 +23,7 @@ from htmlparse_spiders.output.feeds import resumable_path
 from htmlparse_spiders.output.files import open_alone
 from htmlparse_spiders.readers.table import is_readable
 from htmlparse_spiders.runs.component import Component
-from htmlparse_spiders.runs.ledger import finished_page, page_in_hand
+from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.runs.meta import BROWSER, pages_of
 from htmlparse_spiders.runs.resume import output_read
 
@@ -67,11 +67,10 @@ class WarcKeeper(Component):
             (signals.response_downloaded, self._note_answer),
             (signals.request_scheduled, self._note_next_hop),
             (signals.response_received, self._note_last_answer),
-            (signals.item_scraped, self._note_record),
-            (signals.item_dropped, self._note_dropped),
             (signals.spider_closed, self._close),
         ):
             crawler.signals.connect(handler, signal)
+        on_page_end(crawler, self._note_end)
 
     def _begin(self, has_record: Callable[[bytes], bool] | None = None) -> None:
         """By now every output has been checked."""
@@ -124,18 +123,14 @@ class WarcKeeper(Component):
         if not is_readable(media_type(answer.headers), answer.body):
             self._keep_as_hop(pages)
 
-    def _note_record(self, item: Any) -> None:
-        if (page := page_in_hand.get()) and (held := self._held.pop(page.ticket, None)):
+    def _note_end(self, page: Page, item: Any) -> None:
+        # A held page's record comes later, with no new answer.
+        if item is None and page.answer.turn is not Turn.HELD:
+            self._keep_as_hop([page])
+        elif held := self._held.pop(page.ticket, None):
             # A random jobId becomes the WARC record's id, and so comes back with the page.
             is_random = isinstance(item, Record) and page.job_id is None
             self._keep_as_page(held, item.parse_data.get("jobId") if is_random else None)
-
-    def _note_dropped(self, exception: Exception) -> None:
-        if not (page := finished_page(exception)):
-            return
-        if page.answer.turn is Turn.HELD:  # its record comes later, with no new answer
-            self._note_record(None)
-        self._keep_as_hop([page])
 
     def _hold(self, pages: list[Page], answer: Answer, has_reached_spider: bool = False) -> None:
         self._held |= {page.ticket: _Held(page, answer, has_reached_spider) for page in pages}

@@ -8,11 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.changes.crowd import Crowd
-from htmlparse_spiders.changes.impressions import (
-    Earlier,
-    impression_of,
-    text_of,
-)
+from htmlparse_spiders.changes.impressions import Earlier, impression_of, text_of
 from htmlparse_spiders.changes.in_files import earlier_in_file
 from htmlparse_spiders.changes.outcomes import note_outcome
 from htmlparse_spiders.changes.signs import (

@@ -7,7 +7,6 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from ada_url import URL
-from scrapy import signals
 
 from htmlparse_spiders.errors import Code, RunError, UsageError
 from htmlparse_spiders.extraction.writing.markdown_text import escaped
@@ -17,7 +16,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.front_matter import front_matter
 from htmlparse_spiders.readers.table import is_readable_file
-from htmlparse_spiders.runs.ledger import finished_page
+from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.spiders.base import RecordSpider
 
 _LOG_IN = "If you have an account, log in with a browser and pass its cookies with --cookies FILE."
@@ -64,14 +63,11 @@ class ReadSpider(RecordSpider):
 
     async def start(self) -> AsyncIterator[Any]:
         self.run.closing_line = ""
-        for end in (signals.item_scraped, signals.item_dropped):
-            self.crawler.signals.connect(self._finish, end)
+        on_page_end(self.crawler, self._finish)
         yield self.request([self._page])
 
-    def _finish(self, item: Any, exception: Exception | None = None) -> None:
-        if not (page := finished_page(exception)):
-            return
-        if exception or not isinstance(item, Record):
+    def _finish(self, page: Page, item: object) -> None:
+        if not isinstance(item, Record):
             self.run.fail("a pipeline dropped the page")
             return
         obstacle = _obstacle(page)

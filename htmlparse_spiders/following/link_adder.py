@@ -3,10 +3,7 @@
 import sys
 
 from htmlparse_spiders.extraction.links.context import Link
-from htmlparse_spiders.following.found_pages import (
-    context_of,
-    link_group,
-)
+from htmlparse_spiders.following.found_pages import context_of, link_group
 from htmlparse_spiders.following.store import Claim, Query, Status, Store
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.support.digests import digest

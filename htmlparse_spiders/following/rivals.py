@@ -9,9 +9,7 @@ from copy import copy
 
 from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.links.context import Link
-from htmlparse_spiders.following.found_pages import (
-    context_of,
-)
+from htmlparse_spiders.following.found_pages import context_of
 from htmlparse_spiders.following.store import Claim, Query, Standing, Status, Store
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.support.digests import digest

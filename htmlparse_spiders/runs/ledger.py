@@ -1,8 +1,10 @@
 """Noticing the inputs that a middleware drops, of which Scrapy itself says nothing."""
 
 import asyncio
+from collections.abc import Callable
 from contextvars import ContextVar
 from itertools import count
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -13,10 +15,12 @@ from htmlparse_spiders.errors import Code, Problem
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.meta import LOCAL, NO_URL, PAGES, pages_of
+from htmlparse_spiders.support.parts import Part
 
 page_in_hand: ContextVar[Page | None] = ContextVar("page", default=None)
 """For handlers of Scrapy's item signals, which give only what came out of the pipelines."""
 
+_HANDLERS = Part[list[object]]("page_end_handlers")
 _DROPPED = Problem(
     Code.EXTRACTION_FAILED, "A middleware or signal handler dropped the request, or its page."
 )
@@ -27,11 +31,6 @@ class Unfinished(DropItem):
 
     def __init__(self, reason: str = "the run is stopping") -> None:
         super().__init__(reason, log_level="DEBUG")
-
-
-def finished_page(exception: BaseException | None = None) -> Page | None:
-    """For a handler of `item_scraped` or `item_dropped`: the page, if that is its end."""
-    return None if isinstance(exception, Unfinished) else page_in_hand.get()
 
 
 _Entries = dict[int, tuple[Page, Request]]
@@ -94,3 +93,15 @@ class Ledger:
     def _end_handover(self, task: asyncio.Task[None]) -> None:
         self.handovers.remove(task)
         wake(self._crawler)
+
+
+def on_page_end(crawler: Crawler, handler: Callable[[Page, Any], object]) -> None:
+    """`handler` gets each page that leaves the pipelines for good, and its item unless dropped."""
+
+    def note(item: Any, exception: BaseException | None = None) -> object:
+        page = None if isinstance(exception, Unfinished) else page_in_hand.get()
+        return handler(page, None if exception else item) if page else None
+
+    for end in (signals.item_scraped, signals.item_dropped):
+        crawler.signals.connect(note, end)
+    _HANDLERS.made_once(crawler, list).append(note)  # a signal holds it only weakly

@@ -13,7 +13,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.pipelines.extraction import ExtractionPipeline
-from htmlparse_spiders.runs.ledger import finished_page
+from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.server.privacy import discreet
 from htmlparse_spiders.server.refusals import Refusal
 from htmlparse_spiders.settings.defaults import Components
@@ -36,8 +36,7 @@ class ServerSpider(RecordSpider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         if spider.options.header and not spider.options.login_origin:
             raise RunError("callers choose the URLs: use --login-origin to say who gets headers")
-        for end in (signals.item_scraped, signals.item_dropped):
-            crawler.signals.connect(spider._hand_over, end)
+        on_page_end(crawler, spider._hand_over)
         crawler.signals.connect(spider._stay_open, signals.spider_idle)
         return spider
 
@@ -74,9 +73,8 @@ class ServerSpider(RecordSpider):
         for ticket in list(self._calls):
             self._answer(ticket, None)
 
-    def _hand_over(self, item: Any, exception: Exception | None = None) -> None:
-        if page := finished_page(exception):
-            self._answer(page.ticket, None if exception else (item, page))
+    def _hand_over(self, page: Page, item: Any) -> None:
+        self._answer(page.ticket, None if item is None else (item, page))
 
     def _answer(self, ticket: int, answer: tuple[Record, Page] | None) -> None:
         if (call := self._calls.pop(ticket, None)) and not call.cancelled():

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any, cast
+from typing import cast
 
 from redis.exceptions import RedisError
 from scrapy import signals
@@ -11,10 +11,11 @@ from scrapy.crawler import Crawler
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.formats.loading import extraction_failed
+from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.frontier import Frontier
-from htmlparse_spiders.runs.ledger import finished_page
+from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
 from htmlparse_spiders.shared_queue.store import Taken, as_run_errors
 
@@ -44,8 +45,7 @@ class RedisFrontier(Frontier):
         self._renewing: asyncio.Task[None] | None = None
         self.feeders.enough = self._share // 2
         crawler.signals.connect(self._begin, signals.engine_started)
-        for end in (signals.item_scraped, signals.item_dropped):
-            crawler.signals.connect(self._store, end)
+        on_page_end(crawler, self._store)
         crawler.signals.connect(self._leave, signals.spider_closed)
 
     def _begin(self) -> None:
@@ -114,11 +114,9 @@ class RedisFrontier(Frontier):
                 await asyncio.sleep(self._lease / 4)
                 await self._queue.renew(self._lease, self._slots_held())
 
-    async def _store(self, item: Any, exception: Exception | None = None) -> None:
+    async def _store(self, page: Page, item: object) -> None:
         """The queue is a worker's output, and takes its records where a feed would."""
-        if page := finished_page(exception):
-            is_record = isinstance(item, dict) and not exception
-            await self._spider.finish(page, Record(item) if is_record else None)
+        await self._spider.finish(page, Record(item) if isinstance(item, dict) else None)
 
     async def _leave(self) -> None:
         """Hand back what is unfinished. A clean stop is no page's fault."""

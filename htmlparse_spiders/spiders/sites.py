@@ -7,21 +7,16 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 
-from scrapy import signals
-
 from htmlparse_spiders.changes.state import State
 from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.links.context import Link
-from htmlparse_spiders.following.found_pages import (
-    context_of,
-    start_key_of,
-)
+from htmlparse_spiders.following.found_pages import context_of, start_key_of
 from htmlparse_spiders.following.link_store import LinkStore
 from htmlparse_spiders.following.policy import Policy
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Turn
 from htmlparse_spiders.runs.frontier import feeders_of
-from htmlparse_spiders.runs.ledger import finished_page
+from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.spiders.indexes import NO_REFERRER, IndexSpider
 
 _AT_ONCE = 32
@@ -60,8 +55,8 @@ class Sites:
         self.link_ids: dict[int, str] = {}
         """Of the unfinished pages, by ticket."""
         self._window = 2 * _AT_ONCE + spider.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        for end in (signals.item_scraped, signals.item_dropped) if spider.options.follow else ():
-            spider.crawler.signals.connect(self._finished, end)
+        if spider.options.follow:
+            on_page_end(spider.crawler, self._finished)
 
     def send(self, page: Page, link_id: str) -> None:
         request = self._spider.request([page], None if page.is_link else NO_REFERRER)
@@ -77,9 +72,8 @@ class Sites:
         if not is_in_hand:
             self._top_up_soon(site)
 
-    def _finished(self, exception: Exception | None = None) -> None:
-        page = finished_page(exception)
-        if not page or page.answer.turn is Turn.SECOND:
+    def _finished(self, page: Page, _: object) -> None:
+        if page.answer.turn is Turn.SECOND:
             return
         if page.following and (site := self._sites.get(start_key_of(page))):
             self.link_ids.pop(page.ticket, None)
