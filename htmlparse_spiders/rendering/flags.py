@@ -29,6 +29,7 @@ _FEATURES_OFF = (
 
 FLAGS = [
     "--disable-background-networking",
+    # QUIC and WebRTC use UDP, which would go round the gateway, and so round the address guard.
     "--disable-quic",
     # The headless shell reads the first, and the whole browser the second.
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",

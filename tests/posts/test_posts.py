@@ -109,6 +109,13 @@ def test_an_index_of_threads_has_no_posts():
     assert posts(page(f"<table>{head}{threads}</table>", "Wintering"), URL) == []
 
 
+def test_a_members_page_repeats_no_posts():
+    own = page(cards(name=member(1)), title="Old Tom's posts")
+    assert len(posts(own)) == 5
+    assert posts(own, url="https://forum.example.com/members/old-tom.2/posts") == []
+    assert len(posts(page(cards()), url="https://forum.example.com/users/threads/4")) == 5
+
+
 def test_a_first_post_unlike_its_replies():
     first = f"<section><p>Asked by {member(0)} on {when(0)}</p>"
     first += f'<div class="lead">{TEXTS[0]}</div></section>'
