@@ -17,9 +17,13 @@ from tests.support.documents import tide_pdf
 from tests.support.warm import ROOT, WORKERS, Process, module_and_arguments
 
 PAGE = ROOT / "examples/pages/tide-tables.html"
-RARER_PAGE = """<html lang=en><link rel=canonical href=https://example.org/a><h1>Tides</h1>
-<p class=byline>By Ann Lee, <time>2 days ago</time><p class=date>Tuesday the 5th, 2024
-<p>High water is at six. <a href=https://example.net/>More</a>"""
+# With no language, a page has the phrases of all languages compiled.
+RARER_PAGES = (
+    "<title>Tides</title><p>High water",
+    "<title>Log in</title><h1>Log in</h1><p>Please log in.<form><input type=password></form>",
+    "<title>Tides | Post</title><h1>Tides</h1><p class=byline>By Ann Lee, <time>5 May 2024</time>"
+    "<p>High water is at six. <a href=https://www.example.net/>More</a><p>7 views",
+)
 LIST_IMPORTS = f"""
 import sys
 from htmlparse_spiders.cli import main
@@ -55,10 +59,13 @@ def prepare_for_workers():
 
     os.environ.update(child_environment())  # numpy then starts no threads
     import_itemadapter_without("scrapy", "pydantic")
+    import dateparser
+
     from htmlparse_spiders.formats import FORMATS
 
-    for page in (PAGE.read_bytes(), RARER_PAGE, tide_pdf()):
-        extract(page, url="https://example.com/", formats=FORMATS)
+    dateparser.parse("2 days ago", languages=["en"])
+    for page in (PAGE.read_bytes(), *RARER_PAGES, tide_pdf()):
+        extract(page, url="https://www.news.example.com/", formats=FORMATS)
 
 
 def settings_for_the_start(env):
