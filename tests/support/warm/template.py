@@ -41,6 +41,7 @@ def prepare_for_commands(workers_door):
             super().__init__(command, door=workers_door if is_worker else None, **options)
 
     imported = subprocess.run([sys.executable, "-c", LIST_IMPORTS], capture_output=True, text=True)
+    assert imported.returncode == 0, imported.stderr
     subprocess.Popen = Popen
     from htmlparse_spiders.support.item_kinds import import_itemadapter_without
 
@@ -53,7 +54,6 @@ def prepare_for_commands(workers_door):
 
 
 def prepare_for_workers():
-    from htmlparse_spiders import extract
     from htmlparse_spiders.support.item_kinds import import_itemadapter_without
     from htmlparse_spiders.workers.launch import child_environment
 
@@ -61,6 +61,7 @@ def prepare_for_workers():
     import_itemadapter_without("scrapy", "pydantic")
     import dateparser
 
+    from htmlparse_spiders import extract
     from htmlparse_spiders.formats import FORMATS
 
     dateparser.parse("2 days ago", languages=["en"])
@@ -98,7 +99,7 @@ def fork_and_keep(starter, streams):
     """Returns only in the fork. This process stays behind to tell the starter how that ended."""
     if pid := os.fork():
         try:
-            for each in streams:
+            for each in (1, 2, *streams):
                 os.close(each)
             starter.send(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
         finally:
