@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from htmlparse_spiders.support.garbage import collector_paused, settle
 from tests.support.commands import ROOT, TEMPLATES
 from tests.support.redis import RedisServer
 from tests.support.servers import Listener, Site
@@ -19,6 +20,14 @@ def pytest_configure(config):
     # Where PYTHONDONTWRITEBYTECODE is set, every process would compile the whole source again.
     for folder in ("htmlparse_spiders", "items", "pipelines", "settings"):
         compileall.compile_dir(ROOT / folder, quiet=1)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with collector_paused():
+        collected = yield
+        settle()
+    return collected
 
 
 @pytest.fixture

@@ -42,11 +42,15 @@ TEMPLATES = Templates(environment())
 
 def start(*command, env=None, warm=False, **options):
     """Cold unless asked, since its caller may look for the process's children."""
-    command = list(map(str, command))
-    door = TEMPLATES.next_door() if warm and module_and_arguments(command)[0] in COMMANDS else None
+    command, env = list(map(str, command)), environment(**env or {})
+    if warm and TEMPLATES.are_used:
+        if module_and_arguments(command)[0] in COMMANDS:
+            options["door"], _ = TEMPLATES.next_doors()
+        elif command[0] == "bash":
+            door = TEMPLATES.next_doors()[1].fileno()
+            options["pass_fds"], env["WORKERS_DOOR"] = [door], str(door)
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
-    env = environment(**env or {})
-    return Process(command, door=door, env=env, encoding="utf-8", **pipes | options)
+    return Process(command, env=env, encoding="utf-8", **pipes | options)
 
 
 def run(*command, input=None, warm=True, **options):

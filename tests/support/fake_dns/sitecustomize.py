@@ -4,7 +4,9 @@ a-b-c-d.test is that address, with more of them joined by "_" for several answer
 """
 
 import ipaddress
+import os
 import socket
+import sys
 import time
 
 real_getaddrinfo = socket.getaddrinfo
@@ -30,3 +32,11 @@ def getaddrinfo(host, port, *arguments, **options):
 
 
 socket.getaddrinfo = getaddrinfo
+
+# In a shell script that a test runs: see tests/support/warm.
+if door := os.environ.pop("WORKERS_DOOR", None):
+    sys.path.insert(0, __file__.rpartition("/tests/")[0])
+    from tests.support.warm import fork_workers
+
+    del sys.path[0]
+    fork_workers(socket.socket(fileno=int(door)))

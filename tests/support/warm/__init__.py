@@ -3,6 +3,8 @@
 Imports are most of what a short command costs. A fork is a real process with its own arguments,
 environment, directory, descriptors, signals and exit status. It is not its starter's child, though,
 and it says nothing about imports: tests of either start cold. `pytest --cold` starts all that way.
+
+A command in a shell script starts cold, as a user's does, and only its workers are forks.
 """
 
 import inspect
@@ -11,14 +13,13 @@ import socket
 import subprocess
 import sys
 from functools import partial
-from itertools import cycle
+from itertools import chain, cycle
 from multiprocessing import Pipe
 from pathlib import Path
 from threading import Lock
 
 ROOT = Path(__file__).parents[3]
 COMMANDS = ("htmlparse_spiders", "scrapy")
-WORKERS = ("htmlparse_spiders.workers",)
 _FORKABLE_OPTIONS = {"stdin", "stdout", "stderr", "encoding", "env", "cwd", "process_group"}
 _PIPE_ENDS = ("p2cread", "p2cwrite", "c2pread", "c2pwrite", "errread", "errwrite")
 _EXECUTE_CHILD = inspect.signature(subprocess.Popen._execute_child)
@@ -27,8 +28,9 @@ _EXECUTE_CHILD = inspect.signature(subprocess.Popen._execute_child)
 def module_and_arguments(command):
     """Of `python -m`, or else (None, [])."""
     match command:
-        case [sys.executable, "-m", module, *rest] | [sys.executable, "-P", "-m", module, *rest]:
-            return module, rest
+        case [python, "-m", module, *rest] | [python, "-P", "-m", module, *rest]:
+            if Path(python).parent == Path(sys.executable).parent:  # as python, or as python3
+                return module, rest
     return None, []
 
 
@@ -79,6 +81,17 @@ class Process(subprocess.Popen):
         return self.returncode
 
 
+def fork_workers(door):
+    """From now on, in this process. It must not have imported the launcher yet."""
+
+    class Popen(Process):
+        def __init__(self, command, **options):
+            is_worker = module_and_arguments(command)[0] == "htmlparse_spiders.workers"
+            super().__init__(command, door=door if is_worker else None, **options)
+
+    subprocess.Popen = Popen
+
+
 class Templates:
     """Two sets take turns, so that a command and the next differ in their hash seeds, as ever."""
 
@@ -87,13 +100,12 @@ class Templates:
         self._env, self._turns = env, cycle(range(2))
         self._doors, self._processes, self._lock = {}, [], Lock()
 
-    def next_door(self):
-        if not self.are_used:
-            return None
+    def next_doors(self):
+        """That for commands, and that for workers."""
         with self._lock:
             if (turn := next(self._turns)) not in self._doors:
-                with self._start() as workers:
-                    self._doors[turn] = self._start(workers)
+                workers = self._start()
+                self._doors[turn] = self._start(workers), workers
             return self._doors[turn]
 
     def _start(self, *doors):
@@ -114,7 +126,7 @@ class Templates:
         return door
 
     def close(self):
-        for door in self._doors.values():
+        for door in chain(*self._doors.values()):
             door.close()
         for template in self._processes:
             template.kill()  # a command that a test has left behind would hold the door

@@ -14,7 +14,7 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 
 from tests.support.documents import tide_pdf
-from tests.support.warm import ROOT, WORKERS, Process, module_and_arguments
+from tests.support.warm import ROOT, fork_workers, module_and_arguments
 
 PAGE = ROOT / "examples/pages/tide-tables.html"
 # With no language, a page has the phrases of all languages compiled.
@@ -35,14 +35,9 @@ READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
 
 
 def prepare_for_commands(workers_door):
-    class Popen(Process):
-        def __init__(self, command, **options):
-            is_worker = module_and_arguments(command)[0] in WORKERS
-            super().__init__(command, door=workers_door if is_worker else None, **options)
-
     imported = subprocess.run([sys.executable, "-c", LIST_IMPORTS], capture_output=True, text=True)
     assert imported.returncode == 0, imported.stderr
-    subprocess.Popen = Popen
+    fork_workers(workers_door)
     from htmlparse_spiders.support.item_kinds import import_itemadapter_without
 
     import_itemadapter_without("pydantic")
@@ -76,7 +71,8 @@ def settings_for_the_start(env):
 def would_start_alike(folders, env):
     """Not if a folder has a module of its own by the name of one that is imported here."""
     others = [each for each in folders if str(each) not in sys.path and each.is_dir()]
-    names = {file.name.removesuffix(".py") for each in others for file in each.iterdir()}
+    files = [file for each in others for file in each.iterdir()]
+    names = {file.stem for file in files if file.suffix == ".py" or file.is_dir()}
     is_set_alike = settings_for_the_start(env) == settings_for_the_start(os.environ)
     return is_set_alike and names.isdisjoint(sys.modules)
 
