@@ -27,7 +27,8 @@ def outcomes(page: Page) -> Iterator[tuple[str, bool]]:
     is_consumable = record["parse"]["data"]["consumability"]["isConsumable"]
     group = "pieces" if kind in PIECES else "indexes" if kind in INDEXES else "stand-ins"
     if kind == SHELL:
-        yield f"{corpus}: shells that need scripts", details["needs_scripts"]
+        made = "real pages" if page.get("is_hollowed") else "made-up sites"
+        yield f"{corpus}: shells from {made} that need scripts", details["needs_scripts"]
     else:
         verdict = "consumable" if group == "pieces" else "not consumable"
         yield f"{corpus}: {group} {verdict}", is_consumable == (group == "pieces")
@@ -47,7 +48,7 @@ def report(examples: list[Example], *, lists_wrong: bool) -> None:
     for fold in range(5):
         model = KindModel(fit_kinds([e for e in known if e.page["fold"] != fold], seed=0))
         with patch.object(page_kind, "shipped_kinds", return_value=model):
-            for number, (page, _, _) in enumerate(examples):
+            for number, (page, *_) in enumerate(examples):
                 is_sampled = page["corpus"] != "variants" or number % _SAMPLE_OF_VARIANTS == 0
                 if page["fold"] == fold and is_sampled and not page.get("status"):
                     for name, is_right in outcomes(page):

@@ -12,23 +12,22 @@ from scipy.sparse import csr_array
 from benchmarks.corpora import Page
 from htmlparse_spiders.extraction.body import find_body
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
-from htmlparse_spiders.extraction.layout.kind_cues import BAGS, Cues
-from htmlparse_spiders.extraction.layout.page_kind import SHELL, STAND_INS, Network, cues_of
+from htmlparse_spiders.extraction.layout.kind_cues import BAG_BITS, Cues
+from htmlparse_spiders.extraction.layout.page_kind import STAND_INS, Network, cues_of
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
+from htmlparse_spiders.extraction.verdicts.walls import challenge_markup
 from training.kinds.variants import Variants
 
-MEMBERS, HIDDEN = 2, 20
-EPOCHS, BATCH, RATE, DECAY, EPSILON = 28, 384, 0.012, 0.15, 1e-4
-DROP_CUE, DROP_GROUP, DROP_UNIT = 0.3, 0.2, 0.15
-_LEAST_HOSTS, _LEAST_HOSTS_OF_KEY = 5, 20
-_VARIANT_WEIGHT = 0.5
+MEMBERS, HIDDEN = {"types": 2, "stand_ins": 4}, 20
+EPOCHS, BATCH, RATE, DECAY, EPSILON = 32, 384, 0.012, 0.15, 1e-4
+DROP_CUE, DROP_GROUP, DROP_UNIT, DROP_MEASURE = 0.3, 0.2, 0.15, 0.15
+_LEAST_HOSTS, _LEAST_HOSTS_OF_KEY = 8, 20
+_VARIANT_WEIGHT = {"types": 0.15, "stand_ins": 0.5}
 _SCARCE_WEIGHT = 2.0  # of real pages with little text
 # A page may lack any of these, or have words in them that no training page has.
-_GROUPS = ("url", "title", "root", "one", "many", "og:type", "meta", "said", *BAGS)
-_NOT_OF_TYPES = ("said", "tells", "name tells", "label", "noscript", "empty:")
-_NOT_OF_STAND_INS = ("title", "root", "url", "shape", "many")
+_GROUPS = ("url", "itemprop", "one", "many", "meta", "said", "empty", *range(3))
 
 Arrays = dict[str, Any]
 
@@ -36,7 +35,8 @@ Arrays = dict[str, Any]
 class Example(NamedTuple):
     page: Page
     host: str
-    cues: Cues
+    of_type: Cues
+    of_notice: Cues | None
 
 
 def parsed(page: Page) -> ParsedPage:
@@ -48,68 +48,77 @@ def examples_of(pages: Iterable[Page], seed: int) -> Iterator[Example]:
     variants = Variants(seed)
     for source in pages:
         host, page = urlsplit(source["url"] or "").hostname or source["id"], parsed(source)
-        yield Example(source, host, cues_of(page.layout))
-        if source["corpus"] != "verdicts" and set(source["kinds"]) <= set(PAGE_TYPES):
-            for variant in variants.of(source, page):
-                yield Example(variant, host, cues_of(parsed(variant).layout))
+        is_open = source["corpus"] != "verdicts" and set(source["kinds"]) <= set(PAGE_TYPES)
+        # Some pages were labelled by their address, and saved as a bot check or without text.
+        is_mislabelled = is_open and bool(not page.body.text or challenge_markup(page))
+        yield Example(source | {"is_mislabelled": is_mislabelled}, host, *cues_of(page.layout))
+        for variant in variants.of(source, page) if is_open and not is_mislabelled else ():
+            yield Example(variant, host, *cues_of(parsed(variant).layout))
 
 
 def fit_kinds(examples: list[Example], seed: int) -> Arrays:
-    pages = [e for e in examples if e.page["kinds"][0] in PAGE_TYPES]
+    examples = [e for e in examples if not e.page.get("is_mislabelled")]
+    return fit_types(examples, seed) | fit_stand_ins(examples, seed)
+
+
+def fit_types(examples: list[Example], seed: int) -> Arrays:
+    pages = [e for e in examples if e.page["kinds"][0] in PAGE_TYPES and len(e.of_type.measures)]
     # Short variants say little of a page's type, and there are many.
-    made = [e for e in pages if e.page["corpus"] == "variants"]
-    pages = [e for e in pages if e.page["corpus"] != "variants"]
-    pages += [e for n, e in enumerate(made) if n % 3 == 0 or "article" not in e.page["kinds"]]
+    pages = [
+        e
+        for n, e in enumerate(pages)
+        if n % 2 or e.page["corpus"] != "variants" or "article" not in e.page["kinds"]
+    ]
     allowed = [[kind in e.page["kinds"] for kind in PAGE_TYPES] for e in pages]
-    arrays = _fit("types", pages, allowed, _NOT_OF_TYPES, BAGS, seed)
-    thin = [e for e in examples if "thin" in e.cues.named and not _is_doubtful(e)]
+    return _fit("types", pages, [e.of_type for e in pages], allowed, seed)
+
+
+def fit_stand_ins(examples: list[Example], seed: int) -> Arrays:
+    thin = [e for e in examples if e.of_notice and not _is_doubtful(e)]
     kinds = [e.page["kinds"] for e in thin]
     allowed = [[each[0] in PAGE_TYPES, *(kind in each for kind in STAND_INS)] for each in kinds]
-    return arrays | _fit("stand_ins", thin, allowed, _NOT_OF_STAND_INS, (), seed)
+    return _fit("stand_ins", thin, [e.of_notice for e in thin], allowed, seed)
 
 
 def _is_doubtful(example: Example) -> bool:
-    """A shell with much text left under its headline could as well be a short story."""
-    left = expm1(5 * example.cues.named["main size"])
-    return example.page["kinds"] == (SHELL,) and left > 200
+    """A shell with much text left could as well be a short story, and a story with none a shell."""
+    named = example.of_notice.named
+    own, side = (expm1(5 * named[f"{zone} size"]) for zone in ("own", "side"))
+    if example.page.get("is_hollowed"):
+        signs = [sign for sign in ("waits", "early spinner", "early mount") if named.get(sign)]
+        return own > (400 if "waits" in signs else 200 * bool(signs))
+    is_empty = own + side + expm1(5 * named["lead size"]) < 2
+    is_empty &= "early player" not in named and "early picture" not in named
+    return is_empty and named["scripts"] and example.page["kinds"][0] in PAGE_TYPES
 
 
 def _fit(
-    part: str,
-    examples: list[Example],
-    allowed: list[list[bool]],
-    unread: tuple[str, ...],
-    bags: tuple[str, ...],
-    seed: int,
+    part: str, examples: list[Example], cues: list[Cues], allowed: list[list[bool]], seed: int
 ) -> Arrays:
-    def named(cues: Cues) -> list[str]:
-        return [name for name, value in cues.named.items() if value and not name.startswith(unread)]
-
-    names = _common(((e, named(e.cues)) for e in examples), _LEAST_HOSTS)
-    arrays = {f"{part}/cues": np.frombuffer("\n".join(names).encode(), np.uint8)}
-    prefixes = [name.split()[0].rstrip(":") for name in names]
-    for bag in bags:
-        used = ((e, e.cues.bags[bag].tolist()) for e in examples if e.page["corpus"] != "variants")
-        arrays[f"{part}/{bag}"] = keys = np.array(_common(used, _LEAST_HOSTS_OF_KEY), np.uint64)
-        prefixes += [bag] * len(keys)
-    reader = Network(defaultdict(int, arrays), part)
-    rows, values = zip(*(reader.inputs(example.cues) for example in examples), strict=True)
+    pairs = list(zip(examples, cues, strict=True))
+    names = _common(((e, [k for k, v in c.named.items() if v]) for e, c in pairs), _LEAST_HOSTS)
+    used = ((e, c.keys.tolist()) for e, c in pairs if e.page["corpus"] != "variants")
+    words = np.array(_common(used, _LEAST_HOSTS_OF_KEY), np.uint64)
+    arrays = {"cues": np.frombuffer("\n".join(names).encode(), np.uint8), "words": words}
+    reader = Network(defaultdict(int, {f"/{key}": each for key, each in arrays.items()}), "")
+    rows, values = zip(*map(reader.inputs, cues), strict=True)
     edges = np.cumsum([0, *map(len, rows)])
+    prefixes = ["", *(words & BAG_BITS).tolist(), *(name.split()[0].rstrip(":") for name in names)]
     shape = len(examples), len(prefixes)
     inputs = csr_array((np.concatenate(values), np.concatenate(rows), edges), shape)
     groups = np.array([_GROUPS.index(each) if each in _GROUPS else -1 for each in prefixes])
-    is_measure = np.array([each in ("shape", "tag") for each in prefixes])
-    task = inputs, groups, is_measure, np.array(allowed), _weights(examples)
-    members = [_network(*task, seed * MEMBERS + number) for number in range(MEMBERS)]
-    hidden = np.hstack([hidden for hidden, _ in members])
-    hidden[names.index("any")] += hidden[-1]
+    measures = np.zeros((len(cues), max(len(each.measures) for each in cues)), np.float32)
+    for row, each in zip(measures, cues, strict=True):
+        row[: len(each.measures)] = each.measures  # a page without text has none
+    task = inputs, groups, measures, np.array(allowed), _weights(examples, part)
+    members = [_network(*task, seed * 10 + number) for number in range(MEMBERS[part])]
+    hidden, of_measures, bias, output = (np.hstack(each) for each in zip(*members, strict=True))
+    hidden[1 + len(words) + names.index("any")] += bias
     # A byte to a weight, since each start of the program reads them.
-    scales = np.abs(hidden[:-1]).max(1, keepdims=True) / 127 + 1e-9
-    return arrays | {
-        f"{part}/hidden": (hidden[:-1] / scales).round().astype(np.int8),
-        f"{part}/scales": scales,
-        f"{part}/output": np.vstack([output / MEMBERS for _, output in members]),
-    }
+    scales = np.abs(hidden).max(1, keepdims=True) / 127 + 1e-9
+    arrays |= {"hidden": (hidden / scales).round().astype(np.int8), "scales": scales}
+    arrays |= {"measures": of_measures, "output": (output.T / len(members)).copy()}
+    return {f"{part}/{key}": each for key, each in arrays.items()}
 
 
 def _common(used: Iterable[tuple[Example, list[Any]]], least_hosts: int) -> list[Any]:
@@ -121,30 +130,28 @@ def _common(used: Iterable[tuple[Example, list[Any]]], least_hosts: int) -> list
     return sorted(key for key, count in counts.items() if count >= least_hosts)
 
 
-def _weights(examples: list[Example]) -> Any:
+def _weights(examples: list[Example], part: str) -> Any:
     """Many pages of one kind on one host say little more than a few."""
     keys = [(e.host, e.page["kinds"], e.page["corpus"]) for e in examples]
     counts = Counter(keys)
     weights = np.array([counts[key] ** -0.5 for key in keys], np.float32)
     is_made = np.array([e.page["corpus"] == "variants" for e in examples])
-    weights[is_made] *= _VARIANT_WEIGHT
-    weights[~is_made & ["thin" in e.cues.named for e in examples]] *= _SCARCE_WEIGHT
+    weights[is_made] *= _VARIANT_WEIGHT[part]
+    weights[~is_made & [bool(e.of_notice) for e in examples]] *= _SCARCE_WEIGHT
     return weights / weights.mean()
 
 
 def _network(
-    inputs: csr_array, groups: Any, is_measure: Any, allowed: Any, weights: Any, seed: int
-) -> tuple[Any, Any]:
-    """The hidden layer, whose last row is its bias, and the output layer."""
+    inputs: csr_array, groups: Any, measures: Any, allowed: Any, weights: Any, seed: int
+) -> tuple[Any, ...]:
+    """The hidden units' weights for the inputs and the measures, their bias, and their outputs."""
     random, count = np.random.default_rng(seed), inputs.shape[0]
-    measures = inputs[:, is_measure].toarray()
     mean, scale = measures.mean(0), 0.25 / (measures.std(0) + 0.02)
     measures = np.c_[(measures - mean) * scale, np.ones(count)].astype(np.float32)
-    inputs, groups = inputs[:, ~is_measure], groups[~is_measure]
     shapes = (inputs.shape[1], HIDDEN), (measures.shape[1], HIDDEN), (HIDDEN, allowed.shape[1])
     parameters = [
         random.normal(0, spread, shape).astype(np.float32)
-        for spread, shape in zip((0.005, 0.2, 0.2), shapes, strict=True)
+        for spread, shape in zip((0.005, 0.05, 0.2), shapes, strict=True)
     ]
     means, squares = ([np.zeros_like(each) for each in parameters] for _ in range(2))
     order = np.concatenate([random.permutation(count) for _ in range(EPOCHS)])
@@ -155,9 +162,12 @@ def _network(
         stays = random.random((BATCH, len(_GROUPS) + 1)) >= DROP_GROUP
         stays[:, -1] = True
         group = groups[batch.indices]
-        share = np.where(group < 0, DROP_CUE / 4, DROP_CUE)
+        share = np.where(group < 0, DROP_CUE / 6, DROP_CUE)
         batch.data *= stays[np.arange(BATCH).repeat(np.diff(batch.indptr)), group]
         batch.data *= (random.random(batch.nnz) >= share) / (1 - share)
+        dense[:, :-1] *= (
+            random.random(dense[:, :-1].shape, np.float32) >= DROP_MEASURE
+        ) / np.float32(1 - DROP_MEASURE)
         sparse, of_measures, output = parameters
         units = batch @ sparse + dense @ of_measures
         gate = (units > 0) * (random.random(units.shape) >= DROP_UNIT) / np.float32(1 - DROP_UNIT)
@@ -178,7 +188,5 @@ def _network(
             value *= 1 - rate * DECAY
             value -= rate * mean_ / (np.sqrt(square) + EPSILON)
     sparse, of_measures, output = parameters
-    hidden = np.zeros((len(is_measure) + 1, HIDDEN), np.float32)
-    hidden[:-1][~is_measure], hidden[:-1][is_measure] = sparse, of_measures[:-1] * scale[:, None]
-    hidden[-1] = of_measures[-1] - mean @ hidden[:-1][is_measure]
-    return hidden, output
+    slopes = of_measures[:-1] * scale[:, None]
+    return sparse, slopes, of_measures[-1] - mean @ slopes, output.T

@@ -1,17 +1,17 @@
 """Real pages with their text taken out, and a notice, a form, a spinner or a line put in."""
 
-import json
 import random
 import re
 from collections.abc import Iterator
 
 from benchmarks.corpora import Page
-from htmlparse_spiders.extraction.layout.notice_cues import topics_in
+from htmlparse_spiders.extraction.layout.notice_cues import stems, topics_of
 from htmlparse_spiders.extraction.layout.page_kind import INDEXES, SHELL
 from htmlparse_spiders.extraction.page.tree import Element, Text, escape
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from training.frames import Frame
 from training.kinds.lines import Line, lines_by_fold
+from training.kinds.made_up import SCRIPT, MadeUp
 from training.shapes import Shapes
 
 _SHARES = {
@@ -30,19 +30,13 @@ _CONTACT = "<form><input type=email><textarea></textarea><div class=g-recaptcha>
 _CONSENT = "<div><button>Accept all</button> <button>Reject all</button></div>"
 _BANNER = "<div class={}><p>We use cookies and data to personalise ads.</p>{}</div>"
 _NOSCRIPT = "<noscript>Please enable JavaScript to get the most from this site.</noscript>"
-_RECIPE = "<h2>Ingredients</h2><p>{}</p><h2>Method</h2><p>{}.</p>"
-_SCRIPT = "<script src=/main.js></script>"
 _GUEST = ("You are not logged in.", "Please log in or register.", "You must log in to reply.")
 _MEDIA = (
     "<video src=/clip.mp4></video>",
     "<iframe src=https://www.youtube.com/embed/a1B2c3D4e5F></iframe>",
     "<figure><img src=/quay.jpg width=900><figcaption>The quay</figcaption></figure>",
 )
-_BOXES = """<div id=root>{}</div>|<div id=app>{}</div>|<div id=__next>{}</div>
-    |<app-root>{}</app-root>|<div id=content>{}</div>|<div class=article-body>{}</div>
-    |<div>{}</div>|<p>{}</p>"""
-_SPINNERS = """<div class=spinner></div>|<div class="skeleton"></div><div class="skeleton"></div>
-    |<img class=loader src=/wait.gif alt="">|<div class=loading role=status></div>|<progress>"""
+_ADDRESSES = ("/{}", "/wiki/{}", "/index.php?page={}", "/show?id={}", "/?p=4172", "/n/4172")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=。)")
 _TITLE, _HEADING, _TEXT = "\ue000", "\ue001", "\ue002"
 
@@ -67,10 +61,11 @@ class Variants:
         if not (headline and prose and page.layout.span) or chance.random() < 0.35:
             return
         self._shapes, self._title, self._prose = Shapes(prose, chance), headline.text, prose
+        self._made_up = MadeUp(prose, chance)
         self._opening = self._opening_of(prose, page.document.lang)
         yield from self._pair(self._made_up_site())
         yield self._made_up_shell(prose)
-        yield self._made_up_page(prose)
+        yield self._plain_page(self._made_up_site())
         heading = page.body.blocks[headline.position].element
         text = [block.element for block in page.body.kept if block.element != heading]
         if self._draws(0.3) or not _hollow(text, heading):
@@ -81,9 +76,11 @@ class Variants:
         if "article" not in kinds:  # much of a product or a thread would be left
             return
         # A declared body would fill the hole.
-        yield self._page(story.replace("articleBody", "x").replace(_TEXT, self._wait()), SHELL)
+        shell = story.replace("articleBody", "x").replace(_TEXT, self._wait())
+        yield self._page(shell, SHELL, is_hollowed=True)
         if site := self._site(page, heading):
             yield from self._pair(site)
+            yield self._plain_page(site)
 
     def _draws(self, share: float) -> bool:
         return self._chance.random() < share
@@ -103,7 +100,7 @@ class Variants:
         sentence = _SENTENCE_END.split(prose[start])[0]
         if self._draws(0.4):  # the one that sounds most like a notice
             sentences = (each for text in prose[:30] for each in _SENTENCE_END.split(text))
-            sentence = max(sentences, key=lambda each: len(topics_in(each)))
+            sentence = max(sentences, key=lambda each: len(topics_of(stems(each))))
         choices = [sentence], [sentence], prose[start : start + 1], prose[start : start + 2]
         return Line(language, self._title, self._chance.choice(choices))
 
@@ -112,19 +109,26 @@ class Variants:
         chance = self._chance
         (kind,) = chance.choices(list(_SHARES), list(_SHARES.values()))
         line = self._line(kind)
+        if self._draws(0.3) and line.paragraphs:  # there are few messages, so they are mixed
+            line = line._replace(heading=self._line(kind).heading)
         extra = {
             "login_form": self._some(_LOGIN.format("Email", "OK"), 0.7 if line.paragraphs else 1),
             "challenge": self._some("<div class=g-recaptcha></div>", 0.25),
             "consent_page": _CONSENT,
         }.get(kind, self._some('<p><a href="/">Home</a></p>', 0.3))
         story = _paragraphs(self._opening)
-        if kind == "region_block" and self._draws(0.3):  # a player's message
-            line, extra = line._replace(heading=self._title), story
+        if kind == "region_block" and self._draws(0.45):  # a player's message
+            line, extra = (
+                line._replace(heading=self._title),
+                self._some(self._byline(), 0.5) + story,
+            )
         elif kind == "soft_error" and "404" in line.heading and self._draws(0.4):
             extra += story + _paragraphs(Line("", "", self._prose[:3]))
         elif kind == "challenge" and line.paragraphs and self._draws(0.1):
-            line, extra = Line("", "", []), f"<noscript>{line.paragraphs[0]}</noscript>{_SCRIPT}"
-        if self._draws(0.3) and (quoting := self._about(self._line(kind))):
+            line, extra = Line("", "", []), f"<noscript>{line.paragraphs[0]}</noscript>{SCRIPT}"
+        if self._draws(0.5) and (
+            quoting := self._about(self._line(chance.choice([kind, "challenge"])))
+        ):
             html = self._filled(site, *quoting, has_heading=True)
             yield self._page(html, "article")
         status = chance.choice(_STATUSES.get(kind, (403,))) if self._draws(0.15) else None
@@ -132,6 +136,7 @@ class Variants:
         line = self._line("article") if chance.random() < 0.55 else self._opening
         extra = self._some(_CONTACT, 0.06) or self._some(_LOGIN.format("Name", "OK"), 0.04)
         extra = self._some(_paragraphs(Line("", "", self._prose[1:4])), 0.15) + extra
+        extra += self._some(self._made_up.widget(self._wait()), 0.1)
         html = self._filled(site, line, extra)
         dialog = (
             f"<ul>{'<li><a href=/2020>2020</a>' * 22}</ul><div><h4>{chance.choice(_GUEST)}</h4>"
@@ -151,12 +156,13 @@ class Variants:
         if self._draws(0.4) and sum(map(len, prose)) > 300:
             heading = f"{words(2, 4)} {notice.heading.lower()} {words(1, 2).lower()}"
             return Line("", heading, prose), ""
-        if not notice.paragraphs or notice.language != "en":
+        if not notice.paragraphs or notice.language not in ("en", "de", "fr", "es"):
             return None
-        told = f"{words(3, 8)} {_SENTENCE_END.split(notice.paragraphs[0])[0].lower()}"
+        quoted = _SENTENCE_END.split(notice.paragraphs[0])[0].lower().removeprefix("please ")
+        told = f"{words(3, 8)} {quoted}"
         dated = self._some("<meta name=date content=2024-05-04>", 0.5)
         text = [told, *prose[: chance.randint(0, 2)]]
-        return Line("", self._title, text), f"{dated}<p>{self._some('By Ada Reed', 0.3)}</p>"
+        return Line("", self._title, text), dated + self._some(self._byline(), 0.3)
 
     def _filled(self, site: str, line: Line, extra: str, *, has_heading: bool = False) -> str:
         chance, name = self._chance, self._shapes.phrase(1, 3)
@@ -175,39 +181,42 @@ class Variants:
         return site.replace(_TITLE, title).replace(_HEADING, shown).replace(_TEXT, text)
 
     def _wait(self, *, is_plain: bool = False) -> str:
-        chance = self._chance
-        said = " ".join(self._line(SHELL).paragraphs)
-        spinner = chance.choice(_SPINNERS.split("|"))
-        noscript = f"<noscript>{said}</noscript>" if "Java" in said else ""
-        inside = chance.choice([said, said, said, spinner, spinner + said, noscript, ""])
-        # A busy page has many empty boxes, so only an application's is a sign.
-        boxes = _BOXES.split("|")
+        return self._made_up.wait(" ".join(self._line(SHELL).paragraphs), is_plain=is_plain)
+
+    def _byline(self) -> str:
         return (
-            chance.choice(boxes if inside else boxes[: 6 if is_plain else 4]).format(inside)
-            + _SCRIPT
+            f"<p>By {self._shapes.phrase(2, 2).title()}, {self._chance.randint(1, 28)} May 2024</p>"
         )
 
     def _made_up_shell(self, prose: list[str]) -> Page:
         """With a static headline, byline or logo, or long small print; or its story, if whole."""
         chance, shapes = self._chance, self._shapes
         top = self._some("<img src=/logo.png alt=Logo>", 0.25)
-        top += self._some(f"<p>By {shapes.phrase(2, 2)} · 4 May 2024</p>", 0.35)
-        site, heading = self._made_up_site(), self._some(self._title, 0.6)
-        if self._draws(0.35):
+        top += self._some(self._byline(), 0.35) + self._some("<img src=/quay.jpg width=900>", 0.2)
+        site, heading = self._made_up_site(), self._some(self._title, 0.7)
+        if self._draws(0.08):  # a bare title is no notice
+            html, script = f"<title>{shapes.phrase(1, 7)}</title>", self._some(SCRIPT, 0.5)
+            return self._page(html + script, SHELL if script else "article")
+        if heading and self._draws(0.25):  # a standfirst, which is no sentence
+            top = f"<p>{shapes.phrase(5, 16)}</p>{top}"
+        if self._draws(0.45):
             tag, name = chance.choice([("footer", ""), ("div", "footer"), ("div", "legal")])
             small = _paragraphs(Line("", "", [t[:700] for t in prose[-chance.randint(1, 3) :]]))
             if self._draws(0.5):  # only the application above it tells this from a story
-                inside = self._some(f"<h1>{escape(heading)}</h1><p>Loading…</p>", bool(heading))
+                inside = self._some(f"<h1>{escape(self._title)}</h1><p>Loading…</p>", 0.4)
                 menu = self._some(f"<nav>{shapes.link('Home')} {shapes.link('News')}</nav>", 0.7)
                 html = f"<title>{escape(self._title)}</title>{menu}<div id=app>{inside}</div>"
-                return self._page(f"{html}<div>{small}</div>{_SCRIPT}", SHELL)
+                box = "main" if not inside and self._draws(0.25) else "div"
+                html += f"<{box}>{small}</{box}>{SCRIPT}"
+                return self._page(html, SHELL if box == "div" else "article")
             site = site.replace("</body>", f'<{tag} class="{name}">{small}</{tag}></body>')
         if heading and self._draws(0.45):
-            widget = self._some(self._wait(), 0.4)
+            wait = self._wait()
+            widget = self._some(wait if self._draws(0.4) else self._made_up.widget(wait), 0.5)
             text = _paragraphs(self._opening._replace(paragraphs=prose[: chance.randint(1, 4)]))
             text = widget + text if self._draws(0.3) else text + widget
             return self._page(self._filled(site, Line("", heading, []), top + text), "article")
-        wait = self._wait(is_plain=True) if self._draws(0.92) else _SCRIPT
+        wait = self._wait(is_plain=True) if self._draws(0.92) else SCRIPT
         return self._page(self._filled(site, Line("", heading, []), top + wait), SHELL)
 
     def _made_up_site(self) -> str:
@@ -219,38 +228,38 @@ class Variants:
         if chance.random() < 0.5:
             inside = Frame(self._shapes, chance).around(inside)
         inside = chance.choice(["{}"] * 9 + ["<div id=root>{}</div>"]).format(inside)
-        extras = self._some(_BANNER.format(chance.choice(["cookies", "bar"]), _CONSENT), 0.12)
-        extras += self._some(_NOSCRIPT, 0.1) + self._some(_SCRIPT, 0.5)
+        extras = self._some(_BANNER.format(chance.choice(["cookies", "bar"]), _CONSENT), 0.2)
+        small = "".join(
+            f"<p>{self._shapes.sentences(2, 4)}</p>" for _ in range(chance.randint(1, 24))
+        )
+        inside += self._some(f"<footer>{small}</footer>", 0.2)
+        extras += self._some(_NOSCRIPT, 0.1) + self._some(SCRIPT, 0.5)
         extras = self._some("<div id=app></div>", 0.04) + extras
         return f"<html><head><title>{_TITLE}</title></head><body>{inside}{extras}</body></html>"
 
-    def _made_up_page(self, prose: list[str]) -> Page:
-        """A plain site's story, or its index."""
-        chance, shapes, site = self._chance, self._shapes, self._made_up_site()
-        if self._draws(0.6):
-            line = self._opening._replace(paragraphs=prose[: chance.randint(1, 6)])
-            extra = self._some("".join(shapes.sections()[:2]), 0.3)
-            return self._page(self._filled(site, line, extra), "article", "documentation")
-        box, level = chance.choice(["div", "article", "li"]), chance.choice(["h2", "h3", "div"])
-        cut, dots = chance.choice([0, 90, 150, 300]), self._some("…", 0.6)
-        entries = "".join(
-            f"<{box}><{level}>{shapes.link(shapes.phrase(4, 9))}</{level}>"
-            f"<p>{escape(chance.choice(prose)[:cut])}{dots * bool(cut)}</p></{box}>"
-            for _ in range(chance.randint(5, 14))
-        )
-        line = Line("", shapes.phrase(1, 3), [])
-        if self._draws(0.12):  # one work amid teasers
-            work = json.dumps(
-                {"@type": chance.choice(["Recipe", "JobPosting"]), "name": line.heading}
-            )
-            own = f"<script type=application/ld+json>{work}</script>"
-            own = (
-                own
-                if self._draws(0.6)
-                else _RECIPE.format(shapes.phrase(2, 3), shapes.phrase(3, 9))
-            )
-            return self._page(self._filled(site, line, own + entries), "article")
-        return self._page(self._filled(site, line, entries), "listing")
+    def _plain_page(self, site: str) -> Page:
+        """A story, an index, a thread or a product, of which the site and address say nothing."""
+        chance, shapes, made_up = self._chance, self._shapes, self._made_up
+        label, name = Line("", shapes.phrase(1, 3), []), Line("", self._title, [])
+        story = self._opening._replace(paragraphs=self._prose[: chance.randint(1, 6)])
+        piece = "article documentation"
+        choices = [
+            (9, piece, lambda: (story, self._some("".join(shapes.sections()[:2]), 0.3))),
+            (2, piece, lambda: (label, self._byline() + made_up.teasers())),  # a round-up
+            (2, "article", lambda: (name, made_up.live_blog())),
+            (5, "listing", lambda: (label, made_up.index())),
+            (3, "forum", lambda: (name, made_up.thread())),
+            (2, "product", lambda: (label, made_up.product())),
+            (1, "collection", lambda: (label, made_up.shelf())),
+        ]
+        ((_, kinds, make),) = chance.choices(choices, [share for share, _, _ in choices])
+        line, extra = make()
+        slug = chance.choice("-_").join(line.heading.lower().split()[:4])
+        url = f"https://site.example{chance.choice(_ADDRESSES).format(slug)}"
+        wait = self._some(self._wait(), 0.3 * (line is not story))
+        extra = wait + extra if self._draws(0.5) else extra + wait
+        html = self._filled(site, line, extra, has_heading=True)
+        return self._page(html, *kinds.split(), url=self._some(url, 0.85) or None)
 
     def _site(self, page: ParsedPage, heading: Element) -> str:
         """The page without all that told of its story."""

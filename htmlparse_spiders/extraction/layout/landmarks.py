@@ -116,7 +116,7 @@ class Layout:
         """
         if not positions:
             return []
-        outline, blocks = self._outline, self.body.blocks
+        outline, blocks = self.outline, self.body.blocks
         first, last, starts = min(positions), max(positions), outline.starts
         low = (
             bisect_left(starts, blocks[min(first, len(blocks)) - 1].stop)
@@ -142,6 +142,6 @@ class Layout:
         return sorted(found, key=lambda pair: positions.index(pair[0]))
 
     @cached_property
-    def _outline(self) -> Outline:
+    def outline(self) -> Outline:
         """The one that `body.blocks` were cut from."""
         return self.body.page_outline or self.body.outline

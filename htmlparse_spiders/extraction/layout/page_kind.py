@@ -1,16 +1,16 @@
 """The kind of page, as a small model judges it: a piece, an index, a wall and so on."""
 
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from importlib.resources import files
 from math import exp
-from typing import NamedTuple
 
 import numpy as np
 
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
 from htmlparse_spiders.extraction.body.words import Array, rows_of
-from htmlparse_spiders.extraction.layout.kind_cues import BAGS, Cues, page_cues
+from htmlparse_spiders.extraction.layout.kind_cues import Cues, page_cues
 from htmlparse_spiders.extraction.layout.landmarks import Layout
 from htmlparse_spiders.extraction.layout.notice_cues import is_thin, notice_cues
 
@@ -22,12 +22,13 @@ SHELL = "script_shell"
 STAND_INS = (*NOTICES, *WALLS, SHELL)
 PIECES = tuple(kind for kind in PAGE_TYPES if kind not in INDEXES)
 # To refuse a real page is the worse mistake, so these take more than an even chance.
-_SURE_OF_INDEX, _SURE_OF_STAND_IN = 0.55, 0.7
+_SURE_OF_INDEX, _SURE_OF_THREAD, _SURE_OF_STAND_IN = 0.55, 0.6, 0.7
 # A short announcement reads much like a notice; a player's message stands amid a piece.
-_SURE_OF = {"soft_error": 0.8, "region_block": 0.4}
+_SURE_OF = {"soft_error": 0.8, SHELL: 0.8, "region_block": 0.4}
 
 
-class Kind(NamedTuple):
+@dataclass
+class Kind:
     chances: dict[str, float]
     """Of each stand-in; and of each page type, given that it is no stand-in."""
 
@@ -43,7 +44,7 @@ class Kind(NamedTuple):
         is_index = self.chance(INDEXES) > _SURE_OF_INDEX
         return self.likeliest(INDEXES if is_index else PIECES)
 
-    @property
+    @cached_property
     def stand_in(self) -> str | None:
         """What stands in place of the page, if anything does."""
         kind = self.likeliest(max((NOTICES, WALLS, (SHELL,)), key=self.chance))
@@ -51,33 +52,35 @@ class Kind(NamedTuple):
 
 
 class Network:
-    """One hidden layer, with a row for each named cue and then for each bag's keys."""
+    """One hidden layer, with a row for each measure, each named cue and each word."""
 
     def __init__(self, arrays: Mapping[str, Array], part: str) -> None:
-        names = arrays[f"{part}/cues"].tobytes().decode().split("\n")
-        self._rows = {name: row for row, name in enumerate(names)}
-        self._vocabularies = {b: arrays[f"{part}/{b}"] for b in BAGS if f"{part}/{b}" in arrays}
+        names, self._words = arrays[f"{part}/cues"].tobytes().decode(), arrays[f"{part}/words"]
+        self._rows = {name: row for row, name in enumerate(names.split("\n"), len(self._words) + 1)}
         self._hidden = arrays[f"{part}/hidden"] * arrays[f"{part}/scales"]
-        self._output = arrays[f"{part}/output"]
+        self._of_measures, self._output = arrays[f"{part}/measures"], arrays[f"{part}/output"]
 
     def inputs(self, cues: Cues) -> tuple[Array, Array]:
-        """The rows of the cues that it knows, and their values."""
+        """The rows of the cues and words that it knows, and their values."""
         known = {self._rows[name]: v for name, v in cues.named.items() if v and name in self._rows}
-        rows, values = [np.fromiter(known, np.intp)], [np.fromiter(known.values(), np.float32)]
-        start = len(self._rows)
-        for bag, vocabulary in self._vocabularies.items():
-            is_used = np.zeros(len(vocabulary) + 1, bool)
-            is_used[rows_of(cues.bags[bag], vocabulary)] = True
-            rows.append(used := is_used[1:].nonzero()[0] + start)
-            values.append(np.full(len(used), (len(used) + 10) ** -0.5, np.float32))
-            start += len(vocabulary)
-        return np.concatenate(rows), np.concatenate(values)
+        rows, values = np.fromiter(known, np.intp), np.fromiter(known.values(), np.float32)
+        if not len(cues.keys):
+            return rows, values
+        is_used = np.zeros(len(self._words) + 1, bool)
+        is_used[rows_of(cues.keys, self._words)], is_used[0] = True, False
+        words = is_used.nonzero()[0]
+        share = np.full(len(words), 2 * (len(words) + 40) ** -0.5, np.float32)
+        return np.concatenate([rows, words]), np.concatenate([values, share])
 
     def chances(self, cues: Cues) -> list[float]:
         rows, values = self.inputs(cues)
-        logits = np.maximum(values.dot(self._hidden.take(rows, 0)), 0).dot(self._output).tolist()
-        odds = [exp(logit - max(logits)) for logit in logits]
-        return [each / sum(odds) for each in odds]
+        units = values.dot(self._hidden.take(rows, 0))
+        if len(cues.measures):
+            units += cues.measures.dot(self._of_measures)
+        logits = np.maximum(units, 0).dot(self._output).tolist()
+        most = max(logits)
+        total = sum(odds := [exp(logit - most) for logit in logits])
+        return [each / total for each in odds]
 
 
 class KindModel:
@@ -86,10 +89,10 @@ class KindModel:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._types, self._stand_ins = Network(arrays, "types"), Network(arrays, "stand_ins")
 
-    def judge(self, cues: Cues) -> Kind:
+    def judge(self, cues: Cues, of_notice: Cues | None) -> Kind:
         chances = dict.fromkeys(STAND_INS, 0.0)
-        if "thin" in cues.named:
-            chances.update(zip(STAND_INS, self._stand_ins.chances(cues)[1:], strict=True))
+        if of_notice:
+            chances.update(zip(STAND_INS, self._stand_ins.chances(of_notice)[1:], strict=True))
         chances.update(zip(PAGE_TYPES, self._types.chances(cues), strict=True))
         return Kind(chances)
 
@@ -100,20 +103,20 @@ def shipped_kinds() -> KindModel:
         return KindModel(arrays)
 
 
-def cues_of(layout: Layout) -> Cues:
+def cues_of(layout: Layout) -> tuple[Cues, Cues | None]:
+    """Those of the page's type, and those of a stand-in if it may be one."""
     cues = page_cues(layout)
-    if is_thin(layout):
-        cues.named.update(notice_cues(layout))
-    return cues
+    return cues, Cues(notice_cues(layout), cues.measures) if is_thin(layout) else None
 
 
 def page_kind(layout: Layout) -> Kind:
-    kind = shipped_kinds().judge(cues_of(layout))
+    kind = shipped_kinds().judge(*cues_of(layout))
     # A body that was chosen as a thread's has every reply, so that settles a close call.
-    chances = kind.chances
-    rival = kind.likeliest(("article", "listing"))
+    chances, rival = kind.chances, kind.likeliest(("article", "listing"))
     if layout.body.page_type == "forum" and 2 * chances["forum"] > chances[rival]:
         chances[rival], chances["forum"] = sorted((chances[rival], chances["forum"]))
+    elif layout.body.page_type != "forum" and chances["forum"] < _SURE_OF_THREAD:
+        chances["forum"] = 0.0
     if kind.chance(INDEXES) > _SURE_OF_INDEX and _is_a_recipe(layout):
         chances.update(dict.fromkeys(INDEXES, 0.0), article=1.0)
     return kind
@@ -123,6 +126,6 @@ def _is_a_recipe(layout: Layout) -> bool:
     """Its few short lines may stand amid many teasers, but no index has both of its headings."""
     below = range(layout.top, min(layout.top + 60, len(layout.body.blocks)))
     labels = [block.text for block in layout.short_blocks(below, 30) if not block.link_chars]
-    return all(
+    return len(layout.document.linked_data.of_type("recipe")) == 1 or all(
         any(layout.phrases.is_all(key, text) for text in labels) for key in ("ingredients", "steps")
     )

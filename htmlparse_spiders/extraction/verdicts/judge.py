@@ -5,24 +5,22 @@ from dataclasses import replace
 from htmlparse_spiders.extraction.layout.page_kind import NOTICES, SHELL
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.verdicts import open_pages, stand_ins, teasers, walls
-from htmlparse_spiders.extraction.verdicts.evidence import Verdict
+from htmlparse_spiders.extraction.verdicts.evidence import Restriction, Verdict
 
 # What may keep a page from showing its text. The first rule that answers settles the matter.
 OBSTACLES = (
     walls.legal_block,
     walls.challenge_markup,
-    stand_ins.region_block,
-    stand_ins.challenge,
+    stand_ins.judged("region_block", Restriction.GEO),
+    stand_ins.judged("challenge"),
     teasers.adblock_prompt,
     teasers.prompt_after_cut,
     walls.payment_status,
     walls.login_status,
-    stand_ins.age_or_password_gate,
-    stand_ins.login_form,
+    stand_ins.judged("age_or_password_gate", Restriction.OTHER),
+    stand_ins.judged("login_form", Restriction.LOGIN),
     open_pages.http_error,
-    stand_ins.soft_error,
-    stand_ins.consent_page,
-    stand_ins.interstitial,
+    *map(stand_ins.judged, NOTICES),
     teasers.offer_after_cut,
     open_pages.frameset,
     stand_ins.script_shell,

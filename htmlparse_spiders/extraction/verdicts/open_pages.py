@@ -38,12 +38,10 @@ def frameset(page: ParsedPage) -> Verdict | None:
     if page.layout.visible_chars > 200:
         return None
     tree = page.document.tree
-    frames = tree.select("frame[src]")[:20]
+    frames = tree.select("frame[src]")
     if not frames and not page.layout.visible_chars and not VIDEO_URL.of(page):
-        frames = tree.select("iframe[src]:not(noscript *, [hidden], [width='0'], [height='0'])")[
-            :20
-        ]
-    frames = [frame for frame in frames if web_url(page.document, frame.attr("src") or "")]
+        frames = tree.select("iframe[src]:not(noscript *, [hidden], [width='0'], [height='0'])")
+    frames = [frame for frame in frames[:20] if web_url(page.document, frame.attr("src") or "")]
     if not frames:
         return None
     named = (f for f in frames if _MAIN_FRAME.search(f"{f.attr('name')} {f.attr('src')}"[:300]))

@@ -24,15 +24,12 @@ def adblock_prompt(page: ParsedPage) -> Verdict | None:
     if not (line := notice_with(page, "adblock", [*lines, page.document.title[:200]])):
         return None
     teaser = _teaser(page, line)
+    is_gate = any(notice_with(page, key, lines) for key in ("gate", "to_go_on"))
     # A plea beside a short piece that is all there blocks nothing.
-    if teaser and not _ends_abruptly(teaser) and not _says_it_gates(page, lines):
+    if teaser and not _ends_abruptly(teaser) and not is_gate:
         return None
     finding = "The page withholds its content from ad blockers"
     return Verdict(finding, line, (Restriction.ADBLOCK,), has_content=bool(teaser))
-
-
-def _says_it_gates(page: ParsedPage, lines: list[str]) -> bool:
-    return any(notice_with(page, key, lines) for key in ("gate", "to_go_on"))
 
 
 def prompt_after_cut(page: ParsedPage) -> Verdict | None:
@@ -58,7 +55,7 @@ def prompt_after_cut(page: ParsedPage) -> Verdict | None:
 
 def locked_markup(page: ParsedPage) -> Verdict | None:
     """The markup says "not free", which whole articles say too, and the body shows a cut."""
-    if len(page.body.text) > 2 * _SHORT_BODY or not (claim := _paywall_markup(page)):
+    if len(page.body.text) > 2 * _SHORT_BODY or not (claim := page.once(_paywall_markup)):
         return None
     teaser = _teaser(page, "")
     chars = sum(len(block.text) for block in teaser)
@@ -95,7 +92,7 @@ def _prompt_zone(page: ParsedPage) -> list[int]:
         start -= 1
         chars += len(blocks[start].text) * blocks[start].kept
     # A locked page may keep its prompt in a dialog at the very end.
-    ahead = 300 if len(page.body.text) < _SHORT_BODY and _paywall_markup(page) else 14
+    ahead = 300 if len(page.body.text) < _SHORT_BODY and page.once(_paywall_markup) else 14
     positions = range(start, min(span.stop + ahead, len(blocks)))
     return [at for at in positions if len(blocks[at].text) <= _LONGEST_PROMPT]
 
@@ -135,7 +132,7 @@ def _follows_whole_piece(page: ParsedPage, position: int) -> bool:
     if any(page.phrases.search("this_piece", text) for text in box):
         return False
     chars = sum(len(block.text) for block in teaser)
-    if _paywall_markup(page) and chars < _SHORT_BODY:
+    if page.once(_paywall_markup) and chars < _SHORT_BODY:
         return False
     if _is_about_other_pieces(page, prompt) or notice_with(page, "mail", box):
         return True
@@ -194,11 +191,8 @@ def _kind(page: ParsedPage, prompt: str, around: list[str]) -> Restriction | Non
         return Restriction.SUBSCRIPTION
     if page.phrases.search("account", prompt):
         return Restriction.LOGIN
-    return (
-        Restriction.SUBSCRIPTION
-        if _paywall_markup(page) or page.phrases.search("member", prompt)
-        else None
-    )
+    is_paid = page.once(_paywall_markup) or page.phrases.search("member", prompt)
+    return Restriction.SUBSCRIPTION if is_paid else None
 
 
 def _cut(page: ParsedPage, prompt: str, kind: Restriction) -> Verdict:
@@ -235,11 +229,8 @@ def _paywall_markup(page: ParsedPage) -> str:
     for node in chain(data.works, *(data.objects(work, "hasPart", 4) for work in data.works)):
         if node.get("isAccessibleForFree") in (False, "false", "False"):
             return "isAccessibleForFree: false"
-    return (
-        "content_tier: locked"
-        if "locked" in page.document.meta_values("article:content_tier")
-        else ""
-    )
+    is_locked = "locked" in page.document.meta_values("article:content_tier")
+    return "content_tier: locked" if is_locked else ""
 
 
 def _declared_chars(page: ParsedPage) -> int:

@@ -1,11 +1,7 @@
 """The walls for which there is hard evidence: a status, a header or a vendor's markup."""
 
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
-from htmlparse_spiders.extraction.verdicts.evidence import (
-    Restriction,
-    Verdict,
-    notice_with,
-)
+from htmlparse_spiders.extraction.verdicts.evidence import Restriction, Verdict, notice_with
 
 # Only what a vendor serves on its challenge: their passive scripts are on whole articles too.
 _CHALLENGE_MARKS = (
