@@ -1,5 +1,7 @@
 """Pages laid end to end as one input, each varied so that the model cannot lean on one sign."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 
@@ -12,9 +14,16 @@ from htmlparse_spiders.extraction.body.text_features import DECLARED_BODY_ROWS, 
 NAME_LOSS = (0.12, 0.15)
 WORD_LOSS = 0.3
 NAME_SCORE_LOSS = 0.2
-VALUE_LOSS = 0.06
 DECLARATION_LOSS = 0.2
 LANDMARK_LOSS = 0.2
+
+
+class Noise(NamedTuple):
+    dropout: float
+    value_loss: float
+    """The chance that a page loses any one measure."""
+    value_shift: float
+    """The spread of what is added to a measure, the same all over a page."""
 
 
 class Scale:
@@ -35,13 +44,17 @@ class Scale:
         weights[-len(PAGE_TYPES) :] -= self.mean @ weights[: len(self.mean)]
 
 
-def varied(page: Inputs, random: np.random.Generator) -> Inputs:
+def varied(page: Inputs, noise: Noise, random: np.random.Generator) -> Inputs:
     """The page as another site might serve it: other classes, language, tags or metadata."""
 
     def columns_kept(values: np.ndarray, loss: float) -> np.ndarray:
         return random.random(values.shape[1]) >= loss
 
-    values = page.block_values * columns_kept(page.block_values, VALUE_LOSS)
+    def blurred(values: np.ndarray) -> np.ndarray:
+        shift = noise.value_shift * random.standard_normal(values.shape[1], np.float32)
+        return values * columns_kept(values, noise.value_loss) + shift
+
+    values = blurred(page.block_values)
     for columns in (DECLARED_BODY_ROWS, DESCRIPTION_ROWS):
         if random.random() < DECLARATION_LOSS:
             values[:, columns] = 0
@@ -51,7 +64,7 @@ def varied(page: Inputs, random: np.random.Generator) -> Inputs:
     flags_kept = np.concatenate([concepts, np.ones(len(TAGS), bool)])
     page = page._replace(
         block_values=values,
-        group_values=page.group_values * columns_kept(page.group_values, VALUE_LOSS),
+        group_values=blurred(page.group_values),
         outer_flags=page.outer_flags * flags_kept,
         names_around=page.names_around * names,
         group_flags=page.group_flags * flags_kept,

@@ -3,8 +3,8 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,6 +19,10 @@ from training.labels import Labels, label
 from training.variants import variants
 
 INNER_FOLDS = 5
+PLENTIFUL_TYPES = (None, "article", "documentation")
+_THINNED_COPIES = 10
+# A heading has few words, but a reader misses it.
+_HEADING_WEIGHT = 2.0
 
 
 @dataclass
@@ -31,6 +35,10 @@ class Example:
     source: dict[str, Any]
     """The corpus's page."""
     is_variant: bool
+    is_made_up: bool = False
+    """Whether it is a variant with nothing of its page but the words."""
+    thinned: list["Example"] = field(default_factory=list)
+    """Copies that each lack some parts, so that a scarce kind's pages are not learned by heart."""
 
     @property
     def inner_fold(self) -> int:
@@ -60,11 +68,37 @@ def example_of(page: dict[str, Any]) -> Example | None:
     labels.weights *= is_text
     labels.words *= is_text
     features = features_of(document, outline, captions)
+    labels.weights[features.has_tag("h2 h3 h4")] *= _HEADING_WEIGHT
     source = page.get("source_page", page)
     if source is page and page.get("type") == "article":
         _forgive_cut_label(labels, features)
     host = (urlsplit(source["url"] or "").hostname or source["id"]).removeprefix("www.")
-    return Example(features, labels, host, page.get("type"), source, is_variant=source is not page)
+    example = Example(
+        features, labels, host, page.get("type"), source, source is not page, "is_made_up" in page
+    )
+    if example.page_type not in PLENTIFUL_TYPES and labels.true_words:
+        random = np.random.default_rng(zlib.crc32(page["id"].encode()))
+        for _ in range(_THINNED_COPIES):
+            stays = _some_parts(features, labels, random)
+            menus = np.isin(stays.nonzero()[0], outline.menus).nonzero()[0].tolist()
+            part = replace(outline, blocks=list(compress(outline.blocks, stays)), menus=menus)
+            its_features, its_labels = features_of(document, part, captions), labels.of(stays)
+            example.thinned.append(
+                replace(example, features=its_features, labels=its_labels, thinned=[])
+            )
+    return example
+
+
+def _some_parts(features: Features, labels: Labels, random: np.random.Generator) -> np.ndarray:
+    """Which blocks stay when groups go at random. The headline does, and some of the body."""
+    groups, wanted = features.groups, labels.targets * labels.words
+    stays = np.ones(len(wanted), bool)
+    may_go = ~groups.holding(features.headline) & (random.random(len(groups.first)) < 0.2)
+    for group in random.permutation(may_go.nonzero()[0]):
+        span = slice(groups.first[group], groups.stop[group])
+        if wanted @ stays - wanted[span] @ stays[span] > 0.3 * wanted.sum():
+            stays[span] = False
+    return stays
 
 
 def _forgive_cut_label(labels: Labels, features: Features) -> None:

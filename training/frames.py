@@ -3,6 +3,7 @@
 import random
 
 from training.shapes import Shapes
+from training.strays import Strays
 
 # Each part of a frame as an element of its own kind, and as a named box.
 _PARTS = {
@@ -36,7 +37,10 @@ class Frame:
         lines = [rights, rights, f"{shapes.sentences(1, 1)} {rights}"]
         lines += [shapes.sentences(1, 2)] * (self._style != "nameless")
         foot = self._links() * (chance.random() < 0.6) + f"<p>{chance.choice(lines)}</p>"
-        return top + middle + self._part("foot", foot)
+        parts = [top, middle, self._part("foot", foot)]
+        if chance.random() < 0.12:
+            parts.insert(chance.choice([0, 1, 3]), Strays(shapes, chance).cookie_notice())
+        return "".join(parts)
 
     def _part(self, part: str, inside: str) -> str:
         tag, names = _PARTS[part]

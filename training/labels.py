@@ -27,6 +27,13 @@ class Labels:
     true_words: int
     """The length of the true text; 0 for a page that has only phrases."""
 
+    def of(self, stays: np.ndarray) -> "Labels":
+        """For the page with only these blocks, which counts as much as the whole one."""
+        targets, weights, words = self.targets[stays], self.weights[stays], self.words[stays]
+        share = targets @ words / max(self.targets @ self.words, 1)
+        weights = weights * self.weights.sum() / weights.sum()
+        return Labels(targets, weights, words, round(share * self.true_words))
+
 
 def label(page: dict[str, Any], outline: Outline) -> Labels:
     tokens = [_WORD.findall(block.text.casefold()) for block in outline.blocks]

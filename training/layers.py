@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from htmlparse_spiders.extraction.body.network import Layers, Tensor
+from htmlparse_spiders.extraction.body.network import Inputs, Layers, Tensor, run
+from training.batches import batch_of
 
 
 class TrainedLayers(Layers):
@@ -14,9 +15,13 @@ class TrainedLayers(Layers):
 
     join = staticmethod(torch.cat)
 
-    def __init__(self, dropout: float) -> None:
-        super().__init__({})
-        self.dropout = dropout
+    def scores(self, pages: Sequence[Inputs], dropouts: Sequence[float]) -> list[Tensor]:
+        """What `run` gives for the pages laid end to end, each with its own rate of dropout."""
+        # A layer has a row for each group or for each block, so their number tells which.
+        sizes = [len(page.above) for page in pages], [len(page.weight) for page in pages]
+        self._page_of_row = {sum(its): torch.repeat_interleave(torch.tensor(its)) for its in sizes}
+        self._stays = 1 - torch.tensor(dropouts)[:, None]
+        return run(self, batch_of(pages))
 
     def take(self, values: Tensor, rows: Tensor, axis: int) -> Tensor:
         return values.index_select(axis, rows.flatten()).unflatten(axis, rows.shape)
@@ -29,9 +34,10 @@ class TrainedLayers(Layers):
         return values @ (self.weights[name] * _gain(name))
 
     def hidden(self, name: str, width: int, parts: Sequence[Tensor]) -> Tensor:
-        # One mask for all rows: a page has many like blocks, which would average separate ones out.
-        mask = functional.dropout(torch.ones(width), self.dropout)
-        return self.linear(name, width, parts).relu() * mask
+        # One mask a page: it has many like blocks, which would average separate ones out.
+        masks = (torch.rand(len(self._stays), width) < self._stays) / self._stays
+        values = self.linear(name, width, parts).relu()
+        return values * masks.index_select(0, self._page_of_row[len(values)])
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: each.detach().numpy() * _gain(name) for name, each in self.weights.items()}

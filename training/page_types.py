@@ -12,6 +12,7 @@ _VALUE_SCALE = 0.06
 _BAG_SCALE = 3.0
 # Pages whose corpus has no types are nearly all articles.
 _UNTYPED_WEIGHT = 0.15
+_MADE_UP_SHARE = 0.25
 # Articles and manuals outnumber every other type many times.
 _SCARCE_WEIGHT = 2.5
 _NEVER = -30.0  # the log odds of a type that no page has
@@ -40,6 +41,7 @@ def fit_page_types(
     weights = np.array(
         [1.0 if e.page_type and not e.is_variant else _UNTYPED_WEIGHT for e in examples]
     )
+    weights *= [_MADE_UP_SHARE if e.is_made_up else 1 for e in examples]
     # A few lines cut from a manual could be any kind of page.
     weights *= [not e.is_variant or e.page_type != "documentation" for e in examples]
     weights[[e.page_type not in (None, "article", "documentation") for e in examples]] = (

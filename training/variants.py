@@ -8,14 +8,16 @@ from htmlparse_spiders.extraction.body.finder import page_outline
 from htmlparse_spiders.extraction.body.outline import Block
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
-from htmlparse_spiders.extraction.page.tree import Element, escape, parse_fragment
+from htmlparse_spiders.extraction.page.tree import Element, escape
 from training.frames import Frame
 from training.labels import label
-from training.shapes import CHROME, Shapes
+from training.shapes import CHROME, Shapes, marked
+from training.strays import Strays
 
 Page = dict[str, Any]
 
 _MOST_BLOCKS = 350
+_MADE_UP = 4
 _ADDED = "data-added"
 _BOXES = "p, div, ul, ol, table, section, h1, h2, h3"
 
@@ -57,7 +59,8 @@ class _Story:
     def reshaped(self) -> Page:
         """The page as it now is, whose body also has all that was added."""
         old = {(block.element, block.text) for block in self.body}
-        added = set(self.tree.select(f"[{_ADDED}], [{_ADDED}] :not([{CHROME}])"))
+        added = set(self.tree.select(f"[{_ADDED}], [{_ADDED}] *"))
+        added -= set(self.tree.select(f"[{CHROME}], [{CHROME}] *"))
         blocks = page_outline(Document(self.tree)).blocks
         body = [b for b in blocks if b.element in added or (b.element, b.text) in old]
         # The old story's declared text would set the old paragraphs apart from what was added.
@@ -67,21 +70,23 @@ class _Story:
 
 
 def variants(pages: list[Page], seed: int) -> Iterator[Page]:
-    """Up to three for each article. None mixes two hosts, so each stays in its page's fold."""
+    """A few for each article. None mixes two hosts, so each stays in its page's fold."""
     for page in pages:
         if "body" in page and page.get("type", "article") in ("article", "documentation"):
             chance = random.Random(f"{seed} {page['id']}")
             reshaping = [_with_inserts, _without_prose, _without_prose]
             # What follows a second h1 in a manual is its next section, not another story.
             is_manual = page.get("type") == "documentation"
-            cutting = [_shortened, _bare, _bare if is_manual else _with_next_story]
-            for makers in [cutting] if is_manual else [cutting, reshaping]:
+            cutting = [_shortened, _bare, _bare] if is_manual else [_bare, _with_next_story]
+            for makers in [cutting] if is_manual else [cutting, reshaping, [_shortened]]:
                 story = _Story(page)
                 if not story.is_usable:
                     break
+                texts = [block.text for block in story.body]
                 yield chance.choice(makers)(story, chance)
             if story.is_usable and not is_manual:
-                yield _made_up(story, chance)
+                for _ in range(_MADE_UP):
+                    yield _made_up(story, Shapes(texts, chance), chance)
 
 
 def _with_inserts(story: _Story, chance: random.Random) -> Page:
@@ -93,8 +98,13 @@ def _with_inserts(story: _Story, chance: random.Random) -> Page:
     if chance.random() < 0.5:
         story.cut(paragraphs[chance.randint(3, 6) :])
         paragraphs = story.paragraphs()
+    strays = Strays(shapes, chance)
+    if chance.random() < 0.3:
+        chance.choice(paragraphs).element.insert_adjacent_html("afterend", strays.amid())
+    if chance.random() < 0.3 and paragraphs[-1] is story.body[-1]:
+        paragraphs[-1].element.insert_adjacent_html("afterend", strays.after())
     for block in [*chance.choices(paragraphs, k=chance.randint(1, 3)), paragraphs[-1]]:
-        block.element.insert_adjacent_html("afterend", _marked(shapes.insert()))
+        block.element.insert_adjacent_html("afterend", marked(shapes.insert(), _ADDED))
     return story.reshaped()
 
 
@@ -111,34 +121,31 @@ def _without_prose(story: _Story, chance: random.Random) -> Page:
     if stay:
         is_apart = chance.random() < 0.4 and outer.tag not in ("body", "main", "article", "td")
         place = outer if is_apart else stay[-1].element
-    place.insert_adjacent_html("afterend", _marked("".join(shapes.sections())))
+    place.insert_adjacent_html("afterend", marked("".join(shapes.sections()), _ADDED))
     story.cut([block for block in story.body if block.start >= first.start and block not in stay])
     return story.reshaped()
 
 
-def _made_up(story: _Story, chance: random.Random) -> Page:
-    """A small page of the story's words in other shapes, on a plain site."""
-    shapes = Shapes([block.text for block in story.body], chance)
-    parts = [f"<p>{shapes.sentences(1, 4)}</p>" for _ in range(chance.choice([0, 1, 1, 2, 4, 6]))]
-    if len(parts) < 2 or chance.random() < 0.3:
+def _made_up(story: _Story, shapes: Shapes, chance: random.Random) -> Page:
+    """A small page of the story's words in other shapes, on a plain site. A few have no text."""
+    strays, count = Strays(shapes, chance), chance.choice([0, 1, 1, 2, 3, 3, 4, 6])
+    parts = [f"<p>{shapes.sentences(1, 4)}</p>" for _ in range(count)]
+    if chance.random() < (0.6 if count < 2 else 0.15):
         parts += shapes.sections()[:3]
-    else:
-        for _ in range(chance.randint(1, 2)):
+    elif count > 1:
+        for _ in range(chance.choice([0, 1, 1, 2])):
             parts.insert(chance.randint(1, len(parts)), shapes.insert())
-    title, content = shapes.phrase(2, 8), _marked("".join(parts))
+    if count > 1 and chance.random() < 0.3:
+        parts.append(shapes.ending())
+    if count > 1 and chance.random() < 0.35:
+        parts.insert(chance.randint(1, count - 1), strays.amid())
+    if count > 1 and chance.random() < 0.3:
+        parts.append(strays.after())
+    title, content = shapes.phrase(2, 8), marked("".join(parts), _ADDED)
     pattern = chance.choice(["{}{}", "<article>{}{}</article>", "<div>{}<div>{}</div></div>"])
     html = Frame(shapes, chance).around(pattern.format(f"<h1 {_ADDED}>{title}</h1>", content))
     story.tree, story.body = parse_page(f"<title>{title}</title>{html}"), []
-    return {**story.reshaped(), "url": None}
-
-
-def _marked(markup: str) -> str:
-    """The markup with `_ADDED` on each outermost element."""
-    root = parse_fragment(markup)
-    for element in root.children:
-        if isinstance(element, Element):
-            element.attrs[_ADDED] = ""
-    return root.inner_html
+    return {**story.reshaped(), "url": None, "is_made_up": True}
 
 
 def _shortened(story: _Story, chance: random.Random) -> Page:

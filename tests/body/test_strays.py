@@ -151,3 +151,10 @@ def test_the_next_story_does_not_join_a_short_one(box):
     assert after("Chapel garden yields its biggest crop", "Gardeners") == f"<p>{OPENING}</p>"
     if box == "section":
         assert "leeks" in after("What the crews did while they waited", "The island ferry's crew")
+
+
+def test_a_cards_text_is_no_caption_though_it_is_named_as_one():
+    card = '<div class="thumbnail">{0}<div class="caption"><h3>Buoy {1}</h3><p>{2}</p></div></div>'
+    texts = [OPENING, MIDDLE, CLOSING]
+    html = body(page("".join(card.format(PICTURE.format(n), n, t) for n, t in enumerate(texts))))
+    assert all(text in html for text in texts) and "figcaption" not in html

@@ -9,7 +9,6 @@ from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.clutter import in_named_links
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.signatures import is_signature
 from htmlparse_spiders.extraction.body.words import Array
 
 _CLUTTER_NAMES = """comment related popular teaser share navigation contents advert signup author
@@ -23,7 +22,6 @@ _CORE_SHARE = 0.85
 # The network knows paragraphs better than it knows short lines.
 _LEAST_CHANCE, _LEAST_CHANCE_OF_PROSE = 0.12, 0.3
 _LONGEST_LINE = 60
-_LONGEST_TIME = 40
 _MOST_LINKS = 8
 _PARAGRAPH, _FAINTEST_CHANCE, _LONGEST_BREAK = 150, 0.01, 10
 
@@ -58,18 +56,6 @@ def keep_code(choice: Choice) -> None:
         is_code = features.has_tag("pre")
         kept |= is_code & _extent(features, kept)
         kept[1:] |= is_code[1:] & kept[:-1]
-
-
-def keep_times(choice: Choice) -> None:
-    """Keep the times that open the entries of a live blog or a programme."""
-    features, kept = choice.features, choice.kept
-    if not features.has_any("time"):
-        return
-    is_time = features.has_or_holds("time")
-    is_time &= _extent(features, kept) & (features.text.size <= _LONGEST_TIME)
-    if np.count_nonzero(is_time) > 2:
-        is_time &= np.bincount(features.path, is_time)[features.path] > 2
-        kept[:-1] |= is_time[:-1] & kept[1:]
 
 
 def _extent(features: Features, kept: Array) -> Array:
@@ -137,15 +123,3 @@ def keep_short_sections(choice: Choice) -> None:
     for first in (opens.nonzero()[0] + 1).tolist():
         count = [*is_item[first:][: _MOST_LINKS + 1].tolist(), False].index(False)
         kept[first : first + count] |= count <= _MOST_LINKS
-
-
-def keep_code_and_signatures(choice: Choice) -> None:
-    """Keep them wherever in a manual they stand."""
-    outline, features, kept = choice.outline, choice.features, choice.kept
-    is_shown = features.is_shown
-    kept |= is_shown & features.has_tag("pre")
-    tags, classes = outline.tags, outline.classes
-    for number in (~kept & is_shown & ~features.has_tag("li")).nonzero()[0].tolist():
-        block = outline.blocks[number]
-        around = classes[outline.parents[block.box]]
-        kept[number] = is_signature(tags[block.box], classes[block.box], around, block.text)

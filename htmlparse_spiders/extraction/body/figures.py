@@ -4,12 +4,13 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import compress, count
 
-from htmlparse_spiders.extraction.body.outline import Outline, places_of
+from htmlparse_spiders.extraction.body.outline import TITLE_TAGS, Block, Outline, places_of
 
 _NAMES = b"""caption credit bildunter legende didascalia bijschrift imagedesc imagesource imagecopy
     imageinfo photodesc photosource mediadesc bildquelle""".split()
 _LOWER = bytes(range(256)).lower()
 _LONGEST_FIGURE = 600
+_LONGEST_CREDIT = 30
 _MOST_BLOCKS = 5
 _DEEPEST = 5
 
@@ -50,18 +51,29 @@ def find_captions(outline: Outline) -> Captions:
         if not has_image(figure):
             continue
         if not is_declared:
-            around = block_numbers(figure)
+            around = [
+                outline.blocks[number] for number in block_numbers(figure)[: _MOST_BLOCKS + 1]
+            ]
             if (
                 has_image(node)
                 or outline.blocks[own[-1]].stop > stops[node]
                 or len(around) > _MOST_BLOCKS
-                or sum(len(outline.blocks[number].text) for number in around) > _LONGEST_FIGURE
+                or sum(len(block.text) for block in around) > _LONGEST_FIGURE
+                or _is_card(around)
             ):
                 continue
         done = stops[node]
         captions.roles[figure], captions.roles[node] = "figure", "figcaption"
         captions.figure_of.update({positions[number]: figure for number in own})
     return captions
+
+
+def _is_card(blocks: list[Block]) -> bool:
+    """Shops and indexes call an entry's text its caption. It has a heading, or a linked title."""
+    return len(blocks) > 1 and any(
+        block.element.tag in TITLE_TAGS or block.link_chars == len(block.text) > _LONGEST_CREDIT
+        for block in blocks
+    )
 
 
 def _candidates(outline: Outline) -> list[int]:

@@ -7,18 +7,21 @@ import numpy as np
 
 from htmlparse_spiders.extraction.body.groups import Groups
 from htmlparse_spiders.extraction.body.text_features import TextFeatures
-from htmlparse_spiders.extraction.body.words import Array
+from htmlparse_spiders.extraction.body.words import Array, word_bits
 
 PROSE_SHARE_ROW = 0
+_LONGEST_LABEL = 32
+_LABELS = ("comment review", "related also read player")
 _MOST_MARKUPS = 1 << 26
 _TAG_HASHES = (np.arange(64) + 7) ** 5 % 1_000_003
 
 # What each group holds. The first rows are sums over its blocks.
-_PROSE, _SIZE, _LINKED, _PARAGRAPHS, _HEADINGS, _H1S, _IMAGES, _HIDDEN, _PRICES, _BLOCKS = range(10)
+_PROSE, _SIZE, _LINKED, _PARAGRAPHS, _HEADINGS, _H1S, _IMAGES, _HIDDEN = range(8)
+_PRICES, _REPEATS, _EARLIER, _BLOCKS = range(8, 12)
 _OF_PAGE = np.array([_PROSE, _SIZE, _IMAGES, _PRICES])
 _COUNTED = np.array([_BLOCKS, _SIZE, _PROSE, _PARAGRAPHS, _H1S])
-_SHARES = np.array([_PROSE, _LINKED, _HEADINGS, _HIDDEN, _IMAGES])
-_WHOLES = np.array([_SIZE, _SIZE, _BLOCKS, _BLOCKS, _BLOCKS])
+_SHARES = np.array([_PROSE, _LINKED, _HEADINGS, _HIDDEN, _IMAGES, _REPEATS, _EARLIER])
+_WHOLES = np.array([_SIZE, _SIZE, *[_BLOCKS] * 5])
 # Added to a whole, so that a share of next to nothing is small.
 _SLACK = np.array([[50], [1], [3], [3]])
 
@@ -56,7 +59,8 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
     prose, linked = text.prose * (1 - marks.is_caption), size * text.link_share
 
     summed = [prose, size, linked, prose > 100, marks.is_heading, marks.is_h1, marks.images_before]
-    running = groups.running([*summed, marks.is_hidden, text.has_price, size > 0])
+    summed += [marks.is_hidden, text.has_price, text.is_repeat, text.time_step, size > 0]
+    running = groups.running(summed)
     held = groups.spanned(running)
     of_page = held.take(_OF_PAGE, 0)
     of_page /= of_page[:, :1] + _SLACK
@@ -85,6 +89,11 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
     like_blocks = np.array([np.bincount(path, of) for of in (None, prose, linked, size)])
     like_groups, like_blocks = like_groups.take(alike, 1), like_blocks.take(path, 1)
     path_size = like_blocks[3]
+
+    # A label such as "Comments" speaks of all that follows it in its group.
+    is_label = (size <= _LONGEST_LABEL) & (text.link_share < 0.5) & (order > headline)
+    says = text.bits & np.array([[word_bits(concepts)] for concepts in _LABELS], "<u4") > 0
+    is_labelled = np.maximum.accumulate(says * (groups.stop[of_block] * is_label), 1) > order
 
     group_rows = [
         np.sqrt(prose_share),
@@ -124,6 +133,7 @@ def layout_features(groups: Groups, text: TextFeatures, marks: Marks) -> LayoutF
     block_parts = [
         np.array(block_rows),
         places,
+        is_labelled,
         steps[:3].take(of_block, 1),
         np.array([[fit[headline]], [log(all_prose)]]).repeat(count, 1),
     ]

@@ -19,9 +19,7 @@ from htmlparse_spiders.extraction.body.word_scores import word_scores_of
 from htmlparse_spiders.extraction.body.words import Array
 
 MODEL_PATH = files(__package__) / "model.npz"
-# A network is too sure of itself on hosts that it never saw, and more so on shops and indexes.
-_TEMPERATURES = {"article": 1.25, "forum": 1.4, "documentation": 1.4}
-_OTHER_TEMPERATURE = 1.8
+_TEMPERATURE = 1.4  # a network is too sure of itself on hosts that it never saw
 
 
 class Judgement(NamedTuple):
@@ -50,9 +48,7 @@ class Model:
             features, flags, word_scores_of(features, rows, types, self._word_weights), types
         )
         logits = run(self._network, inputs)[-1][:, 0]
-        page_type = PAGE_TYPES[types.argmax()]
-        temperature = _TEMPERATURES.get(page_type, _OTHER_TEMPERATURE)
-        return Judgement(self._network.chance(logits / temperature), page_type)
+        return Judgement(self._network.chance(logits / _TEMPERATURE), PAGE_TYPES[types.argmax()])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What a site puts into a story to keep its reader: pleas to subscribe or give, and playlists."""
+"""Pleas to subscribe or give, which a site puts into a story."""
 
 import re
 from functools import cache
@@ -8,8 +8,6 @@ from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, TITLE_TAGS
 from htmlparse_spiders.extraction.phrases import read_table
 
 _LONGEST_PLEA = 280
-_LONGEST_LABEL = 16
-_LONGEST_VIDEO_TITLE = 140
 _MOST_PLEAS = 4
 _QUOTES = re.compile('["“«„]')
 _NEVER = ITEM_TAGS | TITLE_TAGS | {"h1", "pre"}
@@ -32,23 +30,6 @@ def drop_pleas(choice: Choice) -> None:
     }
     if len({blocks[number].text for number in pleas}) <= _MOST_PLEAS:
         kept[list(pleas)] = False
-
-
-def drop_playlists(choice: Choice) -> None:
-    """Drop the box of short lines around a label such as "Now playing"."""
-    features, blocks, groups = choice.features, choice.outline.blocks, choice.features.groups
-    size, labels = features.text.size, read_table("pleas")["playlist"]
-    numbers = choice.kept.nonzero()[0]
-    span = slice(max(numbers[0] - 1, 0), numbers[-1] + 1)
-    for number in ((size[span] <= _LONGEST_LABEL).nonzero()[0] + span.start).tolist():
-        if blocks[number].text.lower() not in labels:
-            continue
-        group = groups.of_block[number]
-        while group and not groups.first[group] <= features.headline < groups.stop[group]:
-            box = slice(groups.first[group], groups.stop[group])
-            if size[box].max() > _LONGEST_VIDEO_TITLE:
-                break
-            choice.kept[box], group = False, groups.parent[group]
 
 
 @cache

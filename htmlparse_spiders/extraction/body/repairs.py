@@ -3,8 +3,6 @@
 The model weighs blocks by their length, so it is careless of short ones that a reader would miss.
 """
 
-import re
-
 import numpy as np
 
 from htmlparse_spiders.extraction.body.choice import Choice
@@ -14,7 +12,6 @@ from htmlparse_spiders.extraction.body.notes import Notes
 from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, Outline
 from htmlparse_spiders.extraction.body.tags import tag_bits
 from htmlparse_spiders.extraction.body.words import Array
-from htmlparse_spiders.extraction.page.tree import Element
 
 _NOT_BODY = (
     "related popular teaser share navigation contents advert signup author meta tags comment"
@@ -22,13 +19,10 @@ _NOT_BODY = (
 _STRUCTURES = "ul dl table blockquote"
 _HEADINGS = "h2 h3 h4"
 _POINTING_AWAY = "read related more share follow tags"
-_WARNING = re.compile(r"admonition|callout|(?<![a-z])(?:alert|warning|caution|danger)(?![a-z])")
-_MOST_BLOCKS_A_WARNING = 6
 _LONGEST_NAME = 25
 _LONGEST_LABEL = 40
 _SHORT_LIST = 8
 _MOST_BLOCKS_A_NOTE = 4
-_MOST_BLOCKS_A_CARD = 8
 
 
 def keep_structures(choice: Choice) -> None:
@@ -86,47 +80,6 @@ def _is_item(outline: Outline, box: int) -> bool:
     return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in ITEM_TAGS
 
 
-def keep_warnings(choice: Choice) -> None:
-    """Keep a warning that follows kept text in the same element."""
-    outline, features, kept = choice.outline, choice.features, choice.kept
-    fits = _is_plain(features)
-    groups, blocks, parents = features.groups, outline.blocks, outline.parents
-    for number in ((kept[:-1] > kept[1:]) & fits[1:]).nonzero()[0].tolist():
-        before, box = blocks[number], blocks[number + 1].box
-        for node in (box, parents[box]):
-            if (
-                _WARNING.search(outline.classes[node])
-                and outline.starts[parents[node]] <= before.start
-            ):
-                span = groups.blocks_in(outline, node)
-                kept[span] |= span.stop - span.start <= _MOST_BLOCKS_A_WARNING
-
-
-def keep_anchored_sections(choice: Choice) -> None:
-    """Keep a plain section after kept text, though its heading and id sound like clutter."""
-    outline, features, kept = choice.outline, choice.features, choice.kept
-    if not features.has_any("section"):
-        return
-    groups, blocks, link_share = features.groups, outline.blocks, features.text.link_share
-    is_section = features.of_group & tag_bits("section") > 0
-    for group in (is_section & kept[groups.first - 1]).nonzero()[0].tolist():
-        node, span = groups.node[group], slice(groups.first[group], groups.stop[group])
-        if (
-            "-" in outline.namings.get(node, "")
-            and not outline.classes[node]
-            and all(outline.parents[block.box] == node for block in blocks[span][1:])
-            and link_share[span].max() < 0.5
-            and _has_heading_as_id(outline.elements[node])
-        ):
-            kept[span] = True
-
-
-def _has_heading_as_id(section: Element) -> bool:
-    """Whether its id is made of an author's heading, as in `<section id="related-costs">`."""
-    name, text = section.attr("id") or "", next(section.iter_elements(), section).text[:200]
-    return "".join(filter(str.isalpha, name)).lower() == "".join(filter(str.isalpha, text)).lower()
-
-
 def keep_footnotes(choice: Choice) -> None:
     """Keep the notes that kept text points to."""
     outline, features, kept = choice.outline, choice.features, choice.kept
@@ -161,24 +114,3 @@ def keep_headings(choice: Choice) -> None:
     """Keep a plain heading with kept text on both sides."""
     features, kept = choice.features, choice.kept
     kept[1:-1] |= kept[:-2] & kept[2:] & (features.has_tag(_HEADINGS) & _is_plain(features))[1:-1]
-
-
-def keep_like_labels(choice: Choice) -> None:
-    """Keep the short line that opens a kept entry, if most of the entries' like lines are kept."""
-    features, kept = choice.features, choice.kept
-    path, groups = features.path, features.groups
-    like_kept = np.bincount(path, kept)[path]
-    is_usual = (like_kept > 1) & (like_kept >= 0.6 * np.bincount(path)[path])
-    opens = groups.first[groups.of_block] == np.arange(len(kept))
-    kept[:-1] |= kept[1:] & (is_usual & opens & (features.text.size <= _LONGEST_LABEL))[:-1]
-
-
-def keep_card_titles(choice: Choice) -> None:
-    """Keep the heading that opens a small group whose next block is kept."""
-    features, kept, groups = choice.features, choice.kept, choice.features.groups
-    is_small = (groups.stop - groups.first)[groups.of_block] <= _MOST_BLOCKS_A_CARD
-    is_title = features.has_tag(_HEADINGS) & is_small
-    if choice.page_type in ("article", "documentation"):  # there a linked card is a teaser
-        is_title &= _is_plain(features)
-    is_title[:-1] &= groups.stop[groups.of_block[:-1]] > np.arange(1, len(kept))
-    kept[:-1] |= kept[1:] & is_title[:-1]

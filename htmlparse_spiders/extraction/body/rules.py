@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body import (
     clutter,
+    comments,
     copies,
     extent,
     next_stories,
-    notices,
     pleas,
     repairs,
-    streams,
     teasers,
 )
 from htmlparse_spiders.extraction.body.choice import Choice
@@ -33,7 +32,6 @@ _NOT_FORUMS = set(PAGE_TYPES) - {"forum"}
 
 RULES = (
     Rule(extent.trust_declared_text, is_before_cut=True),
-    Rule(notices.rule_out_cookie_notices, is_before_cut=True),
     Rule(next_stories.rule_out_next_stories, is_before_cut=True),
     Rule(clutter.doubt_navigation, _MANUALS, is_before_cut=True),
     Rule(clutter.drop_frame),
@@ -41,16 +39,10 @@ RULES = (
     Rule(extent.keep_manual, _MANUALS),
     Rule(extent.keep_short_sections, _MANUALS),
     Rule(extent.fill_extent, _NOT_FORUMS),
-    Rule(extent.keep_times, _NOT_FORUMS),
     Rule(extent.keep_code),
-    Rule(extent.keep_code_and_signatures, _MANUALS),
     Rule(repairs.keep_structures),
     Rule(repairs.settle_tables),
     Rule(repairs.keep_headings),
-    Rule(repairs.keep_like_labels),
-    Rule(repairs.keep_anchored_sections),
-    Rule(repairs.keep_warnings),
-    Rule(repairs.keep_card_titles),
     Rule(repairs.keep_footnotes, _STORIES + _MANUALS),
     Rule(clutter.drop_controls),
     Rule(clutter.drop_code_toolbars),
@@ -59,9 +51,7 @@ RULES = (
     Rule(clutter.drop_pointer_lists, _STORIES),
     Rule(teasers.drop_teasers, _STORIES),
     Rule(pleas.drop_pleas, _STORIES),
-    Rule(pleas.drop_playlists, _STORIES),
-    Rule(streams.drop_comments, _STORIES),
-    Rule(streams.drop_tickers, _STORIES),
+    Rule(comments.drop_comments, _STORIES),
     Rule(clutter.drop_stranded_links, _STORIES),
     Rule(clutter.drop_sidebars, (*_STORIES, *_MANUALS, "service")),
     Rule(clutter.drop_last_heading),

@@ -12,8 +12,9 @@ from htmlparse_spiders.extraction.body.rules import RULES, Rule
 from htmlparse_spiders.extraction.body.words import Array
 
 _LEAST_CHANCE = 0.03
-# How much F1 a whole body is worth. What a forum's model doubts is mostly names and signatures.
-_WORTH_OF_WHOLE, _WORTH_ON_FORUMS = 0.2, 0.1
+# How much F1 a whole body is worth. Outside prose, what is in doubt is mostly names and reviews.
+_WORTHS_OF_WHOLE = {"article": 0.2, "documentation": 0.3, "collection": 0.1, "listing": 0.1}
+_OTHER_WORTH = 0.05
 # With this share likely missing, it is worth half as much.
 _SMALL_LOSS = 0.02
 _DOUBT = 0.3
@@ -35,7 +36,7 @@ def select(
     for rule in rules:
         if rule.is_before_cut and page_type in rule.page_types:
             rule.apply(choice)
-    worth = _WORTH_ON_FORUMS if page_type == "forum" else _WORTH_OF_WHOLE
+    worth = _WORTHS_OF_WHOLE.get(page_type, _OTHER_WORTH)
     least, expected = _best_cut(chances, features.text.size, worth)
     kept |= chances >= max(least, _LEAST_CHANCE)
     is_possible = chances > 0

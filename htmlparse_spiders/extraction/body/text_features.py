@@ -56,6 +56,8 @@ class TextFeatures:
     copies: Array
     """How many blocks have this very text."""
     is_repeat: Array
+    time_step: Array
+    """1 where it opens with an earlier time than the last such block, and -1 with a later."""
     opening_keys: Array
     block_of_opening: Array
     """The first words of all blocks, and the block of each."""
@@ -111,6 +113,12 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
     bits = _ENDING_BITS[words.last_kinds[:count]] | _OPENING_BITS[words.first_kinds[:count]]
     np.bitwise_or.at(bits, block_of_opening, w.concepts_of(opening_keys))
 
+    time_step = np.zeros(count)
+    timed = ((words.first_kinds[:count] == w.DIGIT) & (kinds[w.COLON] > 0)).nonzero()[0]
+    if len(timed) > 2:
+        hours = words.keys[edges[timed]]
+        time_step[timed[1:]] = (hours[1:] < hours[:-1]) * 1.0 - (hours[1:] > hours[:-1])
+
     prose = size * prose_share
     rows = [
         in_declared,
@@ -125,6 +133,7 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
         np.minimum(size, 200),
         words.trails_off[:count],
         is_repeat,
+        time_step,
     ]
     counts = np.concatenate([kinds.take(_COUNTED, 0), np.array([size, prose, copies, lengths])])
     return TextFeatures(
@@ -138,6 +147,7 @@ def text_features(document: Document, blocks: list[Block]) -> TextFeatures:
         in_declared,
         copies,
         is_repeat,
+        time_step,
         opening_keys,
         block_of_opening,
     )

@@ -44,9 +44,9 @@ def _video_link(page: ParsedPage) -> str:
 def _without_pitch(page: ParsedPage, prompt: str) -> Body:
     """A wall's sales pitch is not part of the teaser above it."""
     body = page.body
-    for position, block in enumerate(body.kept):
+    for block in body.outline.blocks:
         is_prompt = prompt and prompt in block.text and len(block.text) < 2 * len(prompt) + 40
-        if is_prompt and any(earlier.element.tag != "h1" for earlier in body.kept[:position]):
+        if is_prompt and any(b.element.tag != "h1" and b.start < block.start for b in body.kept):
             # Other fields still read the whole body, so the cut is made in a copy.
             pitch = pitch_at(page, block)
             blocks = [
