@@ -31,6 +31,7 @@ def test_chinese_bylines(story, author):
     ("declared", "author"),
     [
         ("Frankfurt, Germany", None),
+        ("Köln, Deutschland", None),
         ("Buenos Aires, Argentina", None),
         ("Ada Reed, Germany", "Ada Reed"),
         ("Video Transcript", None),

@@ -26,6 +26,9 @@ _INSTITUTE = re.compile(
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
 _EDGES = " .,;:：-–—|/／=＝·•∙⋅~')"
 _NOT_NAMES = ("no_name", "published", "updated", "other_role")
+_OTHER_COUNTRY_NAMES = """UK US USA England Scotland Wales Deutschland Österreich Schweiz Suisse
+    Belgique België Nederland España México Brasil Italia Polska Danmark Norge Sverige Türkiye
+    Россия"""
 _MOST_NAMES = 30
 
 
@@ -108,7 +111,7 @@ def _places() -> frozenset[str]:
     table = (folder / "zoneinfo/iso3166.tab").read_text("utf-8").splitlines()
     countries = (line[3:].partition(" (")[0] for line in table if not line.startswith("#"))
     cities = (zone.rpartition("/")[2] for zone in (folder / "zones").read_text("utf-8").split())
-    return frozenset((*countries, *cities, "UK", "US", "USA", "England", "Scotland", "Wales"))
+    return frozenset((*countries, *cities, *_OTHER_COUNTRY_NAMES.split()))
 
 
 def _is_next_author(phrases: Phrases, parts: list[tuple[str, bool]], number: int) -> bool:
