@@ -12,7 +12,7 @@ Post = dict[str, Any]
 _TAG = re.compile(r"<(/?)(?!br|hr|img)[a-z][^<>]*+>")
 _ANY_TAG = re.compile(r"<[^<>]*+>")
 _TARGET = re.compile(r'<a href="([^"]*)"')
-_NAME_LINE = re.compile(r"<p><strong>[^<>]*</strong>[^<>]*</p>")
+_NAME_LINE = re.compile(r"<p>(<strong>[^<>]*</strong>)[^<>]*</p>")
 _COUNT = re.compile(r"\W*\w{0,8}\W*(\d{1,3}) ?(?:[^\W\d]{1,4}|/) ?\d{1,3}\W*\w?")
 _LONGEST_PAGER = 120
 _EDGE = 3
@@ -25,11 +25,13 @@ def joined_body(contents: list[PrimaryContent], urls: list[str]) -> str:
         _without_pager(_blocks(content.simplified_html or ""), number, own)
         for number, content in enumerate(contents, 1)
     ]
-    for later in pages[1:]:
-        opening = _shared(pages[0], later)
+    is_thread = contents[0].page_type == "forum"
+    undated = [_undated(page) for page in pages] if is_thread else pages
+    for later, compared in zip(pages[1:], undated[1:], strict=True):
+        opening = _shared(undated[0], compared)
         # The same member may well open both pages.
         del later[: opening - bool(opening and _NAME_LINE.fullmatch(later[opening - 1]))]
-    for earlier in pages[:-1] if contents[0].page_type != "forum" else ():
+    for earlier in pages[:-1] if not is_thread else ():
         del earlier[len(earlier) - _shared(earlier[::-1], pages[-1][::-1]) :]
     return "".join(block for page in pages for block in page)
 
@@ -60,6 +62,11 @@ def _shared(one: list[Any], other: list[Any]) -> int:
     """How many blocks both open with."""
     pairs = zip(one, other, strict=False)
     return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))
+
+
+def _undated(blocks: list[str]) -> list[str]:
+    """A post's age, such as "3 minutes ago", may move on between two fetches."""
+    return [name[1] if (name := _NAME_LINE.fullmatch(block)) else block for block in blocks]
 
 
 def _identity(post: Post) -> object:

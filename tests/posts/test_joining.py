@@ -4,7 +4,7 @@ import re
 import pytest
 
 import htmlparse_spiders
-from tests.posts.threads import NAMES, TEXTS, cards, comment, page
+from tests.posts.threads import NAMES, TEXTS, card, cards, comment, page
 from tests.support.commands import ALLOW, HTMLPARSE, crawl, htmlparse, outcome, read_records, start
 from tests.support.servers import (
     SENTENCES,
@@ -19,6 +19,7 @@ from tests.support.servers import (
 MOST_PAGES = 6
 JOIN = ("--join-pages", "--formats", "parse,markdown,details,posts")
 THREAD = "/threads/water-inside-the-hive.4"
+AGEING = "/threads/water-inside-the-hive.5"
 LEAD = "The harbour has new tide tables, and not every skipper is pleased with them."
 
 
@@ -60,6 +61,11 @@ def joined(tmp_path_factory):
             story(site, path)
         story(site, "/endless", MOST_PAGES + 5)
         thread(site, THREAD, last=(0, 3, 4))
+        thread(site, AGEING)
+        site.add(
+            f"{AGEING}/page/2",
+            reply(page(card(0, date="Today, 9:11 am") + card(3) + card(4) + pager(AGEING, 2, 2))),
+        )
         site.add("/broken/page/3", reply("Gone", 404))
         site.add("/moved/page/2", redirect("/"))
         site.add(
@@ -126,6 +132,10 @@ def test_a_thread_has_each_post_once(joined):
     lines = record["markdown"].replace("\\", "").strip().split("\n\n")
     assert [line.partition(" · ")[0] for line in lines[::2]] == [f"**{name}**" for name in NAMES]
     assert lines[1::2] == TEXTS
+
+
+def test_a_repeated_first_post_whose_date_is_written_anew(joined):
+    assert joined[1][AGEING]["markdown"].count(TEXTS[0]) == 1
 
 
 @pytest.mark.parametrize(

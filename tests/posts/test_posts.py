@@ -33,6 +33,13 @@ def test_a_thread_without_its_cards_signatures_and_buttons():
     assert {post["reply_to"] for post in found} == {None}
 
 
+@pytest.mark.parametrize("numbers", [(0, 3), (0, 3, 4), (1, 3, 4), (0, 1, 2)])
+def test_a_threads_body_dates_all_of_its_posts_alike(numbers):
+    body = extract(page(cards(numbers)), url=URL, formats="markdown")["markdown"]
+    lines = body.strip().split("\n\n")[::2]
+    assert lines == [f"**{NAMES[n]}** · {when(n)}" for n in numbers]
+
+
 def test_a_table_whose_posts_are_several_rows():
     assert said(posts(page(rows()))) == EXPECTED
 

@@ -29,7 +29,9 @@ def forum_html(page: ParsedPage) -> str:
         page.body.text
     ):
         return ""
-    parts = [(shown.text.start, _signed(page, shown)) for shown in posts]
+    # The model judges each line alone, but a thread shows all of its dates or none.
+    has_dates = 2 * sum(_keeps_date(page, shown) for shown in posts) >= len(posts)
+    parts = [(shown.text.start, _signed(page, shown, with_date=has_dates)) for shown in posts]
     known = Known(page.layout.headline.text if page.layout.headline else None)
     for (number, is_inside), blocks in strays.items():
         body = replace(page.body, kept=blocks)
@@ -40,16 +42,22 @@ def forum_html(page: ParsedPage) -> str:
     return "".join(markup for _, markup in sorted(parts)).removeprefix("<hr>")
 
 
-def _signed(page: ParsedPage, shown: Shown) -> str:
-    """With its date as the page shows it, where the model takes that for part of the body."""
-    name, kept = shown.author, page.body.kept
+def _keeps_date(page: ParsedPage, shown: Shown) -> bool:
+    """Whether the model takes the post's date for part of the body."""
+    if shown.stamp is None:
+        return False
+    at = bisect_right(page.body.kept, shown.stamp, key=attrgetter("start")) - 1
+    return at >= 0 and shown.stamp < page.body.kept[at].stop
+
+
+def _signed(page: ParsedPage, shown: Shown, *, with_date: bool) -> str:
+    """Under its author's name, and its date as the page shows it."""
+    name, stamp = shown.author, shown.stamp
     line = f"<strong>{escape(name)}</strong>" if name else ""
     # A date that a script has yet to fill in stands with some other piece.
-    if name and shown.stamp is not None and shown.slots.sheet.shows_stamp(shown.stamp):
-        at = bisect_right(kept, shown.stamp, key=attrgetter("start")) - 1
-        if at >= 0 and shown.stamp < kept[at].stop:
-            date = collapse(page.body.outline.pieces[shown.stamp])
-            line += f" · {escape(date)}" if date and name not in date else ""
+    if with_date and name and stamp is not None and shown.slots.sheet.shows_stamp(stamp):
+        date = collapse(shown.slots.sheet.outline.pieces[stamp])
+        line += f" · {escape(date)}" if date and name not in date else ""
     return (f"<p>{line}</p>" if line else "<hr>") + shown.html
 
 
