@@ -23,6 +23,11 @@ DAY = '<meta property="article:published_time" content="2025-05-13T09:00:00Z">'
         f'<p><a href="/?p=12">{KEEPER.upper()}</a></p>',
         f"<p><b>Don't miss</b></p><p>{link(KEEPER)}</p><p>{link(SCHOOL)}</p>",
         f"<h4>Don't miss</h4><ul><li>{link(KEEPER)}<li>{link(SCHOOL)}</ul>",
+        f'<p><a href="/news/4172">{KEEPER}</a></p>',
+        f"<h3>Don’t miss…</h3><p>{link(KEEPER)}</p>",
+        f"<p>Nie przegap:</p><p>{link(KEEPER)}</p><p>{link(SCHOOL)}</p>",
+        f"<p><b>DON'T MISS:</b><br>{link(KEEPER)} [INSIGHT]<br>{link(SCHOOL)} [VIDEO]</p>",
+        f"<h3>Up next</h3><ul><li>{KEEPER} <span>01:30</span><li>{SCHOOL} <span>2:05</span></ul>",
     ],
 )
 def test_a_teaser_between_paragraphs_goes(teaser):
@@ -33,6 +38,9 @@ def test_a_teaser_between_paragraphs_goes(teaser):
     "own",
     [
         f"<p>{link(KEEPER, 'https://other.example')}</p>",
+        f"<p>Don't miss {link(KEEPER)}, our film of the week.</p>",
+        f"<h3>Don't miss</h3><ul><li>{KEEPER}<li>{SCHOOL}</ul>",
+        f"<h3>Don't miss</h3><ul><li>19:30 {KEEPER}<li>21:00 {SCHOOL}</ul>",
         f"<p>The board's report is here:</p><p>{link(KEEPER)}</p>",
         f'<p><a href="/files/lighthouse-keeper-retires-after.pdf">{KEEPER}</a></p>',
     ],

@@ -1,6 +1,7 @@
 """Links to a site's other stories that stand between this one's paragraphs."""
 
 import re
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,15 +10,47 @@ from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.clutter import link_targets
 from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
 from htmlparse_spiders.extraction.page.sites import host_of
+from htmlparse_spiders.extraction.phrases import read_table
 
 _WORD = re.compile(r"[^\W_]{3,}")
 _FILE = re.compile(r"\.(?!s?html?|php|aspx?|ece|cms)[a-z]{3,4}(?:$|\?)")
-_LONGEST_LABEL = 30
+_RUNNING_TIME = re.compile(r"^\d\d?:\d\d\b|\b\d\d?:\d\d$")
+_LONGEST_LABEL, _LONGEST_ENTRY = 30, 150
 _MOST_IN_A_ROW = 6
 _COLONS = (":", "：")
 
 
 def drop_teasers(choice: Choice) -> None:
+    _drop_announced(choice)
+    _drop_between_paragraphs(choice)
+
+
+def _drop_announced(choice: Choice) -> None:
+    """Drop a label such as "Up next" with its linked or timed entries, which may share its line."""
+    blocks = choice.outline.blocks
+    for label in choice.kept.nonzero()[0][1:].tolist():
+        if not (found := _label().match(blocks[label].text[: 2 * _LONGEST_LABEL].lower())):
+            continue
+        if found.end() < len(blocks[label].text):
+            choice.kept[label] &= not (":" in found[0] and _leads_within(choice, label, 0.55))
+            continue
+        stop = label + 1
+        while stop < len(blocks) and SHORTEST_HEADLINE <= len(blocks[stop].text) <= _LONGEST_ENTRY:
+            is_video = found["videos"] and _RUNNING_TIME.search(blocks[stop].text)
+            if not (is_video or _leads_within(choice, stop, 0.7)):
+                break
+            stop += 1
+        if stop > label + 1:
+            choice.kept[label:stop] = False
+
+
+@cache
+def _label() -> re.Pattern[str]:
+    stories, videos = ("|".join(read_table("teasers")[key]) for key in ("stories", "videos"))
+    return re.compile(rf"(?:{stories}|(?P<videos>{videos}))\b[\s:.…!]*")
+
+
+def _drop_between_paragraphs(choice: Choice) -> None:
     """Drop a headline or a few, with their label. A round-up, where most lines are such, stays."""
     features, blocks = choice.features, choice.outline.blocks
     text, numbers = features.text, choice.kept.nonzero()[0]
@@ -48,18 +81,20 @@ def _is_label(choice: Choice, number: int, links: int) -> bool:
 
 
 def _is_teaser(choice: Choice, number: int) -> bool:
-    """A link within the site, in capitals or with the words of its address."""
     block = choice.outline.blocks[number]
-    targets = link_targets(choice.outline, block) if block.element.tag in ("p", "div", "li") else []
-    if len(set(targets)) != 1 or choice.features.text.link_share[number] <= 0.9:
-        return False
-    target = targets[0].lower()
-    if (
-        target.startswith("#")
-        or _FILE.search(target)
-        or host_of(target) not in ("", choice.features.host)
-    ):
-        return False
-    words = set(_WORD.findall(block.text.lower()))
-    shared = words.intersection(_WORD.findall(target))
-    return len(words) > 3 and (block.text.isupper() or len(shared) >= max(3, 0.4 * len(words)))
+    return (
+        block.element.tag in ("p", "div", "li")
+        and len(_WORD.findall(block.text)) > 3
+        and len(set(link_targets(choice.outline, block))) == 1
+        and _leads_within(choice, number, 0.9)
+    )
+
+
+def _leads_within(choice: Choice, number: int, share: float) -> bool:
+    """Whether over this share of the block is links, and all lead to other pages of the site."""
+    targets = link_targets(choice.outline, choice.outline.blocks[number])
+    return choice.features.text.link_share[number] > share and all(
+        host_of(target) in ("", choice.features.host)
+        and not (target.startswith(("#", "mailto:")) or _FILE.search(target))
+        for target in map(str.lower, targets)
+    )
