@@ -40,6 +40,13 @@ def test_a_threads_body_dates_all_of_its_posts_alike(numbers):
     assert lines == [f"**{NAMES[n]}** · {when(n)}" for n in numbers]
 
 
+def test_a_share_link_is_no_author():
+    share = '<a href="https://social.example/sharer.php?u=x">Pass it on</a>'
+    found = posts(page(cards(name=share)))
+    assert [post["text"] for post in found] == TEXTS
+    assert "Pass it on" not in {post["author"] for post in found}
+
+
 def test_a_table_whose_posts_are_several_rows():
     assert said(posts(page(rows()))) == EXPECTED
 

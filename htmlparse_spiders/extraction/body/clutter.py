@@ -47,7 +47,7 @@ def drop_controls(choice: Choice) -> None:
     for number in is_linked.nonzero()[0].tolist():
         block = outline.blocks[number]
         targets = link_targets(outline, block)
-        if any(map(_shares_the_page, targets)):
+        if any(map(shares_the_page, targets)):
             kept[number] = False
         elif is_repeated[number] and choice.page_type == "documentation":
             kept[number] = not (is_action[number] and all(map(_NO_PAGE.match, targets)))
@@ -58,7 +58,7 @@ def drop_controls(choice: Choice) -> None:
             kept[number] = not (is_action[number] or (is_button and not is_cell))
 
 
-def _shares_the_page(target: str) -> bool:
+def shares_the_page(target: str) -> bool:
     target = target.lower()
     return target.startswith(_SHARING_SCHEMES) or bool(_SHARING.search(target))
 

@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 from operator import attrgetter
 from statistics import median
 
+from htmlparse_spiders.extraction.body.clutter import shares_the_page
 from htmlparse_spiders.extraction.fields.dates.datelines import STAMP_ATTRIBUTES
 from htmlparse_spiders.extraction.fields.dates.parsing import ParsedDate, read_date
 from htmlparse_spiders.extraction.page.tree import BLOCK_TAGS
@@ -135,7 +136,7 @@ class Slots:
             text = phrases.split("wrote", text)[0]
             if at in sheet.stamps:
                 text = re.split(r" [-–—|·•»] |, | on ", text)[0]
-        elif at in sheet.stamps:
+        elif at in sheet.stamps or shares_the_page(self.target(at) or ""):
             return None
         text = text.strip(_EDGES + "()" * text.startswith("("))
         return text if len(text) <= _LONGEST_NAME and NOT_LETTERS.sub("", text) else None
