@@ -72,6 +72,24 @@ def test_one_sentence_under_a_headline_is_a_piece_in_any_frame():
         assert sentence in details(notice(before + inside + after))["text"]
 
 
+@pytest.mark.parametrize(
+    "fragment",
+    [
+        "A page with <a href=x>a link</a> and with no headline of its own.",
+        "No ferry will sail to the island on Sunday, since the crew has its day off.",
+        "This site has a new page for each of the harbour's boats.",
+        "Die Fähre fährt im Winter nur einmal am Tag.",
+    ],
+)
+def test_one_sentence_without_a_title_is_no_notice(fragment):
+    assert details(f"<p>{fragment}")["text"].endswith(fragment[-20:])
+
+
+@pytest.mark.parametrize("line", ["Service temporarily unavailable", "Sivua ei löytynyt."])
+def test_a_plain_notice_needs_no_title(line):
+    assert details(f"<p>{line}")["text"] is None
+
+
 def test_search_results_with_long_excerpts_are_an_index():
     entries = "".join(
         f'<div><h3><a href="/news/{n}">Prom i port, część {n}</a></h3><p>{text}</p></div>'

@@ -68,7 +68,7 @@ class Variants:
         yield self._plain_page(self._made_up_site())
         heading = page.body.blocks[headline.position].element
         text = [block.element for block in page.body.kept if block.element != heading]
-        if self._draws(0.3) or not _hollow(text, heading):
+        if self._draws(0.3) or not (text and _hollow(text, heading)):
             return
         story = page.document.tree.html
         if kinds == ("article",):

@@ -25,6 +25,7 @@ PIECES = tuple(kind for kind in PAGE_TYPES if kind not in INDEXES)
 _SURE_OF_INDEX, _SURE_OF_THREAD, _SURE_OF_STAND_IN = 0.55, 0.6, 0.7
 # A short announcement reads much like a notice; a player's message stands amid a piece.
 _SURE_OF = {"soft_error": 0.8, SHELL: 0.8, "region_block": 0.4}
+_SURE_OF_NAMELESS = 0.95
 
 
 @dataclass
@@ -111,6 +112,11 @@ def cues_of(layout: Layout) -> tuple[Cues, Cues | None]:
 
 def page_kind(layout: Layout) -> Kind:
     kind = shipped_kinds().judge(*cues_of(layout))
+    # With no title or headline, the model has only a line's words to go by.
+    if not (layout.headline or layout.document.title) and (
+        kind.chance(STAND_INS) < _SURE_OF_NAMELESS
+    ):
+        kind.chances["soft_error"] = 0.0
     # A body that was chosen as a thread's has every reply, so that settles a close call.
     chances, rival = kind.chances, kind.likeliest(("article", "listing"))
     if layout.body.page_type == "forum" and 2 * chances["forum"] > chances[rival]:
