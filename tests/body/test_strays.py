@@ -61,6 +61,21 @@ def test_a_date_line_or_a_skip_link_does_not_open_the_body(line):
     assert body(page(f"<div>{line}{STORY}</div>", head=DAY)) == STORY
 
 
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("<h2>Ada Quay Remembers</h2>", True),
+        ("<ul><li>Slack Water, Ada Quay (1990)</li></ul>", True),
+        ("<h2>By Ada Quay</h2>", False),
+        ("<p>Ada Quay</p>", False),
+    ],
+)
+def test_a_heading_or_an_entry_that_names_the_author_is_no_byline(line, stays):
+    head = '<meta name="author" content="Ada Quay">'
+    written = body(page(f"<p>{OPENING}</p>{line}<p>{MIDDLE}</p><p>{CLOSING}</p>", head=head))
+    assert ("Ada Quay" in written) == stays
+
+
 def test_a_date_that_is_content_stays():
     diary = "".join(
         f"<p>{n} May 2025</p><p>{text}</p>" for n, text in enumerate([OPENING, MIDDLE, CLOSING], 13)

@@ -27,6 +27,7 @@ def known_fields(page: ParsedPage) -> Known:
         lead_image_url=partial(IMAGE_URL.of, page),
         lead_caption=lambda: f"{IMAGE_CAPTION.of(page) or ''} {IMAGE_CREDIT.of(page) or ''}",
         is_dateline=partial(_is_dateline, page),
+        says_by=lambda line: bool(page.phrases.search("by", line)),
         has_credit=partial(has_credit, page),
     )
 

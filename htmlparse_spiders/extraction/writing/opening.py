@@ -11,6 +11,7 @@ from htmlparse_spiders.extraction.writing.media import Lazy
 
 _WORD = re.compile(r"\w+")
 _FIGURES = re.compile(r"\d+")
+_STRUCTURES = ITEM_TAGS | TITLE_TAGS | {"h1", "pre", "figcaption"}
 _OPENING_BLOCKS = 6
 _LONGEST_HEADLINE = 250
 _LONGEST_LINE = 90
@@ -28,6 +29,7 @@ class Known:
     lead_caption: Lazy = lambda: None
     """With its credit."""
     is_dateline: Callable[[str], bool] = lambda text: False
+    says_by: Callable[[str], bool] = lambda text: False
     has_credit: Callable[[str], bool] = lambda text: False
 
 
@@ -40,7 +42,7 @@ def without_opening(outline: Outline, kept: list[Block], known: Known) -> list[B
             words
             and (
                 _is_headline(block, words, title)
-                or _is_byline(block, words, known.author)
+                or _is_byline(block, words, known)
                 or _is_lead_caption(outline, block, words, known)
                 or (
                     not has_begun
@@ -105,7 +107,7 @@ def _is_headline(block: Block, words: str, title: str) -> bool:
     )
 
 
-def _is_byline(block: Block, words: str, author: Lazy) -> bool:
+def _is_byline(block: Block, words: str, known: Known) -> bool:
     """Whether it is the author's name and little else."""
     if block.text.endswith((".", "!", "?", "。", "”", '"', ":")):
         most_others = 1
@@ -114,8 +116,11 @@ def _is_byline(block: Block, words: str, author: Lazy) -> bool:
     # Prose is told by its words in lower case, without waiting for the author.
     if sum(map(str.islower, block.text.split())) > most_others + _SMALL_WORDS_IN_NAMES:
         return False
+    # A heading or an entry may well name the author for a reason of its own.
+    if block.element.tag in _STRUCTURES and not known.says_by(block.text):
+        return False
     rest = f" {words} "
-    for name in filter(None, map(_words, (author() or "").split(", "))):
+    for name in filter(None, map(_words, (known.author() or "").split(", "))):
         rest = rest.replace(f" {name} ", " ")
     most_others = most_others if any(map(str.isdigit, rest)) else min(most_others, 3)
     return len(rest) <= len(words) + 1 and len(rest.split()) <= most_others
