@@ -11,8 +11,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from benchmarks.corpora import DEFAULT_FOLDER, Page, load_corpora, scorer
-from benchmarks.held_out_rankers import HeldOutRankers
+from benchmarks.held_out_rankers import SEED, HeldOutRankers
 from htmlparse_spiders import extract
+from training.fields.contests import contests_of
 
 Outcome = tuple[str, bool, bool | None]
 """A figure's name, what we answered, and for an F1 figure the label."""
@@ -100,7 +101,7 @@ def main() -> None:
     options = parser.parse_args()
     score = scorer(options.corpora)
     corpora = load_corpora(options.corpora, with_manuals=True)
-    rankers = HeldOutRankers([page for pages in corpora.values() for page in pages])
+    rankers = HeldOutRankers(contests_of([page for its in corpora.values() for page in its], SEED))
     for corpus, pages in corpora.items():
         answers = defaultdict(list)
         outcomes = verdict_outcomes if corpus == "verdicts" else metadata_outcomes

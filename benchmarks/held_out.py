@@ -19,6 +19,7 @@ from benchmarks.held_out_rankers import HeldOutRankers
 from htmlparse_spiders import extract
 from htmlparse_spiders.extraction.body import finder
 from htmlparse_spiders.extraction.body.model import Model
+from training.fields.contests import contests_of
 
 if TYPE_CHECKING:
     from training.examples import Example
@@ -48,7 +49,7 @@ class HeldOut:
         """Train the models that these pages need, so that no training is timed."""
         for fold in sorted({self._score.fold(page) for its in corpora.values() for page in its}):
             self._fold_model(fold)
-        self._rankers = HeldOutRankers(self._pages)
+        self._rankers = HeldOutRankers(contests_of(self._pages, SEED))
 
     def unseen(self, html: str) -> AbstractContextManager[Any]:
         """Within it, the body is found by a model that never saw this page's host."""

@@ -1,24 +1,27 @@
-"""Field rankers that never saw a page's host."""
+"""Rankers that never saw a page's host."""
 
 from contextlib import AbstractContextManager
 from typing import Any
 from unittest import mock
 
-from benchmarks.corpora import Page
 from htmlparse_spiders.extraction.ranking import ranker
-from training.fields.contests import JUDGES, contests_of
-from training.fields.fit import fit_rankers
+from training.fields.contests import Contest
+from training.fields.fit import MEMBERS, fit_rankers
 
 SEED = 0
 
 
 class HeldOutRankers:
-    def __init__(self, pages: list[Page]) -> None:
-        contests = contests_of(pages, SEED)
-        self._rankers = {}
+    def __init__(self, contests: list[Contest], members: int = MEMBERS) -> None:
+        names = {contest.field for contest in contests}
+        self._rankers = []
         for fold in range(5):
-            arrays = fit_rankers([each for each in contests if each.fold != fold], SEED)
-            self._rankers[fold] = {f.name: ranker.Ranker(arrays, f.name) for f in JUDGES}
+            arrays = fit_rankers([each for each in contests if each.fold != fold], SEED, members)
+            self._rankers.append({name: ranker.Ranker(arrays, name) for name in names})
 
     def without(self, fold: int) -> AbstractContextManager[Any]:
-        return mock.patch.object(ranker, "shipped_ranker", self._rankers[fold].get)
+        """A ranker that the contests do not train stays the shipped one."""
+        own, shipped = self._rankers[fold], ranker.shipped_ranker
+        return mock.patch.object(
+            ranker, "shipped_ranker", lambda name: own.get(name) or shipped(name)
+        )

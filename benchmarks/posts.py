@@ -6,30 +6,20 @@ import sys
 from pathlib import Path
 from time import process_time
 from typing import Any
-from unittest import mock
 
 from benchmarks.corpora import DEFAULT_FOLDER, MANUALS, Page, scorer
+from benchmarks.held_out_rankers import SEED, HeldOutRankers
 from htmlparse_spiders import extract
-from htmlparse_spiders.extraction.ranking import ranker
 from training.fields.contests import Contest
-from training.fields.fit import fit_rankers
 from training.posts.__main__ import MEMBERS, contests_in, labelled_pages
-
-SEED = 0
 
 
 class HeldOut:
     def __init__(self, contests: list[Contest]) -> None:
-        self._rankers = []
-        for fold in range(5):
-            arrays = fit_rankers([each for each in contests if each.fold != fold], SEED, MEMBERS)
-            self._rankers.append({c: ranker.Ranker(arrays, c) for c in {c.field for c in contests}})
+        self._rankers = HeldOutRankers(contests, MEMBERS)
 
     def extract(self, html: str, url: str, formats: str) -> Any:
-        own, shipped = self._rankers[scorer().fold({"url": url, "id": ""})], ranker.shipped_ranker
-        with mock.patch.object(
-            ranker, "shipped_ranker", lambda name: own.get(name) or shipped(name)
-        ):
+        with self._rankers.without(scorer().fold({"url": url, "id": ""})):
             return extract(html, url=url, formats=formats)
 
 

@@ -5,24 +5,19 @@ import random
 import runpy
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 from benchmarks.corpora import DEFAULT_FOLDER, Page, scorer
 from benchmarks.formats import cpu_ms
+from benchmarks.held_out_rankers import SEED, HeldOutRankers
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.product.product import product_of
 from htmlparse_spiders.extraction.product.shop_page import ShopPage
 from htmlparse_spiders.extraction.product.stock import level_in
-from htmlparse_spiders.extraction.ranking import ranker
-from training.fields.fit import fit_rankers
 from training.products.contests import labelled_pages, name_contests, offer_contests, parsed
 from training.products.shops import made_up_pages
 from training.products.variants import VARIANTS, undeclared
 
-SEED = 0
 _PIECE = "articles, recipes and manuals"
 _PIECES = ("articles", "news", "recipes", "bylines")
 
@@ -35,12 +30,11 @@ def main() -> None:
     judge = runpy.run_path(str(folder.parent / "score_records.py"))["product"]
     pages = labelled_pages(folder)
     taught = pages + made_up_pages(SEED)
-    contests = [*name_contests(taught, SEED), *offer_contests(taught, SEED)]
+    rankers = HeldOutRankers([*name_contests(taught, SEED), *offer_contests(taught, SEED)])
     counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     invented, others = Counter[str](), Counter[str]()
     for fold in range(5):
-        arrays = fit_rankers([each for each in contests if each.fold != fold], SEED)
-        with mock.patch.object(ranker, "shipped_ranker", _rankers(arrays)):
+        with rankers.without(fold):
             for page in (each for each in pages if scorer().fold(each) == fold):
                 if "product" not in page:
                     others[kind := _kind(page)] += 1
@@ -77,12 +71,6 @@ def _declared(page: Page) -> dict[str, list[str]]:
         "availability": [level_in(facts.get("availability", "")) for facts in variants],
     }
     return {key: known for key, values in labels.items() if (known := list(filter(None, values)))}
-
-
-def _rankers(arrays: dict[str, Any]) -> Callable[[str], ranker.Ranker]:
-    shipped = ranker.shipped_ranker
-    own = {name: ranker.Ranker(arrays, name) for name in {key.split(".")[0] for key in arrays}}
-    return lambda name: own.get(name) or shipped(name)
 
 
 def _kind(page: Page) -> str:
