@@ -149,6 +149,12 @@ def test_a_second_look_finds_the_articles_own_paragraph():
     assert [body.blocks[at].text for at in found.nonzero()[0]] == PARAGRAPHS[:1]
 
 
+@pytest.mark.parametrize("mark", ["px-captcha", "captcha-delivery.com", "_cf_chl_opt"])
+def test_a_short_story_whose_script_knows_a_challenge_keeps_its_text(mark):
+    page = article(after=f'<script>const onBlocked = () => show("{mark}")</script>')
+    assert all(text in details(page)["text"] for text in PARAGRAPHS)
+
+
 def test_a_vendors_challenge_that_explains_itself_at_length():
     page = notice(f'<h1>One second</h1>{PROSE}<script id="anubis_challenge">1</script>')
     assert data(page)["primaryContent"]["accessRestrictionType"] == ["bot-detected"]

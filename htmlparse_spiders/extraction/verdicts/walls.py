@@ -27,6 +27,7 @@ _CHALLENGE_MARKS = (
 )
 # These are a challenge on a page that has nothing else, not even a title.
 _BARE_MARKS = ("_Incapsula_Resource", "KPSDK", "/TSPD/", "awswaf.com", "__qrator")
+_LONGEST_BARE_CHALLENGE = 400
 _CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha")
 # Only what a person has to solve: vendors serve their silent device checks from the same hosts.
 _CAPTCHA_WIDGET = """:is(.g-recaptcha, .h-captcha, .cf-turnstile):not([data-size=invisible]),
@@ -44,7 +45,12 @@ def challenge_markup(page: ParsedPage) -> Verdict | None:
         return bot_check(page, f"{header}: {document.headers[header]}")
     if chars > 1500 and not document.is_error:
         return None
-    markup = document.tree.html
+    # A page with text of its own may carry the script that would put up a challenge.
+    has_text = len(page.body.text) > _LONGEST_BARE_CHALLENGE and not document.is_error
+    if has_text and not (notice_with(page, "bot") or page.kind.stand_in):
+        markup = " ".join(each.attr("id") or "" for each in document.tree.select("script[id]"))
+    else:
+        markup = document.tree.html
     marks = _CHALLENGE_MARKS if chars or document.title else _CHALLENGE_MARKS + _BARE_MARKS
     mark = next((mark for mark in marks if mark in markup), "")
     return bot_check(page, notice_with(page, "bot") or mark) if mark else None
