@@ -23,6 +23,13 @@ WORD = re.compile(r"w\d+x")
 WHOLE = {"fence", "table_open", "bullet_list_open", "ordered_list_open", "html_block"}
 
 
+def test_a_huge_heading_is_not_repeated_with_each_chunk():
+    html = f'<h1>Tides</h1><h2 id="{"x" * 9000}">{SENTENCES * 100}</h2><p>{SENTENCES * 30}</p>'
+    chunks = extract(html, url=URL, formats="chunks")["chunks"]
+    assert len(chunks) > 10 and {chunk["url"] for chunk in chunks} == {URL}
+    assert all(490 < len(chunk["headings"][0]) <= 500 for chunk in chunks)
+
+
 class Body:
     """Every word is used once, so that each can be traced."""
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from htmlparse_spiders.extraction.page.strings import shortened
 from htmlparse_spiders.extraction.writing.markdown_cuts import Line
 
 _MARKUP = re.compile(
@@ -14,6 +15,7 @@ _MARKUP = re.compile(
     r"|\]\((?:[^\s()\\]++|\\.|\([^\s()]*+\))*+\)|</?[a-z]+>|[*`\[]"
 )
 _NO_LETTER = re.compile(r"[\W_]+")
+_LONGEST = 500  # a heading and its anchor are repeated with each chunk under them
 _MOST_DRIFT = 2000  # a list's numbers are letters in the Markdown alone
 
 
@@ -43,7 +45,9 @@ def headings_of(lines: Sequence[Line], outline: Sequence[Mapping[str, Any]]) -> 
             same = known.get(letters(text))
             entry = same.popleft() if same else {}
             if line.level:
-                yield Heading(line.start, line.level, entry.get("text", text), entry.get("anchor"))
+                text, anchor = shortened(entry.get("text", text), _LONGEST), entry.get("anchor")
+                is_usable = anchor and len(anchor) <= _LONGEST
+                yield Heading(line.start, line.level, text, anchor if is_usable else None)
 
 
 def pages_of(markdown: str, page_starts: Sequence[Mapping[str, Any]]) -> list[tuple[int, str]]:
