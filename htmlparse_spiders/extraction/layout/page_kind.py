@@ -8,6 +8,7 @@ from math import exp
 
 import numpy as np
 
+from htmlparse_spiders.extraction.body.blas_threads import one_blas_thread
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
 from htmlparse_spiders.extraction.body.words import Array, rows_of
 from htmlparse_spiders.extraction.layout.kind_cues import Cues, page_cues
@@ -111,7 +112,8 @@ def cues_of(layout: Layout) -> tuple[Cues, Cues | None]:
 
 
 def page_kind(layout: Layout) -> Kind:
-    kind = shipped_kinds().judge(*cues_of(layout))
+    with one_blas_thread():
+        kind = shipped_kinds().judge(*cues_of(layout))
     # With no title or headline, the model has only a line's words to go by.
     if not (layout.headline or layout.document.title) and (
         kind.chance(STAND_INS) < _SURE_OF_NAMELESS

@@ -7,7 +7,7 @@ from collections.abc import Container
 from typing import NamedTuple, TypeVar
 
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.outline import places_of
+from htmlparse_spiders.extraction.body.outline import Outline, places_of
 from htmlparse_spiders.extraction.fields.authors.author import AUTHOR
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.posts.column_features import Column, Span, contest
@@ -26,6 +26,7 @@ T = TypeVar("T")
 TEXT_RANKER, AUTHOR_RANKER, DATE_RANKER = "post_text", "post_author", "post_date"
 _SHORTEST_OPENING, _AROUND_OPENING = 30, 30
 _LEAST_IN_BODY = 0.3
+_LONG_TABLE, _LEAST_PROSE = 20_000, 0.002
 _MOST_STAMPS_OF_A_LONE_POST = 5
 # Like options share their chance, so "none" must outweigh them all. Posts have a name and a date.
 _DOUBTS = {TEXT_RANKER: 0.6, AUTHOR_RANKER: 0.9, DATE_RANKER: 0.9}
@@ -126,11 +127,22 @@ def sheet_of(page: ParsedPage) -> Sheet | None:
     if page.document.file_kind:
         return None
     outline = page.body.page_outline or page.body.outline
+    if page.page_type != "forum" and _is_only_figures(outline):
+        return None
     stamps = find_stamps(outline, page.phrases) if outline.blocks else {}
     if not (outline.blocks and (stamps or page.page_type == "forum")):
         return None
     sheet = Sheet(page, outline, stamps)
     return sheet if page.page_type == "forum" or _has_signs_of_posts(sheet) else None
+
+
+def _is_only_figures(outline: Outline) -> bool:
+    """A long timetable has times enough for a thread, and next to no sentences."""
+    blocks = outline.blocks
+    if len(blocks) < _LONG_TABLE:
+        return False
+    sizes = (len(block.text.encode(errors="replace")) for block in blocks)
+    return sum(size > _SHORTEST_OPENING for size in sizes) < _LEAST_PROSE * len(blocks)
 
 
 def _has_signs_of_posts(sheet: Sheet) -> bool:

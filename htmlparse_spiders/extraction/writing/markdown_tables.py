@@ -70,8 +70,9 @@ def _grid(rows: Rows) -> list[Element]:
     header += [Element("th") for _ in filled[len(header) :]]
     lines = [header, *(row for row in rows if any(map(len, row)))]
     grid = Element("table", None, [Element("tr", None, line) for line in lines])
-    for block in grid.select(f":scope > tr > * :is({', '.join(BLOCK_TAGS)})"):
-        _flatten(block)
+    for inner in grid.select(":scope > tr > * *"):
+        if inner.tag in BLOCK_TAGS:
+            _flatten(inner)
     return [grid]
 
 
