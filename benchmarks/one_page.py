@@ -7,6 +7,7 @@ fetch to pay for.
 import argparse
 import resource
 import subprocess
+import sys
 import time
 from pathlib import Path
 from statistics import median
@@ -29,7 +30,9 @@ def _cost(command: tuple[str, ...]) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trafilatura", default="trafilatura", metavar="COMMAND")
+    parser.add_argument(
+        "--trafilatura", default=Path(sys.executable).with_name("trafilatura"), metavar="COMMAND"
+    )
     peer = parser.parse_args().trafilatura
     with serving([_PAGE.read_text()]) as sites:
         commands = {

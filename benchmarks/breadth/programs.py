@@ -122,7 +122,7 @@ def read_list(name: str) -> int:
     from htmlparse_spiders.inputs.sources import Inputs
 
     inputs = Inputs([name], [], None)
-    found = (entry_page(i.page(), e) for i in inputs.indexes for e in index_entries(i.body, None))
+    found = (entry_page(i, e) for i in inputs.indexes for e in index_entries(i.html, None))
     return sum(not page.error for pages in (inputs.pages(), found) for page in pages)
 
 
