@@ -34,6 +34,13 @@ def test_a_teaser_between_paragraphs_goes(teaser):
     assert simplified(teaser) == ""
 
 
+@pytest.mark.parametrize("label", ["Ähnliche Artikel:", "Читайте также:", "Recommended:"])
+def test_the_label_over_other_stories_goes_with_them(label):
+    titles = "Night trains return to the coast", "Otters seen below the old mill"
+    links = "".join(f'<li><a href="/{n}">{title}</a></li>' for n, title in enumerate(titles))
+    assert simplified(f"<p>{label}</p><ul>{links}</ul>") == ""
+
+
 @pytest.mark.parametrize(
     "own",
     [
