@@ -10,6 +10,7 @@ from htmlparse_spiders import extract
 from htmlparse_spiders.formats import FORMATS
 from htmlparse_spiders.options import Options
 
+_TEASER = '<p><a href="/{}">In case you missed it!!!!!!</a></p>'  # both a label and an entry
 _SENTENCE = "The ferry number {} left the harbour at dawn, and was back before the tide turned. "
 _MEMORY = Options({}).worker_memory
 _LIMIT = 3 * 1024 * 1024
@@ -28,6 +29,7 @@ def _linked_data(count: int) -> str:
 GROWING: dict[str, Callable[[int], str]] = {
     "paragraphs": lambda n: _each(f"<p>{_SENTENCE}</p>", n),
     "links": lambda n: _each('<li><a href="/ferry/{}">Ferry {}</a>', n),
+    "teasers": lambda n: f"<p>{_SENTENCE}</p>" * 9 + _each(_TEASER, n) + f"<p>{_SENTENCE}</p>" * 9,
     "table rows": lambda n: "<table><tr><th>Ferry<th>Time" + _each("<tr><td>Ferry {}<td>6:00", n),
     "nesting": lambda n: _each(f"<div>{_SENTENCE}", n),
     "nested quotes": lambda n: _each(f"<blockquote>{_SENTENCE}", n),

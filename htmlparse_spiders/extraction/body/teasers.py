@@ -27,8 +27,10 @@ def drop_teasers(choice: Choice) -> None:
 
 def _drop_announced(choice: Choice) -> None:
     """Drop a label such as "Up next" with its linked or timed entries, which may share its line."""
-    blocks = choice.outline.blocks
+    blocks, stop = choice.outline.blocks, 0
     for label in choice.kept.nonzero()[0][1:].tolist():
+        if label < stop:  # it went as an entry of the last label
+            continue
         if not (found := _label().match(blocks[label].text[: 2 * _LONGEST_LABEL].lower())):
             continue
         if found.end() < len(blocks[label].text):
