@@ -34,10 +34,8 @@ class ExtractionPipeline(Component):
 
     async def process_item(self, item: Any) -> Any:
         if isinstance(item, Page):
-            item.needs_text, item.chunk_size = (
-                self._needs_text,
-                item.chunk_size or self._options.chunk_size,
-            )
+            item.needs_text = self._needs_text
+            item.chunk_size = item.chunk_size or self._options.chunk_size
             item.needs_fields |= self._needs_fields
             if item.has_state or self._options.output_dir:
                 item.needs_verdict = True

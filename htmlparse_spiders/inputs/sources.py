@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeGuard
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.fetching.urls import has_scheme, looks_like_url
@@ -45,11 +46,11 @@ class Inputs:
         self._html_only = html_only
         self.earlier_rows = EarlierRows(has_record)
         sources = [source for name in names for source in _sources(name, url_column)]
-        self.indexes = [each for each in sources if isinstance(each, Page) and each.index_depth]
+        self.indexes = list(filter(_is_index_page, sources))
         self.indexes += [
             _local_index(n) if Path(n).is_file() else Page(url=n, index_depth=1) for n in indexes
         ]
-        self._sources = [s for s in sources if not (isinstance(s, Page) and s.index_depth)]
+        self._sources = [source for source in sources if not _is_index_page(source)]
         self.files = [Path(s.source) for s in self._sources if isinstance(s, ListFile)]
 
     def estimate(self) -> int | None:
@@ -126,6 +127,10 @@ def _source(name: str, url_column: str | None) -> Source:
 
 def _is_file_name(name: str) -> bool:
     return "/" not in name and bool(is_readable_file(name) or _FILE_NAME.fullmatch(name))
+
+
+def _is_index_page(source: Source) -> TypeGuard[Page]:
+    return isinstance(source, Page) and bool(source.index_depth)
 
 
 def _local_index(name: str, file: ListFile | None = None) -> Page:

@@ -70,9 +70,8 @@ def _lines(summary: Summary, run: Run) -> list[str]:
         lines.append(f"error: {' '.join(summary.error.split())}")
     elif reason := summary.stop_reason:
         setting = "MEMUSAGE_LIMIT_MB" if reason == "memusage_exceeded" else reason.upper()
-        cause = (
-            f" by {setting}" * setting.startswith(("CLOSESPIDER_", "MEMUSAGE_")) + f" ({reason})"
-        )
+        is_setting = setting.startswith(("CLOSESPIDER_", "MEMUSAGE_"))
+        cause = f" by {setting} ({reason})" if is_setting else f" ({reason})"
         line = f"Stopped before the end{'' if reason == 'shutdown' else cause}."
         lines.append(f"{line} {run.how_to_go_on}".strip())
     return lines

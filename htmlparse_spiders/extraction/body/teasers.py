@@ -94,9 +94,8 @@ def _is_teaser(choice: Choice, number: int) -> bool:
 
 def _leads_within(choice: Choice, number: int, share: float) -> bool:
     """Whether over this share of the block is links, and all lead to other pages of the site."""
-    targets = link_targets(choice.outline, choice.outline.blocks[number])
     return choice.features.text.link_share[number] > share and all(
         host_of(target) in ("", choice.features.host)
         and not (target.startswith(("#", "mailto:")) or _FILE.search(target))
-        for target in map(str.lower, targets)
+        for target in map(str.lower, link_targets(choice.outline, choice.outline.blocks[number]))
     )

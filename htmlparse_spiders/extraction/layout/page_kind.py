@@ -115,9 +115,8 @@ def page_kind(layout: Layout) -> Kind:
     with one_blas_thread():
         kind = shipped_kinds().judge(*cues_of(layout))
     # With no title or headline, the model has only a line's words to go by.
-    if not (layout.headline or layout.document.title) and (
-        kind.chance(STAND_INS) < _SURE_OF_NAMELESS
-    ):
+    is_nameless = not (layout.headline or layout.document.title)
+    if is_nameless and kind.chance(STAND_INS) < _SURE_OF_NAMELESS:
         kind.chances["soft_error"] = 0.0
     # A body that was chosen as a thread's has every reply, so that settles a close call.
     chances, rival = kind.chances, kind.likeliest(("article", "listing"))

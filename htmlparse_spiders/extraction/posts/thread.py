@@ -126,7 +126,7 @@ def sheet_of(page: ParsedPage) -> Sheet | None:
     """None for a page that plainly has no posts, as most have not."""
     if page.document.file_kind:
         return None
-    outline = page.body.page_outline or page.body.outline
+    outline = page.layout.outline
     if page.page_type != "forum" and _is_only_figures(outline):
         return None
     stamps = find_stamps(outline, page.phrases) if outline.blocks else {}

@@ -58,7 +58,7 @@ class Storefront:
     """A node is an index into the outline, and a position one into its blocks."""
 
     def __init__(self, page: ParsedPage) -> None:
-        self.outline = page.body.page_outline or page.body.outline
+        self.outline = page.layout.outline
         self.blocks = page.body.blocks[:_MOST_BLOCKS]
         self._tree, self._site = page.document.tree, page.site
         self._stops = [block.stop for block in self.blocks]
