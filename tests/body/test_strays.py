@@ -83,6 +83,17 @@ def test_a_heading_or_an_entry_that_names_the_author_is_no_byline(line, stays):
     assert ("Ada Quay" in written) == stays
 
 
+@pytest.mark.parametrize(
+    ("line", "stays"), [("林海平：我们明天就去海边测量潮水。", True), ("本报记者 林海平", False)]
+)
+def test_what_the_author_says_is_no_byline_in_a_script_without_spaces(line, stays):
+    story = (
+        "<p>海港的潮水每天两次涨落，渔民根据潮汐表安排出海的时间，港务局今年更新了设备。</p>" * 5
+    )
+    head = '<meta name="author" content="林海平">'
+    assert (line in body(page(f"<p>{line}</p>{story}", head=head))) == stays
+
+
 def test_a_date_that_is_content_stays():
     diary = "".join(
         f"<p>{n} May 2025</p><p>{text}</p>" for n, text in enumerate([OPENING, MIDDLE, CLOSING], 13)

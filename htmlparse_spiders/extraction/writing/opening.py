@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from htmlparse_spiders.extraction.body.clutter import link_targets
 from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, TITLE_TAGS, Block, Outline
 from htmlparse_spiders.extraction.writing.media import Lazy
+from htmlparse_spiders.extraction.writing.plain_text import count_words
 
 _WORD = re.compile(r"\w+")
 _FIGURES = re.compile(r"\d+")
@@ -113,8 +114,9 @@ def _is_byline(block: Block, words: str, known: Known) -> bool:
         most_others = 1
     else:
         most_others = _WORDS_AROUND_A_NAME if any(map(str.isdigit, words)) else 3
-    # Prose is told by its words in lower case, without waiting for the author.
-    if sum(map(str.islower, block.text.split())) > most_others + _SMALL_WORDS_IN_NAMES:
+    # Prose is told by its words without capitals, so that it need not wait for the author.
+    small = (word for word in block.text.split() if word == word.lower() and word[0].isalpha())
+    if count_words(" ".join(small)) > most_others + _SMALL_WORDS_IN_NAMES:
         return False
     # A heading or an entry may well name the author for a reason of its own.
     if block.element.tag in _STRUCTURES and not known.says_by(block.text):
@@ -123,4 +125,4 @@ def _is_byline(block: Block, words: str, known: Known) -> bool:
     for name in filter(None, map(_words, (known.author() or "").split(", "))):
         rest = rest.replace(f" {name} ", " ")
     most_others = most_others if any(map(str.isdigit, rest)) else min(most_others, 3)
-    return len(rest) <= len(words) + 1 and len(rest.split()) <= most_others
+    return len(rest) <= len(words) + 1 and count_words(rest) <= most_others
