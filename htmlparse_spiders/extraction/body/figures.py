@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from itertools import compress, count
 
 from htmlparse_spiders.extraction.body.outline import TITLE_TAGS, Block, Outline, places_of
 
@@ -87,7 +86,5 @@ def _candidates(outline: Outline) -> list[int]:
         number = 0
         for before in everything.split(word)[:-1]:
             named.add(number := number + before.count(b"\0"))
-    nodes = set(places_of(outline.tags, ["figcaption"]))
-    if named:
-        nodes.update(compress(count(), map(named.__contains__, outline.class_numbers)))
-    return sorted(nodes)
+    by_name = places_of(outline.class_numbers, named) if named else []
+    return sorted({*places_of(outline.tags, ["figcaption"]), *by_name})

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress, count
 from typing import TypeVar
 
 from htmlparse_spiders.extraction.page.tree import Element
@@ -77,11 +78,5 @@ class Outline:
 
 
 def places_of(values: list[T], wanted: Iterable[T], start: int = 0) -> list[int]:
-    """Where `values` has one of `wanted`, counted from `start`. Quick if there are few."""
-    found = []
-    for value in wanted:
-        at = -1
-        for _ in range(values.count(value)):
-            at = values.index(value, at + 1)
-            found.append(start + at)
-    return sorted(found)
+    """Where `values` has one of `wanted`, counted from `start`."""
+    return list(compress(count(start), map(set(wanted).__contains__, values)))

@@ -29,7 +29,8 @@ def _drop_announced(choice: Choice) -> None:
     """Drop a label such as "Up next" with its linked or timed entries, which may share its line."""
     blocks, stop = choice.outline.blocks, 0
     for label in choice.kept.nonzero()[0][1:].tolist():
-        if label < stop:  # it went as an entry of the last label
+        is_prose = len(blocks[label].text) > 2 * _LONGEST_LABEL and not blocks[label].link_chars
+        if is_prose or label < stop:  # or it went as an entry of the last label
             continue
         if not (found := _label().match(blocks[label].text[: 2 * _LONGEST_LABEL].lower())):
             continue

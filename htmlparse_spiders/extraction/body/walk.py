@@ -241,7 +241,7 @@ def outline_of(roots: Sequence[Element], page: Document | None = None) -> Outlin
                     pieces.append(" ")
                     owners.append(node)
                     count += 1
-            node, children = index, iter(child.children)
+            node, children = index, iter(child)
             if label:
                 children, label = chain(label, children), []
             break

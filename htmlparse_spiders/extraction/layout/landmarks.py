@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import compress
 from operator import attrgetter
 
 from htmlparse_spiders.extraction.body import Block, Body
@@ -125,12 +124,11 @@ class Layout:
         )
         high = bisect_left(starts, blocks[last].stop) if 0 <= last < len(blocks) else len(starts)
         own = outline.tags[low:high]
-        nodes = set(places_of(own, set(own).intersection(tags), low) if tags else ())
+        nodes = set(places_of(own, tags, low) if tags else ())
         if classes:
             names = outline.classes[low:high]
-            if classes.search(" ".join(distinct := set(names)).lower()):
-                named = {name for name in distinct if classes.search(name.lower())}
-                nodes.update(compress(range(low, high), map(named.__contains__, names)))
+            named = [name for name in set(names) if classes.search(name.lower())]
+            nodes.update(places_of(names, named, low) if named else ())
         if links:
             anchors = places_of(own, ["a"], low)
             nodes.update(node for node in anchors if outline.elements[node].matches(links))

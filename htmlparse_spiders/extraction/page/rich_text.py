@@ -52,7 +52,7 @@ class _Renderer:
         if isinstance(value, str):
             self._chars_left -= len(value)
             return _string(value, within) if self._chars_left > 0 else ""
-        if not isinstance(value, dict | list) or depth > _DEEPEST or id(value) in self._seen:
+        if not isinstance(value, (dict, list)) or depth > _DEEPEST or id(value) in self._seen:
             return ""
         self._seen.add(id(value))
         if isinstance(value, dict):

@@ -95,7 +95,7 @@ def _linked_by_position(table: Any) -> Any:
     if not isinstance(table, list):
         return None
     for value in table:
-        if isinstance(value, dict | list):
+        if isinstance(value, (dict, list)):
             for key, position in _entries(value):
                 if type(position) is int and 0 <= position < len(table):
                     value[key] = table[position]
@@ -114,7 +114,7 @@ def _flight_rows(stream: bytes) -> list[Any]:
     pending = list(rows.values())
     while pending:
         holder = pending.pop()
-        if isinstance(holder, dict | list):
+        if isinstance(holder, (dict, list)):
             for key, value in _entries(holder):
                 if isinstance(value, str) and isinstance(rows.get(value), str):
                     holder[key] = rows[value]

@@ -66,7 +66,7 @@ def _candidates(state: Any) -> Iterator[Candidate]:
     chars_left = _MOST_CHARS
     while pending:
         value, title, piece = pending.pop()
-        if not isinstance(value, dict | list) or id(value) in seen:
+        if not isinstance(value, (dict, list)) or id(value) in seen:
             continue
         seen[id(value)] = value
         if isinstance(value, list):
@@ -75,7 +75,7 @@ def _candidates(state: Any) -> Iterator[Candidate]:
         if own := _title_of(value):
             title, piece = own, value
         for key, inner in value.items():
-            if not isinstance(inner, str | dict | list):
+            if not isinstance(inner, (str, dict, list)):
                 continue
             if isinstance(inner, str) and 3 * len(inner) < _LEAST_STORED:
                 continue

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from htmlparse_spiders.extraction.body.names import concept_bits, names_of
+from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.outline import Outline, places_of
 from htmlparse_spiders.extraction.body.words import Array, Words, concepts_of, word_bits, words_of
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -30,7 +30,8 @@ _LONGEST_LABEL = 30
 class Sheet:
     def __init__(self, page: ParsedPage, outline: Outline, stamps: dict[int, int]) -> None:
         self.page, self.outline, self.stamps = page, outline, stamps
-        self.concepts: Array = names_of(page.document, outline).node_concepts
+        assert page.body.judged, "a web page with any text has been judged"
+        self.concepts = page.body.judged[0].names.node_concepts
 
     @cached_property
     def texts(self) -> list[str]:

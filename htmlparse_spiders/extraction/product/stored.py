@@ -87,7 +87,7 @@ def _objects(tree: Tree) -> Iterator[dict[str, Any]]:
         pending = [state]
         while pending:
             value = pending.pop()
-            if isinstance(value, dict | list) and id(value) not in seen:
+            if isinstance(value, (dict, list)) and id(value) not in seen:
                 seen.add(id(value))
                 if isinstance(value, dict):
                     yield value
@@ -115,4 +115,4 @@ def _scalar(value: Any) -> Any:
     for _ in range(3):
         if isinstance(value, dict):
             value = next((value[key] for key in _INNER if value.get(key)), None)
-    return None if isinstance(value, dict | list) else value
+    return None if isinstance(value, (dict, list)) else value

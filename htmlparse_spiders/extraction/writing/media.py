@@ -119,11 +119,11 @@ def image_tags(
                 continue
             file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
             if url := safe_url(document, file):
-                key, lead = _picture_key(url), None if is_amid_text else lead_image_url()
-                if key not in (lead and _picture_key(lead), previous):
+                others = filter(None, (previous, None if is_amid_text else lead_image_url()))
+                if not any(_picture_key(other) == _picture_key(url) for other in others):
                     alt = collapse(image.attr("alt") or image.attr("aria-label") or image.text)
                     found[node] = start_tag("img", {"src": url, "alt": alt})
-                previous = key
+                previous = url
     return found
 
 
