@@ -136,6 +136,16 @@ def test_a_first_post_unlike_its_replies():
     assert said(posts(page(first + cards(range(1, 5))))) == EXPECTED
 
 
+def test_a_banner_above_the_first_posts_date_is_no_post():
+    banner = (
+        '<div class="lead"><p>The association is working hard to keep its advice on the new'
+        " rules for moving hives up to date, and asks members to read it first.</p></div>"
+        f'<p><a href="/forums/bees/">Beekeeping</a> {when(0)}</p>'
+    )
+    found = posts(page(banner + card(0, date=" ") + cards(range(1, 5))))
+    assert said(found) == EXPECTED
+
+
 def test_a_threads_body_says_who_wrote_what():
     markdown = extract(page(rows()), url=URL, formats="markdown")["markdown"].replace("\\", "")
     lines = markdown.strip().split("\n\n")

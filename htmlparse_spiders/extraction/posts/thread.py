@@ -53,10 +53,22 @@ def shown_posts(page: ParsedPage) -> list[Shown]:
     sheet = sheet_of(weakref.proxy(page))
     if sheet is None:
         return []
-    found = _in_columns(sheet)
-    if sheet.page.page_type == "forum" and (opening := _opening(sheet, found)):
-        found += _posts_in(sheet, opening, is_first=False)
-    return sorted(found, key=lambda each: each.text.start)
+    found = sorted(_in_columns(sheet), key=lambda each: each.text.start)
+    if sheet.page.page_type == "forum" and (column := _opening(sheet, found)):
+        for opening in _posts_in(sheet, column, is_first=False):
+            if found and _has_borrowed_date(opening, found[0]):
+                found[0] = found[0]._replace(stamp=opening.stamp)
+            else:
+                found.insert(0, opening)
+    return found
+
+
+def _has_borrowed_date(opening: Shown, first: Shown) -> bool:
+    """Whether it is a banner or a title, and the date near it is that of the post below."""
+    if opening.stamp is None:
+        return False
+    is_between = first.stamp is None and opening.stamp >= opening.text.stop
+    return is_between or opening.stamp == first.stamp
 
 
 def completed(found: list[Shown]) -> list[Post]:
