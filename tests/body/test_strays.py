@@ -94,6 +94,36 @@ def test_what_the_author_says_is_no_byline_in_a_script_without_spaces(line, stay
     assert (line in body(page(f"<p>{line}</p>{story}", head=head))) == stays
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        '<p>Download: <a href="https://example.com/tides.pdf">All the tide tables for 2025</a></p>',
+        '<p>Source: <a href="https://survey.example.org/a">The yearly survey of the coast</a></p>',
+        "<p><strong>Ada Quay:</strong></p>",
+    ],
+)
+def test_a_source_a_download_and_a_speakers_name_stay(line):
+    markup = f"<p>{OPENING}</p>{line}<p>{MIDDLE}</p><p>{CLOSING}</p>"
+    assert body(page(markup, head='<meta name="author" content="Ada Quay">')) == markup
+
+
+@pytest.mark.parametrize("tag", ["h1", "h2"])
+@pytest.mark.parametrize("heading", ["Tide tables", "Why we print tide tables and harbour charts"])
+def test_a_heading_that_shares_the_headlines_words_stays(tag, heading):
+    title = "Tide tables and harbour charts"
+    markup = f"<h1>{title}</h1><p>{OPENING}</p><{tag}>{heading}</{tag}><p>{MIDDLE}</p>"
+    written = body(f"<html lang=en><title>{title}</title><article>{markup}</article>")
+    assert written == f"<p>{OPENING}</p><h2>{heading}</h2><p>{MIDDLE}</p>"
+
+
+@pytest.mark.parametrize(
+    ("label", "stays"), [("Output", True), ("运行结果如下", True), ("Python", False)]
+)
+def test_a_word_above_code_stays_unless_it_names_the_language(label, stays):
+    code = f'<div>{label}</div><pre><code class="language-python">print(tide(3))</code></pre>'
+    assert (label in body(page(f"<p>{OPENING}</p>{code}<p>{MIDDLE}</p>"))) == stays
+
+
 def test_a_date_that_is_content_stays():
     diary = "".join(
         f"<p>{n} May 2025</p><p>{text}</p>" for n, text in enumerate([OPENING, MIDDLE, CLOSING], 13)

@@ -8,7 +8,7 @@ from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
 from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
-from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, TITLE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.body.words import Array
 
 _SHARING = re.compile(
@@ -85,13 +85,18 @@ def drop_code_toolbars(choice: Choice) -> None:
     for code in is_code.nonzero()[0].tolist():
         for number in range(max(code - 2, 0), min(code + 2, len(kept))):
             block = outline.blocks[number]
-            tag = outline.tags[block.box]
-            if len(block.text) > _LONGEST_BUTTON or is_code[number] or tag in TITLE_TAGS:
+            if len(block.text) > _LONGEST_BUTTON or outline.tags[block.box] != "div":
                 continue
-            if is_button[number] or (tag == "div" and block.text.isalpha()):
+            if is_button[number] or _names_language(outline, outline.blocks[code], block.text):
                 kept[number] = False
                 # The toolbar stood between the code and the text that it follows.
                 kept[code] |= number < code and kept[max(number - 2, 0) : number].any()
+
+
+def _names_language(outline: Outline, code: Block, label: str) -> bool:
+    """Whether the code's own class says the same. A label such as "Output" is the author's."""
+    names = " ".join(outline.classes[code.box : code.box + 2]).lower()
+    return label.lower() in names.replace("-", " ").split()
 
 
 def drop_advert_labels(choice: Choice) -> None:
@@ -102,25 +107,6 @@ def drop_advert_labels(choice: Choice) -> None:
         block = outline.blocks[number]
         is_label = outline.tags[block.box] in ("div", "p", "aside") and block.box not in tables
         kept[number] = not (is_label and " " not in block.text.strip("-–— "))
-
-
-def drop_pointers(choice: Choice) -> None:
-    """Drop "Read also: HEADLINE", in any language: a label and a long link, between paragraphs."""
-    outline, features, kept = choice.outline, choice.features, choice.kept
-    size, link_share = features.text.size, features.text.link_share
-    is_linked = kept & (link_share > 0.55) & (link_share < 0.98)
-    for number in is_linked.nonzero()[0].tolist():
-        block = outline.blocks[number]
-        label = block.text[: len(block.text) - block.link_chars].rstrip()
-        before = slice(max(number - 2, 0), number)
-        if (
-            label.endswith((":", "：", "|", "»", ">", "►"))
-            and block.link_chars >= SHORTEST_HEADLINE
-            and " " in block.text[-block.link_chars :]
-            and outline.tags[block.box] not in ITEM_TAGS | {"pre"}
-            and ((size[before] > 100) & (link_share[before] < 0.5)).any()
-        ):
-            kept[number] = False
 
 
 def drop_pointer_lists(choice: Choice) -> None:

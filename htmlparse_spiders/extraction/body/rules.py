@@ -47,7 +47,7 @@ RULES = (
     Rule(clutter.drop_controls),
     Rule(clutter.drop_code_toolbars),
     Rule(clutter.drop_advert_labels),
-    Rule(clutter.drop_pointers),
+    Rule(teasers.drop_pointers),
     Rule(clutter.drop_pointer_lists, _STORIES),
     Rule(teasers.drop_teasers, _STORIES),
     Rule(pleas.drop_pleas, _STORIES),

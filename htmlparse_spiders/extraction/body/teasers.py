@@ -9,6 +9,7 @@ import numpy as np
 from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.clutter import link_targets
 from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
+from htmlparse_spiders.extraction.body.outline import ITEM_TAGS
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.phrases import read_table
 
@@ -23,6 +24,27 @@ _COLONS = (":", "：")
 def drop_teasers(choice: Choice) -> None:
     _drop_announced(choice)
     _drop_between_paragraphs(choice)
+
+
+def drop_pointers(choice: Choice) -> None:
+    """Drop "Read also: HEADLINE", in any language: a label and a long link, between paragraphs."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
+    size, link_share = features.text.size, features.text.link_share
+    is_linked = kept & (link_share > 0.55) & (link_share < 0.98)
+    for number in is_linked.nonzero()[0].tolist():
+        block = outline.blocks[number]
+        label = block.text[: len(block.text) - block.link_chars].rstrip()
+        before = slice(max(number - 2, 0), number)
+        if (
+            label.endswith((*_COLONS, "|", "»", ">", "►"))
+            and block.link_chars >= SHORTEST_HEADLINE
+            and " " in block.text[-block.link_chars :]
+            and outline.tags[block.box] not in ITEM_TAGS | {"pre"}
+            and ((size[before] > 100) & (link_share[before] < 0.5)).any()
+            # A source or a download is the author's.
+            and (_leads_within(choice, number, 0.55) or features.says("read related", among=number))
+        ):
+            kept[number] = False
 
 
 def _drop_announced(choice: Choice) -> None:

@@ -23,6 +23,7 @@ def known_fields(page: ParsedPage) -> Known:
     headline = page.layout.headline
     return Known(
         headline=headline.text if headline else TITLE.of(page),
+        heading=page.body.blocks[headline.position].element if headline else None,
         author=partial(AUTHOR.of, page),
         lead_image_url=partial(IMAGE_URL.of, page),
         lead_caption=lambda: f"{IMAGE_CAPTION.of(page) or ''} {IMAGE_CREDIT.of(page) or ''}",

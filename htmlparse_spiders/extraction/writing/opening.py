@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from htmlparse_spiders.extraction.body.clutter import link_targets
 from htmlparse_spiders.extraction.body.outline import ITEM_TAGS, TITLE_TAGS, Block, Outline
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.writing.media import Lazy
 from htmlparse_spiders.extraction.writing.plain_text import count_words
 
@@ -25,6 +26,8 @@ class Known:
     """What the writer asks of the page's fields. Many bodies need none of it."""
 
     headline: str | None = None
+    heading: Element | None = None
+    """The element that shows it."""
     author: Lazy = lambda: None
     lead_image_url: Lazy = lambda: None
     lead_caption: Lazy = lambda: None
@@ -42,7 +45,7 @@ def without_opening(outline: Outline, kept: list[Block], known: Known) -> list[B
         if not (
             words
             and (
-                _is_headline(block, words, title)
+                (words == title or (block.element == known.heading and words in title))
                 or _is_byline(block, words, known)
                 or _is_lead_caption(outline, block, words, known)
                 or (
@@ -97,20 +100,11 @@ def _words(text: str) -> str:
     return " ".join(_WORD.findall(text.casefold()))
 
 
-def _is_headline(block: Block, words: str, title: str) -> bool:
-    if not title:
-        return False
-    if block.element.tag == "h1":
-        return words in title or title in words
-    # A heading may put a kicker before the headline.
-    return words == title or (
-        block.element.tag == "h2" and len(title) > 30 and words.endswith(title)
-    )
-
-
 def _is_byline(block: Block, words: str, known: Known) -> bool:
     """Whether it is the author's name and little else."""
-    if block.text.endswith((".", "!", "?", "。", "”", '"', ":")):
+    if block.text.endswith((":", "：")):  # a speaker's name, in an interview
+        return False
+    if block.text.endswith((".", "!", "?", "。", "”", '"')):
         most_others = 1
     else:
         most_others = _WORDS_AROUND_A_NAME if any(map(str.isdigit, words)) else 3
