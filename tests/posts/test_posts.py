@@ -146,6 +146,13 @@ def test_a_banner_above_the_first_posts_date_is_no_post():
     assert said(found) == EXPECTED
 
 
+def test_a_long_text_under_a_rule_is_no_signature():
+    log = "The hive weighed the same as the day before. " * 20
+    ruled = (card(n).replace("</p>", f"<br>----------<br>{n}. {log}</p>", 1) for n in range(2))
+    found = posts(page("".join(ruled) + cards(range(2, 5))))
+    assert [log.strip() in post["text"] for post in found] == [True, True, False, False, False]
+
+
 def test_a_threads_body_says_who_wrote_what():
     markdown = extract(page(rows()), url=URL, formats="markdown")["markdown"].replace("\\", "")
     lines = markdown.strip().split("\n\n")

@@ -26,5 +26,5 @@ def drop_comments(choice: Choice) -> None:
         if len(stamps) > 1 and stamps[0] <= label + 3 and paths.count(paths[0]) > 1:
             last = max(n for n, path in zip(stamps, paths, strict=True) if path == paths[0])
             # What follows the last entry at a distance may be more of the story.
-            kept[label : min(stop, last + 1 + (last - label) // (len(stamps) - 1))] = False
+            kept[label : min(stop, last + (last - stamps[0]) // (len(stamps) - 1))] = False
         return

@@ -12,6 +12,7 @@ from htmlparse_spiders.extraction.body.words import Array
 
 LEAST_STORY = 100
 SHORTEST_HEADLINE = 25
+_LONGEST_PART_NAME = 20
 _OPENING_BLOCKS = 4
 # More of them are the entries of a live blog, or the items of a "ten best".
 _MOST_UNDER_H2 = 2
@@ -35,6 +36,10 @@ def rule_out_next_stories(choice: Choice) -> None:
     stories = [span for span in spans if is_h1[span][:_OPENING_BLOCKS].any()]
     spans = spans or _later_boxes(features, is_h1)
     long = [span for span in spans if (features.text.prose[span] > LEAST_STORY).any()]
+    # Beside "Chapter 2", the others are chapters too.
+    is_short_h1 = is_h1 & (features.text.size <= _LONGEST_PART_NAME)
+    if any(is_short_h1[span][:_OPENING_BLOCKS].any() for span in long):
+        return
     if choice.page_type == "article" and len(long) <= _MOST_UNDER_H2:
         stories += [span for span in long if _is_other_story(outline, features, span)]
     for span in stories:

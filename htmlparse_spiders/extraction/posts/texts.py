@@ -18,7 +18,7 @@ from htmlparse_spiders.extraction.writing.simplified_html import whole_html
 _START, _STOP = attrgetter("start"), attrgetter("stop")
 _RULE = re.compile(r"_{8,}|-{8,}")
 _NUMBER = re.compile(r"\d+")
-_LONGEST_LABEL, _LONGEST_NOTE = 60, 160
+_LONGEST_LABEL, _LONGEST_NOTE, _LONGEST_SIGNATURE = 60, 160, 600
 
 
 class Texts:
@@ -52,7 +52,9 @@ class Texts:
             if start < opens < stop and sheet.outline.elements[node].closest("pre, code") is None:
                 stop = opens
         rules = (at for at in range(stop - 1, start, -1) if sheet.texts[at] in self._rules)
-        return next(rules, stop) if self._rules else stop
+        rule = next(rules, stop) if self._rules else stop
+        # A writer may also rule off a log, or a second thought.
+        return rule if sum(map(len, sheet.texts[rule:stop])) <= _LONGEST_SIGNATURE else stop
 
     def narrowed(self, span: Span, marks: list[int], signature: int) -> Span:
         """Without the author and date, which are at `marks`."""

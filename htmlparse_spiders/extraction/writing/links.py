@@ -19,10 +19,19 @@ def is_page_control(outline: Outline, node: int) -> bool:
     start, stop = outline.starts[node], outline.stops[node]
     if stop - start > 3 or len(text := "".join(outline.pieces[start:stop]).strip()) > 12:
         return False
-    if outline.tags[node] == "button":
-        return text.lower() in _TOGGLES
     element = outline.elements[node]
-    return _is_permalink(element, text) or (_is_in_heading(outline, node) and is_aside(element))
+    if outline.tags[node] == "button":
+        is_control = text.lower() in _TOGGLES
+    else:
+        is_in_heading = _is_in_heading(outline, node)
+        is_control = _is_permalink(element, text) or (is_in_heading and is_aside(element))
+    return is_control and not _is_between_words(element)
+
+
+def _is_between_words(element: Element) -> bool:
+    """As in "Press <button>Copy</button> twice"."""
+    sides = element.previous_sibling, element.next_sibling
+    return all(isinstance(side, Text) and any(map(str.isalnum, side.data)) for side in sides)
 
 
 def leads_to_own_page(document: Document, outline: Outline, link: int) -> bool:

@@ -91,7 +91,10 @@ def _is_decoration(classes: str) -> bool:
 def image_tags(
     document: Document, outline: Outline, blocks: list[Block], lead_image_url: Lazy
 ) -> dict[int, str]:
-    """What to write for each image node of `blocks`: once a picture, and not for the lead."""
+    """What to write for each image node of `blocks`, but for the lead and a picture's repeat.
+
+    That is "" for an icon, and for a picture that has no address.
+    """
     found: dict[int, str] = {}
     positions = [block.start for block in blocks]
     previous, last = None, -1
@@ -116,6 +119,7 @@ def image_tags(
                 continue
             # Within a line of text, a small picture with a name may stand for a word.
             if not (block.text and image.attr("alt")) and _is_icon(image):
+                found[node] = ""
                 continue
             file = embed_url(image) if image.tag in EMBED_TAGS else image_url(document, image)
             if url := safe_url(document, file):
@@ -124,6 +128,8 @@ def image_tags(
                     alt = collapse(image.attr("alt") or image.attr("aria-label") or image.text)
                     found[node] = start_tag("img", {"src": url, "alt": alt})
                 previous = url
+            else:
+                found[node] = ""
     return found
 
 

@@ -1,9 +1,10 @@
 """From a body to its simplified HTML."""
 
+from collections.abc import Iterable
 from operator import attrgetter
 
 from htmlparse_spiders.extraction.body.finder import Body, whole_body
-from htmlparse_spiders.extraction.body.outline import Block
+from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.tree import parse_fragment
 from htmlparse_spiders.extraction.writing.blocks import write_blocks
@@ -39,16 +40,15 @@ def _write(document: Document, body: Body, text: list[Block], known: Known) -> s
     textless = outline.textless if body.is_whole else textless_in_body(outline, captions, text)
     blocks = sorted(text + textless, key=attrgetter("start"))
     images = image_tags(document, outline, blocks, known.lead_image_url)
-    # A caption comes and goes with its picture.
-    shown = set()
-    for node in images:
-        while node and node not in shown:
-            shown.add(node)
-            node = outline.parents[node]
     if captions.figure_of:
-        written = {block.start for block in blocks}
+        # A caption comes and goes with its picture. If that cannot be written, it stands alone.
+        shown = _around(outline, (node for node, tag in images.items() if tag))
+        present, written = _around(outline, images), {block.start for block in blocks}
         for caption, figure in captions.figure_of.items():
-            (written.add if figure in shown else written.discard)(caption)
+            if figure in shown:
+                written.add(caption)
+            elif figure not in present:
+                written.discard(caption)
         blocks = [block for block in outline.blocks + textless if block.start in written]
         blocks.sort(key=attrgetter("start"))
     markup = write_blocks(document, body, blocks, images)
@@ -56,3 +56,13 @@ def _write(document: Document, body: Body, text: list[Block], known: Known) -> s
     # Lone surrogates cannot be written to a file, nor control characters to XML.
     markup = markup.encode("utf-8", "replace").translate(None, _CONTROLS).decode()
     return markup.replace("\ufffe", "").replace("\uffff", "")
+
+
+def _around(outline: Outline, nodes: Iterable[int]) -> set[int]:
+    """The nodes, and all that hold them."""
+    found = set()
+    for node in nodes:
+        while node and node not in found:
+            found.add(node)
+            node = outline.parents[node]
+    return found
