@@ -15,7 +15,7 @@ def note_path(output: Path) -> Path:
 
 
 def write_note(output: Path, note: dict[str, Any]) -> None:
-    """Only the report reads it, so a run does not fail for want of it."""
+    """No record depends on it, so a run does not fail for want of it."""
     with suppress(OSError):
         if output.is_file():
             write_atomically(note_path(output), json_bytes({"version": VERSION} | note))
@@ -27,3 +27,9 @@ def read_note(output: Path) -> dict[str, Any]:
         if note["version"] == VERSION:
             return note
     return {}
+
+
+def is_unfinished(output: Path) -> bool:
+    """Whether its run failed or was stopped. One that was killed leaves a note with no summary."""
+    note = read_note(output)
+    return bool(note) and note.get("summary", {}).get("status") != "finished"

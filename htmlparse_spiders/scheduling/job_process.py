@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -14,7 +13,8 @@ from typing import Any
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.options import OPTIONS
 from htmlparse_spiders.options.option import SECRET_ARGUMENTS
-from htmlparse_spiders.output.files import open_alone, write_atomically
+from htmlparse_spiders.output.files import open_alone
+from htmlparse_spiders.output.run_note import is_unfinished
 from htmlparse_spiders.scheduling.jobs import Job, crawl_arguments
 from htmlparse_spiders.userinfo import without_users
 
@@ -57,43 +57,12 @@ def _with_free_output(options: dict[str, Any], folder: Path) -> dict[str, Any]:
         ending = rf"-{number}\g<0>" if number > 1 else r"\g<0>"
         names = {k: _ENDING.sub(ending, options[k], 1) for k in ("output", "warc") if k in options}
         output = names["output"]
-        note = folder / f"{output}.summary.json"
-        chosen = {"summary": str(note)} | options | names
+        summary = folder / f"{output}.summary.json"
+        chosen = {"summary": str(summary)} | options | names
         if not (folder / output).exists() or options.get("overwrite") or options.get("resume"):
             break
-        if _can_go_on(options, output) and _is_unfinished(folder / output):
+        if output.endswith(".jsonl") and is_unfinished(folder / output):
             chosen["retry_failed"] = True
             break
-    if _can_go_on(options, output):
-        write_atomically(_marker(folder / output), b"")
-    note.unlink(missing_ok=True)
+    summary.unlink(missing_ok=True)
     return chosen
-
-
-def end_run(job: Job, output: str) -> None:
-    """Call it once the crawl's process has ended."""
-    path = job.file.parent / output
-    with suppress(OSError):
-        if _status(path) == "finished":
-            _marker(path).unlink()
-
-
-def _can_go_on(options: dict[str, Any], output: str) -> bool:
-    return "summary" not in options and output.endswith(".jsonl")
-
-
-def _is_unfinished(output: Path) -> bool:
-    """A missing summary alone proves nothing: someone may have tidied it away."""
-    status = _status(output)
-    return status != "finished" if status else _marker(output).exists()
-
-
-def _status(output: Path) -> str | None:
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        return str(json.loads(Path(f"{output}.summary.json").read_bytes())["status"])
-    return None
-
-
-def _marker(output: Path) -> Path:
-    """It stands from the start of a run, so that one that was killed is known."""
-    return output.with_name(f".{output.name}.unfinished")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from subprocess import Popen
 
 from htmlparse_spiders.errors import RunError
-from htmlparse_spiders.scheduling.job_process import end_run, start_run
+from htmlparse_spiders.scheduling.job_process import start_run
 from htmlparse_spiders.scheduling.jobs import Job
 
 _TICK_SECONDS = 0.2
@@ -15,7 +15,7 @@ _TICK_SECONDS = 0.2
 
 class Scheduler:
     def __init__(self) -> None:
-        self._running: dict[Popen[bytes], tuple[Job, str]] = {}
+        self._running: dict[Popen[bytes], Job] = {}
         self._stopping = False
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
@@ -26,7 +26,6 @@ class Scheduler:
         except RunError as error:
             raise RunError(f"job {job.name} did not run: {error}") from None
         status = process.wait()
-        end_run(*self._running.pop(process))
         return status if status >= 0 else 128 - status
 
     def run_for_ever(self, jobs: list[Job]) -> int:
@@ -44,9 +43,7 @@ class Scheduler:
                     # From now, so that times missed while the machine slept make one run.
                     due[job.name] = job.next_time(now)
             for process in [each for each in self._running if each.poll() is not None]:
-                job, output = self._running.pop(process)
-                end_run(job, output)
-                status = process.returncode
+                job, status = self._running.pop(process), process.returncode
                 _log(job, f"failed, status {status}" if status else "finished")
             time.sleep(_TICK_SECONDS)
         return 0
@@ -56,7 +53,7 @@ class Scheduler:
             process, output = start_run(job, moment)
         except OSError as error:
             raise RunError(f"cannot write {error.filename}: {error.strerror}") from None
-        self._running[process] = job, output
+        self._running[process] = job
         _log(job, f"started, writing {output}")
         return process
 

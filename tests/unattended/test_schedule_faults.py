@@ -54,9 +54,11 @@ def test_a_job_whose_summary_is_gone_crawls_afresh(site, tmp_path, summary):
     assert [content(record)["title"] for [record] in records] == ["Old", "New"]
 
 
-def test_a_killed_run_is_gone_on_with(site, tmp_path):
+@pytest.mark.parametrize("line", ["", 'summary = "own.json"'], ids=["usual", "its own summary"])
+def test_a_killed_run_is_gone_on_with(site, tmp_path, line):
     urls, output = [site.url + "/quick", site.add("/hang", hang)], tmp_path / "a.jsonl"
-    jobs = jobs_file(tmp_path, f'[jobs.a]\ninputs = {urls}\noutput = "a.jsonl"\ntimeout = 60')
+    job = f'[jobs.a]\ninputs = {urls}\noutput = "a.jsonl"\ntimeout = 60\n{line}'
+    jobs = jobs_file(tmp_path, job)
     with start(*HTMLPARSE, "schedule", jobs, "--once", "a") as scheduler:
         wait_until(lambda: site.hits_on("/hang") and output.read_text())
         [crawl] = psutil.Process(scheduler.pid).children()
@@ -65,4 +67,5 @@ def test_a_killed_run_is_gone_on_with(site, tmp_path):
     assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
     assert [record["url"] for record in read_records(output.read_text())] == urls
     assert len(site.hits_on("/quick")) == 1
-    assert not list(tmp_path.glob(".*.unfinished"))
+    assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
+    assert (tmp_path / "a-2.jsonl").exists()  # the first now counts as finished
