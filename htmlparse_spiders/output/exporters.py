@@ -44,15 +44,14 @@ STORED_FIELDS = Part[Iterable[str]]("stored_fields")
 """The user's own, in records being exported. A CSV must know them before its first row."""
 
 
-class _Encoder(ScrapyJSONEncoder):
-    def default(self, o: Any) -> Any:
-        try:
-            return super().default(o)
-        except TypeError:  # a workbook's cell can hold a duration
-            return str(o)
+def _as_json(value: Any) -> Any:
+    try:
+        return ScrapyJSONEncoder().default(value)
+    except TypeError:  # a workbook's cell can hold a duration
+        return str(value)
 
-    def encode(self, o: Any) -> str:
-        return safe_json(super().encode(o)).decode()
+
+_PLAIN = vars(ScrapyJSONEncoder(ensure_ascii=False, default=_as_json))
 
 
 class _Recoded:
@@ -74,37 +73,30 @@ class _SafeJson(exporters.BaseItemExporter):
     def __init__(self, file: Any, encoding: str | None = None, **options: Any) -> None:
         if encoding and codecs.lookup(encoding).name != "utf-8":
             file, encoding = _Recoded(file, encoding), "utf-8"
+        options.setdefault("default", _as_json)
         super().__init__(file, encoding=encoding, **options)  # type: ignore[call-arg]
-        configured, self.encoder = self.encoder, _Encoder()
-        vars(self.encoder).update(vars(configured))
-        self._is_plain = vars(self.encoder) == vars(_Encoder(ensure_ascii=False))
+        self._is_plain = vars(self.encoder) == _PLAIN
 
-    def _quickly(self, item: Any) -> bytes | None:
-        """None unless it is a record, and no option changes how JSON is written."""
-        if not (self._is_plain and isinstance(item, Record)):
-            return None
-        return record_bytes(chosen_fields(self, item), self._encode)
+    def _json(self, item: Any) -> bytes:
+        """A record takes a quicker way, unless an option changes how JSON is written."""
+        if self._is_plain and isinstance(item, Record):
+            return record_bytes(chosen_fields(self, item), self._encode)
+        return self._encode(dict(self.get_serialized_fields(item)))
 
     def _encode(self, value: Any) -> bytes:
-        return str(self.encoder.encode(value)).encode()
+        return safe_json(self.encoder.encode(value))
 
 
 class JsonLinesExporter(_SafeJson, exporters.JsonLinesItemExporter):
     def export_item(self, item: Any) -> None:
-        if line := self._quickly(item):
-            self.file.write(line + b"\n")
-        else:
-            super().export_item(item)
+        self.file.write(self._json(item) + b"\n")
 
 
 class JsonExporter(_SafeJson, exporters.JsonItemExporter):
     def export_item(self, item: Any) -> None:
-        if line := self._quickly(item):
-            comma = b"," if self.indent is None else b",\n"
-            self.file.write(line if self.first_item else comma + line)
-            self.first_item = False
-        else:
-            super().export_item(item)
+        comma = b"," if self.indent is None else b",\n"
+        self.file.write(self._json(item) if self.first_item else comma + self._json(item))
+        self.first_item = False
 
 
 class CsvExporter(exporters.CsvItemExporter):
