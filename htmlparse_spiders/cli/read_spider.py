@@ -15,6 +15,7 @@ from htmlparse_spiders.formats.loading import MAX_PAGE_BYTES
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
 from htmlparse_spiders.output.front_matter import front_matter
+from htmlparse_spiders.output.standard_output import print_texts
 from htmlparse_spiders.readers.table import is_readable_file
 from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.spiders.base import RecordSpider
@@ -88,13 +89,8 @@ class ReadSpider(RecordSpider):
         text = (
             f"{front_matter(record) if self.options.front_matter else head}{record['markdown']}\n"
         )
-        try:
-            sys.stdout.buffer.write(_CONTROLS.sub("", text + foot).encode(errors="replace"))
-            sys.stdout.flush()
-        except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-            if not isinstance(error, BrokenPipeError):  # `head` has had enough
-                self.run.fail(f"cannot write to standard output: {error.strerror}")
+        with self.run.stopping_on_faults():
+            print_texts([_CONTROLS.sub("", text + foot)])
 
 
 def _obstacle(page: Page) -> str | None:

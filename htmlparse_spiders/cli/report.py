@@ -1,7 +1,6 @@
 """`htmlparse report`."""
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Iterable
@@ -10,7 +9,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from htmlparse_spiders.cli.parser import Commands, add_parser
-from htmlparse_spiders.errors import RunError, UsageError
+from htmlparse_spiders.errors import UsageError, failing_to
+from htmlparse_spiders.output.standard_output import print_texts
 
 # They would end the line, or act on a terminal.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -84,17 +84,11 @@ def _line(cells: Iterable[str]) -> str:
 def _write(texts: Iterable[str], output: Path, source: Path) -> None:
     if output.resolve() == source.resolve():
         raise UsageError(f"{output} is both the input and the output")
-    chunks = (text.encode(errors="replace") for text in texts)
-    try:
-        if str(output) == "-":
-            sys.stdout.buffer.writelines(chunks)
-            sys.stdout.flush()
-        else:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            with output.open("wb") as file:
-                file.writelines(chunks)
-            print(output)
-    except BrokenPipeError:  # `head` has enough; Python would complain again at its last flush
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        raise RunError(f"cannot write {output}: {error.strerror}") from None
+    if str(output) == "-":
+        print_texts(texts)
+        return
+    with failing_to(f"write {output}"):
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with output.open("w", encoding="utf-8", errors="replace") as file:
+            file.writelines(texts)
+    print(output)

@@ -293,5 +293,14 @@ def test_a_large_crawl_has_a_small_report_and_a_whole_list(tmp_path):
     assert (result.stdout, result.stderr) == ("http://0.test/\n", "")
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no /dev/full")
+def test_a_full_disk_behind_standard_output_is_one_error(tmp_path):
+    out = write(tmp_path / "out.jsonl", [failure("http://a.test/")])
+    command = (*HTMLPARSE, "report", out, "--urls", "dns")
+    result = run("bash", "-c", '"$@" > /dev/full', "-", *command, env={"PYTHONUNBUFFERED": ""})
+    assert_fails(result, "cannot write to standard output")
+    assert result.returncode == 1
+
+
 def test_every_error_and_wall_has_advice():
     assert (list(FAILURES), sorted(WALLS)) == (list(Code), sorted(Restriction))
