@@ -6,7 +6,6 @@ ijson refuses the NaN that Python writes, misreads half a surrogate pair, and ca
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
 from typing import Any
 
 MAX_ITEM_LENGTH = 64 * 1024 * 1024  # room for the largest page, with its escapes
@@ -20,11 +19,14 @@ DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 def array_items(pieces: Iterable[str]) -> Iterator[Any]:
     """The pieces may be cut anywhere. A ValueError says why there are no more items."""
     window = _Window(pieces)
-    window.pass_opening()
-    for number in count(1):
-        if window.is_at_closing():
-            return
+    if not window.take("["):
+        raise ValueError("it is not a JSON array")
+    number = 1
+    while not window.take("]"):
         yield window.take_item(number)
+        number += 1
+    if window.next_character():
+        raise ValueError("there is more after its JSON array")
 
 
 class _Window:
@@ -33,18 +35,11 @@ class _Window:
     def __init__(self, pieces: Iterable[str]) -> None:
         self._pieces, self._text, self._at = iter(pieces), "", 0
 
-    def pass_opening(self) -> None:
-        if self._next_character() != "[":
-            raise ValueError("it is not a JSON array")
-        self._at += 1
-
-    def is_at_closing(self) -> bool:
-        if self._next_character() != "]":
-            return False
-        self._at += 1
-        if self._next_character():
-            raise ValueError("there is more after its JSON array")
-        return True
+    def take(self, bracket: str) -> bool:
+        """Whether it came next."""
+        if is_next := self.next_character() == bracket:
+            self._at += 1
+        return is_next
 
     def take_item(self, number: int) -> Any:
         while True:
@@ -64,7 +59,7 @@ class _Window:
             if not self._widen():
                 raise ValueError(f"item {number} of its JSON array is not valid: {fault}")
 
-    def _next_character(self) -> str:
+    def next_character(self) -> str:
         """Past any white space; "" at the end."""
         while not (found := _NOT_SPACE.search(self._text, self._at)):
             self._at = len(self._text)
