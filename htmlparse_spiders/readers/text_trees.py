@@ -18,7 +18,7 @@ _PARAGRAPH = re.compile(r"(?:^[^\S\n]*+\S.*+\n?)++", re.MULTILINE)
 _RULE = re.compile(r"([=*#~^-])\1{2,}")
 _BULLET = re.compile(r"^[-*•] +", re.MULTILINE)
 _LAID_OUT = re.compile(r"[^\s.:?!] {3,}\S|[{};]$|[-=_+|]{4}", re.MULTILINE)
-_LINK = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:!?')\]]")
+_LINK = re.compile(r"(https?://[^\s<>\"]*[^\s<>\".,;:!?')\]])")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's, as in a log
 _LONGEST_TITLE = 100
 _NARROWEST_WRAP, _WIDEST_WRAP = 50, 130
@@ -91,9 +91,6 @@ def _block(lines: list[str]) -> str:
 
 
 def _linked(text: str) -> str:
-    parts, end = list[str](), 0
-    for found in _LINK.finditer(text):
-        url = escape(found[0])
-        parts += (escape(text[end : found.start()]), f'<a href="{url}">{url}</a>')
-        end = found.end()
-    return "".join(parts) + escape(text[end:])
+    parts = list(map(escape, _LINK.split(text)))
+    parts[1::2] = (f'<a href="{url}">{url}</a>' for url in parts[1::2])
+    return "".join(parts)
