@@ -128,12 +128,13 @@ def prepare_settings(settings: BaseSettings, scheduler: str, components: Compone
             raise RunError(f"cannot keep answers in {warc}: end its name in .warc.gz or .warc")
         add_components(settings, _WARC)
     middlewares = settings["DOWNLOADER_MIDDLEWARES"]
+    usual = default_settings.DOWNLOADER_MIDDLEWARES_BASE
     for theirs, ours in _REPLACEMENTS.items():
-        place = middlewares.get(theirs) if theirs in middlewares else _usual_place(theirs)
+        place = middlewares[theirs] if theirs in middlewares else usual[theirs]
         add_components(settings, {"DOWNLOADER_MIDDLEWARES": {ours: place}})
         middlewares.set(theirs, None, priority="cmdline")
     # Our handler sends a URL's credentials itself.
-    if _USER_INFO in default_settings.DOWNLOADER_MIDDLEWARES_BASE:
+    if _USER_INFO in usual:
         add_components(settings, {"DOWNLOADER_MIDDLEWARES": {_USER_INFO: None}})
     _use_guarded_handler(settings["DOWNLOAD_HANDLERS"])
     _confine_secret_headers(settings)
@@ -150,10 +151,6 @@ def _confine_secret_headers(settings: BaseSettings) -> None:
         priority = settings.maxpriority()
         settings.set("HTMLPARSE_HEADERS", [*given, *moved], priority)
         settings.set("DEFAULT_REQUEST_HEADERS", defaults | dict.fromkeys(secret), priority)
-
-
-def _usual_place(middleware: str) -> int:
-    return default_settings.DOWNLOADER_MIDDLEWARES_BASE[middleware]
 
 
 def _refuse_what_cannot_be_honoured(settings: BaseSettings, scheduler: str) -> None:

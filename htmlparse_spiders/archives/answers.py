@@ -10,7 +10,7 @@ from typing import IO, Any
 from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Headers
 
-from htmlparse_spiders.archives.records import NotAWarc, WarcRecord, warc_records
+from htmlparse_spiders.archives.records import NotAWarc, WarcRecord, WarcRecords
 from htmlparse_spiders.errors import Code, PageError, Problem
 from htmlparse_spiders.fetching import codings, http1
 from htmlparse_spiders.fetching.chunks import ChunkDecoder, MalformedChunk, starts_with_chunk
@@ -32,7 +32,7 @@ _TRUNCATED = {"length": Code.TOO_LARGE, "time": Code.TIMEOUT}
 def warc_pages(file: IO[bytes], name: str) -> Iterator[Page]:
     """One for each answer and each damaged record. Those that need no record are `passed_over`."""
     try:
-        records = warc_records(file)
+        records = WarcRecords(file)
     except NotAWarc:
         problem = Problem(Code.EXTRACTION_FAILED, f"{name} holds no WARC record.")
         yield Page(job_id=name, origin={"via": "warc", "from": name}, is_stored=True, error=problem)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from htmlparse_spiders.archives.answers import listed_input
-from htmlparse_spiders.archives.records import warc_records
+from htmlparse_spiders.archives.records import WarcRecords
 
 OUTPUT_HEADER = "Htmlparse-Output"
 """In the warcinfo that starts a run: its output's mark. A warcinfo without it ends the run."""
@@ -30,7 +30,7 @@ def offset_to_cut_at(
     """
     torn, is_this_output, has_stored_one = None, False, False
     unstored: list[int] = []
-    for record in warc_records(file):
+    for record in WarcRecords(file):
         torn = record.offset if record.is_damaged else None
         if record.is_damaged:
             continue

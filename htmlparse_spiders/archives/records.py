@@ -41,12 +41,9 @@ class WarcRecord:
         return int(self.headers["content-length"])
 
 
-def warc_records(file: IO[bytes]) -> Iterator[WarcRecord]:
+class WarcRecords:
     """Every record, damaged ones too."""
-    return iter(_Reader(file))
 
-
-class _Reader:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         head = self._read(0, 4)
