@@ -38,8 +38,10 @@ def conclude(crawler: Crawler) -> tuple[Summary, list[str]]:
             write_atomically(Path(path), json_bytes(vars(summary), indent=2) + b"\n")
         except OSError as error:
             summary.status, summary.error = "failed", f"cannot write {path}: {error.strerror}"
-    if run.output and read_note(run.output):
-        write_note(run.output, run.command | {"summary": vars(summary)})
+    if run.output and (note := read_note(run.output)):
+        # A run that failed for its pages has still been through them all.
+        can_go_on = bool(note.get("can_go_on")) and not run.has_reached_its_end
+        write_note(run.output, note | {"can_go_on": can_go_on, "summary": vars(summary)})
     return summary, _lines(summary, run)
 
 

@@ -115,7 +115,7 @@ class LockedFileStorage(FileFeedStorage):
         path = Path(self.path)
         self._run.output = self._run.output or path
         if self._run.command and self._options["format"] in (*JSON_LINES, "json"):
-            write_note(path, self._run.command)
+            write_note(path, self._run.command | {"can_go_on": is_resumable(spider.settings)})
         else:
             with suppress(OSError):
                 note_path(path).unlink()

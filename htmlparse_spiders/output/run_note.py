@@ -27,9 +27,3 @@ def read_note(output: Path) -> dict[str, Any]:
         if note["version"] == VERSION:
             return note
     return {}
-
-
-def is_unfinished(output: Path) -> bool:
-    """Whether its run failed or was stopped. One that was killed leaves a note with no summary."""
-    note = read_note(output)
-    return bool(note) and note.get("summary", {}).get("status") != "finished"

@@ -14,7 +14,7 @@ from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.options import OPTIONS
 from htmlparse_spiders.options.option import SECRET_ARGUMENTS
 from htmlparse_spiders.output.files import open_alone
-from htmlparse_spiders.output.run_note import is_unfinished
+from htmlparse_spiders.output.run_note import read_note
 from htmlparse_spiders.scheduling.jobs import Job, crawl_arguments
 from htmlparse_spiders.userinfo import without_users
 
@@ -61,7 +61,7 @@ def _with_free_output(options: dict[str, Any], folder: Path) -> dict[str, Any]:
         chosen = {"summary": str(summary)} | options | names
         if not (folder / output).exists() or options.get("overwrite") or options.get("resume"):
             break
-        if output.endswith(".jsonl") and is_unfinished(folder / output):
+        if read_note(folder / output).get("can_go_on"):
             chosen["retry_failed"] = True
             break
     summary.unlink(missing_ok=True)

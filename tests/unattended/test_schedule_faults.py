@@ -9,7 +9,7 @@ import pytest
 
 from htmlparse_spiders.scheduling.jobs import read_jobs
 from tests.support.commands import HTMLPARSE, content, htmlparse, read_records, start
-from tests.support.servers import article, hang, wait_until
+from tests.support.servers import article, hang, reply, wait_until
 from tests.unattended.test_schedule import jobs_file
 
 AUTUMN, SPRING = datetime(2024, 10, 27, tzinfo=UTC), datetime(2024, 3, 31, tzinfo=UTC)
@@ -69,3 +69,27 @@ def test_a_killed_run_is_gone_on_with(site, tmp_path, line):
     assert len(site.hits_on("/quick")) == 1
     assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
     assert (tmp_path / "a-2.jsonl").exists()  # the first now counts as finished
+
+
+def test_a_failed_run_that_reached_its_end_is_not_gone_on_with(site, tmp_path):
+    url = site.add("/a", reply("", 404))
+    jobs = jobs_file(tmp_path, f'[jobs.a]\ninputs = "{url}"\noutput = "a.jsonl"')
+    assert htmlparse("schedule", jobs, "--once", "a").returncode == 1
+    failed = (tmp_path / "a.jsonl").read_text()
+    site.add("/a", article("Back"))
+    assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
+    [record] = read_records((tmp_path / "a-2.jsonl").read_text())
+    assert (content(record)["title"], (tmp_path / "a.jsonl").read_text()) == ("Back", failed)
+
+
+def test_a_killed_run_that_cannot_be_resumed_does_not_hold_up_the_next(site, tmp_path):
+    urls = [site.url + "/quick", site.add("/hang", hang)]
+    job = f'[jobs.a]\ninputs = {urls}\noutput = "a.jsonl"\ntimeout = 60\n'
+    jobs = jobs_file(tmp_path, job + 'settings = { FEED_EXPORT_FIELDS = "url" }')
+    with start(*HTMLPARSE, "schedule", jobs, "--once", "a") as scheduler:
+        wait_until(lambda: site.hits_on("/hang") and (tmp_path / "a.jsonl").read_text())
+        [crawl] = psutil.Process(scheduler.pid).children()
+        os.killpg(crawl.pid, signal.SIGKILL)
+    site.add("/hang", article())
+    assert htmlparse("schedule", jobs, "--once", "a").returncode == 0
+    assert len((tmp_path / "a-2.jsonl").read_text().splitlines()) == 2
