@@ -1,6 +1,7 @@
 """The spider behind `htmlparse export`."""
 
 import sys
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -63,14 +64,17 @@ class ExportSpider(ReplayingSpider):
             yield item
 
     def _rows(self, table: Table) -> Iterator[Row]:
-        rows = records = failed = 0
+        rows, records, failed = 0, 0, Counter[str]()
         for record in self._records():
-            for row in table.rows(record):
-                rows += 1
-                yield row
-            records, failed = records + 1, failed + (record.outcome != "ok")
+            own = list(table.rows(record))
+            yield from own
+            rows, records = rows + len(own), records + 1
+            if record.outcome != "ok":
+                failed[
+                    "cut short, with some pages missing" if own else "failed, and gave none"
+                ] += 1
         line = f"{rows:,} row{'s' * (rows != 1)} from {records:,} record{'s' * (records != 1)}"
-        self.run.closing_line = line + f" ({failed:,} failed, and gave none)" * bool(failed)
+        self.run.closing_line = line + "".join(f" ({n:,} {how})" for how, n in failed.items())
 
     def _records(self) -> Iterator[Record]:
         try:

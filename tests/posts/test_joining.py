@@ -269,7 +269,9 @@ def test_a_cut_piece_gives_its_rows_and_a_retry_mends_it(site, tmp_path):
     )
     command = ("crawl", site.url, "--follow", *JOIN, *ALLOW, "--rules", rules, "-o", output)
     htmlparse(*command, "-s", "RETRY_TIMES=0")
-    assert len(htmlparse("export", output, "--rows", "posts").stdout.splitlines()) == 3
+    exported = htmlparse("export", output, "--rows", "posts")
+    assert len(exported.stdout.splitlines()) == 3
+    assert "(1 cut short, with some pages missing)" in exported.stderr
     assert htmlparse("report", output, "--urls", "http_200").stdout == ""
     site.add("/thread/page/2", second)
     htmlparse(*command, "--retry-failed")
