@@ -64,6 +64,8 @@ def test_an_address_tells_what_a_link_does(limit, hrefs):
         (">Mark all as read", "action"),
         (" data-confirm=Sure?>Away", "action"),
         (' onclick="return confirm(1)">Away', "action"),
+        (" class='icon icon-del'>Delete", "action"),
+        (">DELETE", None),
         (">How to log out", None),
         (" data-method=delete data-confirm=Sure?>Delete", None),
     ],

@@ -53,6 +53,7 @@ _WHAT_IS_MARKED = re.compile(r"all|forums|topics|threads|(?:un)?read")
 _PROOF = re.compile(
     r".*(?:(?<!an)nonce|csrf|xsrf).*|(?:form|auth|authenticity|security|xf)?token|sesskey|sectok"
 )
+_BUTTON = re.compile("btn|button|icon|danger")
 _PARAMETER = re.compile(r"([?&][^=&?]*=)([^&]*)")
 _SESSION = re.compile(r"[a-zA-Z0-9]{20}")
 _COMMANDS = ("action", "act", "do", "cmd", "op", "mode", "task")
@@ -93,7 +94,10 @@ def _by_markup(anchor: Element) -> str | None:
         return limit
     # Where a script sends another method, as in `data-method=delete`, a GET only shows the page.
     asks_first = anchor.attr("data-confirm") or "confirm(" in (anchor.attr("onclick") or "")
-    return "action" if asks_first and not anchor.attr("data-method") else None
+    # A manual links to its page on "DELETE" too, but not with a button.
+    is_button = _BUTTON.search(anchor.attr("class") or "")
+    acts = asks_first or (is_button and _VERB.fullmatch(_plain(anchor.text[:200])))
+    return "action" if acts and not anchor.attr("data-method") else None
 
 
 @lru_cache(maxsize=8192)
