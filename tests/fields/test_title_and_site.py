@@ -162,3 +162,13 @@ def test_a_box_named_title_beats_a_section_under_an_h1():
     )
     page = article(head="<title>Pilot: Reading the tides</title>", h1="", top=top)
     assert content(page)["title"] == "Reading the tides"
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [("Slipway repairs", "Slipway repairs"), ("Task 8", "Task 8: Slipway repairs")],
+)
+def test_a_projects_name_in_the_banner_is_no_title(heading, title):
+    banner = '<div id="header"><h1>Harbour</h1></div>'
+    html = f"<title>{title} - Harbour - Tracker</title>{banner}<div><h2>{heading}</h2>{PROSE}</div>"
+    assert content(html)["title"] in (heading, title)

@@ -63,7 +63,8 @@ def _headings(page: ParsedPage) -> Iterator[Candidate]:
         near = range(max(start - 3, 0), min(start + 4, len(blocks)))
         for at in islice((at for at in near if blocks[at].element.tag in ("h1", "h2", "h3")), 3):
             is_other = not headline or blocks[at].element != blocks[headline.position].element
-            if is_other and not is_in_dialog(blocks[at].element):
+            is_banner = blocks[at].text == page.site.banner
+            if is_other and not is_banner and not is_in_dialog(blocks[at].element):
                 yield Candidate(blocks[at].text[:300], (), at)
 
 

@@ -21,7 +21,7 @@ _SECOND_LEVELS = frozenset({"co", "com", "org", "net", "gov", "gob", "edu", "ac"
 _UNSAFE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _DOMAIN_NAME = re.compile(r"(?:https?://)?(?:www\.)?([\w-]+)(?:\.[a-z]{2,6}){1,2}/?")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e"})
-_BEFORE_NAME = tuple("-–—|·•")
+_BETWEEN_PARTS = tuple("-–—|·•")
 _LONGEST_URL = 4096
 
 
@@ -85,15 +85,17 @@ def _banner_heading(document: Document) -> str:
     """The first h1, if it is the site's name: "Atlas" above "Tides", under "Tides - Atlas"."""
     first = document.tree.select_one("h1")
     name, title = "" if first is None else collapse(first.text[:300]), document.title
-    if first is None or not name or not title.casefold().endswith(name.casefold()):
+    own, found, rest = title.casefold().rpartition(name.casefold() or "\0")
+    if first is None or not found or not own.rstrip().endswith(_BETWEEN_PARTS):
         return ""
-    if not (own := title[: -len(name)].rstrip()).endswith(_BEFORE_NAME):
+    if rest and not rest.lstrip().startswith(_BETWEEN_PARTS):  # the software's name may follow
         return ""
     if first.closest("main, article") is not None:
         return ""
     headings = document.tree.select("h1, h2")
     below = headings[headings.index(first) + 1 :][:2]
-    is_repeated = name_key(own) in (name_key(heading.text) for heading in below)
+    keys = filter(None, (name_key(heading.text) for heading in below))
+    is_repeated = name_key(own).startswith(tuple(keys))
     return name if is_repeated or document.tree.select_one("main h1") is not None else ""
 
 
@@ -103,13 +105,13 @@ class Site:
         self.canonical = (link.attr("href") or "").strip() if link is not None else ""
         self.url = document.url or self.canonical or document.meta.get("og:url", [""])[0]
         self.host = host_of(self.url)
-        data = document.linked_data
+        self.banner, data = _banner_heading(document), document.linked_data
         names = [
             *document.meta.get("og:site_name", ())[:2],
             *document.meta.get("application-name", ())[:2],
             *data.about_piece("publisher"),
             *(name for node in data.of_type("website")[:2] for name in data.texts(node, "name")),
-            _banner_heading(document),
+            self.banner,
         ]
         labels = [label for label in self.host.split(".")[:-1] if label not in _SECOND_LEVELS]
         hosts = (*labels[:1], *labels[-1:], self.host.replace(".", ""))
