@@ -153,6 +153,13 @@ def test_a_long_text_under_a_rule_is_no_signature():
     assert [log.strip() in post["text"] for post in found] == [True, True, False, False, False]
 
 
+@pytest.mark.parametrize("age", ["2 minutes", "about 3 hours", "5 days"])
+def test_an_age_whose_time_is_in_its_title(age):
+    dates = (f'<a title="{day[:10]} {day[11:16]}">{age}</a> ago' for day in DAYS)
+    found = posts(page("".join(card(n, date=date) for n, date in enumerate(dates))))
+    assert said(found) == EXPECTED
+
+
 def test_a_threads_body_says_who_wrote_what():
     markdown = extract(page(rows()), url=URL, formats="markdown")["markdown"].replace("\\", "")
     lines = markdown.strip().split("\n\n")

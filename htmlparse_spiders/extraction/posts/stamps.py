@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from htmlparse_spiders.extraction.body.outline import Outline, places_of
 from htmlparse_spiders.extraction.fields.dates.datelines import TIME_TAGS
+from htmlparse_spiders.extraction.page.tree import Element
 from htmlparse_spiders.extraction.phrases import Phrases
 
 CLOCK = re.compile(r"\d[:h時时]\d\d")
@@ -37,13 +38,24 @@ def find_stamps(outline: Outline, phrases: Phrases) -> dict[int, int]:
         if len(text) > _LONGEST or text.isdigit():
             continue
         # A page repeats a few shapes, such as "Posts: 1".
-        if _DATE.search(text) or _is_bare_date(text.translate(_ONES), classes[owners[at]], phrases):
-            stamps[at] = owners[at]
+        node = owners[at]
+        if (
+            _DATE.search(text)
+            or _is_bare_date(text.translate(_ONES), classes[node], phrases)
+            or (len(text) <= _LONGEST_BARE and _has_time_in_title(outline.elements[node]))
+        ):
+            stamps[at] = node
     for node in places_of(outline.tags, TIME_TAGS):
         for at in range(outline.starts[node], outline.stops[node]):
             stamps.pop(at, None)
         stamps[_piece_of(outline, node)] = node
     return dict(sorted(stamps.items()))
+
+
+def _has_time_in_title(element: Element) -> bool:
+    """As in `<a title="4 May 2025 10:30">2 days</a> ago`."""
+    title = element.attr("title") or ""
+    return len(title) <= 2 * _LONGEST_BARE and bool(CLOCK.search(title))
 
 
 def _piece_of(outline: Outline, time: int) -> int:
