@@ -296,3 +296,19 @@ def test_a_refusal_that_names_the_client(text, kinds):
 def test_a_players_message(message):
     top = f'<p>By Ada Reed</p><p>4 March 2024</p><p>12 min</p><div class="player">{message}</div>'
     assert restrictions(data(article(top=top, body=TEASER))) == ["geo"]
+
+
+def test_a_piece_that_quotes_a_paywall_is_whole():
+    line = "<p>Most papers now stop their readers with “Subscribe to continue reading”.</p>"
+    found = data(article(body=f"<p>{PARAGRAPHS[0]}</p><p>{PARAGRAPHS[1]}</p>", end=line))
+    assert found["consumability"]["isConsumable"]
+    assert "Most papers" in found["primaryContent"]["text"]["simplifiedHtml"]
+
+
+def test_a_manuals_page_on_logging_in_is_no_wall():
+    steps = "<li>Run <code>tide login</code>.</li><li>Enter your user name and password.</li>"
+    body = (
+        f"<article><h1>Log in</h1><p>You must log in before you can see the tables.</p><ol>{steps}"
+        "</ol><h2>Forgot your password?</h2><p>Ask the office to reset it.</p></article>"
+    )
+    assert data(notice(body, title="Log in"))["consumability"]["isConsumable"]

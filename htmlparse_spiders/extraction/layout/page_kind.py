@@ -118,6 +118,8 @@ def page_kind(layout: Layout) -> Kind:
     is_nameless = not (layout.headline or layout.document.title)
     if is_nameless and kind.chance(STAND_INS) < _SURE_OF_NAMELESS:
         kind.chances["soft_error"] = 0.0
+    if kind.chances["login_form"] > kind.chance(STAND_INS) / 2 and _explains_logging_in(layout):
+        kind.chances.update(dict.fromkeys(STAND_INS, 0.0))
     # A body that was chosen as a thread's has every reply, so that settles a close call.
     chances, rival = kind.chances, kind.likeliest(("article", "listing"))
     if layout.body.page_type == "forum" and 2 * chances["forum"] > chances[rival]:
@@ -127,6 +129,15 @@ def page_kind(layout: Layout) -> Kind:
     if kind.chance(INDEXES) > _SURE_OF_INDEX and _is_a_recipe(layout):
         chances.update(dict.fromkeys(INDEXES, 0.0), article=1.0)
     return kind
+
+
+def _explains_logging_in(layout: Layout) -> bool:
+    """A manual's page has numbered steps or code, where a wall has a field for the password."""
+    return layout.document.tree.select_one("input[type=password]") is None and any(
+        block.element.closest("ol, pre") is not None or block.element.find("code") is not None
+        for block in layout.body.kept[:20]
+        if not block.link_chars
+    )
 
 
 def _is_a_recipe(layout: Layout) -> bool:

@@ -1,5 +1,6 @@
 """Pieces that are cut short: a few paragraphs, if any, and then a prompt."""
 
+import re
 from itertools import chain
 
 from htmlparse_spiders.extraction.body import Block
@@ -8,6 +9,8 @@ from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import phrases_for
 from htmlparse_spiders.extraction.verdicts.evidence import Restriction, Verdict, notice_with
 
+# A piece about paywalls quotes their words.
+_QUOTED = re.compile('["“„«][^"“”„«»]{1,200}["”“»]')
 _LONGEST_PROMPT = 400
 _SHORT_BODY = 1500
 _LONGEST_TEASER = 600
@@ -40,7 +43,9 @@ def prompt_after_cut(page: ParsedPage) -> Verdict | None:
         return None
     for position in zone:
         prompt = blocks[position].text
-        if not page.phrases.search("gate", prompt) or _gates_a_feature(page, prompt):
+        if not page.phrases.search("gate", _QUOTED.sub("", prompt)) or _gates_a_feature(
+            page, prompt
+        ):
             continue
         if _is_about_another(page, position) or _goes_on(page, position):
             continue
