@@ -108,3 +108,17 @@ def test_a_wikis_footer_says_when_it_was_edited(lang, line):
 def test_a_paper_is_dated_by_its_publication(history):
     found = content(article(top=history.format("3 January 2024", "5 March 2024", "9 April 2024")))
     assert (found["publishedAt"], found["updatedAt"]) == ("2024-04-09T00:00:00.000Z", None)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Ada Quay (3 May 1921 – 4 June 2001)",
+        "Closing date: 12 March 2025",
+        "Version 2.10.24 is out.",
+        "Music by Benjamin Reed",
+    ],
+)
+def test_a_line_about_the_subject_gives_no_author_or_date(line):
+    found = content(article(top=f"<p>{line}</p>"))
+    assert (found["author"], found["publishedAt"]) == (None, None)

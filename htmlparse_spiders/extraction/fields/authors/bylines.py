@@ -10,7 +10,7 @@ from htmlparse_spiders.extraction.fields.authors.names import (
     is_person,
     names_in,
 )
-from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
+from htmlparse_spiders.extraction.fields.dates.parsing import dates_in, is_a_period
 from htmlparse_spiders.extraction.page.sites import agency_named
 from htmlparse_spiders.extraction.page.strings import texts_of
 from htmlparse_spiders.extraction.page.tree import Element
@@ -141,7 +141,9 @@ def bare_names(page: ParsedPage) -> Iterator[Candidate]:
         text, element = page.body.blocks[position].text, page.body.blocks[position].element
         if len(text) > 140 or not -3 <= position - page.layout.top <= 7:
             continue
-        if date := next(dates_in(page, text), None):
+        if is_a_period(text, dates := list(dates_in(page, text))):  # the life of its subject
+            continue
+        for date in dates[:1]:
             text = f"{text[: date.start]} | {text[date.end :]}"
             dated |= {position, position + 1}
         for segment in (each.strip(" ,-–") for each in _SEGMENT.split(text)[:4]):

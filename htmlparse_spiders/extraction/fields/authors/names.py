@@ -24,7 +24,7 @@ _INSTITUTE = re.compile(
     r"\w+ (?:for|für|of|and|und|et|&) [A-Z]\w+ [a-z]+ [A-Z]|\w+ (?:for|für) [A-Z]"
 )
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|Inc|LLC|Ltd)\.?")
-_EDGES = " .,;:：-–—|/／=＝·•∙⋅~')"
+_EDGES = " .,;:：-–—|/／=＝·•∙⋅~'()"
 _NOT_NAMES = ("no_name", "published", "updated", "other_role")
 _OTHER_COUNTRY_NAMES = """UK US USA England Scotland Wales Deutschland Österreich Schweiz Suisse
     Belgique België Nederland España México Brasil Italia Polska Danmark Norge Sverige Türkiye

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from htmlparse_spiders.extraction.fields.dates.parsing import dates_in
+from htmlparse_spiders.extraction.fields.dates.parsing import dates_in, is_a_period
 from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.ranking import Candidate, cues
@@ -47,7 +47,9 @@ def datelines(page: ParsedPage, positions: Iterable[int]) -> Iterator[Candidate]
         if is_running or is_headline:
             continue
         stamps, done = list(dates_in(page, text)), 0
-        for stamp in stamps[:5] if stamps and not block.element.matches(_CODE) else ():
+        if not stamps or block.element.matches(_CODE) or is_a_period(text, stamps):
+            continue
+        for stamp in stamps[:5]:
             before, done = text[done : stamp.start].rstrip(), stamp.end
             label = _label(page, before[-32:] if stamp.start else _label_above(page, position))
             if not (label or before) and len(text) - stamp.end < 20:  # "3 May 2024 Received"

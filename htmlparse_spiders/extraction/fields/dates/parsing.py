@@ -102,6 +102,11 @@ def dates_in(page: ParsedPage, text: str) -> Iterator[ParsedDate]:
         )
 
 
+def is_a_period(text: str, dates: list[ParsedDate]) -> bool:
+    """Whether the line's dates span a life or an event, as "3 May 1921 – 4 June 2001" do."""
+    return len(dates) == 2 and text[dates[0].end : dates[1].start].strip() in ("-", "–", "—")
+
+
 def _machine_date(raw: str) -> ParsedDate | None:
     if raw.isdecimal() and len(raw) in (10, 13) and raw[0] == "1":
         return ParsedDate(datetime.fromtimestamp(int(raw[:10]), UTC), INSTANT, offset=timedelta())
