@@ -50,3 +50,19 @@ def test_the_story_goes_on_after_its_comments():
     assert amid_story(f"<p>{OPENING[::-1]}</p><h2>Comments (2)</h2>{entries}").endswith(
         f"<p>{CLOSING}</p>"
     )
+
+
+def test_a_heading_whose_id_is_made_of_its_words_stays():
+    assert "<h2>Related</h2>" in amid_story('<h2 id="related">Related</h2>')
+
+
+def test_a_paragraph_that_waits_to_be_animated_is_shown():
+    line = "The gauges are read twice a day by the keeper, who lives beside the pier."
+    assert line in amid_story(f'<p style="visibility: hidden; animation-name: none">{line}</p>')
+    assert line not in amid_story(f'<p style="visibility: hidden">{line}</p>')
+
+
+def test_links_to_files_are_no_buttons():
+    years = range(2020, 2025)
+    items = "".join(f'<li>Survey of {n}<p><a href="/{n}.pdf">Report</a></p></li>' for n in years)
+    assert amid_story(f"<ul>{items}</ul>").count("Report") == len(years)

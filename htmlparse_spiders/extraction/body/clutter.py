@@ -17,6 +17,7 @@ _SHARING = re.compile(
 )
 _SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
+_FILE = re.compile(r"\.(?!s?html?|php|aspx?|ece|cms)[a-z]{3,4}(?:$|\?)")
 _NAVIGATION_ODDS = 0.1
 _WIDE_GAP = 6
 _LONGEST_BUTTON = 30
@@ -49,6 +50,8 @@ def drop_controls(choice: Choice) -> None:
         targets = link_targets(outline, block)
         if any(map(shares_the_page, targets)):
             kept[number] = False
+        elif any(map(is_file, targets)):  # "Report" may be what the file is
+            continue
         elif is_repeated[number] and choice.page_type == "documentation":
             kept[number] = not (is_action[number] and all(map(_NO_PAGE.match, targets)))
         elif is_repeated[number]:
@@ -61,6 +64,11 @@ def drop_controls(choice: Choice) -> None:
 def shares_the_page(target: str) -> bool:
     target = target.lower()
     return target.startswith(_SHARING_SCHEMES) or bool(_SHARING.search(target))
+
+
+def is_file(target: str) -> bool:
+    """Whether a link leads to a download, and not to a page."""
+    return bool(_FILE.search(target.lower()))
 
 
 def link_targets(outline: Outline, block: Block) -> list[str]:

@@ -69,12 +69,6 @@ def _are_authors_links(
     return lead.endswith((":", "：")) or bool(is_amid_text and are_names)
 
 
-def _is_plain(features: Features) -> Array:
-    """Which blocks are shown, and neither named as clutter nor mostly links."""
-    found: Array = features.is_shown & (features.outer & concept_bits(_NOT_BODY) == 0)
-    return found & (features.text.link_share < 0.5)
-
-
 def _is_item(outline: Outline, box: int) -> bool:
     """A list of posts or cards has more inside each item than text and paragraphs."""
     return outline.tags[outline.parents[box] if outline.tags[box] == "p" else box] in ITEM_TAGS
@@ -111,6 +105,11 @@ def settle_tables(choice: Choice) -> None:
 
 
 def keep_headings(choice: Choice) -> None:
-    """Keep a plain heading with kept text on both sides."""
+    """Keep a heading with kept text on both sides, unless it is a link or is named as clutter."""
     features, kept = choice.features, choice.kept
-    kept[1:-1] |= kept[:-2] & kept[2:] & (features.has_tag(_HEADINGS) & _is_plain(features))[1:-1]
+    is_heading = features.has_tag(_HEADINGS) & features.is_shown & (features.text.link_share < 0.5)
+    for number in (kept[:-2] & kept[2:] & (is_heading & ~kept)[1:-1]).nonzero()[0] + 1:
+        block = choice.outline.blocks[number]
+        # A generator makes a heading's id of its words, so "related" there names no box.
+        is_own_id = block.element.attr("id") == block.text.lower().replace(" ", "-")
+        kept[number] = is_own_id or not int(features.outer[number]) & concept_bits(_NOT_BODY)

@@ -7,14 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from htmlparse_spiders.extraction.body.choice import Choice
-from htmlparse_spiders.extraction.body.clutter import link_targets
+from htmlparse_spiders.extraction.body.clutter import is_file, link_targets
 from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
 from htmlparse_spiders.extraction.body.outline import ITEM_TAGS
 from htmlparse_spiders.extraction.page.sites import host_of
 from htmlparse_spiders.extraction.phrases import read_table
 
 _WORD = re.compile(r"[^\W_]{3,}")
-_FILE = re.compile(r"\.(?!s?html?|php|aspx?|ece|cms)[a-z]{3,4}(?:$|\?)")
 _RUNNING_TIME = re.compile(r"^\d\d?:\d\d\b|\b\d\d?:\d\d$")
 _LONGEST_LABEL, _LONGEST_ENTRY = 30, 150
 _MOST_IN_A_ROW = 6
@@ -119,6 +118,6 @@ def _leads_within(choice: Choice, number: int, share: float) -> bool:
     """Whether over this share of the block is links, and all lead to other pages of the site."""
     return choice.features.text.link_share[number] > share and all(
         host_of(target) in ("", choice.features.host)
-        and not (target.startswith(("#", "mailto:")) or _FILE.search(target))
+        and not (target.startswith(("#", "mailto:")) or is_file(target))
         for target in map(str.lower, link_targets(choice.outline, choice.outline.blocks[number]))
     )

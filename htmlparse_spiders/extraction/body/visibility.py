@@ -58,7 +58,10 @@ _VIEW_OF_NAME = {name: view for view, names in _NAMES.items() for name in names.
 _PRECEDENCE = list(_NAMES)
 _SPECIAL = frozenset(_VIEW_OF_NAME)
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]!?(?:block|flex|inline|grid|table|contents)")
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
+# What waits to be animated shows as soon as the reader scrolls to it.
+_HIDING_STYLE = re.compile(
+    r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden(?!.{0,99}animation))", re.I
+)
 _CODE_STYLE = re.compile(r"(?=.*mono).*white-space: ?pre|.*white-space: ?pre(?!-)", re.S)
 _CODE_NAME = re.compile(r"(?<![a-z])code[-_]?(?:block|snippet|sample|listing)|\blanguage-", re.I)
 # A common plug-in for adverts calls each of its slots "code-block code-block-3".
