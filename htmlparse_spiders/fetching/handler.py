@@ -21,13 +21,13 @@ from htmlparse_spiders.fetching import http1
 from htmlparse_spiders.fetching.connection import Connection
 from htmlparse_spiders.fetching.descriptors import OutOfDescriptors, connections_allowed
 from htmlparse_spiders.fetching.endings import check_ending
-from htmlparse_spiders.fetching.large_files import LargeFiles, peek
 from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.fetching.pool import Pool
 from htmlparse_spiders.fetching.proxies import Endpoint, basic_authorization, proxy_for
 from htmlparse_spiders.fetching.responses import ANSWERS
 from htmlparse_spiders.fetching.routes import Route, Router
-from htmlparse_spiders.fetching.size_limit import FIRST_BYTES, is_unwanted, too_large
+from htmlparse_spiders.fetching.screening import Screening, peek
+from htmlparse_spiders.fetching.size_limit import FIRST_BYTES, too_large
 from htmlparse_spiders.fetching.stock_middleware import restrain_stock_middleware
 from htmlparse_spiders.fetching.time_limit import time_limit
 from htmlparse_spiders.options import options_of
@@ -41,8 +41,7 @@ _SECONDS_FOR_A_REDIRECTS_BODY = 0.2
 class GuardedDownloadHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._max_size = options_of(crawler).max_size
-        self._large_files = LargeFiles(options_of(crawler))
+        self._options = options_of(crawler)
         self._logins = logins_of(crawler)
         self._router = Router(crawler.settings)
         # Scrapy makes one handler for http and one for https.
@@ -153,16 +152,18 @@ class GuardedDownloadHandler(BaseDownloadHandler):
         self, connection: Connection, request: Request, head: http1.Head
     ) -> tuple[bytes, StopDownload | None]:
         enough = 2 * request.meta.get(FIRST_BYTES, 0)  # a coding can make a body longer
-        limit = 0 if enough else request.meta.get("download_maxsize", self._max_size)
         if stop := self._signal(
             signals.headers_received, request, headers=head.headers, body_length=head.length
         ):
             return b"", stop
-        limit = self._large_files.allow(request, head.headers, b"", limit)
+        screening = Screening(request, head, self._options)
+        if screening.refuses_type():
+            return b"", StopDownload(fail=False)
+        limit = screening.allow(b"")
         if limit and (head.length or 0) > limit:
-            if is_unwanted(request, head.headers, start := await peek(connection)):
+            if screening.refuses(start := await peek(connection)):
                 return b"", StopDownload(fail=False)
-            limit = self._large_files.allow(request, head.headers, start, limit)
+            limit = screening.allow(start)
             if (head.length or 0) > limit:
                 raise too_large(limit)
         # Closing frees it. A failure's traceback would keep it until the next collection.
@@ -170,9 +171,9 @@ class GuardedDownloadHandler(BaseDownloadHandler):
             async for piece in http1.read_body(connection, head):
                 body.write(piece)
                 if body.tell() - len(piece) < START_BYTES <= body.tell():
-                    if is_unwanted(request, head.headers, start := body.getvalue()[:START_BYTES]):
+                    if screening.refuses(start := body.getvalue()[:START_BYTES]):
                         return b"", StopDownload(fail=False)
-                    limit = self._large_files.allow(request, head.headers, start, limit)
+                    limit = screening.allow(start)
                 if limit and body.tell() > limit:
                     raise too_large(limit)
                 if stop := self._signal(signals.bytes_received, request, data=piece):

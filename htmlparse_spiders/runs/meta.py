@@ -29,6 +29,10 @@ def pages_of(request: Request) -> list[Page]:
     return pages
 
 
+def takes_html_only(request: Request) -> bool:
+    return any(page.html_only for page in pages_of(request)[:1])
+
+
 def slot_of(request: Request) -> str:
     """The name under which the request's limits count: its host, unless the user chose another.
 
