@@ -55,4 +55,4 @@ def _restore_own_header(request: Request) -> None:
     if (own := request.meta.pop(_OWN_HEADER, None)) is not None:
         request.headers.pop("Cookie", None)
         if own:
-            request.headers.setlist("Cookie", own)
+            request.headers["Cookie"] = own

@@ -13,9 +13,12 @@ import brotli
 import pytest
 from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import sync_playwright
+from scrapy import Request
+from scrapy.http import Response
 
 from htmlparse_spiders.fetching.chunks import ChunkDecoder
 from htmlparse_spiders.fetching.codings import BodyTooLarge, DamagedBody, decode_body, zstd
+from htmlparse_spiders.fetching.cookies import RedirectCookiesMiddleware
 from tests.support.browser import headless_chromium
 from tests.support.commands import crawl, outcome
 from tests.support.proxies import Authority
@@ -322,6 +325,17 @@ def test_a_users_cookie_goes_along_with_the_sites_and_not_to_another_host(site):
     crawl([url], "-s", 'DEFAULT_REQUEST_HEADERS={"Cookie": "a=1; b=old"}')
     assert site.hits_on("/second")[0].headers["Cookie"] == "a=1; b=new"
     assert "b=new" not in (site.hits_on("/elsewhere")[0].headers["Cookie"] or "")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_requests_own_cookie_is_put_back_without_a_warning():
+    middleware = RedirectCookiesMiddleware()
+    request = Request("http://example.com/", headers={"Cookie": "a=1"})
+    middleware.process_response(request, Response(request.url, headers={"Set-Cookie": "b=2"}))
+    middleware.process_request(request)
+    assert request.headers["Cookie"] == b"a=1; b=2"
+    middleware.process_response(request, Response(request.url))
+    assert request.headers["Cookie"] == b"a=1"
 
 
 @pytest.mark.parametrize("name", CODINGS)
