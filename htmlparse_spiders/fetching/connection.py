@@ -1,13 +1,14 @@
 """One connection's bytes, which keeps a clean end apart from a reset."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from typing import cast
 
 _MOST_BUFFERED = 1024 * 1024
 
 
-class LineTooLong(ValueError):
+class HeadTooLong(ValueError):
     pass
 
 
@@ -79,16 +80,16 @@ class Connection(asyncio.Protocol):
             await self.wait_for_more()
         return self._take(most)
 
-    async def read_line(self, most: int) -> bytes:
-        """With its line break. EOFError if the connection ends first."""
+    async def read_through(self, ending: re.Pattern[bytes], most: int) -> bytes:
+        """With the ending, which is a line break or two. EOFError if the connection ends first."""
         searched = 0
-        while (end := self._buffer.find(b"\n", searched, most)) < 0:
+        while not (found := ending.search(self._buffer, max(0, searched - 2), most)):
             searched = len(self._buffer)
             if searched >= most:
-                raise LineTooLong
+                raise HeadTooLong
             if not await self.wait_for_more():
                 raise EOFError
-        return self._take(end + 1)
+        return self._take(found.end())
 
     def _take(self, count: int) -> bytes:
         taken = bytes(memoryview(self._buffer)[:count])

@@ -10,14 +10,15 @@ from scrapy.http import Headers
 
 from htmlparse_spiders.errors import Code, PageError
 from htmlparse_spiders.fetching.chunks import ChunkDecoder, MalformedChunk
-from htmlparse_spiders.fetching.connection import Connection, LineTooLong
+from htmlparse_spiders.fetching.connection import Connection, HeadTooLong
 
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 MAX_HEAD_BYTES = 256 * 1024
 _CHUNKED_BYTES_AT_ONCE = 64 * 1024
 _CHUNKS_BETWEEN_BREAKS = 1000
 _MAX_BLANK_LINES = 2  # left over from the answer before
-_BLANK = (b"\r\n", b"\n")
+_LINE_END = re.compile(rb"\n")
+_BLANK_LINE = re.compile(rb"(?:\A|\n)\r?\n")
 _TOKEN = re.compile(rb"[!#$%&'*+.^_`|~\w-]+")
 _BREAKS_A_LINE = re.compile(rb"[\0\r\n]")
 _STATUS_LINE = re.compile(rb".{0,4}?HTTP(?:/(\d)(?:\.(\d))?)?\S*[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
@@ -74,7 +75,7 @@ async def read_head(connection: Connection, method: str) -> Head:
     try:
         while is_interim((head := await _read_one_head(connection, end)).status):
             pass
-    except LineTooLong:
+    except HeadTooLong:
         raise DownloadFailedError(f"The headers are over {MAX_HEAD_BYTES:,} bytes.") from None
     except (EOFError, OSError) as error:
         raise DownloadFailedError("The connection ended before the answer came.") from error
@@ -101,21 +102,14 @@ def declared_length(headers: Headers) -> int | None:
 
 
 async def _read_one_head(connection: Connection, end: int) -> Head:
+    """It must be over before byte number `end`."""
     for _ in range(_MAX_BLANK_LINES + 1):
-        if (line := await connection.read_line(end - connection.bytes_read)).strip():
+        if (line := await connection.read_through(_LINE_END, end - connection.bytes_read)).strip():
             break
     protocol, status = read_status_line(line)
-    if b"\0" in (fields := await _read_fields(connection, end)):
+    if b"\0" in (fields := await connection.read_through(_BLANK_LINE, end - connection.bytes_read)):
         raise DownloadFailedError("A header holds a null byte.")
     return Head(protocol, status, read_headers(fields))
-
-
-async def _read_fields(connection: Connection, end: int) -> bytes:
-    """To the blank line. That must come before byte number `end`."""
-    lines = []
-    while (line := await connection.read_line(end - connection.bytes_read)) not in _BLANK:
-        lines.append(line)
-    return b"".join(lines)
 
 
 def read_status_line(line: bytes) -> tuple[str, int]:

@@ -261,6 +261,27 @@ def test_chunks_give_the_same_content_however_they_arrive():
         assert (decoder.is_finished, decoder.unused) == (True, b"more")
 
 
+def test_a_head_is_read_however_it_arrives(site):
+    def bytewise(head):
+        def route(handler):
+            handler.close_connection = True
+            handler.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for byte in head:
+                handler.wfile.write(bytes([byte]))
+                time.sleep(0.005)
+            handler.wfile.write(article("Whole").encode())
+
+        return route
+
+    heads = [
+        end.join([b"HTTP/1.1 200 OK", *fields, b"", b""])
+        for end in (b"\r\n", b"\n")
+        for fields in ([], [HTML, b"X-A: b"])
+    ]
+    records = crawl([site.add(f"/{n}", bytewise(head)) for n, head in enumerate(heads)])
+    assert [record["html_parser"]["title"] for record in records.values()] == ["Whole"] * 4
+
+
 def test_endless_hints_or_trailers_are_refused_at_the_limit_on_headers(site):
     def endless(start, again):
         def route(handler):
