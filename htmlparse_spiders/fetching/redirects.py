@@ -20,7 +20,7 @@ from htmlparse_spiders.runs.meta import USERS
 from htmlparse_spiders.userinfo import url_without_user
 
 _HEAD_BYTES = 256 * 1024
-_REFRESH_TAG = re.compile(rb"""equiv\s*=\s*["']?refresh""")
+_REFRESH_TAG = re.compile(rb"""-equiv\s*=\s*["']?refresh""", re.IGNORECASE)
 _REFRESH = re.compile(
     r"""\s*(?=[\d.])(\d*)[\d.]*(?:\s*[;,]|\s|$)\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""",
     re.IGNORECASE | re.DOTALL | re.ASCII,
@@ -88,10 +88,9 @@ class RefreshMiddleware(LocationMiddleware):
 def _refreshes(response: Response) -> list[tuple[float, str]]:
     """Each one's delay and target."""
     written = [(_header_url(value), response.url) for value in response.headers.getlist("Refresh")]
-    head = response.body[:_HEAD_BYTES]
     may_be_html = media_type(response.headers) in (*HtmlReader.media_types, "")
-    if may_be_html and _REFRESH_TAG.search(head.lower()):
-        tree = parse_page(head, charset(response.headers))
+    if may_be_html and _REFRESH_TAG.search(response.body, 0, _HEAD_BYTES):
+        tree = parse_page(response.body[:_HEAD_BYTES], charset(response.headers))
         base = _resolve(tree.base_url(), response.url) or response.url
         tags = tree.select('meta[http-equiv="refresh" i][content]:not(noscript *, template *)')
         written += [(str(tag.attrs["content"]), base) for tag in tags]
