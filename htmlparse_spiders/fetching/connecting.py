@@ -16,6 +16,7 @@ from scrapy.settings import BaseSettings
 
 from htmlparse_spiders.fetching.addresses import AddressPolicy, refusal
 from htmlparse_spiders.fetching.descriptors import raise_if_out_of_descriptors
+from htmlparse_spiders.fetching.proxies import Endpoint
 from htmlparse_spiders.options import Options
 
 _NAMES_KEPT = 2000
@@ -34,24 +35,22 @@ class Dialer:
         self._bind = (bind, 0) if isinstance(bind, str) else bind
         self._names: OrderedDict[tuple[str, int], tuple[_Answers, float]] = OrderedDict()
 
-    async def dial(self, host: str, port: int) -> socket.socket:
+    async def dial(self, site: Endpoint, proxy: Endpoint | None) -> socket.socket:
         """Only the allowed addresses are tried, and the name is not looked up a second time."""
-        return await self._connect(host, port, await self._allowed_addresses(host, port))
-
-    async def dial_proxy(self, host: str, port: int) -> socket.socket:
-        """The user chose the proxy, so it may be anywhere."""
-        return await self._connect(f"the proxy {host}", port, await self._addresses(host, port))
-
-    async def check_for_proxy(self, host: str, port: int) -> None:
-        """Refuse what is private from here. A name that only the proxy knows is its to judge."""
+        if not proxy:
+            return await self._connect(site.host, site.port, await self._allowed_addresses(site))
+        # Refuse what is private from here. A name that only the proxy knows is its to judge.
         with suppress(CannotResolveHostError):
-            await self._allowed_addresses(host, port)
+            await self._allowed_addresses(site)
+        # The user chose the proxy, so it may be anywhere.
+        answers = await self._addresses(proxy.host, proxy.port)
+        return await self._connect(f"the proxy {proxy.host}", proxy.port, answers)
 
-    async def _allowed_addresses(self, host: str, port: int) -> _Answers:
-        answers = await self._addresses(host, port)
+    async def _allowed_addresses(self, site: Endpoint) -> _Answers:
+        answers = await self._addresses(site.host, site.port)
         if allowed := [answer for answer in answers if self._policy.allows(answer[4][0])]:
             return allowed
-        raise refusal(host, answers[0][4][0])
+        raise refusal(site.host, answers[0][4][0])
 
     async def _addresses(self, host: str, port: int) -> _Answers:
         answers, expiry = self._names.get((host, port), ([], 0))

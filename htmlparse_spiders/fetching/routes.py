@@ -41,11 +41,7 @@ class Router:
 
     async def open(self, route: Route, always_tunnel: bool = False) -> Connection:
         site, proxy = route.site, route.proxy
-        if proxy:
-            await self._dialer.check_for_proxy(site.host, site.port)
-            sock = await self._dialer.dial_proxy(proxy.endpoint.host, proxy.endpoint.port)
-        else:
-            sock = await self._dialer.dial(site.host, site.port)
+        sock = await self._dialer.dial(site, proxy.endpoint if proxy else None)
         _, connection = await asyncio.get_running_loop().create_connection(Connection, sock=sock)
         try:
             if proxy and proxy.endpoint.is_secure:
