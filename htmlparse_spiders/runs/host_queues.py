@@ -1,10 +1,12 @@
 """A queue for each host, in memory that does not grow with their length."""
 
+import copyreg
 import pickle
 from collections import Counter
 from contextlib import suppress
 from io import BytesIO
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from scrapy import Spider
 
@@ -13,13 +15,16 @@ from htmlparse_spiders.support.database import scratch_database
 T = TypeVar("T")
 
 _KEPT_IN_MEMORY = 2000
+_SPIDERS: WeakValueDictionary[int, Spider] = WeakValueDictionary()
 
 
 class HostQueues(Generic[T]):
     """Highest priority first, then first come. What cannot be pickled stays in memory."""
 
     def __init__(self, spider: Spider) -> None:
-        self._spider = spider
+        _SPIDERS[id(spider)] = spider
+        # Many times quicker than `Request.to_dict`, which searches the spider for each callback.
+        self._reducers = copyreg.dispatch_table | {type(spider): lambda it: (_spider, (id(it),))}
         self.lengths: Counter[str] = Counter()
         """Only hosts with something waiting are keys."""
         self._in_memory: dict[int, T] = {}
@@ -31,7 +36,9 @@ class HostQueues(Generic[T]):
         stored = None
         if len(self._in_memory) >= _KEPT_IN_MEMORY:
             with suppress(pickle.PicklingError, TypeError, AttributeError):
-                _Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL).dump(entry)
+                pickler = pickle.Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL)
+                pickler.dispatch_table = self._reducers
+                pickler.dump(entry)
                 stored = file.getvalue()
         row = (host, -priority, stored)
         number = self._database.execute("INSERT INTO waiting VALUES (?, ?, ?)", row).lastrowid
@@ -45,9 +52,7 @@ class HostQueues(Generic[T]):
         ).fetchone()
         self._database.execute("DELETE FROM waiting WHERE rowid = ?", (number,))
         count_down(self.lengths, host)
-        if stored is None:
-            return self._in_memory.pop(number)
-        entry: T = _Unpickler(stored, self._spider).load()
+        entry: T = self._in_memory.pop(number) if stored is None else pickle.loads(stored)
         return entry
 
 
@@ -57,22 +62,6 @@ def count_down(counts: Counter[str], host: str) -> None:
         del counts[host]
 
 
-def _the_spider() -> None:
+def _spider(number: int) -> Spider:
     """In a pickle, stands for the spider that a request's callbacks are bound to."""
-
-
-class _Pickler(pickle.Pickler):
-    """Many times quicker than `Request.to_dict`, which searches the spider for each callback."""
-
-    def reducer_override(self, value: object) -> Any:
-        return (_the_spider, ()) if isinstance(value, Spider) else NotImplemented
-
-
-class _Unpickler(pickle.Unpickler):
-    def __init__(self, stored: bytes, spider: Spider) -> None:
-        super().__init__(BytesIO(stored))
-        self._spider = spider
-
-    def find_class(self, module: str, name: str) -> Any:
-        found = super().find_class(module, name)
-        return (lambda: self._spider) if found is _the_spider else found
+    return _SPIDERS[number]
