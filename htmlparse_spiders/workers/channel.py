@@ -26,14 +26,12 @@ class Channel:
         self._unsent: deque[memoryview] = deque()
         self._received = bytearray()
         self._loop = asyncio.get_running_loop()
-        self._is_full = False
         os.set_blocking(self._requests, False)
         self._loop.add_reader(self._replies, self._read)
 
     def send(self, parts: list[bytes]) -> None:
         self._unsent += map(memoryview, parts)
-        if not self._is_full:
-            self._write()
+        self._write()
 
     def close(self) -> None:
         self._loop.remove_reader(self._replies)
@@ -53,11 +51,10 @@ class Channel:
             pass
         except BrokenPipeError:  # `_read` is about to see its end
             unsent.clear()
-        if unsent and not self._is_full:
+        if unsent:
             self._loop.add_writer(self._requests, self._write)
-        elif self._is_full and not unsent:
+        else:
             self._loop.remove_writer(self._requests)
-        self._is_full = bool(unsent)
 
     def _read(self) -> None:
         if not (data := os.read(self._replies, _READ_BYTES)):

@@ -1,25 +1,17 @@
-"""Which loaders, and which of the user's rules, the settings give a page."""
+"""Which loaders the settings name."""
 
 from pkgutil import resolve_name
 
 from htmlparse_spiders.errors import RunError
 from htmlparse_spiders.formats.loading import Loaders
-from htmlparse_spiders.items import Page
-from htmlparse_spiders.items.rules_file import read_rules
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.support.bot_name import bot_name
 
 
-class LoaderChoice:
-    """Building one checks the settings, so that a mistake shows at start-up, not on each page."""
-
-    def __init__(self, options: Options) -> None:
-        agent = {"agent": bot_name(options.settings)} if options.settings else {}
-        self._loaders = Loaders(**agent, **loader_paths(options))  # type: ignore[arg-type]
-        self._sites = read_rules(options.rules) if options.rules else {}
-
-    def for_page(self, page: Page) -> Loaders:
-        return self._loaders.with_rules_for(page, self._sites)
+def loaders_of(options: Options) -> Loaders:
+    """It checks the settings, so that a mistake shows at start-up, not on each page."""
+    agent = {"agent": bot_name(options.settings)} if options.settings else {}
+    return Loaders(**agent, **loader_paths(options))  # type: ignore[arg-type]
 
 
 def loader_paths(options: Options) -> dict[str, str]:

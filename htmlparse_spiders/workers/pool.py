@@ -12,6 +12,7 @@ from time import monotonic
 
 from htmlparse_spiders.formats.loading import Loaded, extraction_failed
 from htmlparse_spiders.items import Page
+from htmlparse_spiders.items.rules_file import read_rules
 from htmlparse_spiders.options import Options
 from htmlparse_spiders.readers.reader import LARGE_FILE_SECONDS
 from htmlparse_spiders.readers.table import is_large_kind
@@ -19,7 +20,7 @@ from htmlparse_spiders.workers.channel import Channel
 from htmlparse_spiders.workers.frames import Request, pickled
 from htmlparse_spiders.workers.groups import Groups
 from htmlparse_spiders.workers.launch import SAMPLE, start_worker
-from htmlparse_spiders.workers.loader_choice import LoaderChoice
+from htmlparse_spiders.workers.loader_choice import loaders_of
 
 _SLOW_SECONDS = 0.25
 _PAGES_AT_A_WORKER = 3
@@ -57,12 +58,12 @@ class WorkerPool:
         is_fixed = options.is_users(Options.extraction_timeout)
         self._seconds_if_large = self._seconds if is_fixed else LARGE_FILE_SECONDS
         self._memory = options.worker_memory
-        self._loaders = LoaderChoice(options)
+        self._loaders = loaders_of(options)
+        self._rules = read_rules(options.rules) if options.rules else {}
         self._workers: list[_Worker] = []
         self._waiting: deque[_Job] = deque()
         self._unanswered: set[asyncio.Future[bytes]] = set()
         self._groups = Groups()
-        self._is_killed = False
 
     @property
     def waiting(self) -> int:
@@ -95,17 +96,20 @@ class WorkerPool:
         while self._unanswered:
             await asyncio.wait(self._unanswered)
             await asyncio.sleep(0)
-        self._end_workers()
+        self.kill()
 
     def kill(self) -> None:
-        """For a process that is about to exit. Pages that wait for a worker wait for ever."""
-        self._is_killed = True
-        self._end_workers()
+        """The pages that are at a worker get no answer."""
+        while self._workers:
+            worker = self._workers.pop()
+            worker.channel.close()
+            if worker.timer:
+                worker.timer.cancel()
 
     def _request(self, page: Page) -> Request:
         is_large = isinstance(page.html, bytes) and is_large_kind("", page.html)
         seconds = self._seconds_if_large if is_large else self._seconds
-        return Request(self._loaders.for_page(page), page, seconds)
+        return Request(self._loaders.with_rules_for(page, self._rules), page, seconds)
 
     def _job(self, request: Request) -> _Job:
         """It is pickled now, while the page is in the processor's caches."""
@@ -119,7 +123,7 @@ class WorkerPool:
             self._unanswered.discard(job.reply)
 
     def _dispatch(self) -> None:
-        while self._waiting and not self._is_killed:
+        while self._waiting:
             job = self._waiting.popleft()
             if job.reply.cancelled():
                 continue
@@ -195,13 +199,6 @@ class WorkerPool:
         if worker.timer:
             worker.timer.cancel()
         self._dispatch()
-
-    def _end_workers(self) -> None:
-        while self._workers:
-            worker = self._workers.pop()
-            worker.channel.close()
-            if worker.timer:
-                worker.timer.cancel()
 
 
 def _cause_of_death(status: int, seconds: float) -> str:
