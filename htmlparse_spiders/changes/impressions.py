@@ -14,6 +14,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 from htmlparse_spiders.support.digests import digest
 
+_JSON = json.JSONEncoder(default=str, skipkeys=True, ensure_ascii=False)
 _SAMPLED = 16
 _CHOSEN = {"body", "title", "author", "image_url", "image_caption"}
 _SENTENCE_END = re.compile(r"[.!?。！？\n]")
@@ -132,4 +133,4 @@ def _compared(page: Page) -> dict[str, Callable[[Page], Any]]:
 
 
 def _short(value: Any) -> str:
-    return digest([json.dumps(value, default=str, skipkeys=True, ensure_ascii=False)])[:8].hex()
+    return digest([_JSON.encode(value)])[:8].hex()

@@ -1,7 +1,5 @@
 """Noting a judged answer in the state file, and working out its record's `change`."""
 
-from collections.abc import Callable
-
 from htmlparse_spiders.changes.old_digests import is_beyond_old_digests
 from htmlparse_spiders.changes.signs import REASONS, Finding, Sign
 from htmlparse_spiders.changes.state import State
@@ -10,9 +8,7 @@ from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Wholeness
 
 
-def note_outcome(
-    page: Page, state: State, row: Remembered | None, finding: Callable[[], Finding]
-) -> bool:
+def note_outcome(page: Page, state: State, row: Remembered | None, finding: Finding) -> bool:
     """Gives whether the page needs a record."""
     if page.change == "unchanged":  # the server, or its feed, said so
         page.error = None
@@ -29,7 +25,7 @@ def note_outcome(
         if page.answer.stand_in:
             state.note_stood_in_for(page)
     else:
-        return _accept(page, state, row, finding())
+        return _accept(page, state, row, finding)
     return True
 
 

@@ -1,6 +1,6 @@
 """The one place that decides what an answer is: the page, a stand-in for it, gone, or failed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,18 +60,20 @@ class Watch:
     def judge(self, page: Page) -> str | None:
         """Set `change` and `stand_in`. Gives the reason, if the page is to have no record now."""
         row = self._row_of(page)
-        if page.answer.turn is Turn.SECOND:
-            return self._conclude(page, row, lambda: self._examine(page, row))
         finding = self._examine(page, row)
-        if page.fetch and not page.is_stored:
-            self._crowd.count(page, finding)
-            if self._crowd.must_wait(finding):
-                page.answer.turn = Turn.HELD
-                self._crowd.hold(_as_it_came(page), finding)
-                return "held"
-        if finding.sign is Sign.LESS:
-            page.answer.stand_in = REASONS[Wholeness.NOTICE if page.error else page.wholeness]
-        return self._conclude(page, row, lambda: finding)
+        if page.answer.turn is not Turn.SECOND:
+            if page.fetch and not page.is_stored:
+                self._crowd.count(page, finding)
+                if self._crowd.must_wait(finding):
+                    page.answer.turn = Turn.HELD
+                    self._crowd.hold(_as_it_came(page), finding)
+                    return "held"
+            if finding.sign is Sign.LESS:
+                page.answer.stand_in = REASONS[Wholeness.NOTICE if page.error else page.wholeness]
+        if (stand_in := page.answer.stand_in) and page.content and page.content.is_consumable:
+            page.content.is_consumable, page.content.reason = False, stand_in
+        needs_record = not self.state or note_outcome(page, self.state, row, finding)
+        return None if needs_record else "unchanged"
 
     def _row_of(self, page: Page) -> Remembered | None:
         return self.state.recall(page.key) if self.state else None
@@ -133,14 +135,6 @@ class Watch:
                     _mark_removed(page)
                 has_any = True
                 yield page
-
-    def _conclude(
-        self, page: Page, row: Remembered | None, finding: Callable[[], Finding]
-    ) -> str | None:
-        if (stand_in := page.answer.stand_in) and page.content and page.content.is_consumable:
-            page.content.is_consumable, page.content.reason = False, stand_in
-        needs_record = not self.state or note_outcome(page, self.state, row, finding)
-        return None if needs_record else "unchanged"
 
     def _in_files(self, page: Page) -> Earlier | None:
         if not (self.files and (stored := self.files.stored_text(page, page.formats))):
