@@ -4,26 +4,26 @@ import asyncio
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self, cast
+from typing import cast
 
 from scrapy import Request, Spider, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 
+from htmlparse_spiders.runs.component import Component
 from htmlparse_spiders.runs.engine import wake
 from htmlparse_spiders.runs.feeders import Feeders
 from htmlparse_spiders.runs.host_queues import HostQueues, count_down
 from htmlparse_spiders.runs.ledger import Ledger
 from htmlparse_spiders.runs.meta import NO_HOST, WAIT, pages_of, slot_of
-from htmlparse_spiders.runs.run import run_of
 
 _SECONDS_BETWEEN_CHECKS = 1
 LOCAL_AT_ONCE = 48
 """Requests that need no fetch move in runs, which keeps Scrapy's code in the processor's caches."""
 
 
-class Frontier(BaseScheduler):
+class Frontier(Component, BaseScheduler):
     """It offers a request only when its host has a free connection and no pause. Hosts take turns.
 
     A redirect comes back through it, so the limits fall on the host that really answers.
@@ -34,8 +34,7 @@ class Frontier(BaseScheduler):
 
     def __init__(self, crawler: Crawler) -> None:
         assert crawler.spider
-        self.crawler = crawler
-        self.run = run_of(crawler)
+        super().__init__(crawler)
         self.ledger = Ledger(crawler)
         self.feeders = Feeders(crawler)
         self._loop = asyncio.get_event_loop()
@@ -50,10 +49,6 @@ class Frontier(BaseScheduler):
         self._held_back: dict[Request, asyncio.TimerHandle] = {}
         self._next_check: asyncio.TimerHandle | None = None
         crawler.signals.connect(self._before_closing, signals.spider_idle)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def open(self, spider: Spider) -> None:
         self._check_later()
@@ -76,15 +71,15 @@ class Frontier(BaseScheduler):
 
     def has_pending_requests(self) -> bool:
         is_more_to_come = self._held_back or self.ledger.handovers or self.feeders.are_busy
-        return not self.run.fault and bool(self.waiting or is_more_to_come)
+        return not self._run.fault and bool(self.waiting or is_more_to_come)
 
     def enqueue_request(self, request: Request) -> bool:
-        with self.run.stopping_on_faults():
+        with self._run.stopping_on_faults():
             self._enqueue(request)
         return True
 
     def next_request(self) -> Request | None:
-        with self.run.stopping_on_faults():
+        with self._run.stopping_on_faults():
             return self._hand_out()
         return None
 
@@ -144,7 +139,7 @@ class Frontier(BaseScheduler):
             host = self._downloading.pop(finished)
             count_down(self._connections, host)
             self._review(host)
-        if not self._ready or self._is_full() or self.run.fault:
+        if not self._ready or self._is_full() or self._run.fault:
             return None
         host, _ = self._ready.popitem(last=False)
         request = self._queues.take(host)
@@ -162,7 +157,7 @@ class Frontier(BaseScheduler):
 
         The first few are free: with slow hosts, they would keep connections from being used.
         """
-        scraping = self.crawler.engine.scraper.slot
+        scraping = self._crawler.engine.scraper.slot
         assert scraping
         most = self._downloader.total_concurrency - self._lent
         return 0 < most <= len(self._downloading) + max(0, len(scraping.active) - most // 4)
@@ -177,12 +172,12 @@ class Frontier(BaseScheduler):
     def _end_pause(self, host: str) -> None:
         del self._paused[host]
         self._review(host)
-        wake(self.crawler)
+        wake(self._crawler)
 
     def _let_in(self, request: Request) -> None:
         del self._held_back[request]
         self.enqueue_request(request)
-        wake(self.crawler)
+        wake(self._crawler)
 
     def _check_later(self) -> None:
         """A server or a queue worker may never be idle."""
@@ -193,16 +188,18 @@ class Frontier(BaseScheduler):
         self._recover_dropped(is_idle=False)
 
     def _before_closing(self) -> None:
-        if not self.run.fault and (self._recover_dropped(is_idle=True) or self.feeders.note_idle()):
+        if not self._run.fault and (
+            self._recover_dropped(is_idle=True) or self.feeders.note_idle()
+        ):
             raise DontCloseSpider
 
     def _recover_dropped(self, *, is_idle: bool) -> bool:
         requests = []
-        with self.run.stopping_on_faults():
+        with self._run.stopping_on_faults():
             requests = self.ledger.dropped(is_idle=is_idle)
         for request in requests:
             self.enqueue_request(request)
-            wake(self.crawler)
+            wake(self._crawler)
         return bool(requests)
 
 

@@ -13,7 +13,6 @@ from htmlparse_spiders.fetching.logins import logins_of
 from htmlparse_spiders.formats.loading import extraction_failed
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.record import Record
-from htmlparse_spiders.options import options_of
 from htmlparse_spiders.runs.frontier import Frontier
 from htmlparse_spiders.runs.ledger import on_page_end
 from htmlparse_spiders.shared_queue.spiders import WorkSpider
@@ -38,7 +37,7 @@ class RedisFrontier(Frontier):
         super().__init__(crawler)
         self._spider = cast(WorkSpider, crawler.spider)
         self._queue = self._spider.queue
-        self._lease = options_of(crawler).queue_lease
+        self._lease = self._options.queue_lease
         self._share = 2 * min(crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), _BATCH)
         self._held = self._spider.held
         self._logins, self._origins_read = logins_of(crawler), 0
@@ -55,13 +54,13 @@ class RedisFrontier(Frontier):
     async def _fill(self) -> None:
         with as_run_errors():
             await self._queue.open(create=self._spider.waits, for_work=True)
-            while not self.run.is_stopping:
+            while not self._run.is_stopping:
                 if await self._take():
                     continue
                 if not (self._spider.waits or self._held or await self._queue.unfinished()):
                     # A run has failed only if the whole queue has, not one worker's share.
-                    self.run.earlier["ok"] = (await self._queue.status())["outcomes"].get("ok", 0)
-                    self.run.limits = await self._queue.limits()
+                    self._run.earlier["ok"] = (await self._queue.status())["outcomes"].get("ok", 0)
+                    self._run.limits = await self._queue.limits()
                     return
                 await self._until_running_low()
 
