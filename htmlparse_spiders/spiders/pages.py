@@ -47,11 +47,11 @@ class PagesSpider(DiscoverySpider):
     how_to_go_on = "A run can be resumed when its output is one local .jsonl file."
     follows_here = True
     """Whether links are followed in this process."""
+    follower: LocalFollower
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.follow_options: FollowOptions | None = None
-        self.follower: LocalFollower | None = None
         options = self.options
         listed = [*options.urls, *texts(self.start_urls)]
         indexes = [*options.sitemap, *options.feed]
@@ -94,8 +94,8 @@ class PagesSpider(DiscoverySpider):
             spider.follow_options = FollowOptions(*limits, *switches)
         elif not options.discover:
             spider.run.estimate_inputs = spider.inputs.estimate
+        spider.follower = LocalFollower(spider, spider.follow_options, spider.watch)
         if cls.follows_here:
-            spider.follower = LocalFollower(spider, spider.follow_options, spider.watch)
             FOLLOWER.give(crawler, spider.follower)
         return spider
 
@@ -149,9 +149,7 @@ class PagesSpider(DiscoverySpider):
         return super().request(pages, meta, **own)
 
     def needs_turn_again(self, page: Page) -> bool:
-        if not (self.follower and page.following) or page.error:
-            return False
-        return not self.follower.goes_on_from(page)
+        return bool(page.following and not page.error and not self.follower.goes_on_from(page))
 
     def is_stored(self, page: Page) -> bool:
         return super().is_stored(page) or bool(self.known_pages and self.known_pages.knows(page))
@@ -162,7 +160,7 @@ class PagesSpider(DiscoverySpider):
     async def _send_held_pages(self) -> None:
         feeders = feeders_of(self.crawler)
         await feeders.until_idle()
-        while self.follower and not self.run.is_stopping and await self.follower.send_waiting():
+        while not self.run.is_stopping and await self.follower.send_waiting():
             await feeders.until_idle()
         while self.watch and not self.run.is_stopping and (pages := list(self.watch.released())):
             for page in pages:
@@ -226,8 +224,7 @@ class PagesSpider(DiscoverySpider):
     def _first_steps(self) -> Iterator[None]:
         output = resumable_path(self.crawler)
         formats = FormatsCheck(output, self.formats, self.settings) if output else None
-        if self.follower:
-            self.follower.open(output, resume=self.options.resumes)
+        self.follower.open(output, resume=self.options.resumes)
         if self.options.resumes and not self.run.fault:
             yield from self._earlier_records(formats)
         if formats:
@@ -235,9 +232,9 @@ class PagesSpider(DiscoverySpider):
         if (logins := logins_of(self.crawler)).depend_on_list:
             with suppress(RunError):  # an early row may redirect to the origin of a late one
                 yield from map(logins.note_listed, self.inputs.remote_pages())
-        if self.follower and not self.run.fault:
+        if not self.run.fault:
             self.follower.square_with_output()
-        if self.follower and self.follow_options and not self.run.fault:
+        if self.follow_options and not self.run.fault:
             with suppress(RunError):  # a fault in a list is met again when its turn comes
                 yield from map(self.follower.note_listed, self.inputs.pages())
 
@@ -261,8 +258,7 @@ class PagesSpider(DiscoverySpider):
             if not is_retried:
                 self.seen.add_finished(key)
                 self.run.count_earlier(record)
-                if self.follower:
-                    self.follower.note_earlier(record)
+                self.follower.note_earlier(record)
             yield None
 
     async def _with_breaks(self, steps: Iterable[T]) -> AsyncIterator[T]:
