@@ -206,7 +206,7 @@ def _message(request: Request, url: URL, route: Route, login: Headers) -> bytes:
     # Not `url.search`, which is the same for an empty query as for none.
     _, mark, query = url.href.partition("#")[0].partition("?")
     target = f"{url.origin if route.is_forwarded else ''}{url.pathname}{mark}{query}"
-    return http1.write_request(request.method, target, dict(headers.items()), request.body)
+    return http1.write_request(request.method, target, headers, request.body)
 
 
 def _is_redirect(request: Request, head: http1.Head) -> bool:
@@ -231,7 +231,9 @@ def _response(request: Request, head: http1.Head, body: bytes, peer: dict[str, A
         if coding not in ("chunked", "identity"):
             headers.appendlist("Content-Encoding", coding)
     kind = responsetypes.from_args(headers=headers, url=request.url, body=body)
-    return kind(request.url, head.status, headers, body, protocol=head.protocol, **peer)
+    response = kind(request.url, head.status, body=body, protocol=head.protocol, **peer)
+    response.headers = headers  # the constructor would copy them, name by name
+    return response
 
 
 def _is_whole(response: Response) -> bool:

@@ -119,7 +119,7 @@ def _asked_with(response: Response) -> dict[str, Any]:
 def header_text(headers: Headers) -> dict[str, str]:
     """Each `X-Robots-Tag` keeps a line of its own, since it may address one crawler."""
     texts = {}
-    for name, values in headers.items():
+    for name, values in dict.items(headers):  # its own method looks each name up again
         joint = b"\n" if name.lower() == b"x-robots-tag" else b", "
         texts[name.decode("latin-1").lower()] = joint.join(values).decode("latin-1")
     return texts
