@@ -129,6 +129,7 @@ def test_a_date_that_is_content_stays():
         f"<p>{n} May 2025</p><p>{text}</p>" for n, text in enumerate([OPENING, MIDDLE, CLOSING], 13)
     )
     assert body(page(diary, head=DAY)) == diary
+    assert body(page(f"<p>Sailing: 13 May 2025</p>{STORY}", head=DAY)).startswith("<p>Sailing:")
     event = f"<p>The first boat sails on 13 May 2025</p>{STORY}"
     assert body(page(event, head=DAY)) == event
 

@@ -117,6 +117,9 @@ def test_a_paper_is_dated_by_its_publication(history):
         "Closing date: 12 March 2025",
         "Version 2.10.24 is out.",
         "Music by Benjamin Reed",
+        "When: 14 June 2025, 7pm",
+        "Died 4 June 2001",
+        "By Air</p><p>Flights leave at noon.</p><p>By Private Boat",
     ],
 )
 def test_a_line_about_the_subject_gives_no_author_or_date(line):

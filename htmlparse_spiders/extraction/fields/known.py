@@ -43,6 +43,8 @@ def _is_dateline(page: ParsedPage, line: str) -> bool:
     is_labelled = any(page.phrases.search(key, rest) for key in ("published", "updated"))
     if sum(map(str.isalpha, words(rest))) > 1 + _MOST_OTHER_WORDS * is_labelled:
         return False
+    if not is_labelled and line[: dates[0].start].rstrip().endswith((":", "：")):
+        return False  # its label says something that the record does not
     own = [read_date(page, field.of(page) or "") for field in (PUBLISHED_AT, UPDATED_AT)]
     return all(
         any(each and abs(each.moment - date.moment) < timedelta(hours=36) for each in own)

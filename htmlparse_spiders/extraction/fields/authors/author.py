@@ -70,7 +70,7 @@ def _in_bylines(page: ParsedPage) -> Iterable[Candidate]:
 
         if found := list(reporters(page)):
             return found
-    return bylines.after_by(page, page.layout.opening)
+    return bylines.opening_byline(page)
 
 
 def _is_of_another(page: ParsedPage, item: Element) -> bool:

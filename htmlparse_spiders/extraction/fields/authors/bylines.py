@@ -68,6 +68,19 @@ def after_by(page: ParsedPage, positions: Sequence[int]) -> Iterator[Candidate]:
             yield Candidate(rest, facts, position)
 
 
+def opening_byline(page: ParsedPage) -> list[Candidate]:
+    """Several plain lines that name no person are sections, as "By Air" and "By Sea" are."""
+    found = list(after_by(page, page.layout.opening))
+    plain = {
+        each.raw
+        for each in found
+        if "opens_the_line" in each.cues
+        and {"linked", "is_a_phrase", "has_a_colon"}.isdisjoint(each.cues)
+        and not is_given_name(each.raw.partition(" ")[0])
+    }
+    return [] if len(plain) == len(found) > 1 else found
+
+
 def closing_byline(page: ParsedPage) -> list[Candidate]:
     """Three or more bylines below the text are those of teasers."""
     found = list(after_by(page, page.layout.ending))
