@@ -13,7 +13,7 @@ from benchmarks.corpora import Page
 from htmlparse_spiders.extraction.body import find_body
 from htmlparse_spiders.extraction.body.page_type import PAGE_TYPES
 from htmlparse_spiders.extraction.layout.kind_cues import BAG_BITS, Cues
-from htmlparse_spiders.extraction.layout.page_kind import STAND_INS, Network, cues_of
+from htmlparse_spiders.extraction.layout.page_kind import STAND_INS, Kind, Network, cues_of
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
@@ -49,6 +49,7 @@ def examples_of(pages: Iterable[Page], seed: int) -> Iterator[Example]:
     for source in pages:
         host, page = urlsplit(source["url"] or "").hostname or source["id"], parsed(source)
         is_open = source["corpus"] != "verdicts" and set(source["kinds"]) <= set(PAGE_TYPES)
+        page.kind = Kind(dict.fromkeys(STAND_INS, 0.0))  # the shipped model may not fit these cues
         # Some pages were labelled by their address, and saved as a bot check or without text.
         is_mislabelled = is_open and bool(not page.body.text or challenge_markup(page))
         yield Example(source | {"is_mislabelled": is_mislabelled}, host, *cues_of(page.layout))
