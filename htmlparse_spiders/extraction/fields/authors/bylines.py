@@ -69,16 +69,16 @@ def after_by(page: ParsedPage, positions: Sequence[int]) -> Iterator[Candidate]:
 
 
 def opening_byline(page: ParsedPage) -> list[Candidate]:
-    """Several plain lines that name no person are sections, as "By Air" and "By Sea" are."""
+    """Several such lines in the body that name no person are its parts: "By Air", "By Sea"."""
     found = list(after_by(page, page.layout.opening))
-    plain = {
+    parts = {
         each.raw
         for each in found
-        if "opens_the_line" in each.cues
+        if page.body.blocks[each.position or 0].kept
         and {"linked", "is_a_phrase", "has_a_colon"}.isdisjoint(each.cues)
         and not is_given_name(each.raw.partition(" ")[0])
     }
-    return [] if len(plain) == len(found) > 1 else found
+    return [] if len(parts) == len(found) > 1 else found
 
 
 def closing_byline(page: ParsedPage) -> list[Candidate]:
