@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fields.pages import PROSE, article, content, json_ld, meta
+from tests.fields.pages import PARAGRAPHS, PROSE, article, content, json_ld, meta
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,14 @@ def test_a_manuals_words_are_no_author(top):
     assert (
         content(article(h1="Reading results", body=(PROSE + code) + top + PROSE))["author"] is None
     )
+
+
+def test_the_next_storys_byline_is_not_this_ones():
+    other = f"<h1>Night trains return to the coast</h1><p class=byline>By Zelpha Pellow</p>{PROSE}"
+    html = article(
+        head="<title>Ferry timetable changes for the winter</title>",
+        top="<p class=byline>By Oriel Fenwright</p>",
+        body=f"<p>{PARAGRAPHS[0]}</p>",
+        after=f"<article>{other}</article>",
+    )
+    assert content(html)["author"] == "Oriel Fenwright"

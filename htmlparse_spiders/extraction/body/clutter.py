@@ -1,4 +1,4 @@
-"""What is surely not body, wherever it stands: buttons, share links, labels and sidebars."""
+"""What is surely not body, wherever it stands: buttons, share links and labels."""
 
 import re
 
@@ -19,7 +19,6 @@ _SHARING_SCHEMES = ("mailto:?", "whatsapp:")
 _NO_PAGE = re.compile(r"#(?:top|header|wrap)?$|javascript:", re.IGNORECASE)
 _FILE = re.compile(r"\.(?!s?html?|php|aspx?|ece|cms)[a-z]{3,4}(?:$|\?)")
 _NAVIGATION_ODDS = 0.1
-_WIDE_GAP = 6
 _LONGEST_BUTTON = 30
 _LONGEST_ADVERT_LABEL = 20
 _LONGEST_SHARE_BAR = 120
@@ -132,33 +131,6 @@ def drop_pointer_lists(choice: Choice) -> None:
             stop += 1
         if stop > label + 1 and label > story_start:
             kept[label:stop] = False
-
-
-def drop_stranded_links(choice: Choice) -> None:
-    """Drop a run of links that much other matter parts from the story, such as a "most read"."""
-    features, kept = choice.features, choice.kept
-    numbers, text = kept.nonzero()[0], features.text
-    gaps = (numbers[1:] - numbers[:-1] > _WIDE_GAP).nonzero()[0]
-    if not len(gaps):
-        return
-    story, *runs = np.split(numbers, gaps + 1)
-    for run in runs if text.prose[story].max() > LEAST_STORY else ():
-        kept[run] = text.size[run] @ text.link_share[run] <= 0.7 * text.size[run].sum()
-
-
-def drop_sidebars(choice: Choice) -> None:
-    """Drop a sidebar with links, beside a column that has the headline and more of the body."""
-    features, kept = choice.features, choice.kept
-    if not features.has_any(names="side"):
-        return
-    groups, size = features.groups, features.text.size
-    held, linked, held_kept = groups.sums(size, size * features.text.link_share, size * kept)
-    is_side = (features.of_group & concept_bits("side") > 0) & (linked > 0.2 * held)
-    has_headline = groups.holding(features.headline)
-    is_side &= ~has_headline & (held_kept > 0)
-    if np.count_nonzero(is_side):
-        in_column = np.bincount(groups.parent[1:], (held_kept * has_headline)[1:], len(held))
-        kept &= groups.depth_in(is_side & (in_column[groups.parent] > held_kept)) == 0
 
 
 def drop_last_heading(choice: Choice) -> None:

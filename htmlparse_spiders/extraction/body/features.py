@@ -12,7 +12,7 @@ import numpy as np
 from htmlparse_spiders.extraction.body.figures import Captions
 from htmlparse_spiders.extraction.body.groups import Groups, groups_of
 from htmlparse_spiders.extraction.body.layout_features import Marks, layout_features
-from htmlparse_spiders.extraction.body.names import Names, concept_bits, names_of
+from htmlparse_spiders.extraction.body.names import Names, names_of
 from htmlparse_spiders.extraction.body.outline import Outline
 from htmlparse_spiders.extraction.body.tags import FIRST_TAG_BIT, TAG_NUMBERS, TAGS, tag_bits
 from htmlparse_spiders.extraction.body.text_features import TextFeatures, text_features
@@ -49,9 +49,9 @@ class Features:
     """Which blocks are not in hidden prose."""
     host: str
 
-    def has_any(self, tags: str = "", names: str = "") -> bool:
-        """Whether anything on the page has one of these tags, or a name of these concepts."""
-        return bool(self.present & (tag_bits(tags) | concept_bits(names)))
+    def has_any(self, tags: str) -> bool:
+        """Whether anything on the page has one of these tags."""
+        return bool(self.present & tag_bits(tags))
 
     def has_tag(self, tags: str) -> Array:
         """Which blocks have one of these tags around them alone."""

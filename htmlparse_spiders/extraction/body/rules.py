@@ -52,8 +52,6 @@ RULES = (
     Rule(teasers.drop_teasers, _STORIES),
     Rule(pleas.drop_pleas, _STORIES),
     Rule(comments.drop_comments, _STORIES),
-    Rule(clutter.drop_stranded_links, _STORIES),
-    Rule(clutter.drop_sidebars, (*_STORIES, *_MANUALS, "service")),
     Rule(clutter.drop_last_heading),
     Rule(copies.drop_layout_copies),
 )
