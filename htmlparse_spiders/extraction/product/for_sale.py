@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from math import log2
 
-from htmlparse_spiders.extraction.layout.headline import likeness
 from htmlparse_spiders.extraction.page.strings import words
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.product.codes import labelled
 from htmlparse_spiders.extraction.product.declared import product_nodes
 from htmlparse_spiders.extraction.product.money import amounts_in
 from htmlparse_spiders.extraction.product.shop_page import ShopPage, distance
+from htmlparse_spiders.extraction.product.stock import stock_lines
 from htmlparse_spiders.extraction.product.storefront import DIGIT, says
 from htmlparse_spiders.extraction.ranking import Features, cues, ranker
 
@@ -27,6 +27,11 @@ _PATHS = {
     "story": re.compile(r"/(?:blogs?|news|articles?|reviews?|recipes?|forums?|docs|20\d\d)/"),
     "home": re.compile(r"//[^/]+/?$"),
 }
+_ERRAND = re.compile(
+    r"(?i)(?:your|my) (?:shopping )?(?:cart|basket|bag|order)|(?:your |my )?wish ?list|checkout"
+    r"|compare products|product comparison|order #?\d+|warenkorb|(?:mon|votre) panier"
+)
+_ERRAND_PATH = re.compile(r"(?i)(?:cart|basket|checkout|wish-?list|compar(?:e|ison))(?:\.\w+)?")
 
 
 def may_be_for_sale(page: ParsedPage) -> bool:
@@ -51,8 +56,30 @@ def may_be_for_sale(page: ParsedPage) -> bool:
 
 
 def is_for_sale(shop: ShopPage) -> bool:
+    if not shop.is_declared_by_name and (_is_errand(shop) or _only_points_on(shop)):
+        return False
     chance = ranker.shipped_ranker(PAGE_RANKER).chances(page_features(shop))[0]
     return chance >= (_LIKELY if shop.page.page_type == "product" else _SURE)
+
+
+def _is_errand(shop: ShopPage) -> bool:
+    """A cart or the like. A "Basket" may be for sale, so only its address tells of that one."""
+    last = shop.page.site.url[:500].partition("?")[0].rstrip("/").rpartition("/")[2]
+    name = shop.name.text
+    return bool(_ERRAND.fullmatch(name) or (_ERRAND_PATH.fullmatch(last) and len(words(name)) < 4))
+
+
+def _only_points_on(shop: ShopPage) -> bool:
+    """Whether all that it offers is on cards, as in a category of one or on a review's page."""
+    front, name = shop.front, shop.name
+    if not front.teasers.isdisjoint(front.around(name.node, 4)) and shop.page.site.url:
+        block = front.blocks[name.position]
+        if front.outline.tags[name.node] != "h1" and block.link_chars >= len(block.text):
+            return True
+    after = [each for each in front.prices if 0 <= each.position - name.position < 60]
+    if not after or not all(front.is_in_card(each.node, name.node) for each in after):
+        return False
+    return not (shop.buttons or any(labelled(shop, "sku")) or any(stock_lines(shop, name.position)))
 
 
 def page_features(shop: ShopPage) -> list[Features]:
@@ -89,9 +116,7 @@ def page_features(shop: ShopPage) -> list[Features]:
     found += cues(
         any=True,
         declared=marked,
-        declared_by_name=any(
-            likeness(set(words(e.facts.get("name", ""))), bag) > 0.6 for e in marked
-        ),
+        declared_by_name=shop.is_declared_by_name,
         declared_price=any("price" in each.variants[0] for each in shop.declared),
         declared_stock=any("availability" in each.variants[0] for each in shop.declared),
         declared_code=any("sku" in each.variants[0] for each in shop.declared),

@@ -64,6 +64,12 @@ class Prices:
         if not totals or max(totals.values()) < none:
             return None
         value = max(totals, key=totals.__getitem__)
+        places = [each for each in self._shown if each.value == value]
+        name = self._shop.name.node
+        if value not in self._declared and all(
+            self._front.is_in_teaser(e.node, name) for e in places
+        ):
+            return None
         ranked = sorted(zip(chances, options, strict=True), key=lambda p: (not p[1].shown, -p[0]))
         return next(option for _, option in ranked if option.value == value)
 

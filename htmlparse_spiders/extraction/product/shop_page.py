@@ -56,6 +56,11 @@ class ShopPage:
         return found
 
     @cached_property
+    def is_declared_by_name(self) -> bool:
+        names = (each.facts.get("name", "") for each in self.declared if each.source != "tags")
+        return any(likeness(set(words(name)), set(words(self.name.text))) > 0.6 for name in names)
+
+    @cached_property
     def stored(self) -> Declared | None:
         return self.scripts.product(self.name.text)
 

@@ -40,16 +40,18 @@ def availability_of(shop: ShopPage, facts: list[Facts]) -> str | None:
     can_buy = any(not each.is_disabled for each in buys)
     if not can_buy and any(says("sold_out", each.text) for each in buttons):
         return declared if declared in _GONE else "OutOfStock"
-    stated, others = _lines(shop, buttons[0].position + 15 if buttons else shop.name.position + 35)
+    stated, others = stock_lines(
+        shop, buttons[0].position + 15 if buttons else shop.name.position + 35
+    )
     if declared in _GONE:
         lines = set(stated + others)
         return lines.pop() if can_buy and len(lines) == 1 else declared
     if declared:
-        stated, others = _lines(shop, shop.name.position + 12)
+        stated, others = stock_lines(shop, shop.name.position + 12)
         is_gone = not can_buy and set(stated + others * (not buys)) == {"OutOfStock"}
         return "OutOfStock" if is_gone else declared
     # Some themes leave the button on, and say so in a plain line above it.
-    above = _lines(shop, buttons[0].position)[1] if buttons and not stated else []
+    above = stock_lines(shop, buttons[0].position)[1] if buttons and not stated else []
     if set(stated) == {"OutOfStock"} or (above and set(others) == {"OutOfStock"}):
         return "OutOfStock"
     if can_buy:
@@ -67,7 +69,7 @@ def _buys(button: Button) -> bool:
     return not says("sold_out", button.text) and not says("notify", button.text)
 
 
-def _lines(shop: ShopPage, end: int) -> tuple[list[str], list[str]]:
+def stock_lines(shop: ShopPage, end: int) -> tuple[list[str], list[str]]:
     """The levels near the name: those that are marked as its stock, and the others."""
     front, name = shop.front, shop.name
     stated, others = list[str](), list[str]()

@@ -10,8 +10,8 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from htmlparse_spiders.extraction.body.outline import places_of
-from htmlparse_spiders.extraction.page.sites import host_of
-from htmlparse_spiders.extraction.page.tree import Element, collapse
+from htmlparse_spiders.extraction.page.sites import host_of, web_url
+from htmlparse_spiders.extraction.page.tree import HEADING_TAGS, Element, collapse
 from htmlparse_spiders.extraction.parsed_page import ParsedPage
 from htmlparse_spiders.extraction.phrases import Phrases
 from htmlparse_spiders.extraction.product.class_names import concepts_in
@@ -22,13 +22,14 @@ LONGEST_LINE = 200
 DIGIT = re.compile(r"\d")
 
 _MOST_BLOCKS, _MOST_PRICES, _MOST_CONTROLS = 3000, 300, 1500
-_ONE_PRICE, _LONGEST_BLOCK, _LARGEST_CARD = 16, 600, 40
+_ONE_PRICE, _LONGEST_BLOCK, _LARGEST_CARD, _LARGEST_TEASER = 16, 600, 40, 12
 _CONTROLS = """button, input:is([type=submit i], [type=image i], [type=button i]), [role=button],
     a:is(:not([href]), [href^='#'], [href^=javascript], [href*=cart i], [href*=basket i],
     [href*=add], [href*=buy], [onclick], [class*=btn i], [class*=button i], [class*=cart i],
     [class*=buy i]), :is(div, span):is([class*=btn i], [class*=button i], [onclick])"""
 _NAMING = ("id", "itemprop", "data-testid", "data-test", "data-price-type")
 _NO_PAGE = re.compile(r"^#|^javascript|\.(?:jpe?g|png|webp|gif)")
+_MAKER = re.compile(r"brand|vendor|manufacturer")
 _SPACES = re.compile(r"[ \t\r\n\x01]+")
 _STRUCK = ("del", "s", "strike")
 
@@ -60,7 +61,7 @@ class Storefront:
     def __init__(self, page: ParsedPage) -> None:
         self.outline = page.layout.outline
         self.blocks = page.body.blocks[:_MOST_BLOCKS]
-        self._tree, self._site = page.document.tree, page.site
+        self._document, self._tree, self._site = page.document, page.document.tree, page.site
         self._stops = [block.stop for block in self.blocks]
         self._concepts: dict[int, frozenset[str]] = {0: frozenset()}
 
@@ -106,7 +107,10 @@ class Storefront:
         return collapse("".join(pieces[:60])[:2000])
 
     def is_in_card(self, node: int, name: int) -> bool:
-        return not self._cards.isdisjoint(self.branch(node, name)[:-1])
+        return any(n in self._cards or n in self.teasers for n in self.branch(node, name)[:-1])
+
+    def is_in_teaser(self, node: int, name: int) -> bool:
+        return not self.teasers.isdisjoint(self.branch(node, name)[:-1])
 
     def is_anothers(self, node: int, name: int) -> bool:
         named = self.concepts(*self.branch(node, name)[:-1])
@@ -158,16 +162,53 @@ class Storefront:
     def _cards(self) -> set[int]:
         """Small boxes side by side, each with a picture that leads to another page."""
         outline, rows = self.outline, defaultdict[tuple[int, str, str], set[int]](set)
-        for link in places_of(outline.tags, ["a"])[:_MOST_CONTROLS]:
-            start, stop = outline.starts[link], outline.stops[link]
-            has_picture = bisect_left(outline.images, start) < bisect_left(outline.images, stop)
-            if has_picture and not _NO_PAGE.search(outline.elements[link].attr("href") or "#"):
-                for node in takewhile(
-                    lambda n: self.size(n) < _LARGEST_CARD, self.around(link, 10)
-                ):
-                    kind = outline.classes[node].strip().partition(" ")[0]
-                    rows[outline.parents[node], outline.tags[node], kind].add(node)
+        for link in filter(self._has_picture, self._links):
+            for node in takewhile(lambda n: self.size(n) < _LARGEST_CARD, self.around(link, 10)):
+                kind = outline.classes[node].strip().partition(" ")[0]
+                rows[outline.parents[node], outline.tags[node], kind].add(node)
         return {node for row in rows.values() if len(row) > 1 for node in row}
+
+    @cached_property
+    def teasers(self) -> set[int]:
+        """Small boxes that open with a title which leads to another page, and then give a price."""
+        outline, found = self.outline, set[int]()
+        here = (self._site.url, self._site.url.partition("?")[0], self._site.canonical)
+        priced = [each.position for each in self.prices]
+        pictured = {href for link, href in self._links.items() if self._has_picture(link)}
+        for link, href in self._links.items():
+            at = self.position(link)
+            first = bisect_left(priced, at)
+            if first == len(priced) or priced[first] >= at + _LARGEST_TEASER:
+                continue
+            text, line = self.text(link), self.blocks[at].text
+            if not text or says("reviews", text) or web_url(self._document, href) in here:
+                continue
+            is_alone = len(text) >= len(line)
+            nodes = (*self.around(link, 3), *outline.inside(link))
+            is_heading = is_alone and any(outline.tags[n] in HEADING_TAGS for n in nodes)
+            is_heading = is_heading and not _MAKER.search(href)
+            is_related = at > 0 and says("related", self.blocks[at - 1].text[:60])
+            is_title = is_related or (is_alone and href in pictured)
+            for box in takewhile(lambda n: self.size(n) < _LARGEST_TEASER, self.around(link, 8)):
+                top = self.position(box)
+                if at - top > 2 or bisect_left(priced, top) < first:
+                    break
+                is_card = is_title or (is_heading and self._has_picture(box))
+                if is_card and self.holds(box, self.prices[first].node):
+                    found.add(box)
+        return found
+
+    @cached_property
+    def _links(self) -> dict[int, str]:
+        """Those that lead to a page, with where they lead."""
+        outline = self.outline
+        links = places_of(outline.tags, ["a"])[:_MOST_CONTROLS]
+        hrefs = ((link, outline.elements[link].attr("href") or "#") for link in links)
+        return {link: href for link, href in hrefs if not _NO_PAGE.search(href)}
+
+    def _has_picture(self, node: int) -> bool:
+        images, outline = self.outline.images, self.outline
+        return bisect_left(images, outline.starts[node]) < bisect_left(images, outline.stops[node])
 
     def _prices(self) -> Iterator[Shown]:
         outline, done = self.outline, 0
