@@ -132,12 +132,52 @@ def test_a_script_shell_is_read_from_its_state():
         ("1.290.000₫", "1290000", "VND"),
         ("12.500 KWD", "12.500", "KWD"),
         ("$19.99 CAD", "19.99", "CAD"),
+        ("AU $19.99", "19.99", "AUD"),
+        ("40,00 – 60,00 €", "40.00", "EUR"),
+        ("6 – 44,50 €", "44.50", "EUR"),
+        ("£44.50p", "44.50", "GBP"),
+        ("1+ £44.50", "44.50", "GBP"),
+        ("De 40,00 € à 60,00 €", "40.00", "EUR"),
         ("44.50", "44.50", None),
         ("1 299:-", "1299.00", None),
     ],
 )
 def test_amounts_as_shops_write_them(markup, price, currency):
     assert priced(markup) == (price, currency)
+
+
+@pytest.mark.parametrize("markup", ["99p", "£1.2m", "$45k", "₹1.25 Lakh", "1万2800円", "1,2 млн ₽"])
+def test_a_number_on_another_scale_is_no_price(markup):
+    assert priced(markup, head=declared())[0] is None
+
+
+@pytest.mark.parametrize(
+    ("raw", "currency", "price"), [("12.345", "KWD", "12.345"), ("-1", "EUR", None)]
+)
+def test_a_declared_price_keeps_its_meaning(raw, currency, price):
+    head = declared(offers={"price": raw, "priceCurrency": currency})
+    assert priced("", head=head)[0] == price
+
+
+@pytest.mark.parametrize(
+    ("offer", "price"),
+    [
+        ("<p class=price>Free</p>", "0.00"),
+        ("<p>Preis: Kostenlos</p>", "0.00"),
+        ("<p class=price><del>£9.99</del> <ins>Free</ins></p>", "0.00"),
+        ("<p class=price>Free</p><p>Delivery £4.95</p>", "0.00"),
+        ("<p>Free</p>", None),
+        ("<p class=price>Free shipping</p>", None),
+        ("<p>Shipping: <span class=price>Free</span></p>", None),
+        ("<dl><dt>Delivery<dd class=price>Free</dl>", None),
+        ("<p class=shipping-price>Free</p>", None),
+        ("<p class=price>£44.50</p><p>Engraving</p><p class=price>Free</p>", "44.50"),
+        ("<p class=price>£0.00</p><p>Gift wrap +£3.00</p>", None),
+        ("<p class=price><del>£44.50</del></p><p>Sold out</p>", None),
+    ],
+)
+def test_a_product_with_no_amount_to_pay(offer, price):
+    assert product(shop(f"<p>SKU: K2</p>{offer}"))["price"] == price
 
 
 def test_any_amount_in_any_locale_reads_back():
@@ -193,6 +233,12 @@ def test_a_shared_sign_is_settled_or_null(markup, parts, currency):
             "59.99",
         ),
         ("<p>De: R$ 59,90 Por: <b>R$ 44,50</b> ou 10x de <b>R$ 4,45</b></p>", "59.90"),
+        ("<p class=price>£37.08 (£44.50 inc VAT)</p>", None),
+        ("<p class=price>£44.50</p><p>Great value: 3 for £120.00</p>", None),
+        ("<p class=price>44,50 €</p><p>Livraison offerte à partir de 60 €</p>", None),
+        ("<p class=price>£44.50</p><p>Free delivery on order value £60.00</p>", None),
+        ("<p class=price>£44.50 <span class=base-price>£89.00 per 100 sheets</span></p>", None),
+        ("<p class=price>44,50 € <span class=base-price>(1 Stück = 89,00 €)</span></p>", None),
         ("<p>£44.50</p><p>or 4 payments of £11.13</p><p>Gift wrap +£3.00</p>", None),
     ],
 )

@@ -61,7 +61,7 @@ class Declared:
 
 
 def prices_of(facts: Facts, key: str = "price") -> tuple[Decimal, ...]:
-    return readings(facts[key]) if key in facts else ()
+    return readings(facts[key], facts.get("currency")) if key in facts else ()
 
 
 def declared_products(document: Document) -> list[Declared]:

@@ -26,7 +26,8 @@ _GAP = r"[\s\x01\u200e\u200f]{0,6}"
 
 def _signs(but: set[str]) -> str:
     signs = sorted(_TABLE["signs"].keys() - but, key=lambda sign: (-len(sign), sign))
-    return rf"(?:{'|'.join(sorted(CODES))}|US \$|(?i:{'|'.join(map(re.escape, signs))}))"
+    codes = "|".join(sorted(CODES))
+    return rf"(?:{codes}|(?:US|AU|CA|NZ|HK|MX) \$|(?i:{'|'.join(map(re.escape, signs))}))"
 
 
 _NUMBER = re.compile(
@@ -39,6 +40,12 @@ _STOP_AFTER_LETTER = re.compile(r"(?<=[^\W\d])[.,](?=\d)")
 _BEFORE = re.compile(rf"(?:(?<!{_LETTER})|(?=\W))({_signs(_ONLY_AFTER)})[.:]?{_GAP}$")
 _AFTER = re.compile(rf"{_GAP}({_signs(_ONLY_BEFORE)})(?:(?<=\W)|(?!{_LETTER}))")
 _CENTS_AFTER_SIGN = re.compile(r"\x01?(\d\d)(?![\d.,%]| ?\x01? ?[€.,])(?= ?\x01|$| \D)")
+_RANGE_END = re.compile(rf"{_GAP}[-–]{_GAP}(\d[\d.,]*){_GAP}({_signs(_ONLY_BEFORE)})(?!{_LETTER})")
+# Such a number is not in the currency's units: "£1.2m", "99p".
+_MYRIADS = tuple("万萬億亿만")
+_SCALE_AFTER = re.compile(
+    rf"(?i)[km]\b|(?<![.,]\d\d)p\b|{_GAP}(?:[¢{''.join(_MYRIADS)}]|(?:mill?ion\w*|mio|lakhs?|crores?|juta|млн|тыс)\b)"
+)
 _NUMBER_NEXT = re.compile(rf"{_GAP}\d")
 _PLAIN = re.compile(r"\d{1,12}(?:\.\d{1,20})?")
 _PATH_LOCALE = re.compile(r"//[^/]+/(?:[a-z]{2}[-_]([a-z]{2})|(us|ca|au|nz|sg|mx|hk|in|za))(?:/|$)")
@@ -68,11 +75,17 @@ def amounts_in(line: str) -> Iterator[Amount]:
                 sign, cents, stop, after = "€", after_cents[1], after_cents.end(), None
         if after and _is_its_own(line, after, has_sign=bool(sign)):
             sign, stop = after[1], after.end()
+        if not (sign or start) and (end := _RANGE_END.match(line, stop)):
+            # As in "40 – 60 €". A size or a count before a price is written otherwise.
+            low, high = number[0].zfill(len(end[1])), end[1]
+            sign = end[2] if low < high and len(high) - len(number[0]) in (0, 1) else ""
+        taken = stop
+        if _SCALE_AFTER.match(line, number.end()) or line[:start].endswith(_MYRIADS):
+            continue
         whole = re.sub(r"\D", "", number["whole"])
         if sign.upper() in (*_TABLE["thousandths"].split(), "KD") and not cents:
             whole = re.sub(r"[^\d.]|\.(?=.*\.)", "", number["whole"])
         yield Amount(Decimal(f"{whole}.{cents}" if cents else whole), sign, start, stop)
-        taken = stop
 
 
 def _is_its_own(line: str, after: re.Match[str], *, has_sign: bool) -> bool:
@@ -86,16 +99,17 @@ def _is_its_own(line: str, after: re.Match[str], *, has_sign: bool) -> bool:
     return not (touches or (is_before_number and after[1].endswith(_MOSTLY_BEFORE)))
 
 
-def readings(raw: str) -> tuple[Decimal, ...]:
+def readings(raw: str, currency: str | None) -> tuple[Decimal, ...]:
     """What a declared price may mean, the likeliest first: "1.299" is ambiguous."""
     raw = raw.strip()[:60]
-    amounts = list(amounts_in(raw))
+    amounts = [] if raw.startswith("-") else list(amounts_in(raw))
     # The old price may stand beside the new one.
     found = sorted(each.value for each in amounts if each.sign)[:1] or [
         e.value for e in amounts[:1]
     ]
     if _PLAIN.fullmatch(raw):
-        plain = round(Decimal(raw), 2)
+        places = 3 if currency in _TABLE["thousandths"].split() else 2
+        plain = round(Decimal(raw), places)
         found = [plain, *found] if re.fullmatch(r"\d{1,3}\.\d{3}", raw) else [plain]
     return tuple(value for value in dict.fromkeys(found) if value)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.extraction.product.declared import prices_of
 from htmlparse_spiders.extraction.product.shop_page import ShopPage, distance
-from htmlparse_spiders.extraction.product.storefront import Shown, says
+from htmlparse_spiders.extraction.product.storefront import DASHES, WORDS, Shown, says
 from htmlparse_spiders.extraction.ranking import Features, cues, ranker
 
 PRICE_RANKER = "product_price"
@@ -17,11 +17,19 @@ _MOST_OPTIONS = 40
 _NEAR = 4
 _BEFORE = ("old", "now", "price", "saving", "start", "shipping", "instalment", "member")
 _AFTER = ("saving", "shipping", "instalment", "member")
-_DASHES = ("-", "–", "to")
 _TAXES = ("with_tax", "without_tax")
 _UNITS = r"(?:k?g|[mcf]?l|m[²³23]?|lbs?|oz|fl|ft|sq|lit\w+|kilo\w*|met\w+|count|кг|л|м)\b"
-_PER_UNIT = re.compile(rf"(?i)^\W{{0,3}}(?:/|per|pro|je|par|por|al|le|за) ?\d* ?{_UNITS}")
-_UNIT_IS = re.compile(rf"(?i)(?:\d ?|(?:per|pro|je|au) ){_UNITS} ?[=:]$|grundpreis|unit price")
+_PER_UNIT = re.compile(
+    rf"(?i)^\W{{0,3}}(?:/|per|pro|je|par|por|al|le|за) ?(?:\d* ?{_UNITS}|10+ [^\W\d])"
+)
+_UNIT_IS = re.compile(
+    rf"(?i)(?:\d ?|(?:per|pro|je|au) ){_UNITS} ?[=:]$|grundpreis|unit price"
+    r"|\b1 \w+ ?=$|(?<![\d.,])[2-9] (?:for|für|pour|voor)$"
+)
+_FREE = re.compile(
+    r"(?i)(?:(?P<label>[^\W\d]+) ?: ?|\S{0,3} ?\d[\d.,]* ?\S{0,3} )?"
+    r"(?:free|gr[aá]tis|gratuite?|gratuit[oa]|kostenlos|бесплатно|無料|免费|무료)!?"
+)
 _TAGS = (
     "a",
     "button",
@@ -53,9 +61,21 @@ class Prices:
         self._counts = Counter(each.value for each in shop.front.prices)
 
     def best(self) -> Option | None:
-        """The places of one value add their chances up."""
         if chosen := self._chosen_from_range():
             return Option(chosen.value, chosen)
+        best = self._likeliest()
+        if (best is None or best.shown in self._others) and self._is_free():
+            return Option(Decimal(0), None)
+        if best is None or best.shown is None:
+            return best
+        places = (each for each in self._shown if each.value == best.value)
+        if best.value not in self._declared and all(map(self._is_never_paid, places)):
+            return None
+        gross = self._gross(best.shown)
+        return Option(gross.value, gross) if gross else best
+
+    def _likeliest(self) -> Option | None:
+        """The places of one value add their chances up."""
         options, features = self.options()
         *chances, none = ranker.shipped_ranker(PRICE_RANKER).chances(features)
         totals: dict[Decimal, float] = defaultdict(float)
@@ -64,19 +84,45 @@ class Prices:
         if not totals or max(totals.values()) < none:
             return None
         value = max(totals, key=totals.__getitem__)
-        places = [each for each in self._shown if each.value == value]
-        name = self._shop.name.node
-        if value not in self._declared and all(
-            self._front.is_in_teaser(e.node, name) for e in places
-        ):
-            return None
         ranked = sorted(zip(chances, options, strict=True), key=lambda p: (not p[1].shown, -p[0]))
         return next(option for _, option in ranked if option.value == value)
+
+    def _is_never_paid(self, shown: Shown) -> bool:
+        """The likeliest amount may still be struck out, a surcharge or a neighbour's."""
+        return (
+            "struck" in self._named(shown)
+            or bool(re.search(r"(?<!\d)\+$", shown.before))  # but "1+" is a quantity
+            or self._front.is_in_teaser(shown.node, self._shop.name.node)
+        )
+
+    def _is_free(self) -> bool:
+        """Whether a word for it stands alone in the price's place, and not in the delivery's."""
+        front, name = self._front, self._shop.name
+        for position, block in enumerate(front.blocks[name.position + 1 :][:8], name.position + 1):
+            if not (found := _FREE.fullmatch(block.text)):
+                continue
+            node, above = front.outline.owners[block.stop - 1], front.blocks[position - 1].text
+            named = front.concepts(*front.branch(node, name.node)[:-1], *front.around(block.box, 1))
+            label = found["label"] or above
+            is_price = WORDS.is_all("price", label) or ("price" in named and not found["label"])
+            is_fee = named & {"shipping", "option"} or says("shipping", label)
+            is_first = all(e in self._others or e.position > position for e in self._own)
+            if is_price and is_first and not (is_fee or front.is_anothers(node, name.node)):
+                return True
+        return False
+
+    def _gross(self, shown: Shown) -> Shown | None:
+        """The same price with its tax, where that stands beside it."""
+        for other in () if says("with_tax", shown.after) else self._neighbours(shown):
+            is_taxed = says("with_tax", other.after) and 1 < other.value / shown.value < 1.28
+            if is_taxed and other in self._own and other not in self._others:
+                return other
+        return None
 
     def _chosen_from_range(self) -> Shown | None:
         """Under the range of its variants' prices, a page may show that of the chosen one."""
         below = [each for each in self._own if each.position >= self._shop.name.position]
-        if len(below) < 3 or below[0].after not in _DASHES:
+        if len(below) < 3 or below[0].after not in DASHES:
             return None
         low, high, *rest = below
         later = [each for each in rest if each.position < low.position + 25]
@@ -93,7 +139,10 @@ class Prices:
                 named = front.concepts(*front.branch(other.node, place.node)[:-1])
                 is_old = named & {"struck", "old", "regular"} or says("old", other.before)
                 is_other = (
-                    "unit" in named or _is_per_unit(other) or front.is_anothers(other.node, name)
+                    "unit" in named
+                    or _is_per_unit(other)
+                    or says("shipping", other.before)
+                    or front.is_anothers(other.node, name)
                 )
                 if is_old and not is_other and price.value < other.value < 20 * price.value:
                     return other.value
@@ -192,7 +241,12 @@ class Prices:
         return found
 
     def _is_old(self, shown: Shown) -> bool:
-        return bool(self._named(shown) & {"struck", "old"}) or says("old", shown.before)
+        """The range "de 40 € à 60 €" opens with a word for an old price, but rises."""
+        starts_range = shown.after in DASHES and not any(
+            each.value < shown.value for each in self._neighbours(shown)
+        )
+        is_called_old = says("old", shown.before) and not starts_range
+        return is_called_old or bool(self._named(shown) & {"struck", "old"})
 
     def _is_extra(self, shown: Shown) -> bool:
         """Whether it is evidently a saving, a fee, an instalment, a sum or a unit price."""
@@ -240,8 +294,8 @@ class Prices:
             old=shown in self._old,
             per_unit=_is_per_unit(shown),
             negative=shown.before.endswith(("-", "−", "+")) and len(shown.before) < 2 and not near,
-            range_start=shown.after in _DASHES,
-            range_end=shown.before in _DASHES and near,
+            range_start=shown.after in DASHES,
+            range_end=shown.before in DASHES and near,
             bracketed=shown.before.endswith("("),
             alone=not shown.before and not shown.after,
             in_sentence=len(shown.before) + len(shown.after) > 35,

@@ -19,6 +19,7 @@ from htmlparse_spiders.extraction.product.money import EDGE, amounts_in
 
 WORDS = Phrases(("shops", "shops_unspaced"))
 LONGEST_LINE = 200
+DASHES = ("-", "–", "to", "à", "bis")
 DIGIT = re.compile(r"\d")
 
 _MOST_BLOCKS, _MOST_PRICES, _MOST_CONTROLS = 3000, 300, 1500
@@ -266,7 +267,7 @@ class Storefront:
             if found[number + 1 :]:  # but for a tax, a unit or a dash, they lead up to the next
                 after = " ".join(after.split()[:2])
                 is_own = after[:1] in "/-–" or says("with_tax", after) or says("without_tax", after)
-                after = after if is_own or after == "to" else ""
+                after = after if is_own or after in DASHES else ""
             if position and not (before or number):
                 label = self.blocks[position - 1]
                 is_label = len(label.text) < 30 and (
