@@ -276,6 +276,13 @@ def test_the_variant_is_the_chosen_one(query, form):
         (f"<label>Large: sold out</label><p hidden>Out of stock</p>{BUY}", "InStock"),
         (f"<span class=price__badge-sold-out>Sold out</span>{BUY}", "InStock"),
         ("<button class=add-to-cart>Pre-order</button>", "PreOrder"),
+        ("<p>0 in stock</p>", "OutOfStock"),
+        ("<p>In stock: No</p>", "OutOfStock"),
+        ("<p>Back in stock soon</p>", "OutOfStock"),
+        ("<p>Bientôt disponible</p>", "OutOfStock"),
+        (f"<p>Almost sold out</p>{BUY}", "InStock"),
+        (f"<p>Gift wrap not available</p>{BUY}", "InStock"),
+        (f"<p>Not available in Ireland</p>{BUY}", "InStock"),
         ("", None),
     ],
 )
@@ -309,6 +316,38 @@ def test_a_product_without_a_price_does_not_take_a_neighbours():
 def test_codes(line, sku, gtin):
     found = product(shop(f"<p class=price>£44.50</p><p>{line}</p>"))
     assert (found["sku"], found["gtin"]) == (sku, gtin)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><th>Brand<td><tr><th>Colour<td>Red",
+        "<tr><td>Brand<td><tr><td>Colour<td>Red",
+        "<tr><th>Brand<th>Colour<tr><td><td>Red",
+    ],
+)
+def test_the_next_label_is_no_value(rows):
+    assert product(shop(f"<p class=price>£44.50</p><table>{rows}</table>"))["brand"] is None
+
+
+@pytest.mark.parametrize(
+    ("markup", "rating", "count"),
+    [
+        ("<img src=a.jpg alt='Image 1 of 5'><p>Roast: 4 out of 5</p>", None, None),
+        ("<p>Seller rating 4.8 out of 5</p>", None, None),
+        ("<p class=stars>1 out of 5</p><p>Awful</p><p class=stars>5 out of 5</p>", None, None),
+        ("<p><b>5</b> <a href=#r>120 reviews</a></p>", None, 120),
+        ("<p>4.5 out of 5 120 reviews</p>", 4.5, 120),
+        ("<p>1 204 avis</p>", None, 1204),
+        ("<p>Bewertung: 4/5</p>", 4, None),
+        ("<p>IP67 rating</p><p>Energy rating: 3</p>", None, None),
+        ("<p>Rated 4 out of 5</p><p>1 rating</p>", 4, 1),
+        (declared(aggregateRating={"ratingValue": "4/10", "ratingCount": "1.2K"}), 2, None),
+    ],
+)
+def test_ratings(markup, rating, count):
+    found = product(shop(f"<p class=price>£44.50</p>{markup}"))
+    assert (found["rating"], found["review_count"]) == (rating, count)
 
 
 REVIEW = f"<p>At £44.50 it is cheap. {SENTENCES}</p>" + f"<p>{SENTENCES}</p>" * 5

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from htmlparse_spiders.extraction.page.tree import collapse
+from htmlparse_spiders.extraction.page.tree import Element, collapse
 from htmlparse_spiders.extraction.product.declared import Facts
 from htmlparse_spiders.extraction.product.shop_page import ShopPage
 from htmlparse_spiders.extraction.product.storefront import DIGIT, LONGEST_LINE, WORDS, says
@@ -105,13 +105,20 @@ def labelled(shop: ShopPage, key: str) -> Iterator[str]:
             continue
         value = rest.lstrip(_MARKS)
         if not value or (key == "gtin" and not DIGIT.search(value)):
-            yield from [following] * (
-                not block.link_chars and len(before) < (20 if key == "gtin" else 1)
-            )
+            is_alone = not block.link_chars and len(before) < (20 if key == "gtin" else 1)
+            if is_alone and following and _is_value_of(block.element, blocks[position + 1].element):
+                yield following
         elif key != "brand" or rest.lstrip()[0] in ":：":
             # Up to the end of its own element, since another label may follow in the line.
             start, ends = len(text) - len(value), accumulate(len(each) + 1 for each in pieces)
             yield text[start : next(end for end in ends if end > start + 1) - 1].split(" | ")[0]
+
+
+def _is_value_of(label: Element, following: Element) -> bool:
+    """After an empty cell, or in a row of headings, comes another label."""
+    if label.tag in ("th", "dt") and following.tag == label.tag:
+        return False
+    return not (label.tag == following.tag == "td" and label.parent is not following.parent)
 
 
 def _code(text: str) -> str | None:

@@ -21,14 +21,22 @@ _BY_PHRASE = {
 }
 _REACH = 120
 # These lines are about a store, a way of delivery, or what might be.
-_ELSEWHERE = re.compile(r"(?i)\b(?:if|when|stores?|pick.?up|delivery|shipping|sizes?|image)\b|\?")
+_ELSEWHERE = re.compile(
+    r"(?i)\b(?:if|when|stores?|pick.?up|collect|delivery|shipping|sizes?|image|almost|nearly"
+    r"|gift.?wrap\w*|fast ausverkauft|presque|casi|quasi|not available (?:in|to|for))\b|\?"
+)
+# These hold the words for being in stock, and deny them.
+_NOT_NOW = re.compile(
+    r"(?i)^0 |: ?(?:0|no|nein|non)$|(?:stock|available) (?:again )?soon"
+    r"|\b(?:bald|bientôt|not yet)\b"
+)
 
 
 def level_in(text: str) -> str | None:
     """That of a declared value, or of a shop's words."""
-    if level := _BY_SPELLING.get(re.sub("[^a-z]", "", text.rpartition("/")[2].lower())):
-        return level
-    return next((level for key, level in _BY_PHRASE.items() if says(key, text)), None)
+    level = _BY_SPELLING.get(re.sub("[^a-z]", "", text.rpartition("/")[2].lower()))
+    level = level or next((level for key, level in _BY_PHRASE.items() if says(key, text)), None)
+    return "OutOfStock" if level == "InStock" and _NOT_NOW.search(text) else level
 
 
 def availability_of(shop: ShopPage, facts: list[Facts]) -> str | None:
