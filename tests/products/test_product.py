@@ -283,6 +283,7 @@ def test_the_variant_is_the_chosen_one(query, form):
         (f"<p>Almost sold out</p>{BUY}", "InStock"),
         (f"<p>Gift wrap not available</p>{BUY}", "InStock"),
         (f"<p>Not available in Ireland</p>{BUY}", "InStock"),
+        (f"<p>Replaces the discontinued K1</p>{BUY}", None),
         ("", None),
     ],
 )
@@ -404,6 +405,7 @@ def test_one_card_does_not_make_a_product(html):
     "opening",
     [
         "<img src=t.jpg><h2><a href=/brands/tidewell>Tidewell</a></h2>",
+        "<a href=/seller/9><img src=s.jpg></a><p><a href=/seller/9>Harbour Goods</a></p>",
         "<h2><a href=/tidewell>Tidewell</a></h2>",
         "<a href=/kettle><img src=k.jpg></a><p><a href=/kettle>Copper kettle</a></p>",
         "<a href=/k2><img src=k.jpg></a><p>Also sold as <a href=/k2>seconds</a></p>",

@@ -60,8 +60,11 @@ def availability_of(shop: ShopPage, facts: list[Facts]) -> str | None:
         return "OutOfStock" if is_gone else declared
     # Some themes leave the button on, and say so in a plain line above it.
     above = stock_lines(shop, buttons[0].position)[1] if buttons and not stated else []
-    if set(stated) == {"OutOfStock"} or (above and set(others) == {"OutOfStock"}):
+    if set(stated) == {"OutOfStock"}:
         return "OutOfStock"
+    if above and set(others) == {"OutOfStock"}:
+        blocks = shop.front.blocks[max(shop.name.position - 4, 0) : buttons[0].position + 1]
+        return "OutOfStock" if not can_buy or any(_is_plain(b.text) for b in blocks) else None
     if can_buy:
         later = (level for level in (level_in(buys[0].text), *stated[:1]) if level not in _GONE)
         return next(filter(None, later), "InStock")
@@ -71,6 +74,12 @@ def availability_of(shop: ShopPage, facts: list[Facts]) -> str | None:
         return "OutOfStock"
     # A button may be far from the name, or off until a size is chosen.
     return "InStock" if any(map(_buys, shop.buttons)) or shop.has_quantity else None
+
+
+def _is_plain(text: str) -> bool:
+    """A longer line may be about something else: "Replaces the discontinued K1"."""
+    found = WORDS.search("sold_out", text[:100])
+    return bool(found and 2 * len(found[0]) > len(text))
 
 
 def _buys(button: Button) -> bool:

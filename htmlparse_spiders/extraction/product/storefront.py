@@ -30,7 +30,8 @@ _CONTROLS = """button, input:is([type=submit i], [type=image i], [type=button i]
     [class*=buy i]), :is(div, span):is([class*=btn i], [class*=button i], [onclick])"""
 _NAMING = ("id", "itemprop", "data-testid", "data-test", "data-price-type")
 _NO_PAGE = re.compile(r"^#|^javascript|\.(?:jpe?g|png|webp|gif)")
-_MAKER = re.compile(r"brand|vendor|manufacturer")
+# A maker's or a seller's logo and name may open the product's own offer.
+_FIRM = re.compile(r"(?i)brand|vendor|manufacturer|seller(?<!bestseller)(?<!best-seller)|merchant")
 _SPACES = re.compile(r"[ \t\r\n\x01]+")
 _STRUCK = ("del", "s", "strike")
 
@@ -184,10 +185,11 @@ class Storefront:
             text, line = self.text(link), self.blocks[at].text
             if not text or says("reviews", text) or web_url(self._document, href) in here:
                 continue
+            if _FIRM.search(href):
+                continue
             is_alone = len(text) >= len(line)
             nodes = (*self.around(link, 3), *outline.inside(link))
             is_heading = is_alone and any(outline.tags[n] in HEADING_TAGS for n in nodes)
-            is_heading = is_heading and not _MAKER.search(href)
             is_related = at > 0 and says("related", self.blocks[at - 1].text[:60])
             is_title = is_related or (is_alone and href in pictured)
             for box in takewhile(lambda n: self.size(n) < _LARGEST_TEASER, self.around(link, 8)):
