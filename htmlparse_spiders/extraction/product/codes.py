@@ -118,7 +118,7 @@ def _is_value_of(label: Element, following: Element) -> bool:
     """After an empty cell, or in a row of headings, comes another label."""
     if label.tag in ("th", "dt") and following.tag == label.tag:
         return False
-    return not (label.tag == following.tag == "td" and label.parent is not following.parent)
+    return not (label.tag == following.tag == "td" and label.parent != following.parent)
 
 
 def _code(text: str) -> str | None:
