@@ -72,6 +72,11 @@ class State:
         self._execute("UPDATE OR IGNORE pages SET key = ? WHERE key = ?", key, former)
         self._execute("UPDATE pages SET start = ? WHERE start = ?", key.hex(), former.hex())
 
+    def forget_notice(self, page: Page) -> None:
+        """A link that only ever gave a notice has no better right to a record than its twins."""
+        query = "DELETE FROM pages WHERE key = ? AND json_extract(impression, '$[0]') = ?"
+        self._execute(query, page.key, Wholeness.NOTICE)
+
     def has_told_of_broken_link(self, page: Page) -> bool:
         query = "SELECT 1 FROM pages WHERE key = ? AND digest = ? AND untold IS NULL"
         return bool(self._execute(query, page.key, GONE))
@@ -134,8 +139,9 @@ class State:
     def remember(self, page: Page, now: Impression, site: str, untold: str | None) -> None:
         fetch = page.fetch
         # What a script shows can change while the markup that loads it does not.
-        # So can a later page, while the first does not.
+        # So can a later page, while the first does not, or its piece come to take it in.
         headers = fetch.headers if fetch and not (fetch.rendered or fetch.pages) else {}
+        headers = {} if page.waited_for else headers
         date = _entry_date(page) if now.wholeness is Wholeness.WHOLE else None
         can_be_spared = headers and (date or headers.keys() & {"etag", "last-modified"})
         # A followed page's links are needed even when its record is not.

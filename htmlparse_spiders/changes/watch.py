@@ -54,6 +54,7 @@ class Watch:
             self.state, has_files=bool(self.files), allows_removals=options.allow_removals
         )
         self._doubted: set[str] = set()
+        self._parts: list[tuple[Page, bytes]] = []
         crawler.signals.connect(self._note_error, signals.item_error)
         crawler.signals.connect(self._end_run, signals.spider_closed)
 
@@ -103,6 +104,10 @@ class Watch:
         marks = () if self._allows_removals else self._examine(start, self._row_of(start)).marks
         return any(mark.startswith(URL_MARK) for mark in marks)
 
+    def hold_part(self, page: Page, piece: bytes) -> None:
+        """For a later page that had a record of its own, and the key of its piece's."""
+        self._parts.append((page, piece))
+
     def count_without_record(self, page: Page) -> None:
         self._crowd.count(page, self._examine(page, self._row_of(page)))
 
@@ -135,6 +140,19 @@ class Watch:
                     _mark_removed(page)
                 has_any = True
                 yield page
+        if not has_any:
+            yield from self._removed_parts()
+
+    def _removed_parts(self) -> Iterator[Page]:
+        """They come last, since a part's files may go only once its whole piece is stored."""
+        while self.state and self._parts:
+            page, piece = self._parts.pop()
+            if (row := self.state.recall(piece)) and not row.has_failed:
+                page.answer.turn, page.change = Turn.SECOND, "removed"
+                page.fail(Problem(Code.HTTP_STATUS, f"The page is now joined to {row.final_url}"))
+                yield page
+            else:
+                self._run.skip("joined", page.url)
 
     def _in_files(self, page: Page) -> Earlier | None:
         if not (self.files and (stored := self.files.stored_text(page, page.formats))):

@@ -56,6 +56,20 @@ def linked_page(row: Page, url: str, parent: str, depth: int, evidence: TrapEvid
     )
 
 
+def is_piece(page: Page) -> bool:
+    """Whether it goes on over more pages. Any error that it has is then a later page's."""
+    return bool(page.fetch and page.fetch.pages)
+
+
+def has_own_error(page: Page) -> bool:
+    return bool(page.error) and not is_piece(page)
+
+
+def is_down(page: Page) -> bool:
+    """Whether an error or a notice came in its place, which does not say that it is gone."""
+    return (has_own_error(page) or page.wholeness is Wholeness.NOTICE) and not page.is_not_found
+
+
 def reason_to_leave(page: Page) -> str | None:
     """Why a link turned out to be no page of its site. A start URL always is one."""
     if not page.is_link or is_walled_off(page):
@@ -63,10 +77,9 @@ def reason_to_leave(page: Page) -> str | None:
     url, context = final_url(page), context_of(page)
     if url.endswith(("/robots.txt", "/sitemap.txt")):  # plain text, but for programs
         return Code.NOT_HTML.value
-    if page.error:
+    if page.error and not is_piece(page):
         is_no_page = page.error.code in (Code.ROBOTS_DISALLOWED, Code.NOT_HTML)
-        is_of_a_later_page = page.fetch and page.fetch.pages
-        if is_no_page and not (page.error.is_outage or is_of_a_later_page):
+        if is_no_page and not page.error.is_outage:
             return page.error.code.value
         if page.is_not_found and _names_a_file(url):
             return Code.NOT_HTML.value
@@ -84,7 +97,8 @@ def _names_a_file(url: str) -> bool:
 
 def leads_elsewhere(page: Page) -> bool:
     """Whether a link was redirected to another page."""
-    return page.is_link and not page.error and identity(final_url(page)) != identity(page.url or "")
+    has_answered = page.is_link and not has_own_error(page)
+    return has_answered and identity(final_url(page)) != identity(page.url or "")
 
 
 def is_walled_off(page: Page) -> bool:
@@ -119,7 +133,7 @@ def reserved_key(page: Page) -> bytes | None:
 def fingerprint_keys(page: Page) -> list[bytes]:
     """Those that only its content gives. State files and link stores hold them."""
     prints = page.results.fingerprints
-    if not prints or page.has_failed:
+    if not prints or (page.has_failed and not is_piece(page)):
         return []
     content, job = bytes.fromhex(prints.content), page.job_id
     if page.wholeness is Wholeness.NOTICE:
@@ -137,7 +151,7 @@ def kin_key(page: Page) -> bytes | None:
 
 
 def url_keys(page: Page) -> list[bytes]:
-    if page.error or _hides_the_page(page):
+    if has_own_error(page) or _hides_the_page(page):
         return [page.key]
     return [page.key, identity_key(final_url(page), page.job_id)]
 
@@ -156,6 +170,11 @@ def _hides_the_page(page: Page) -> bool:
 def piece_key(first_url: str, job_id: str | None) -> bytes:
     """It is claimed once the piece that starts there is sure of a record."""
     return digest(["piece", piece_address(first_url), job_id or ""])
+
+
+def gap_key(url: str, job_id: str | None) -> bytes:
+    """It is claimed once a piece's record says that this page of it failed."""
+    return digest(["gap", identity(url), job_id or ""])
 
 
 def unanswered(page: Page) -> Page:

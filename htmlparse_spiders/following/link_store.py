@@ -145,6 +145,11 @@ class LinkStore:
         row = self._database.execute("SELECT status FROM links WHERE id = ?", (link_id,)).fetchone()
         return row and str(row[0])
 
+    def done_among(self, urls: Iterable[str]) -> set[str]:
+        query = """SELECT url FROM links WHERE url IN (SELECT value FROM json_each(?))
+            GROUP BY url HAVING min(status = 'done')"""
+        return {url for (url,) in self._database.execute(query, (json.dumps([*urls]),))}
+
     def add_to_count(self, start: str, pages: int) -> None:
         update = "UPDATE counted SET pages = pages + ? WHERE start = ?"
         self._database.execute(update, (pages, start))

@@ -7,10 +7,14 @@ from typing import NamedTuple, Protocol
 
 from htmlparse_spiders.extraction.links.addresses import address
 from htmlparse_spiders.extraction.links.context import Link
+from htmlparse_spiders.extraction.links.page_numbers import is_later_by_query
 from htmlparse_spiders.following.found_pages import (
     context_of,
     final_url,
+    gap_key,
+    has_own_error,
     identity_key,
+    is_down,
     is_walled_off,
     leads_elsewhere,
     link_group,
@@ -97,18 +101,33 @@ class Policy:
     async def after_fetch(self, page: Page, history: History = _NO_HISTORY) -> Decision:
         """It also settles the page's URL, and a start URL's scope."""
         decision = await self._decide(page, history)
-        if page.fetch and page.fetch.pages and (decision.record or decision.reason == HELD):
-            keys = {piece_key(url, page.job_id) for url in (page.url or "", page.fetch.pages[0])}
-            await self._store.claim(keys, Claim(page.key, Status.GRANTED), Query("", b"", []), None)
+        if page.joins_pages and (decision.record or decision.reason == HELD):
+            await self._claim_piece(page, history, has_record=not decision.reason)
         return decision
 
     async def is_joined(self, page: Page) -> bool:
         """Whether the piece that it waited for has a record. If not, it needs its own."""
-        if not page.waited_for:
-            return False
-        key = piece_key(page.waited_for, page.job_id)
+        first = page.waited_for
+        return bool(first and await self._is_claimed(piece_key(first, page.job_id)))
+
+    async def _is_claimed(self, key: bytes) -> bool:
         [standing] = await self._store.look_up([Query("", key, [key])])
         return bool(standing.claims)
+
+    async def _claim_piece(self, page: Page, history: History, *, has_record: bool) -> None:
+        """The claim names a record only if that holds the whole piece."""
+        url, job, is_whole = page.url or "", page.job_id, has_record and not page.error
+        if page.fetch and page.fetch.pages:
+            keys = {piece_key(url, job), piece_key(page.fetch.pages[0], job)}
+            if page.content and page.content.next_page:
+                keys.add(gap_key(page.content.next_page, job))
+        elif history.is_known and is_down(page) and not is_later_by_query(url):
+            keys, is_whole = {piece_key(url, job)}, False  # an earlier record has its later pages
+        else:
+            return
+        claim = Claim(page.key if is_whole else b"", Status.GRANTED)
+        for key in keys:
+            await self._store.claim([key], claim, Query("", b"", [] if is_whole else [key]), None)
 
     async def _decide(self, page: Page, history: History) -> Decision:
         visit, is_known = visit_key(page), history.is_known
@@ -124,13 +143,16 @@ class Policy:
         if reason and not (is_known and page.error):
             return Decision(reason)
         links = found.found if found else []
-        if page.answer.is_part and not is_known:
+        if page.answer.is_part:
             await self._links.pass_through(page, links)
             page.waited_for = page.content.first_page if page.content else None
-            return Decision("joined" if await self.is_joined(page) else LATER)
+            return Decision("joined" if not is_known and await self.is_joined(page) else LATER)
+        may_be_part = page.joins_pages and page.is_link and is_down(page) and not is_known
+        if may_be_part and await self._is_claimed(gap_key(page.url or "", page.job_id)):
+            return Decision("joined")
         is_limited = page.is_link and not (is_known and page.is_not_found)
         if page.is_link:
-            if not (page.error or is_walled_off(page)):
+            if not (has_own_error(page) or is_walled_off(page)):
                 page.url = history.url or url
             is_unwanted = found and found.is_noindex and not context_of(page).options.keeps_noindex
             if is_unwanted and not (is_known or history.url):

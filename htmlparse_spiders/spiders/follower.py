@@ -20,6 +20,7 @@ from htmlparse_spiders.following.found_pages import (
     context_of,
     fingerprint_keys,
     identity_key,
+    is_down,
     piece_key,
     reserved_key,
     start_key_of,
@@ -48,6 +49,8 @@ class LocalFollower:
         self._resumes = False
         self._later: HostQueues[tuple[Page, str]] = HostQueues(spider)
         """The pages that wait for a piece, each with its link's id."""
+        self._retried: dict[bytes, str] = {}
+        """The URLs of the links whose failures the output has, by key."""
 
     def open(self, output: Path | None, *, resume: bool) -> None:
         """The store lies beside an output that can be resumed, and under that output's lock."""
@@ -96,6 +99,10 @@ class LocalFollower:
         with self._stopping_on_faults():
             self._store.put_claim(keys, Claim(record.key, status))
 
+    def note_retried(self, record: Record) -> None:
+        if self._options and record.get("origin"):
+            self._retried[record.key] = record["url"]
+
     def square_with_output(self) -> None:
         if not (self._options or (self._resumes and self._path and self._path.exists())):
             return
@@ -117,6 +124,8 @@ class LocalFollower:
 
     async def take_in(self, page: Page) -> str | None:
         with self._stopping_on_faults(), self._store.at_once():
+            if self._state and page.is_link and page.content and not (page.error or is_down(page)):
+                self._state.forget_notice(page)
             twins, history = self._twins, self._history(page)
             keys = twins.keys_of(page)
             # While it waits, a page keeps its place under `max_pages`, and gives it to its twin.
@@ -135,12 +144,10 @@ class LocalFollower:
                 self._count(page, 1)
                 return HELD
             reason, limit, record, counts = decision
-            if reason in ("joined", LATER):
-                self._spider.indexes_read.add(page.key)  # so an earlier failure of its own goes
             if reason == LATER:
                 self._later.put(NO_HOST, (unanswered(page), link_id))
                 return LATER
-            if page.change == "unchanged" and not reason:
+            if (page.change == "unchanged" or (history.is_known and is_down(page))) and not reason:
                 unclaimed = [key for key in keys if not self._store.claim_on(key)]
                 self._store.put_claim(unclaimed, Claim(page.key, Status.GRANTED))
             prints = b"".join(fingerprint_keys(page)) if counts else b""
@@ -159,16 +166,29 @@ class LocalFollower:
         for waiting in left:
             self._count(waiting.page, -1)
         again = [(each.page, each.link_id) for each in left]
-        while self._later.lengths:
+        while self._later.lengths and not left:  # one of those may be their piece
             page, link_id = self._later.take(NO_HOST)
-            if await self._policy.is_joined(page):
+            if not (piece := self._store.claim_on(piece_key(page.waited_for or "", page.job_id))):
+                again.append((page, link_id))
+            elif self._watch and self._state and self._state.knows(page):
+                self._store.mark(link_id, "done", page.key)
+                self._watch.hold_part(page, piece.record)
+            else:
                 self._store.mark(link_id, "done")
                 self._run.skip("joined", page.url)
-            else:
-                again.append((page, link_id))
         for page, link_id in again:
             self._sites.send(page, link_id)
+        if self._retried and not again:
+            self._note_mended()
         return bool(again)
+
+    def _note_mended(self) -> None:
+        """A link that now needs no record of its own loses its earlier failure too."""
+        done = self._store.done_among(self._retried.values())
+        for key, url in self._retried.items():
+            claim = self._store.claim_on(key)
+            if url in done and not (claim and claim.record == key):
+                self._spider.indexes_read.add(key)
 
     def _settle(self, twin: Waiting, decision: Decision) -> Decision:
         """`decision` is that on a page with the same content as one that waits."""

@@ -255,7 +255,9 @@ class PagesSpider(DiscoverySpider):
             if self.watch:
                 self.watch.note_earlier(record, is_kept=not is_retried)
             self.inputs.earlier_rows.note(record, is_kept=not is_retried)
-            if not is_retried:
+            if is_retried:
+                self.follower.note_retried(record)
+            else:
                 self.seen.add_finished(key)
                 self.run.count_earlier(record)
                 self.follower.note_earlier(record)

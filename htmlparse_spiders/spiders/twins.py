@@ -15,7 +15,9 @@ from htmlparse_spiders.extraction.page.tracking import without_tracking
 from htmlparse_spiders.following.found_pages import (
     final_url,
     fingerprint_keys,
+    has_own_error,
     identity_key,
+    is_down,
     kin_key,
     link_group,
     start_key_of,
@@ -47,7 +49,7 @@ class Twins:
 
     def known_url(self, page: Page) -> str | None:
         """The URL under which earlier runs had this page, if that is to be its URL again."""
-        if not self._state or page.error:
+        if not self._state or has_own_error(page):
             return None
         identity = identity_key(final_url(page), page.job_id)
         if page.is_link:
@@ -64,8 +66,9 @@ class Twins:
         return url if is_same else None
 
     def keys_of(self, page: Page) -> list[bytes]:
-        """An unchanged page may have no body, or not be read whole. It has those of last time."""
-        row = self._state.recall(page.key) if self._state and page.change == "unchanged" else None
+        """A page that is unchanged or down may not have been read. It has those of last time."""
+        is_unread = page.change == "unchanged" or is_down(page)
+        row = self._state.recall(page.key) if self._state and is_unread else None
         stored = [key for key in (row.identity, row.fingerprint) if key] if row else []
         return stored + fingerprint_keys(page)
 

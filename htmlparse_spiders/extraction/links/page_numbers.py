@@ -55,6 +55,12 @@ def piece_address(first_page: str) -> str:
     return host_of(first_page) + _parts(first_page, numbered=False)[0]
 
 
+def is_later_by_query(url: str) -> bool:
+    """Such a URL has the `piece_address` of its first page."""
+    _, number, _, offset = _parts(url, numbered=False)
+    return (number or 1, offset) != (1, 0)
+
+
 def comments_page_number(url: str) -> int | None:
     """Which page of a story's comments a URL names."""
     match = _COMMENTS_PAGE.search(url[:_LONGEST])
