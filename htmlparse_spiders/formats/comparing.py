@@ -12,6 +12,8 @@ from htmlparse_spiders.extraction.page.tracking import lasting_part
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.results import Drift
 
+VIEWS = "\0views "
+"""A label that opens so is a digest of the figures in a column of view counts."""
 _TAG = re.compile(r"<[^<>]*+>")
 _CODE = re.compile(r"<pre\b.*?(?:</pre>|\Z)", re.DOTALL)
 _ADDRESS = re.compile(r"""\b(href|src|action)=(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
@@ -45,8 +47,16 @@ def _looks_of(labels: frozenset[str], stated: tuple[str, ...]) -> tuple[re.Patte
     return pattern, {label.replace(" ", "") for label in labels}
 
 
+def has_view_column(drift: Drift) -> bool:
+    return any(label.startswith(VIEWS) for label in drift.labels)
+
+
 def steady_markup(drift: Drift, markup: str) -> list[Any]:
     """Its text, the white space of its code, and its tags with the lasting part of each URL."""
+    if has_view_column(drift):  # few runs need the parser in their main process
+        from htmlparse_spiders.formats.drift_columns import without_views
+
+        markup = without_views(markup)
     tags = [_ADDRESS.sub(_lasting_address, tag) for tag in _TAG.findall(markup)]
     return [steady_text(drift, unescape(_TAG.sub("", markup))), _CODE.findall(markup), tags]
 

@@ -1,16 +1,18 @@
 """The html_parser format: what the whole page's markup says, uninterpreted."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Any, TypedDict
 
 from htmlparse_spiders.errors import Code
-from htmlparse_spiders.formats.comparing import steady_value
+from htmlparse_spiders.formats.comparing import has_view_column, steady_value
 from htmlparse_spiders.formats.format import NO_COLUMN, Column, Either, Format, Schema
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.metadata import SECTION_KEYS
 
 _REST = ("meta", "opengraph", "twitter", "headings", "links", "images", "text")
+_FIGURE = re.compile(r"\s*\d[\d.,]*(?: ?[kKmM万]\b)?")
 _LEVELS = Schema(propertyNames={"pattern": "^h[1-6]$"})
 
 
@@ -66,6 +68,14 @@ def _steady(keys: Iterable[str], page: Page) -> Any:
     return [steady_value(page.results.drift, getattr(page.metadata, key)) for key in keys]
 
 
+def _whole_page(page: Page) -> Any:
+    *others, text = whole = _steady(_REST, page)
+    if (drift := page.results.drift).rest and has_view_column(drift):
+        # Plain text has no columns. `rest` has each figure but those of views.
+        return [*others, _FIGURE.sub("", text), drift.rest]
+    return whole
+
+
 Value = Annotated[
     HtmlParser,
     Either(_Success, _Failure),
@@ -73,7 +83,7 @@ Value = Annotated[
         reads_metadata=True,
         build=_build,
         compared={"head": partial(_steady, ("title", "lang", "description", "canonical"))},
-        compared_without_body={"whole page": partial(_steady, _REST)},
+        compared_without_body={"whole page": _whole_page},
         text_of=lambda value: None if "error" in value else " ".join(value["text"].split()),
         csv_columns=(),  # every CSV has its main ones
     ),

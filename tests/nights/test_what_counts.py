@@ -38,7 +38,41 @@ def both(template, then, now):
     return story(template.format(then)), story(template.format(now))
 
 
+def columns(row, cell, outer):
+    """Views stand beside a figure that reads the same."""
+
+    def listed(replies, views, heading="Views"):
+        lines = [("Topic", "Replies", heading), ("Moorings", replies, views), ("Tides", 3, "1.2k")]
+        rows = (f"<{row}>{''.join(map(cell.format, line))}</{row}>" for line in lines)
+        return story(outer.format("".join(rows)))
+
+    return listed
+
+
+table = columns("tr", "<td>{}</td>", "<table>{}</table>")
+grid = columns("div", "<div class=col>{}</div>", "<div>{}</div>")
+
+
+def card(views):
+    """What holds the rows has as many children as each of them."""
+    row = "<div><div>{}</div><div class=n>{}</div><div class=n>{}</div></div>".format
+    rows = "".join(row(topic, 7, views) for topic in ("Tides", "Fog", "Locks"))
+    return story(f"<div><div>{row('Topic', 'Replies', 'Views')}</div><div>{rows}</div></div>")
+
+
+SPANS = "<table><tr><th colspan=2>Topic<th><a href=?o>Views</a><tr><td>Tides<td>{}<td>{}</table>"
+TWO_TABLES = (
+    "<table><tr><th>Clip<th>Views<tr><td>Pier<td>{0}<tr><th>Boat<th>Price<tr><td>Ark<td>{0}"
+)
+ACROSS = "<table><tr><th>Boat<th>Price<th>Views<tr><td>Ark<td colspan=2>{}"
+ROOMS = "<table><tr><td>Room<td>One<td>Two<tr><td>Outlook<td>Views<td>Yard<tr><td>Price<td>{}<td>70"
+
 NO_CHANGES = {
+    "views-in-a-table": (table(7, 7), table(7, "1,204")),
+    "views-in-a-grid": (grid(7, 7), grid(7, 12)),
+    "views-in-a-card": (card(7), card(12)),
+    "views-in-german": (table(7, 7, "Aufrufe"), table(7, 9, "Aufrufe")),
+    "views-after-a-span": (story(SPANS.format(5, 5)), story(SPANS.format(5, 6))),
     "age": both("<p>Posted {} ago</p>", "1 hour", "2 hours"),
     "age-of-byline": both("<p>By Ann Lee, {}.</p>", "just now", "3 days ago"),
     "age-in-a-line": both("<p>Ann <time>{} ago</time> wrote that it is late.</p>", "an hour", "5h"),
@@ -60,6 +94,13 @@ NO_CHANGES = {
     "declared-count": (offer(5, 1), offer(5, 2)),
 }
 IN_THE_BODY = {
+    "replies-in-a-table": (table(7, 7), table(8, 8)),
+    "replies-in-a-grid": (grid(7, 7), grid(8, 8)),
+    "stock-in-a-table": (table(7, 7, "Stock"), table(7, 6, "Stock")),
+    "across-the-views": both(f"{ACROSS}</table>", 20, 30),
+    "under-a-span": (story(SPANS.format(5, 5)), story(SPANS.format(6, 6))),
+    "under-a-second-heading": both(f"{TWO_TABLES}</table>", 20, 30),
+    "under-views-as-a-value": both(f"{ROOMS}</table>", 80, 90),
     "age-in-a-sentence": both("<p>The old pier was closed to boats {} years ago.</p>", 20, 30),
     "count-in-a-sentence": both("<p>The film had {} views in its first week.</p>", 500, 900),
     "count-in-a-list": both("<ul><li>Up to {} views a month<li>One mooring</ul>", 500, 900),
@@ -109,6 +150,14 @@ def test_a_change_is_a_difference_in_the_formats(site, tmp_path, formats, change
         site.routes = {f"/{name}": versions[version] for name, versions in pages.items()}
         night = job.run()
     assert night.changes == {f"/{name}": "changed" for name in changed}
+
+
+def test_moving_views_do_not_hide_a_new_picture(site, tmp_path):
+    job = Job(site, tmp_path, f"{site.url}/a", "--state", tmp_path / "state.db")
+    for views, picture, change in ((1, "a", "new"), (2, "a", None), (3, "b", "changed")):
+        lazy = f"<p><img src=/blank.gif data-src=/{picture}.jpg width=600 height=400></p><div>"
+        site.add("/a", grid(7, views).replace("<div>", lazy, 1))
+        assert job.run().changes.get("/a") == change
 
 
 def test_a_label_that_tips_the_choice_of_the_body_is_no_change(site, tmp_path):
