@@ -208,7 +208,7 @@ class LinkStore:
         for statement in (
             """UPDATE links SET (status, record, fingerprint, counts) = ('waiting', NULL, NULL, 0)
             WHERE status IN ('taken', 'max_pages', 'unread')
-            OR record NOT IN (SELECT key FROM claims)""",
+            OR (status IN ('waiting', 'done') AND record NOT IN (SELECT key FROM claims))""",
             "DELETE FROM links WHERE status = 'waiting' AND depth = 0",
             "INSERT INTO counted SELECT start, sum(counts) FROM links GROUP BY start",
             """UPDATE claims SET status = 'granted'

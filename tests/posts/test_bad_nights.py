@@ -110,6 +110,7 @@ def test_a_retry_leaves_the_whole_thread_alone(site, tmp_path, failing, fault):
     htmlparse(*command, "--retry-failed")
     [record] = read_records(output.read_text())
     assert texts(record) == TEXTS
+    assert not site.hits_on("/s/FAQ")  # it is excluded, even if the output had only failures
 
 
 def test_in_a_queue_a_cut_thread_has_no_twin(site, redis):
