@@ -5,6 +5,7 @@ from typing import Any
 from scrapy.crawler import Crawler
 
 from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.extraction.links.page_numbers import Step, piece_address, step_between
 from htmlparse_spiders.items import Page
 from htmlparse_spiders.items.answer import Answer
 from htmlparse_spiders.items.results import Results
@@ -32,8 +33,8 @@ class JoiningPipeline(Component):
             piece.add(item.answer, item.results)
         elif not is_joinable(item) or not item.content:
             return item
-        elif item.is_link and _links_to_its_start(item):
-            item.answer.is_part = True
+        elif item.is_link and (first := _start_that_it_links_to(item)):
+            item.answer.is_part, item.content.first_page = True, first
             return item
         elif item.content.next_page or item.content.comment_pages:
             piece = Piece(item.answer, item.results, self._options.max_joined_pages)
@@ -51,9 +52,18 @@ class JoiningPipeline(Component):
         raise Unfinished("it goes on")
 
 
-def _links_to_its_start(page: Page) -> bool:
-    """Whether it is a later page of a piece whose first page the crawl will follow."""
-    first, links = page.content and page.content.first_page, page.results.links
-    if not (first and links):
-        return False
-    return any(link.address == address(first) and not link.limit for link in links.found)
+def _start_that_it_links_to(page: Page) -> str | None:
+    """The first page of the piece that it is a part of, if the crawl will follow that."""
+    if not (page.content and page.fetch and page.results.links):
+        return None
+    content, links = page.content, [link for link in page.results.links.found if not link.limit]
+    if first := content.first_page:
+        return first if any(link.address == address(first) for link in links) else None
+    # A post's permalink may show the first page, with a pager that does not go on from its own URL.
+    path = (url := page.fetch.final_url).partition("?")[0]
+    thread = piece_address(path)
+    if content.page_type != "forum" or content.next_page or piece_address(url) == thread:
+        return None
+    own = (link.url for link in links if piece_address(link.url) == thread)
+    steps = {step_between(path, each) for each in own}
+    return path if Step.NEXT in steps and steps & {Step.SAME, Step.TO_ONE} else None

@@ -98,6 +98,25 @@ def test_later_pages_lose_their_own_records_once_their_thread_is_whole(site, tmp
     assert job.run().records == {}
 
 
+def test_a_permalink_that_alone_answered_gives_way_to_its_thread(site, tmp_path):
+    job, permalink = nightly(site, tmp_path, "/"), f"{THREAD}?post=1"
+    for failing, changes in (
+        ("hive/$|page=|post=0", {"/": "new", permalink: "new"}),
+        (None, {THREAD: "new", permalink: "removed"}),
+    ):
+        serve(site, failing)
+        site.add("/", part(0, f'<a href="{THREAD}">A</a> <a href="{permalink}">B</a>', "Home"))
+        assert job.run().changes == changes
+
+
+def test_in_a_queue_a_permalink_that_answers_first_does_not_stand_for_its_thread(site, redis):
+    serve(site)
+    site.add("/", part(0, f'<a href="{THREAD}?post=1">The latest post</a>', "Home"))
+    for action in (("add", site.url + "/", *OPTIONS), ("work",)):
+        assert redis.queue(*action, *ALLOW).returncode == 0
+    assert sorted(map(texts, redis.exported())) == [[], TEXTS]
+
+
 @pytest.mark.parametrize(
     ("failing", "fault"), [("page=2", "502"), ("page=2", "notice"), ("page=1|post=", "502")]
 )
