@@ -27,8 +27,8 @@ def kept_texts(markup, page_type="article", **parts):
     return [block.text for block, is_kept in zip(outline.blocks, kept, strict=True) if is_kept]
 
 
-def teasers(count, word="Storm"):
-    return "".join(f'<p><a href="/{n}">{word} closes quay {n}</a></p>' for n in range(count))
+def teasers(count):
+    return "".join(f'<p><a href="/{n}">Storm closes quay {n}</a></p>' for n in range(count))
 
 
 @pytest.mark.parametrize(
@@ -40,23 +40,11 @@ def test_paragraphs_styled_as_the_storys_go_on_after_teasers(name, count, goes_o
     assert kept_texts(START + teasers(3) + box) == [OPENING, MIDDLE, *(rest if goes_on else [])]
 
 
-@pytest.mark.parametrize(("between", "is_kept"), [(1, True), (6, False)])
-def test_links_far_from_the_story_are_not_its_own(between, is_kept):
-    links = f'<div title="sure">{teasers(2, "Fog")}</div>'
-    assert ("Fog closes quay 0" in kept_texts(START + teasers(between) + links)) == is_kept
-
-
 @pytest.mark.parametrize(
     ("line", "is_kept"), [("广告", False), ("広告", False), ("广告牌在风暴中被吹倒了", True)]
 )
 def test_an_adverts_label_goes_in_scripts_without_spaces(line, is_kept):
     assert (line in kept_texts(f'{START}<div title="sure"><p>{line}<p>{CLOSING}</div>')) == is_kept
-
-
-@pytest.mark.parametrize(("links", "is_kept"), [(3, False), (0, True)])
-def test_a_sidebar_goes_if_it_has_links(links, is_kept):
-    side = f'<div class="sidebar" title="sure"><p>Two leeks<p>Some salt{teasers(links)}</div>'
-    assert ("Two leeks" in kept_texts(START, after=side)) == is_kept
 
 
 @pytest.mark.parametrize(

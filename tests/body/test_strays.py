@@ -230,3 +230,9 @@ def test_a_cards_text_is_no_caption_though_it_is_named_as_one():
     texts = [OPENING, MIDDLE, CLOSING]
     html = body(page("".join(card.format(PICTURE.format(n), n, t) for n, t in enumerate(texts))))
     assert all(text in html for text in texts) and "figcaption" not in html
+
+
+@pytest.mark.parametrize("opening", ['<div class="sidebar"><p>Two leeks<p>Some salt', "<div>"])
+def test_a_box_of_links_beside_the_story_stays_out(opening):
+    links = "".join(f"<p>{link(f'Storm closes quay {n}')}</p>" for n in range(8))
+    assert body(page(STORY, after=f"{opening}{links}</div>")) == STORY
