@@ -66,3 +66,10 @@ def test_links_to_files_are_no_buttons():
     years = range(2020, 2025)
     items = "".join(f'<li>Survey of {n}<p><a href="/{n}.pdf">Report</a></p></li>' for n in years)
     assert amid_story(f"<ul>{items}</ul>").count("Report") == len(years)
+
+
+def test_a_heading_under_the_lead_picture_is_not_its_caption():
+    declared = '{"@type": "Article", "image": {"url": "/f.jpg", "caption": "The winter ferry"}}'
+    head = f'<script type="application/ld+json">{declared}</script>'
+    story = f'<img src="/f.jpg"><h2>The winter ferry</h2><p>{OPENING}</p><p>{MIDDLE}</p>'
+    assert body(page(story, head=head)).startswith("<h2>The winter ferry</h2>")

@@ -18,6 +18,7 @@ _NOT_A_PICTURE = re.compile(
     r"|default[-_]?(?:og|share|social|image|thumb)"
 )
 _PORTRAIT = re.compile(r"author|byline|profile|sponsor|advert")
+_LONGEST_PORTRAIT_ALT = 50
 _ID = re.compile(r"[0-9a-f]{12,}|\d{6,}")
 _TAGS = "og:image og:image:secure_url og:image:url twitter:image twitter:image:src"
 
@@ -75,8 +76,13 @@ def _is_not_of_the_piece(page: ParsedPage, img: Element) -> bool:
         or _NOT_A_PICTURE.search(f"{names} {alt[:40].lower()}")
         or img.closest('a[href="/"]') is not None
         or page.asides.contain(img)
-        or (alt and (author := AUTHOR.of(page)) and len(alt) < len(author) + 20 and author in alt)
+        or (0 < len(alt) < _LONGEST_PORTRAIT_ALT and _names_the_author(page, alt))
     )
+
+
+def _names_the_author(page: ParsedPage, alt: str) -> bool:
+    author = AUTHOR.of(page)
+    return bool(author and len(alt) < len(author) + 20 and author in alt)
 
 
 def _is_picture(page: ParsedPage, url: str) -> bool:

@@ -89,6 +89,8 @@ def _is_alone(line: Block, kept: list[Block]) -> bool:
 
 
 def _is_lead_caption(outline: Outline, block: Block, words: str, known: Known) -> bool:
+    if block.element.tag in TITLE_TAGS and not any(sign in block.text for sign in "(:©/"):
+        return False  # a heading with no credit is a section's
     images = outline.images
     if (before := bisect_left(images, block.stop)) == 0 or block.start - images[before - 1] > 2:
         return False
