@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from htmlparse_spiders.extraction.page.assembly import parse_page
 from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.items.content_loader import PrimaryContentLoader
-from tests.products.test_product import BUY, NAME, shop
+from tests.products.pages import BUY, NAME, shop
 from tests.support.commands import ALLOW, htmlparse, run
 
 
