@@ -70,9 +70,8 @@ class ExportSpider(ReplayingSpider):
             yield from own
             rows, records = rows + len(own), records + 1
             if record.outcome != "ok":
-                failed[
-                    "cut short, with some pages missing" if own else "failed, and gave none"
-                ] += 1
+                how = "cut short, with some pages missing" if own else "failed, and gave none"
+                failed[how] += 1
         line = f"{rows:,} row{'s' * (rows != 1)} from {records:,} record{'s' * (records != 1)}"
         self.run.closing_line = line + "".join(f" ({n:,} {how})" for how, n in failed.items())
 

@@ -8,7 +8,7 @@ from htmlparse_spiders.extraction.page.document import Document
 from htmlparse_spiders.extraction.page.structured import structured_data
 from htmlparse_spiders.extraction.page.tree import parse_markup
 from htmlparse_spiders.formats.comparing import VIEWS, steady_text, steady_value
-from htmlparse_spiders.formats.drift_columns import names_views, view_cells, without_views
+from htmlparse_spiders.formats.drift_columns import clear_views, names_views, view_cells
 from htmlparse_spiders.items.results import Drift
 from htmlparse_spiders.support.digests import digest
 
@@ -24,7 +24,9 @@ def drift_of(document: Document) -> Drift:
         # A bare figure is no label, since a price or a count of replies may read the same.
         views = VIEWS + digest(cell.text for cell in cells).hex()
         drift = drift._replace(labels=drift.labels | {views})
-        text = (tree := parse_markup(without_views(tree.html))).to_text()
+        tree = parse_markup(tree.html)  # a copy, since others share the page's
+        clear_views(tree)
+        text = tree.to_text()
     if not drift.labels:
         return drift
     marked = [

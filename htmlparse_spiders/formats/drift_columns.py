@@ -29,10 +29,16 @@ def view_cells(tree: Tree) -> list[Element]:
     return [cell for each in islice(elements, _MOST_HEADINGS) for cell in _cells_under(each)]
 
 
-def without_views(markup: str) -> str:
-    for cell in (cells := view_cells(tree := parse_markup(markup))):
+def clear_views(tree: Tree) -> bool:
+    """Whether it had any."""
+    for cell in (cells := view_cells(tree)):
         cell.clear()
-    return tree.html if cells else markup
+    return bool(cells)
+
+
+def without_views(markup: str) -> str:
+    tree = parse_markup(markup)
+    return tree.html if clear_views(tree) else markup
 
 
 def names_views(text: str) -> bool:

@@ -7,7 +7,6 @@ import numpy as np
 from htmlparse_spiders.extraction.body.choice import Choice
 from htmlparse_spiders.extraction.body.features import Features
 from htmlparse_spiders.extraction.body.names import concept_bits
-from htmlparse_spiders.extraction.body.next_stories import LEAST_STORY, SHORTEST_HEADLINE
 from htmlparse_spiders.extraction.body.outline import Block, Outline
 from htmlparse_spiders.extraction.body.words import Array
 
@@ -114,23 +113,6 @@ def drop_advert_labels(choice: Choice) -> None:
         block = outline.blocks[number]
         is_label = outline.tags[block.box] in ("div", "p", "aside") and block.box not in tables
         kept[number] = not (is_label and " " not in block.text.strip("-–— "))
-
-
-def drop_pointer_lists(choice: Choice) -> None:
-    """Drop a label such as "Related:" with the linked headlines under it."""
-    outline, features, kept = choice.outline, choice.features, choice.kept
-    is_headline = (features.text.link_share > 0.9) & (features.text.size >= SHORTEST_HEADLINE)
-    is_label = features.says("read related") & (features.text.size < SHORTEST_HEADLINE)
-    labels = (is_label[:-1] & is_headline[1:]).nonzero()[0].tolist()
-    if not labels:
-        return
-    story_start = (features.text.size * kept).cumsum().searchsorted(LEAST_STORY)
-    for label in labels:
-        stop = label + 1
-        while stop < len(kept) and is_headline[stop] and outline.blocks[stop].element.tag == "li":
-            stop += 1
-        if stop > label + 1 and label > story_start:
-            kept[label:stop] = False
 
 
 def drop_last_heading(choice: Choice) -> None:

@@ -34,7 +34,8 @@ def rule_out_next_stories(choice: Choice) -> None:
         return
     spans = [groups.blocks_in(outline, twin) for twin in twins]
     stories = [span for span in spans if is_h1[span][:_OPENING_BLOCKS].any()]
-    spans = spans or _later_boxes(features, is_h1)
+    if not (spans := spans or _later_boxes(features, is_h1)):
+        return
     long = [span for span in spans if (features.text.prose[span] > LEAST_STORY).any()]
     # Beside "Chapter 2", the others are chapters too.
     is_short_h1 = is_h1 & (features.text.size <= _LONGEST_PART_NAME)

@@ -48,7 +48,7 @@ RULES = (
     Rule(clutter.drop_code_toolbars),
     Rule(clutter.drop_advert_labels),
     Rule(teasers.drop_pointers),
-    Rule(clutter.drop_pointer_lists, _STORIES),
+    Rule(teasers.drop_pointer_lists, _STORIES),
     Rule(teasers.drop_teasers, _STORIES),
     Rule(pleas.drop_pleas, _STORIES),
     Rule(comments.drop_comments, _STORIES),

@@ -46,6 +46,23 @@ def drop_pointers(choice: Choice) -> None:
             kept[number] = False
 
 
+def drop_pointer_lists(choice: Choice) -> None:
+    """Drop a label such as "Related:" with the linked headlines under it."""
+    outline, features, kept = choice.outline, choice.features, choice.kept
+    is_headline = (features.text.link_share > 0.9) & (features.text.size >= SHORTEST_HEADLINE)
+    is_label = features.says("read related") & (features.text.size < SHORTEST_HEADLINE)
+    labels = (is_label[:-1] & is_headline[1:]).nonzero()[0].tolist()
+    if not labels:
+        return
+    story_start = (features.text.size * kept).cumsum().searchsorted(LEAST_STORY)
+    for label in labels:
+        stop = label + 1
+        while stop < len(kept) and is_headline[stop] and outline.blocks[stop].element.tag == "li":
+            stop += 1
+        if stop > label + 1 and label > story_start:
+            kept[label:stop] = False
+
+
 def _drop_announced(choice: Choice) -> None:
     """Drop a label such as "Up next" with its linked or timed entries, which may share its line."""
     blocks, stop = choice.outline.blocks, 0

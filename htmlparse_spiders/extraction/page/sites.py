@@ -84,9 +84,10 @@ def agencies() -> dict[str, tuple[str, str]]:
 def _banner_heading(document: Document) -> str:
     """The first h1, if it is the site's name: "Atlas" above "Tides", under "Tides - Atlas"."""
     first = document.tree.select_one("h1")
-    name, title = "" if first is None else collapse(first.text[:300]), document.title
-    own, found, rest = title.casefold().rpartition(name.casefold() or "\0")
-    if first is None or not found or not own.rstrip().endswith(_BETWEEN_PARTS):
+    if first is None or not (name := collapse(first.text[:300])):
+        return ""
+    own, _, rest = document.title.casefold().rpartition(name.casefold())
+    if not own.rstrip().endswith(_BETWEEN_PARTS):
         return ""
     if rest and not rest.lstrip().startswith(_BETWEEN_PARTS):  # the software's name may follow
         return ""
@@ -105,7 +106,8 @@ class Site:
         self.canonical = (link.attr("href") or "").strip() if link is not None else ""
         self.url = document.url or self.canonical or document.meta.get("og:url", [""])[0]
         self.host = host_of(self.url)
-        self.banner, data = _banner_heading(document), document.linked_data
+        self.banner = _banner_heading(document)
+        data = document.linked_data
         names = [
             *document.meta.get("og:site_name", ())[:2],
             *document.meta.get("application-name", ())[:2],

@@ -37,10 +37,10 @@ def find_stamps(outline: Outline, phrases: Phrases) -> dict[int, int]:
         text = " ".join(short[at].split())
         if len(text) > _LONGEST or text.isdigit():
             continue
-        # A page repeats a few shapes, such as "Posts: 1".
         node = owners[at]
         if (
             _DATE.search(text)
+            # A page repeats a few shapes, such as "Posts: 1".
             or _is_bare_date(text.translate(_ONES), classes[node], phrases)
             or (len(text) <= _LONGEST_BARE and _has_time_in_title(outline.elements[node]))
         ):

@@ -43,9 +43,8 @@ def prompt_after_cut(page: ParsedPage) -> Verdict | None:
         return None
     for position in zone:
         prompt = blocks[position].text
-        if not page.phrases.search("gate", _QUOTED.sub("", prompt)) or _gates_a_feature(
-            page, prompt
-        ):
+        is_gate = page.phrases.search("gate", _QUOTED.sub("", prompt))
+        if not is_gate or _gates_a_feature(page, prompt):
             continue
         if _is_about_another(page, position) or _goes_on(page, position):
             continue

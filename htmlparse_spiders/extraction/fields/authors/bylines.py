@@ -156,8 +156,8 @@ def bare_names(page: ParsedPage) -> Iterator[Candidate]:
             continue
         if is_a_period(text, dates := list(dates_in(page, text))):  # the life of its subject
             continue
-        for date in dates[:1]:
-            text = f"{text[: date.start]} | {text[date.end :]}"
+        if dates:
+            text = f"{text[: dates[0].start]} | {text[dates[0].end :]}"
             dated |= {position, position + 1}
         for segment in (each.strip(" ,-–") for each in _SEGMENT.split(text)[:4]):
             first, link = segment.partition(" ")[0].rstrip(","), _link_cues(element, segment)
