@@ -138,7 +138,7 @@ class LocalFollower:
                     self._sites.open(page, is_in_hand=True)
             link_id = self._sites.link_ids.get(page.ticket) or start_key_of(page) or page.key.hex()
             if twin:
-                decision = self._settle(twin, decision)
+                decision = self._settle(twin, page, decision)
             if decision.reason == HELD:
                 twins.hold(page, link_id)
                 self._count(page, 1)
@@ -190,11 +190,12 @@ class LocalFollower:
             if url in done and not (claim and claim.record == key):
                 self._spider.indexes_read.add(key)
 
-    def _settle(self, twin: Waiting, decision: Decision) -> Decision:
-        """`decision` is that on a page with the same content as one that waits."""
-        if decision.record:
+    def _settle(self, twin: Waiting, page: Page, decision: Decision) -> Decision:
+        """`decision` is that on `page`, which has the same content as one that waits."""
+        waits_in_its_place = decision.reason == HELD and twin.gives_way_to(page)
+        if decision.record or waits_in_its_place:
             self._twins.drop(twin)
-            self._store.mark(twin.link_id, "done", decision.record)
+            self._store.mark(twin.link_id, "done", decision.record or page.key)
             self._run.skip("duplicate", twin.page.url)
             return decision
         self._count(twin.page, 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from htmlparse_spiders.changes.impressions import impression_of
 from htmlparse_spiders.changes.state import State, earlier_in
-from htmlparse_spiders.extraction.links.addresses import address
+from htmlparse_spiders.extraction.links.addresses import address, identity
 from htmlparse_spiders.extraction.page.tracking import without_tracking
 from htmlparse_spiders.following.found_pages import (
     final_url,
@@ -37,6 +37,12 @@ class Waiting(NamedTuple):
     page: Page
     link_id: str
     keys: list[bytes]
+    preferred: str
+
+    def gives_way_to(self, page: Page) -> bool:
+        """Whether that has the URL which it waited for."""
+        wanted = identity(f"http://{self.preferred}")
+        return identity(final_url(page)) == wanted != identity(self.page.url or "")
 
 
 class Twins:
@@ -51,12 +57,12 @@ class Twins:
         """The URL under which earlier runs had this page, if that is to be its URL again."""
         if not self._state or has_own_error(page):
             return None
-        identity = identity_key(final_url(page), page.job_id)
+        own = identity_key(final_url(page), page.job_id)
         if page.is_link:
-            return self._state.followed_url(identity)
+            return self._state.followed_url(own)
         if self._state.knows(page) or not page.origin:
             return None
-        for key, url in self._state.entries_like(identity, kin_key(page), fingerprint_keys(page)):
+        for key, url in self._state.entries_like(own, kin_key(page), fingerprint_keys(page)):
             if not self._is_listed(key):  # or it will answer for itself
                 return str(url)
         # The last release took more parameters off an entry's URL.
@@ -80,8 +86,9 @@ class Twins:
 
     def hold(self, page: Page, link_id: str) -> None:
         assert page.results.fingerprints
-        self._waiting_for[page.results.fingerprints.preferred] += 1
-        waiting = Waiting(unanswered(page), link_id, fingerprint_keys(page))
+        preferred = page.results.fingerprints.preferred
+        self._waiting_for[preferred] += 1
+        waiting = Waiting(unanswered(page), link_id, fingerprint_keys(page), preferred)
         self._waiting |= dict.fromkeys(waiting.keys, waiting)
 
     def waiting_with(self, keys: list[bytes]) -> Waiting | None:

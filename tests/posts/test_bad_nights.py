@@ -1,6 +1,7 @@
 """A thread stays one record and one file, whichever of its URLs fails for a night."""
 
 import re
+import time
 
 import pytest
 
@@ -17,12 +18,14 @@ FAULTS = {"502": reply("", 502), "notice": reply(KNOWN_TO_VERDICTS["maintenance"
 PAGES = ((0, 1), (2, 3), (0, 4))
 
 
-def serve(site, failing=None, fault="502"):
+def serve(site, failing=None, fault="502", slow=None):
     """A post's permalink shows its page under another URL, which does not say that it goes on."""
 
     def thread(handler):
         if failing and re.search(failing, handler.path):
             return FAULTS[fault](handler)
+        if slow and re.search(slow, handler.path):
+            time.sleep(0.7)
         key, _, value = handler.path.partition("?")[2].partition("=")
         number = int(value) // 2 + 1 if key == "post" else int(value or 1)
         posts = PAGES[number - 1]
@@ -98,13 +101,14 @@ def test_later_pages_lose_their_own_records_once_their_thread_is_whole(site, tmp
     assert job.run().records == {}
 
 
-def test_a_permalink_that_alone_answered_gives_way_to_its_thread(site, tmp_path):
+@pytest.mark.parametrize("slow", [None, "hive/$", "page=1", "post=1"])
+def test_a_permalink_that_alone_answered_gives_way_to_its_thread(site, tmp_path, slow):
     job, permalink = nightly(site, tmp_path, "/"), f"{THREAD}?post=1"
     for failing, changes in (
         ("hive/$|page=|post=0", {"/": "new", permalink: "new"}),
         (None, {THREAD: "new", permalink: "removed"}),
     ):
-        serve(site, failing)
+        serve(site, failing, slow=slow)
         site.add("/", part(0, f'<a href="{THREAD}">A</a> <a href="{permalink}">B</a>', "Home"))
         assert job.run().changes == changes
 
